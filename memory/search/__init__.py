@@ -1,0 +1,1 @@
+"""Recall: finding one NPC's memories and lines by meaning and by words."""

@@ -1,0 +1,73 @@
+"""Turning English and Chinese text into the terms that search and scoring compare."""
+
+import re
+import threading
+import tomllib
+import unicodedata
+from functools import lru_cache
+from importlib.resources import files
+
+import Stemmer
+
+_STOP = tomllib.loads(files(__package__).joinpath("stop_words.toml").read_text("utf-8"))
+_ENGLISH_STOP = frozenset(_STOP["english"].split())
+_CHINESE_STOP = re.compile("|".join(sorted(_STOP["chinese"].split(), key=len, reverse=True)))
+
+_HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
+_HAS_HAN = re.compile(f"[{_HAN}]")
+_WORD = re.compile(f"[{_HAN}]+|[^\\W_{_HAN}]+(?:'[a-z]+)?")
+
+_stemmer = Stemmer.Stemmer("english")
+_stemmer_lock = threading.Lock()
+
+
+def is_chinese(text: str) -> bool:
+    return _HAS_HAN.search(text) is not None
+
+
+def normalise(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+
+
+def keywords(text: str) -> list[str]:
+    """The words that carry meaning, in order; in Chinese, the runs of characters between stop words."""
+    words = _WORD.findall(_CHINESE_STOP.sub(" ", normalise(text)))
+    return [word for word in words if word not in _ENGLISH_STOP]
+
+
+def terms(text: str) -> list[str]:
+    """Stems of whole words, so "ale" is not in "sale"; pairs of characters, so 雪崩 is inside a sentence."""
+    found: list[str] = []
+    for word in keywords(text):
+        if is_chinese(word):
+            found += [word[start : start + 2] for start in range(max(1, len(word) - 1))]
+        else:
+            found.append(_stem(word))
+    return found
+
+
+def characters(text: str) -> list[str]:
+    """Single Chinese characters, many of which are words: 火, 剑, 狼."""
+    return _HAS_HAN.findall(_CHINESE_STOP.sub(" ", normalise(text)))
+
+
+def coverage(phrase: str, text: str) -> float:
+    """The share of a phrase's terms that a text holds."""
+    wanted = _term_set(phrase)
+    return len(wanted & _matchable(text)) / len(wanted) if wanted else 0.0
+
+
+@lru_cache(maxsize=4096)
+def _term_set(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+@lru_cache(maxsize=256)
+def _matchable(text: str) -> frozenset[str]:
+    return frozenset(terms(text) + characters(text))
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))

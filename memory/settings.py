@@ -1,0 +1,132 @@
+"""The numbers behind memory."""
+
+from datetime import time
+
+from townsfolk.memory.model import Mode, WeightClass
+from townsfolk.memory.units import DAY, MINUTE, Count, Duration, Factor, Model, Period, Size, TimeOfDay, Unit
+
+
+class TierRules(Model):
+    working_exchanges: Size = 16
+    """Exchanges of a conversation that stay in working memory."""
+    visit_idle: Period = 30 * MINUTE
+    """A visit ends after this long without contact."""
+    sum_up_every: Size = 20
+    """A long visit is summed up after this many exchanges."""
+    long_term_importance: Unit = 0.6
+    """Importance from which a memory enters long-term memory."""
+    routine_importance: Unit = 0.35
+    """Importance below which a memory is routine."""
+    filler_importance: Unit = 0.1
+    """Importance below which a line is filler, and leaves human recall once routine is folded."""
+    routine_lasts: Duration = 2 * DAY
+    """Age at which routine is folded into a summary."""
+    recent_lasts: Duration = 30 * DAY
+    """Age at which the rest of recent memory is folded."""
+    weeks_last: Duration = 14 * DAY
+    """Time after a month's end at which its weeks fold into it."""
+    months_last: Duration = 90 * DAY
+    """Time after a year's end at which its months fold into it."""
+    samples: Count = 3
+    """Event ids that a summary keeps as examples."""
+    night: TimeOfDay = time(3)
+    """Local time at which folding is done."""
+    verdicts_last: Duration = 100 * DAY
+    """How long each perception's scores and verdict are kept for the audit."""
+
+
+class ImportanceRules(Model):
+    shares: tuple[Unit, Unit, Unit] = (0.5, 0.3, 0.2)
+    """What the highest, second and third of the five scores count toward importance."""
+    stranger_stake: Unit = 0.4
+    """How much of an event is felt when it befalls a stranger; a loved one's is felt in full."""
+    concern_relevance: Unit = 0.7
+    """Relevance of something that touches a want, a fear or a secret."""
+    full_relationship_change: Size = 20
+    """The change of trust or affection that scores 1 on relationship impact."""
+    habituation: Factor = 0.15
+    """How much each recent repeat dulls emotion."""
+    repeats_half_life: Period = 14 * DAY
+    """Time in which the count of repeats halves."""
+    variation: Unit = 0.25
+    """What a repeat counts against novelty when its details differ."""
+
+
+class Curve(Model):
+    start: Unit
+    """Weight of a fresh memory, before emotion and closeness."""
+    half_life: Period
+    """Time in which its weight halves."""
+    held: bool = False
+    """Whether it keeps its weight until it is resolved."""
+
+
+class Curves(Model):
+    chatter: Curve = Curve.model_validate({"start": 0.1, "half_life": "2d"})
+    cooperation: Curve = Curve.model_validate({"start": 0.4, "half_life": "60d"})
+    conflict: Curve = Curve.model_validate({"start": 0.5, "half_life": "120d"})
+    life: Curve = Curve.model_validate({"start": 0.8, "half_life": "365d"})
+    promise: Curve = Curve.model_validate({"start": 0.85, "half_life": "45d", "held": True})
+    betrayal: Curve = Curve.model_validate({"start": 0.95, "half_life": "180d", "held": True})
+    rescue: Curve = Curve.model_validate({"start": 0.95, "half_life": "365d", "held": True})
+
+    def of(self, weight_class: WeightClass) -> Curve:
+        curve: Curve = getattr(self, weight_class)
+        return curve
+
+
+class WeightRules(Model):
+    curves: Curves = Curves()
+    """How each class of memory starts and fades."""
+    emotion_boost: Unit = 0.3
+    """Share of the way to full weight that the strongest emotion adds."""
+    closeness_boost: Unit = 0.2
+    """Share of the way to full weight that the closest tie adds."""
+    mended_half_life: Period = 14 * DAY
+    """Time in which a mended conflict's weight halves."""
+    anchors: Count = 12
+    """The heaviest memories about a player that count as anchors, beside those that are locked."""
+
+
+class ClarityRules(Model):
+    base: Period = 7 * DAY
+    """Time in which an ordinary memory's retention falls to 1/e."""
+    emotional_base: Period = 14 * DAY
+    """The same for an emotional memory."""
+    emotional_above: Unit = 0.5
+    """Emotion above which a memory of any kind is emotional."""
+    mention_gain: Factor = 0.5
+    """Share of the base that each mention adds."""
+    mentions_counted: Count = 6
+    """Mentions past this add nothing."""
+    clear_above: Unit = 0.65
+    """Retention above which a memory is clear."""
+    trace_below: Unit = 0.3
+    """Retention below which only a trace is left."""
+    always_clear_importance: Unit = 0.8
+    """Importance from which a memory never blurs."""
+
+
+class RecallRules(Model):
+    far_meaning: Unit = 0.12
+    """Similarity below which a match on words is dropped as far off."""
+    near_meaning: Unit = 0.3
+    """Similarity from which meaning alone makes a match."""
+    words_weight: Factor = 0.8
+    """What matching all the query's words counts, where the same meaning counts 1."""
+    importance_boost: Unit = 0.15
+    """The most that a weighty memory's score is raised by, as a share."""
+    reply_score: Factor = 0.45
+    """Score from which a reply may draw on a match."""
+
+
+class MemoryRules(Model):
+    player_day: Period = DAY
+    """World time that makes one day of a player's life. It scales all that measures a player."""
+    memory_mode: Mode = "human"
+    """`human` blurs old memories when they are told; `verbatim` gives everything as it was said."""
+    tiers: TierRules = TierRules()
+    importance: ImportanceRules = ImportanceRules()
+    weight: WeightRules = WeightRules()
+    clarity: ClarityRules = ClarityRules()
+    recall: RecallRules = RecallRules()

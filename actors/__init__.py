@@ -1,0 +1,1 @@
+"""One NPC: what it perceives, feels, tells and answers."""

@@ -1,0 +1,44 @@
+"""The rules' one entrance: a plain function of state, message and time."""
+
+from typing import assert_never
+
+from townsfolk.actors import bonds, night, perception, promises, reply, visits
+from townsfolk.actors.messages import (
+    AddTies,
+    CheckVisit,
+    Hear,
+    Message,
+    Night,
+    Perceive,
+    PromiseDue,
+    ReplyDue,
+    SetBond,
+    SettleAbsence,
+)
+from townsfolk.actors.npc import Turn
+
+
+def decide(turn: Turn, message: Message) -> None:
+    """Leaves the NPC's changes drafted in its records, and its timers, outputs and reply in the turn."""
+    match message:
+        case Perceive():
+            perception.perceive(turn, message)
+        case Hear():
+            perception.hear(turn, message)
+        case CheckVisit():
+            visits.check_visit(turn, message.player)
+        case ReplyDue():
+            reply.answer_waiting(turn, message.player)
+        case PromiseDue():
+            promises.fall_due(turn, message.promise)
+        case Night():
+            night.tidy(turn)
+        case AddTies():
+            bonds.add_ties(turn, message.ties)
+        case SettleAbsence():
+            bonds.settle_all(turn)
+        case SetBond():
+            bonds.set_bond(turn, message)
+        case _:
+            assert_never(message)
+    night.plan(turn)

@@ -1,0 +1,39 @@
+"""The kinds of text that callers send, with their limits."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+LONGEST_ID = 128
+LONGEST_NAME = 200
+LONGEST_TEXT = 8000
+
+Language = Literal["en", "zh"]
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def _check_name(text: str) -> str:
+    if _CONTROL.search(text):
+        raise ValueError("This holds a control character, such as a line break. Remove it.")
+    return _check_text(text)
+
+
+def _check_id(text: str) -> str:
+    if "/" in text or text in (".", ".."):
+        raise ValueError("An id cannot hold '/' or be '.' or '..', as it is used in paths. Choose another.")
+    return _check_name(text)
+
+
+def _check_text(text: str) -> str:
+    if "\x00" in text:
+        raise ValueError("This holds a NUL character. Remove it.")
+    if text.isspace():
+        raise ValueError("This is blank. Give some text.")
+    return text
+
+
+Id = Annotated[str, Field(min_length=1, max_length=LONGEST_ID), AfterValidator(_check_id)]
+Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(_check_name)]
+Text = Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT), AfterValidator(_check_text)]

@@ -1,0 +1,67 @@
+"""An awake NPC: a Trio task that works through a bounded mailbox, and restarts when it fails."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import trio
+
+from townsfolk.actors.decide import decide
+from townsfolk.actors.messages import Message
+from townsfolk.actors.npc import Names, Profile, Turn
+from townsfolk.memory.records import ArchiveError, Changes, Records
+
+ATTEMPTS = 2
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Letter:
+    """A message on its way in, and the NPC's answer on the way back."""
+
+    profile: Profile
+    message: Message
+    now: int
+    on_done: Callable[[], None]
+    turn: Turn | None = None
+    changes: Changes = field(default_factory=dict)
+    error: Exception | None = None
+
+
+class Actor:
+    def __init__(self, records: Records, names: Names, mailbox_size: int) -> None:
+        self.records = records
+        self._names = names
+        self._slot, self._mailbox = trio.open_memory_channel[Letter](mailbox_size)
+
+    async def post(self, letter: Letter) -> None:
+        """Waits while the mailbox is full."""
+        try:
+            self._slot.send_nowait(letter)
+        except trio.WouldBlock:
+            await self._slot.send(letter)
+
+    def put_away(self) -> None:
+        """The task ends once its mailbox is empty."""
+        self._slot.close()
+
+    async def run(self) -> None:
+        async for letter in self._mailbox:
+            self._handle(letter)
+            letter.on_done()
+
+    def _handle(self, letter: Letter) -> None:
+        for _ in range(ATTEMPTS):
+            turn = Turn(letter.profile, self.records, letter.now, self._names)
+            try:
+                decide(turn, letter.message)
+            except Exception as error:
+                self.records.discard()
+                letter.error = error
+                if isinstance(error, ArchiveError):
+                    return
+                logger.exception("NPC %r failed, and restarts from its stored state", turn.id)
+            else:
+                letter.turn, letter.changes, letter.error = turn, self.records.keep(), None
+                return

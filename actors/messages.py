@@ -1,0 +1,113 @@
+"""Everything that can arrive in an NPC's mailbox."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from townsfolk.actors.definition import TieSpec
+from townsfolk.actors.kinds import USUAL_INTENSITY
+from townsfolk.actors.speech.reading import Reading
+from townsfolk.memory.model import Access, Account, Mode, Party, Source
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    """An event that has been checked, numbered and read."""
+
+    id: str
+    number: int
+    at: int
+    account: Account
+    gist: str
+    access: Access
+    intensity: float = USUAL_INTENSITY
+    witnesses: tuple[str, ...] = ()
+    public: bool = False
+    """Whether everyone perceived it, which leaves nobody to tell."""
+    cause: str | None = None
+    due: int | None = None
+    promise: str | None = None
+    reading: Reading | None = None
+
+    @property
+    def turn(self) -> int:
+        """Leaves room after each event for the reply to it."""
+        return 2 * self.number
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """A memory or line that a player's words called to mind."""
+
+    id: str
+    is_line: bool
+    score: float
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """A player's wish for an answer."""
+
+    cues: tuple[Cue, ...] = ()
+    mode: Mode | None = None
+    """The player's own memory mode, which beats the rules'."""
+
+
+@dataclass(frozen=True, slots=True)
+class Perceive:
+    event: Event
+    ask: Ask | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hear:
+    story: Event
+    source: Source
+    """The chain up to the teller, and the teller's own confidence."""
+    type: Literal["hear"] = "hear"
+
+
+@dataclass(frozen=True, slots=True)
+class CheckVisit:
+    player: str
+    type: Literal["check_visit"] = "check_visit"
+
+
+@dataclass(frozen=True, slots=True)
+class ReplyDue:
+    player: str
+    type: Literal["reply_due"] = "reply_due"
+
+
+@dataclass(frozen=True, slots=True)
+class PromiseDue:
+    promise: str
+    type: Literal["promise_due"] = "promise_due"
+
+
+@dataclass(frozen=True, slots=True)
+class Night:
+    type: Literal["night"] = "night"
+
+
+@dataclass(frozen=True, slots=True)
+class AddTies:
+    ties: dict[str, TieSpec]
+
+
+@dataclass(frozen=True, slots=True)
+class SettleAbsence:
+    """Sent before the rules of absence change, so that the past is charged at the old rate."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetBond:
+    toward: Party
+    trust: float | None
+    affection: float | None
+    familiarity: float | None
+
+
+Timed = Annotated[Hear | CheckVisit | ReplyDue | PromiseDue | Night, Field(discriminator="type")]
+Message = Perceive | Timed | AddTies | SettleAbsence | SetBond

@@ -1,0 +1,117 @@
+"""An NPC at one moment, to look at; and its turn at one message, which gathers what it changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from townsfolk.actors.definition import NpcSpec
+from townsfolk.actors.fields import Language
+from townsfolk.actors.kinds import Kind
+from townsfolk.actors.messages import Event, Timed
+from townsfolk.actors.rules import Rules
+from townsfolk.actors.views import Output, Reply
+from townsfolk.actors.wording.accounts import Teller
+from townsfolk.actors.wording.phrases import phrase
+from townsfolk.memory.calendar import Calendar
+from townsfolk.memory.keeper import Keeper
+from townsfolk.memory.model import Access, Party, Reason
+from townsfolk.memory.records import Filing, Record, Records
+from townsfolk.memory.units import fingerprint
+
+Names = Callable[[str], str | None]
+"""Today's name for an id."""
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """What is given about an NPC, rather than lived."""
+
+    id: str
+    spec: NpcSpec
+    rules: Rules
+    seed: int
+    language: Language
+    calendar: Calendar
+
+
+@dataclass(frozen=True, slots=True)
+class Head(Record):
+    """The little that an NPC holds apart from its rows."""
+
+    shelf: ClassVar[str] = "head"
+    hot: ClassVar[bool] = True
+
+    next_night: int | None = None
+    telling_day: int = 0
+    tellings: int = 0
+
+    def filing(self) -> Filing:
+        return Filing("")
+
+
+@dataclass(frozen=True, slots=True)
+class Timer(Record):
+    """A message for later. It is also how NPCs reach each other, which keeps the order the same."""
+
+    shelf: ClassVar[str] = "timer"
+
+    due: int
+    npc: str
+    label: str
+    message: Timed
+
+    def filing(self) -> Filing:
+        return Filing(f"{self.due}/{self.npc}/{self.label}", due=self.due)
+
+
+class Npc:
+    def __init__(self, profile: Profile, records: Records, now: int, names: Names) -> None:
+        self.id = profile.id
+        self.spec = profile.spec
+        self.rules = profile.rules
+        self.language = profile.language
+        self.calendar = profile.calendar
+        self.records = records
+        self.now = now
+        self.memory = Keeper(profile.id, profile.seed, records, profile.rules, profile.calendar, now)
+        self.teller = Teller(profile.rules.kinds, profile.language, names, speaker=profile.id)
+
+    @property
+    def party(self) -> Party:
+        return Party(self.id, self.spec.name, "npc")
+
+    @property
+    def head(self) -> Head:
+        return self.records.get(Head, "") or Head()
+
+    def kind_of(self, event: Event) -> Kind:
+        return self.rules.kinds[event.account.kind]
+
+    def reason(self, code: str, event: str | None = None, **values: object) -> Reason:
+        return Reason(code, phrase(self.language, f"reason.{code}", **values), event)
+
+    def draw(self, *about: object) -> float:
+        """A number from 0 to 1 that depends on the seed and on what is drawn for, never on earlier draws."""
+        digits = fingerprint(self.memory.seed, self.id, *about)[:12]
+        return int(digits, 16) / float(16 ** len(digits))
+
+    def may_tell(self, access: Access, player: str | None) -> bool:
+        """Without a player it is a designer who asks, and may see everything."""
+        return player is None or access.allows(player, share_speech=self.rules.society.share_speech)
+
+    def addressing(self, listener: str) -> Teller:
+        return replace(self.teller, listener=listener)
+
+
+class Turn(Npc):
+    def __init__(self, profile: Profile, records: Records, now: int, names: Names) -> None:
+        super().__init__(profile, records, now, names)
+        self.timers: list[Timer] = []
+        self.outputs: list[Output] = []
+        self.reply: Reply | None = None
+
+    def send_later(self, due: int, message: Timed, label: str, to: str | None = None) -> int:
+        """Returns when it will arrive: never within this moment, so that one moment's inputs can overlap."""
+        due = max(due, self.now + 1)
+        self.timers.append(Timer(due, to or self.id, f"{message.type}/{label}", message))
+        return due

@@ -1,0 +1,98 @@
+"""What deeds and talk do to an NPC's bond with whoever did them."""
+
+from dataclasses import dataclass, replace
+
+from townsfolk.actors.bonds import care_for, change_bond, hurt_by, settle, stored_bond
+from townsfolk.actors.kinds import USUAL_INTENSITY
+from townsfolk.actors.messages import Event
+from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.speech.reading import Reading
+from townsfolk.memory.model import Source
+from townsfolk.memory.search.words import terms
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    trust: float = 0.0
+    affection: float = 0.0
+    code: str = "deed"
+
+    @property
+    def size(self) -> float:
+        return max(abs(self.trust), abs(self.affection))
+
+
+NO_EFFECT = Effect()
+
+
+def effect_of(npc: Npc, event: Event, source: Source, repeats: float) -> Effect:
+    account = event.account
+    if account.actor is None or account.who == npc.id or not event.intensity:
+        return NO_EFFECT
+    if event.reading:
+        return _of_talk(npc, event, event.reading, repeats) if source.how == "lived" else NO_EFFECT
+    kind, rules = npc.kind_of(event), npc.rules.bonds
+    share = (
+        _share_felt(npc, event) * event.intensity / USUAL_INTENSITY / (1 + rules.repeat_discount * repeats)
+    )
+    if source.how == "heard":
+        share *= rules.hearsay_share * source.confidence
+    return Effect(kind.trust * share, kind.affection * share)
+
+
+def apply_effect(turn: Turn, event: Event, effect: Effect, source: Source, *, remembered: bool) -> None:
+    actor = event.account.actor
+    if actor is None or not effect.size:
+        return
+    before = settle(turn, actor.id, turn.now if source.how == "heard" else event.at)
+    bond = replace(before, trust=before.trust + effect.trust, affection=before.affection + effect.affection)
+    if event.reading:
+        if effect.code == "real_exchange":
+            bond = replace(bond, talk_trust=bond.talk_trust + effect.trust)
+        bond = replace(bond, talk_affection=bond.talk_affection + max(0.0, effect.affection))
+    elif remembered:
+        bond = replace(bond, earned=max(0.0, bond.earned + effect.trust))
+
+    kind = turn.kind_of(event)
+    if event.account.whom == turn.id:
+        if effect.trust < 0:
+            bond = replace(bond, hurt=round(hurt_by(turn, bond) - effect.trust, 2), hurt_at=turn.now)
+        elif kind.effect == "apology":
+            bond = replace(bond, hurt=round(bond.hurt * (1 - turn.rules.bonds.apology_relief), 2))
+        if kind.trust_cap is not None:
+            bond = replace(bond, trust_cap=min(bond.trust_cap, kind.trust_cap))
+    what = turn.teller.learned(event.account, source) if effect.code == "deed" else ""
+    change_bond(turn, before, bond, turn.reason(effect.code, event.id, what=what, name=actor.name))
+
+
+def _share_felt(npc: Npc, event: Event) -> float:
+    """A deed done to another counts as far as the NPC cares for them, and not at all for an enemy."""
+    target, rules = event.account.target, npc.rules.bonds
+    if target is None:
+        return rules.stranger_share
+    if target.id == npc.id:
+        return 1.0
+    care = care_for(npc, target.id)
+    if care <= 0:
+        # Nobody thinks less of a hunter for killing a wolf.
+        return 0.0 if target.type == "entity" else rules.stranger_share * (1 + care)
+    return rules.stranger_share + (rules.friend_share - rules.stranger_share) * care
+
+
+def _of_talk(npc: Npc, event: Event, reading: Reading, repeats: float) -> Effect:
+    """Only the speaker's words are judged. The NPC's own reply would feed on itself."""
+    rules = npc.rules.talk
+    if reading.hostile:
+        return Effect(rules.contempt, rules.contempt, "contempt")
+    bond = stored_bond(npc, event.account.who or "")
+    warm = "thanks" in reading.acts or "praise" in reading.acts
+    affection = max(0.0, min(rules.warmth, rules.daily_affection - bond.talk_affection)) if warm else 0.0
+    if repeats:
+        return Effect(0, affection, "warmth")
+    if (reading.gravity or 0) >= rules.costly_gravity:
+        return Effect(rules.costly, affection, "costly")
+    only_took = "request" in reading.acts
+    if only_took or warm or len(terms(event.account.text or "")) < rules.real_exchange_words:
+        return Effect(0, affection, "warmth")
+    trust = max(0.0, min(rules.real_exchange, rules.daily_trust - bond.talk_trust))
+    return Effect(trust, affection, "real_exchange")

@@ -1,0 +1,47 @@
+"""An NPC's own ties. They are directed: nobody else reads them, and they need not be returned."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import networkx as nx
+
+from townsfolk.actors.npc import Npc, Turn
+from townsfolk.memory.records import Filing, Record
+from townsfolk.memory.units import clamp
+
+
+@dataclass(frozen=True, slots=True)
+class Tie(Record):
+    shelf: ClassVar[str] = "tie"
+    hot: ClassVar[bool] = True
+
+    to: str
+    closeness: float
+    label: str | None = None
+
+    def filing(self) -> Filing:
+        return Filing(self.to, self.to)
+
+
+def relation_graph(npc: Npc) -> "nx.DiGraph[str]":
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_node(npc.id)
+    for tie in npc.records.find(Tie):
+        graph.add_edge(npc.id, tie.to, closeness=tie.closeness, label=tie.label)
+    return graph
+
+
+def closest_first(npc: Npc) -> list[tuple[str, float]]:
+    edges = relation_graph(npc).out_edges(npc.id, data="closeness", default=0.0)
+    return sorted(((to, closeness) for _, to, closeness in edges), key=lambda tie: (-tie[1], tie[0]))
+
+
+def closeness_to(npc: Npc, who: str) -> float:
+    tie = npc.records.get(Tie, who)
+    return tie.closeness if tie else 0.0
+
+
+def drift(turn: Turn, who: str, affection_change: float) -> None:
+    if affection_change and (tie := turn.records.get(Tie, who)):
+        closeness = clamp(tie.closeness + affection_change * turn.rules.bonds.tie_drift)
+        turn.records.put(replace(tie, closeness=round(closeness, 3)))

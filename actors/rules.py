@@ -1,0 +1,152 @@
+"""Every number behind an NPC's behaviour. A world overrides the defaults, and an NPC the world."""
+
+from typing import Annotated
+
+from pydantic import Field, JsonValue
+
+from townsfolk.actors.definition import RuleOverrides
+from townsfolk.actors.fields import Id
+from townsfolk.actors.kinds import BUILT_IN_KINDS, Change, Kind
+from townsfolk.memory.settings import MemoryRules
+from townsfolk.memory.units import DAY, HOUR, MINUTE, Count, Duration, Factor, Model, Period, Size, Unit
+
+FULL_BOND = 100.0
+Points = Annotated[float, Field(ge=0, le=FULL_BOND, strict=True)]
+
+
+class BondRules(Model):
+    trust: Points = 30
+    """Trust in a stranger."""
+    affection: Points = 20
+    """Affection for a stranger."""
+    closest_trust: Points = 80
+    """Trust that a tie of closeness 1 starts with."""
+    closest_affection: Points = 90
+    """Affection that a tie of closeness 1 starts with."""
+    daily_familiarity: Points = 3
+    """Familiarity that a day with contact adds, less as it nears 100."""
+    repeat_discount: Factor = 0.5
+    """After n recent repeats, a deed counts 1 / (1 + n times this)."""
+    stranger_share: Unit = 0.2
+    """Share of a deed's effect on a witness who does not know its target."""
+    friend_share: Unit = 0.8
+    """Share of a deed's effect on a witness who loves its target."""
+    hearsay_share: Unit = 0.5
+    """What hearing of a deed counts against seeing it, at full confidence."""
+    tie_drift: Unit = 0.005
+    """Closeness that a tie gains or loses with each point of affection."""
+    hurt_half_life: Period = 3 * DAY
+    """Time in which the residue of being wronged halves."""
+    apology_relief: Unit = 0.6
+    """Share of that residue which an apology takes away."""
+    broken_promise: Change = -12
+    """What a first broken promise does to trust."""
+
+
+class TalkRules(Model):
+    real_exchange_words: Size = 3
+    """Meaningful words that make a line a real exchange."""
+    real_exchange: Change = 1
+    """Trust for a real exchange."""
+    costly_gravity: Unit = 0.6
+    """Gravity from which a line gives something real and costly."""
+    costly: Change = 3
+    """Trust for such a line."""
+    contempt: Change = -2
+    """Trust, and affection, for an insult or a threat."""
+    warmth: Change = 1
+    """Affection for thanks or praise."""
+    daily_trust: Points = 3
+    """The most trust that ordinary exchanges add in a day."""
+    daily_affection: Points = 3
+    """The most affection that talk adds in a day."""
+    touch_words: Unit = 0.5
+    """Share of a want's, fear's or secret's words that a text must hold to touch it."""
+    touch_meaning: Unit = 0.4
+    """Similarity from which a line touches one by meaning alone."""
+
+
+class AbsenceRules(Model):
+    grace_days: Count = 3
+    """Whole days without contact that cost nothing."""
+    daily_loss: Points = 2
+    """Trust lost for each further day."""
+    floor: Points = 10
+    """Absence takes trust no lower than this, plus what remembered deeds have earned."""
+
+
+class SocietyRules(Model):
+    least_news: Unit = 0.2
+    """Newsworthiness, times confidence, below which nothing is retold."""
+    eagerness: Factor = 8
+    """Chances that a fully talkative NPC takes to tell each tie."""
+    quickest: Period = 30 * MINUTE
+    """Typical time until the closest tie is told."""
+    slowest: Period = 3 * DAY
+    """Typical further time until the most distant tie is told."""
+    hop_confidence: Unit = 0.85
+    """Confidence that survives one retelling by a trusted teller."""
+    distrust: Unit = 0.4
+    """Share of that which is lost when the teller is not trusted at all."""
+    most_hops: Count = 4
+    """Tellers that a story passes through at most."""
+    daily_tellings: Count = 30
+    """Tellings that one NPC starts in a day at most."""
+    indiscreet_below: Unit = 0.3
+    """Discretion below which an NPC passes on what was confided."""
+    confidant_closeness: Unit = 0.8
+    """Closeness of the ties that it passes that on to."""
+    share_speech: bool = False
+    """Whether one player's open speech may reach another player."""
+
+
+class ReplyRules(Model):
+    honest_from: Unit = 0.5
+    """Honesty from which an NPC refuses openly, rather than deflecting or lying."""
+    confide_trust: Points = 70
+    """Trust from which it speaks of a fear or a secret."""
+    favour_trust: Points = 45
+    """Trust from which it agrees to a request without asking why."""
+    warm_trust: Points = 50
+    """Trust from which its manner is warm."""
+    cold_trust: Points = 20
+    """Trust below which its manner is cold, and it refuses requests."""
+    grudge: Points = 15
+    """Residue of being wronged from which it keeps the player waiting."""
+    grudge_delay: Duration = HOUR
+    """Typical wait that a grudge causes."""
+    most_waiting: Size = 20
+    """Lines that may wait for one late reply. The next is answered at once, with all of them."""
+    bring_up_weight: Unit = 0.5
+    """Weight from which a memory of the player is brought up unasked."""
+    bring_up_again: Duration = 7 * DAY
+    """Time before the same memory is brought up unasked again."""
+    typing_speed: Size = 15
+    """Characters a second, for the delay before each line. A Chinese character counts as three."""
+
+
+class Rules(MemoryRules):
+    bonds: BondRules = BondRules()
+    talk: TalkRules = TalkRules()
+    absence: AbsenceRules = AbsenceRules()
+    society: SocietyRules = SocietyRules()
+    reply: ReplyRules = ReplyRules()
+    kinds: dict[Id, Kind] = BUILT_IN_KINDS
+    """The kinds of event. Name a built-in one to change it, or a new one to add it."""
+
+    def overridden(self, overrides: RuleOverrides) -> "Rules":
+        """These rules with some values replaced, at any depth. Raises pydantic's ValidationError."""
+        if not overrides:
+            return self
+        named = self.model_dump(mode="json", include=set(overrides))
+        checked = Rules.model_validate(_merged(named, overrides))
+        return self.model_copy(update={section: getattr(checked, section) for section in overrides})
+
+
+def _merged(base: JsonValue, overrides: JsonValue) -> JsonValue:
+    if isinstance(base, dict) and isinstance(overrides, dict):
+        return base | {key: _merged(base.get(key), value) for key, value in overrides.items()}
+    return overrides
+
+
+DEFAULT_RULES = Rules()

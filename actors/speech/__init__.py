@@ -1,0 +1,1 @@
+"""Reading speech, with no language model."""

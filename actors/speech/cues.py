@@ -1,0 +1,117 @@
+"""What the words of a line show, by the patterns in cues.toml. Both languages are always tried."""
+
+import re
+import tomllib
+from functools import lru_cache
+from importlib.resources import files
+from typing import get_args
+
+from townsfolk.actors.speech.reading import Act
+from townsfolk.memory.search.words import normalise, terms
+from townsfolk.memory.units import clamp
+
+GRAVE = 0.85
+FEWEST_TERMS_IN_NEWS = 2
+VALENCE_OF_A_WORD = 0.4
+NEGATION_REACH = 20
+"""Characters before a cue, within its clause, in which a negation undoes it."""
+
+_VALENCE_OF_ACTS = {"thanks": 0.4, "praise": 0.4, "insult": -0.7, "threat": -0.8, "distress": -0.7}
+_NEVER_ASKED = ("promise", "thanks", "apology", "praise", "distress", "farewell")
+
+
+def _compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
+    english = "|".join(languages.get("en", ()))
+    return re.compile(
+        "|".join([rf"(?<![a-z'])(?:{english})(?![a-z])"] * bool(english) + languages.get("zh", []))
+    )
+
+
+_TABLE = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
+_CUES = {name: _compiled(languages) for name, languages in _TABLE.items()}
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|「[^」]*」')
+_SENTENCE = re.compile(r"[^.!?。;\n]+[.!?。;]*")
+_CLAUSE_BREAK = re.compile(r"[,:]| but |但|可是")
+
+
+def sentences(text: str) -> list[str]:
+    """The speaker's own sentences, normalised. What they quote from others is left out."""
+    text = normalise(text)
+    own = _QUOTED.sub(" ", text)
+    found = (each.strip() for each in _SENTENCE.findall(own if re.search(r"\w", own) else text))
+    return [sentence.strip('"“”「」') for sentence in found if sentence]
+
+
+def shows(cue: str, sentence: str) -> bool:
+    """Whether a sentence holds a cue that is not negated."""
+    return any(not _negated(sentence, found.start()) for found in _CUES[cue].finditer(sentence))
+
+
+def asks(sentence: str) -> bool:
+    if sentence.rstrip("!").endswith("?"):
+        return True
+    return not sentence.endswith((".", "!", "。")) and _CUES["question"].search(sentence) is not None
+
+
+def acts_of(text: str) -> tuple[Act, ...]:
+    found: set[str] = set()
+    for sentence in sentences(text):
+        shown = {act for act in get_args(Act) if act != "question" and shows(act, sentence)}
+        if asks(sentence):
+            shown = shown.difference(_NEVER_ASKED) | {"question"}
+        if "threat" in shown:
+            shown.discard("promise")
+        if "offer" in shown:
+            shown.discard("request")
+        found |= shown
+    return tuple(act for act in get_args(Act) if act in found)
+
+
+def valence_of(text: str, acts: tuple[Act, ...]) -> float:
+    total = sum(_VALENCE_OF_ACTS.get(act, 0.0) for act in acts)
+    for sentence in sentences(text):
+        for cue, sign in (("glad", 1), ("bitter", -1)):
+            for found in _CUES[cue].finditer(sentence):
+                total += VALENCE_OF_A_WORD * (-sign / 2 if _negated(sentence, found.start()) else sign)
+    return round(clamp(total, -1, 1), 2)
+
+
+def statements(text: str) -> list[str]:
+    """The sentences that assert something, rather than ask, wish or suppose it."""
+    return [each for each in sentences(text) if not asks(each) and not _CUES["unreal"].search(each)]
+
+
+def tells_of_own_life(text: str) -> bool:
+    """Vectors hardly tell "my father died" from "your father died" or "did my father die?", so words must."""
+    if len(terms(text)) < FEWEST_TERMS_IN_NEWS:
+        return False
+    return any(
+        _CUES["own_life"].search(each) and not _CUES["denial"].search(each) for each in statements(text)
+    )
+
+
+def gravity_of_speech(text: str) -> float:
+    return GRAVE if any(shows("life_event", each) for each in statements(text)) else 0.0
+
+
+@lru_cache(maxsize=1024)
+def gravity_of_report(text: str) -> float:
+    """For the text of a structured event, which waits for no model."""
+    return GRAVE if any(shows("calamity", each) for each in statements(text)) else 0.0
+
+
+def is_question(text: str) -> bool:
+    return all(asks(sentence) for sentence in sentences(text))
+
+
+def asks_name(text: str) -> bool:
+    return _CUES["asks_name"].search(normalise(text)) is not None
+
+
+def asks_after_health(text: str) -> bool:
+    return _CUES["asks_after_health"].search(normalise(text)) is not None
+
+
+def _negated(sentence: str, position: int) -> bool:
+    before = _CLAUSE_BREAK.split(sentence[max(0, position - NEGATION_REACH) : position])[-1]
+    return _CUES["negation"].search(before) is not None

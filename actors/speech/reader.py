@@ -1,0 +1,38 @@
+"""Reading one line, from its words and its meaning."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from townsfolk.actors.speech.cues import GRAVE, acts_of, gravity_of_speech, tells_of_own_life, valence_of
+from townsfolk.actors.speech.meaning import Meanings
+from townsfolk.actors.speech.reading import MOST_TOUCHES, Reading
+from townsfolk.memory.search.embedder import Vector
+
+
+class Concern(NamedTuple):
+    """A hearer's want, fear or secret."""
+
+    text: str
+    vector: Vector
+    least_likeness: float
+
+
+def read(text: str, vector: Vector, meanings: Meanings, concerns: Iterable[Concern] = ()) -> Reading:
+    acts = acts_of(text)
+    touched = (
+        each.text for each in concerns if meanings.likeness(vector, each.vector) >= each.least_likeness
+    )
+    by_meaning = GRAVE * meanings.gravity(vector) if tells_of_own_life(text) else 0.0
+    return Reading(
+        acts=acts,
+        valence=valence_of(text, acts),
+        touches=tuple(dict.fromkeys(touched))[:MOST_TOUCHES],
+        gravity=round(max(by_meaning, gravity_of_speech(text)), 2),
+    )
+
+
+def completed(reading: Reading, text: str) -> Reading:
+    """A game's own reading, with the gravity of the words if it gave none."""
+    if reading.gravity is not None:
+        return reading
+    return reading.model_copy(update={"gravity": gravity_of_speech(text)})

@@ -1,0 +1,1 @@
+"""Speaking: from a decision to lines."""

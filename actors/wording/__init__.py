@@ -1,0 +1,1 @@
+"""Putting records into English and Chinese."""

@@ -1,0 +1,45 @@
+"""Reads settings, opens the worlds and serves."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import trio
+import typer
+
+from townsfolk.world import Settings, TownsfolkError, open_town
+from townsfolk.world.http.serving import serve_town
+from townsfolk.world.settings import settings_with
+
+BAD_INPUT = 2
+
+
+def serve(
+    host: Annotated[
+        str | None, typer.Option(show_default="127.0.0.1", help="The address to listen on.")
+    ] = None,
+    port: Annotated[int | None, typer.Option(show_default="8750", help="0 takes any free port.")] = None,
+    data: Annotated[
+        Path | None, typer.Option(show_default="townsfolk-data", help="The store's folder.")
+    ] = None,
+    database: Annotated[
+        str | None, typer.Option(help="A URL such as sqlite:///game.db, instead of --data.")
+    ] = None,
+) -> None:
+    """Run the server. Settings also come from TOWNSFOLK_* variables."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("alembic").setLevel(logging.WARNING)
+    try:
+        trio.run(_serve, settings_with(host=host, port=port, data=data, database=database))
+    except TownsfolkError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(BAD_INPUT) from None
+
+
+async def _serve(settings: Settings) -> None:
+    async with open_town(settings) as town:
+        await serve_town(town, settings.host, settings.port)
+
+
+if __name__ == "__main__":
+    typer.run(serve)

@@ -1,0 +1,131 @@
+"""What callers get back, beside the views of an NPC's mind."""
+
+from typing import Annotated, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from townsfolk.actors.definition import NpcSpec, RuleOverrides, TieSpec
+from townsfolk.actors.fields import Language
+from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.views import Hit, Output, Reply
+from townsfolk.memory.model import Mode
+from townsfolk.memory.units import Model
+
+T = TypeVar("T")
+
+
+class Page(Model, Generic[T]):
+    items: tuple[T, ...]
+    next: str | None
+    """Pass it as `after` for more. Null at the end."""
+
+
+class Feed(Model):
+    items: tuple[Output, ...]
+    next: str
+
+
+class WorldView(Model):
+    id: str
+    seed: int
+    start: str
+    timezone: str
+    language: Language
+    rules: RuleOverrides
+    generation: int
+    now: str
+
+
+class ClockView(Model):
+    now: str
+    rate: float
+
+
+class NpcView(NpcSpec):
+    """The definition, with its ties as they are today."""
+
+    id: str
+    ties: dict[str, TieSpec]
+    alive: bool
+
+
+class Count(Model):
+    count: int
+
+
+class PlayerView(Model):
+    id: str
+    name: str
+    minor: bool
+    memory_mode: Mode | None
+
+
+class EntityView(Model):
+    id: str
+    name: str
+    faction: str | None
+
+
+class EventResult(Model):
+    id: str
+    status: Literal["applied", "duplicate"]
+    reply: Annotated[Reply | None, Field(exclude_if=lambda reply: reply is None)] = None
+    """For a `say` that asked for one."""
+
+
+class EventResults(Model):
+    now: str
+    results: tuple[EventResult, ...]
+
+
+class Recalled(Model):
+    items: tuple[Hit, ...]
+    pending: int
+    """Memories and lines that still lack a vector, and so were searched by their words alone."""
+
+
+class Readings(Model):
+    items: tuple[Reading, ...]
+
+
+class SaveView(Model):
+    slot: str
+    now: str
+    inputs: int
+    """The number of the last input that it holds."""
+
+
+class Loaded(Model):
+    generation: int
+    cursor: str
+    """Read the feed after this for what happens from here on."""
+    now: str
+
+
+class SetAsideView(Model):
+    npc: str
+    at: str
+    message: str
+    event: str | None
+    error: str
+
+
+class WorldHealth(Model):
+    store_error: str | None
+    awake: int
+    waiting: int
+    set_aside: int
+    latest_set_aside: tuple[SetAsideView, ...]
+
+
+class EmbedderHealth(Model):
+    model: str
+    status: Literal["idle", "loading", "ready", "failed"]
+    error: str | None
+
+
+class Health(Model):
+    status: Literal["ok", "degraded", "failing"]
+    """`degraded`: events are taken, but a message was set aside or the embedder failed."""
+    embedder: EmbedderHealth
+    worlds: dict[str, WorldHealth]

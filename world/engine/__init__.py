@@ -1,0 +1,1 @@
+"""What makes a world run: the clock, the timers, the step and the supervision of NPCs."""

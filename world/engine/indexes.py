@@ -1,0 +1,122 @@
+"""The search indexes of the NPCs that were asked lately, kept in step with their memories."""
+
+from collections import OrderedDict
+from dataclasses import dataclass, field
+
+import trio
+from sqlalchemy import Connection
+
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.wording.memories import memory_text
+from townsfolk.memory.model import Line, Memory
+from townsfolk.memory.records import Address, Changes, Record, Records
+from townsfolk.memory.search.documents import line_document, memory_document
+from townsfolk.memory.search.index import SearchIndex
+from townsfolk.world.engine.roster import Roster
+from townsfolk.world.engine.snapshot import Snapshot
+from townsfolk.world.store.world_store import WorldStore
+
+MOST_CHANGES_AT_ONCE = 5000
+"""Past this, building an index anew in a thread is better than catching up on the step's time."""
+
+
+@dataclass
+class _Slot:
+    index: SearchIndex | None = None
+    people: set[str] = field(default_factory=set)
+    changes: dict[Address, Record | None] = field(default_factory=dict)
+    building: trio.Lock = field(default_factory=trio.Lock)
+
+    def put(self, index: SearchIndex, npc: Npc, record: Line | Memory) -> None:
+        self.people.update(party.id for party in record.account.parties)
+        if isinstance(record, Line):
+            speaker = npc.teller.name_of(record.account.actor) if record.account.actor else ""
+            index.put(line_document(record, speaker, npc.rules.tiers))
+        elif not record.has_line:
+            self.people.update(record.source.chain)
+            self.people.update(
+                party.id
+                for each in (record.digest.tallies if record.digest else ())
+                for party in each.account.parties
+            )
+            names = " ".join(map(npc.teller.name_of, record.account.parties))
+            index.put(memory_document(record, _words_of(npc, record), names, npc.rules.tiers))
+
+
+def _words_of(npc: Npc, memory: Memory) -> str:
+    """With the kind's own wording too, so that "rescue" finds "pulled me out of the snow"."""
+    text = memory_text(npc.teller, npc.calendar, memory)
+    if memory.digest or not memory.account.text:
+        return text
+    return f"{text} {npc.teller.plainly(memory.account)}"
+
+
+class Indexes:
+    def __init__(self, store: WorldStore, most_documents: int) -> None:
+        self._store = store
+        self._most_documents = most_documents
+        self._slots: OrderedDict[str, _Slot] = OrderedDict()
+
+    def observe(self, npc: str, changes: Changes) -> None:
+        if slot := self._slots.get(npc):
+            slot.changes.update(_searchable(changes))
+            if slot.index is not None and len(slot.changes) + slot.index.removed > MOST_CHANGES_AT_ONCE:
+                self.forget(npc)
+
+    def forget(self, npc: str) -> None:
+        self._slots.pop(npc, None)
+
+    def forget_all(self) -> None:
+        self._slots.clear()
+
+    def forget_all_naming(self, person: str) -> None:
+        for npc in [npc for npc, slot in self._slots.items() if slot.index is None or person in slot.people]:
+            self.forget(npc)
+
+    async def current(self, npc: str, roster: Roster, unstored: Records | None) -> SearchIndex | None:
+        """The index with all that the step has taken in; None if it was outdated while being built."""
+        if npc not in self._slots:
+            self._make_room()
+            self._slots[npc] = _Slot(changes=_searchable(unstored.pending()) if unstored else {})
+        slot = self._slots[npc]
+        self._slots.move_to_end(npc)
+        if slot.index is None:
+            cast = roster.records.unstored()
+            async with slot.building:
+                if slot.index is None:
+                    slot.index = await self._store.read(
+                        lambda connection: self._build(connection, npc, slot, cast)
+                    )
+        if self._slots.get(npc) is not slot:
+            return None
+        owner = Npc(roster.profile(npc), Records(), 0, roster.name)
+        for (kind, key), record in slot.changes.items():
+            if isinstance(record, Line | Memory):
+                slot.put(slot.index, owner, record)
+            else:
+                slot.index.remove(key, is_line=kind is Line)
+        slot.changes = {}
+        return slot.index
+
+    def _build(self, connection: Connection, npc: str, slot: _Slot, cast: Changes) -> SearchIndex:
+        owner = Snapshot(self._store, connection, cast).npc(npc)
+        index = SearchIndex()
+        for line in owner.records.find(Line):
+            slot.put(index, owner, line)
+        for memory in owner.records.find(Memory):
+            slot.put(index, owner, memory)
+        index.attach(self._store.vectors.known(connection, index.awaited(index.pending)))
+        return index
+
+    def _make_room(self) -> None:
+        sizes = {npc: len(slot.index) + 1 for npc, slot in self._slots.items() if slot.index is not None}
+        excess = sum(sizes.values()) - self._most_documents
+        for npc, size in sizes.items():
+            if excess <= 0:
+                break
+            self.forget(npc)
+            excess -= size
+
+
+def _searchable(changes: Changes) -> dict[Address, Record | None]:
+    return {address: record for address, record in changes.items() if address[0] in (Line, Memory)}

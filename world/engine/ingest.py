@@ -1,0 +1,197 @@
+"""An event's way in: check, read the speech, wait for the writer, and post to those who perceived it."""
+
+from dataclasses import dataclass, field, replace
+
+import trio
+
+from townsfolk.actors.mailbox import Letter
+from townsfolk.actors.messages import Ask, Event, Perceive
+from townsfolk.actors.reply import reply_id
+from townsfolk.actors.speech.reader import Concern, completed, read
+from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.views import Reply
+from townsfolk.actors.wording.phrases import phrase
+from townsfolk.memory.model import SPEECH, Reason
+from townsfolk.memory.search.embedder import Vector
+from townsfolk.world.answers import EventResult, EventResults
+from townsfolk.world.engine.admission import Admitted, admit
+from townsfolk.world.engine.clock import Clock
+from townsfolk.world.engine.embedding import Embedding
+from townsfolk.world.engine.recall import Recaller
+from townsfolk.world.engine.state import Input
+from townsfolk.world.engine.step import Step
+from townsfolk.world.engine.writer import Writer
+from townsfolk.world.errors import Conflict
+from townsfolk.world.requests import EventBatch, EventSpec
+from townsfolk.world.settings import Settings
+
+LISTENERS_READ_FOR = 20
+"""Hearers whose concerns a line is compared with by meaning. For the rest of a crowd, words decide."""
+
+
+@dataclass
+class _Prepared:
+    """What slow work found out before the request reached the writer."""
+
+    readings: dict[str, Reading] = field(default_factory=dict)
+    vectors: dict[str, Vector] = field(default_factory=dict)
+
+
+def _needs_model(spec: EventSpec) -> bool:
+    return spec.kind == SPEECH and spec.reading is None
+
+
+class Ingest:
+    def __init__(self, writer: Writer, recaller: Recaller, embedding: Embedding, settings: Settings) -> None:
+        self._embedding = embedding
+        self._writer = writer
+        self._recaller = recaller
+        self._settings = settings
+
+    async def send(self, batch: EventBatch) -> EventResults:
+        self._writer.check_generation(batch.generation)
+        prepared, generation = _Prepared(), batch.generation
+        if any(spec.reply or _needs_model(spec) for spec in batch.events):
+            # Speech that is still being read when a save is loaded belongs to the future that was left.
+            generation = self._writer.step.generation
+            prepared = await self._prepare(
+                [each for each in admit(self._writer.step, batch.events) if each.event]
+            )
+        size = max(1, len(batch.events))
+        return await self._writer.submit(lambda step: self._apply(step, batch, prepared), generation, size)
+
+    async def _prepare(self, admitted: list[Admitted]) -> _Prepared:
+        lines = [each for each in admitted if _needs_model(each.spec)]
+        prepared = await self._read(lines, self._needed_by_replies(admitted)) if lines else _Prepared()
+        asked = {
+            (each.event.account.whom, _needs_model(each.spec))
+            for each in admitted
+            if each.event and each.spec.reply
+        }
+        for npc, by_meaning in asked:
+            await self._recaller.prepare(npc or "", embed=by_meaning)
+        return prepared
+
+    async def _read(self, lines: list[Admitted], other_texts: list[str]) -> _Prepared:
+        roster = self._writer.step.roster
+        texts = {line.spec.id: line.spec.text or "" for line in lines}
+        listeners = {
+            line.spec.id: list(map(roster.profile, line.perceivers[:LISTENERS_READ_FOR])) for line in lines
+        }
+        concerns = {
+            concern
+            for hearers in listeners.values()
+            for npc in hearers
+            for concern in npc.spec.intent.concerns
+        }
+        vectors = await self._recaller.vectors_for({*texts.values(), *concerns, *other_texts})
+        meanings = await self._embedding.meanings()
+
+        def read_line(event: str) -> Reading:
+            at_stake = [
+                Concern(concern, vectors[concern], npc.rules.talk.touch_meaning)
+                for npc in listeners[event]
+                for concern in npc.spec.intent.concerns
+            ]
+            return read(texts[event], vectors[texts[event]], meanings, at_stake)
+
+        return _Prepared(
+            await trio.to_thread.run_sync(lambda: {event: read_line(event) for event in texts}), vectors
+        )
+
+    def _needed_by_replies(self, admitted: list[Admitted]) -> list[str]:
+        """The request's own earlier events, so that a reply finds them as if they had been sent before."""
+        askers: dict[str, int] = {}
+        texts = []
+        for each in reversed(admitted):
+            assert each.event
+            if not _needs_model(each.spec):
+                for npc in askers.keys() & each.perceivers:
+                    if askers[npc] and self._may_matter(each.event):
+                        askers[npc] -= 1
+                        texts.append(each.event.gist)
+            if each.spec.reply and _needs_model(each.spec):
+                askers[each.event.account.whom or ""] = self._settings.recall_embeds
+        return texts
+
+    def _may_matter(self, event: Event) -> bool:
+        rules = self._writer.step.roster.rules
+        kind = rules.kinds[event.account.kind]
+        gravity = kind.scaled(max(kind.emotion, kind.consequence), event.intensity)
+        return bool(event.account.text or event.account.object) or gravity >= rules.tiers.filler_importance
+
+    async def _apply(self, step: Step, batch: EventBatch, prepared: _Prepared) -> EventResults:
+        admitted = admit(step, batch.events)
+        if any(
+            each.event and _needs_model(each.spec) and each.spec.id not in prepared.readings
+            for each in admitted
+        ):
+            raise Conflict(
+                "An earlier copy of this request failed while this one was waiting. Send it again."
+            )
+        results = []
+        first = next((each for each in admitted if each.event), None)
+        for each in admitted:
+            if each.event is None:
+                stored = step.records.get(Input, Input.key_for("event", each.spec.id))
+                results.append(
+                    EventResult(id=each.spec.id, status="duplicate", reply=stored.reply if stored else None)
+                )
+                continue
+            if each.event.at > step.now:
+                # Once an event of the request is in, a commit would break "all or none".
+                await step.run_until(each.event.at, in_slices=each is first)
+                step.clock = Clock(step.now, 0)
+            if each is first:
+                step.vectors |= prepared.vectors
+            reply = await self._deliver(step, each, each.event, prepared)
+            results.append(EventResult(id=each.spec.id, status="applied", reply=reply))
+        return EventResults(now=step.roster.calendar.iso(step.now), results=tuple(results))
+
+    async def _deliver(
+        self, step: Step, admitted: Admitted, event: Event, prepared: _Prepared
+    ) -> Reply | None:
+        spec = admitted.spec
+        for member in admitted.introduces:
+            await step.put_member(member)
+        if spec.kind == SPEECH:
+            reading = completed(spec.reading, spec.text or "") if spec.reading else prepared.readings[spec.id]
+            event = replace(event, reading=reading)
+        ask = await self._ask(step, spec, event, prepared) if spec.reply else None
+        reply = None
+        for npc in admitted.perceivers:
+            is_asked = ask is not None and npc == event.account.whom
+            letter = await step.post(npc, Perceive(event, ask if is_asked else None))
+            if is_asked:
+                await step.drain()
+                reply = _reply_in(letter, event)
+        if admitted.kills:
+            await step.put_member(admitted.kills)
+        step.events = event.number
+        step.journal(
+            "event", spec, id=spec.id, reading=event.reading, cues=ask.cues if ask else (), reply=reply
+        )
+        return reply
+
+    async def _ask(self, step: Step, spec: EventSpec, event: Event, prepared: _Prepared) -> Ask:
+        npc, player, text = event.account.whom or "", event.account.who or "", spec.text or ""
+        await step.drain()
+        vector = prepared.vectors[text] if _needs_model(spec) else None
+        member = step.roster.member(player)
+        return Ask(
+            await self._recaller.cues(npc, player, text, vector), member.memory_mode if member else None
+        )
+
+
+def _reply_in(letter: Letter, event: Event) -> Reply:
+    """The caller gets an answer even when the NPC failed."""
+    if letter.turn and letter.turn.reply:
+        return letter.turn.reply
+    return Reply(
+        id=reply_id(letter.profile.id, event.id),
+        player=event.account.who or "",
+        in_reply_to=event.id,
+        answers=(event.id,),
+        status="silent",
+        reasons=(Reason("set_aside", phrase(letter.profile.language, "reason.set_aside"), event.id),),
+    )

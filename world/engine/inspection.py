@@ -1,0 +1,122 @@
+"""Looking at a stored world. Looking changes nothing, and wakes nobody."""
+
+import base64
+from collections.abc import Callable
+from itertools import islice
+from typing import Annotated, TypeVar
+
+import orjson
+from pydantic import Field, TypeAdapter
+
+from townsfolk.actors.definition import TieSpec
+from townsfolk.actors.promises import Promise, promise_view
+from townsfolk.actors.recollection import memory_view
+from townsfolk.actors.relations import Tie
+from townsfolk.actors.views import MemoryView, PromiseView
+from townsfolk.memory.model import SUMMARY, Memory, PartyType
+from townsfolk.memory.records import EVERYTHING, Query, R, position
+from townsfolk.world.answers import EntityView, NpcView, Page, PlayerView, SetAsideView, WorldView
+from townsfolk.world.engine.snapshot import Snapshot
+from townsfolk.world.engine.state import Member, SetAside
+from townsfolk.world.errors import Fault, Invalid, NotFound
+from townsfolk.world.requests import MemoryFilter, Paging
+from townsfolk.world.store.rows import WORLD, Position
+
+V = TypeVar("V")
+
+_Whole = Annotated[int, Field(gt=-(2**63), lt=2**63)]
+_POSITION: TypeAdapter[Position] = TypeAdapter(tuple[_Whole, _Whole, str])
+
+
+def page_of(
+    snapshot: Snapshot,
+    owner: str,
+    kind: type[R],
+    paging: Paging,
+    view: Callable[[R], V],
+    query: Query = EVERYTHING,
+    wanted: Callable[[R], bool] | None = None,
+) -> Page[V]:
+    """Oldest first. A cursor is a position rather than a count, so changes between pages skip nothing."""
+    try:
+        after = (
+            _POSITION.validate_json(base64.urlsafe_b64decode(paging.after + "==")) if paging.after else None
+        )
+    except ValueError:
+        raise Invalid(
+            [Fault(("after",), "This is not a cursor. Pass the `next` of the previous page.")]
+        ) from None
+    found = list(
+        islice(filter(wanted, snapshot.archive_of(owner).in_order(kind, query, after)), paging.limit + 1)
+    )
+    shown, cursor = found[: paging.limit], None
+    if len(found) > paging.limit:
+        cursor = base64.urlsafe_b64encode(orjson.dumps(position(shown[-1]))).decode().rstrip("=")
+    return Page(items=tuple(map(view, shown)), next=cursor)
+
+
+def world_view(snapshot: Snapshot) -> WorldView:
+    setup, calendar = snapshot.roster.setup, snapshot.roster.calendar
+    return WorldView(
+        id=snapshot.store.id,
+        seed=setup.seed,
+        start=calendar.iso(setup.start),
+        timezone=setup.timezone,
+        language=setup.language,
+        rules=setup.rules,
+        generation=snapshot.store.counters(snapshot.connection).generation,
+        now=calendar.iso(snapshot.progress.now),
+    )
+
+
+def npc_view(snapshot: Snapshot, npc_id: str) -> NpcView:
+    npc = snapshot.npc(npc_id)
+    ties = {tie.to: TieSpec(closeness=tie.closeness, label=tie.label) for tie in npc.records.find(Tie)}
+    alive = snapshot.roster.is_living_npc(npc_id)
+    return NpcView.model_validate({**dict(npc.spec), "ties": ties, "id": npc_id, "alive": alive})
+
+
+def npcs(snapshot: Snapshot, paging: Paging) -> Page[NpcView]:
+    return page_of(
+        snapshot, WORLD, Member, paging, lambda each: npc_view(snapshot, each.id), Query(tags=("npc",))
+    )
+
+
+def member_of(snapshot: Snapshot, who: str, type: PartyType) -> Member:
+    member = snapshot.roster.member(who)
+    if member is None or member.type != type:
+        raise NotFound(f"There is no {type} {who!r}.{snapshot.roster.near(who, type)}")
+    return member
+
+
+def player_view(member: Member) -> PlayerView:
+    return PlayerView(id=member.id, name=member.name, minor=member.minor, memory_mode=member.memory_mode)
+
+
+def entity_view(member: Member) -> EntityView:
+    return EntityView(id=member.id, name=member.name, faction=member.faction)
+
+
+def memories(snapshot: Snapshot, npc_id: str, wanted: MemoryFilter) -> Page[MemoryView]:
+    npc = snapshot.npc(npc_id)
+    tags = {"all": (), "long_term": ("long_term", SUMMARY)}.get(wanted.tier, (wanted.tier,))
+
+    def is_about(memory: Memory) -> bool:
+        return wanted.about is None or wanted.about in (memory.account.who, memory.account.whom)
+
+    return page_of(
+        snapshot, npc_id, Memory, wanted, lambda each: memory_view(npc, each), Query(tags=tags), is_about
+    )
+
+
+def promises(snapshot: Snapshot, npc_id: str, paging: Paging) -> Page[PromiseView]:
+    npc = snapshot.npc(npc_id)
+    return page_of(snapshot, npc_id, Promise, paging, lambda each: promise_view(npc, each))
+
+
+def set_aside(snapshot: Snapshot) -> list[SetAsideView]:
+    iso = snapshot.roster.calendar.iso
+    return [
+        SetAsideView(npc=each.npc, at=iso(each.at), message=each.message, event=each.event, error=each.error)
+        for each in snapshot.records.find(SetAside)
+    ]

@@ -1,0 +1,94 @@
+"""Who is in a world, and under which rules. Everything is read on demand."""
+
+from functools import lru_cache
+from zoneinfo import ZoneInfo
+
+import orjson
+
+from townsfolk.actors.definition import NpcSpec, RuleOverrides
+from townsfolk.actors.npc import Profile
+from townsfolk.actors.rules import DEFAULT_RULES, Rules
+from townsfolk.memory.calendar import Calendar
+from townsfolk.memory.records import Query, Records
+from townsfolk.world.engine.state import Definition, Listing, Member, Setup
+from townsfolk.world.errors import NotFound, suggestion
+
+PROFILES_AT_HAND = 20_000
+
+
+def rules_with(*layers: RuleOverrides) -> Rules:
+    """NPCs with the same overrides share one object. Raises pydantic's ValidationError."""
+    return _rules_with(orjson.dumps([layer for layer in layers if layer]))
+
+
+@lru_cache(maxsize=256)
+def _rules_with(layers: bytes) -> Rules:
+    rules = DEFAULT_RULES
+    for layer in orjson.loads(layers):
+        rules = rules.overridden(layer)
+    return rules
+
+
+def listings_of(npc: str, spec: NpcSpec) -> list[Listing]:
+    places = {spec.place, *(slot.place for slot in spec.schedule)}
+    names = [("faction", spec.faction), *(("place", place) for place in places)]
+    return [Listing(npc, type, name) for type, name in names if name]
+
+
+class Roster:
+    def __init__(self, records: Records) -> None:
+        setup = records.get(Setup, "")
+        assert setup, "a world is created with its setup"
+        self.records = records
+        self.setup = setup
+        self.rules = rules_with(setup.rules)
+        self.calendar = Calendar(ZoneInfo(setup.timezone))
+        self._profiles: dict[str, Profile] = {}
+
+    def member(self, who: str) -> Member | None:
+        return self.records.get(Member, who)
+
+    def name(self, who: str) -> str | None:
+        member = self.member(who)
+        return member.name if member else None
+
+    def is_living_npc(self, who: str) -> bool:
+        member = self.member(who)
+        return member is not None and member.type == "npc" and member.died_at is None
+
+    def npc_ids(self) -> list[str]:
+        return [member.id for member in self.records.find(Member, Query(tags=("npc",)))]
+
+    def near(self, wrong: str, *types: str) -> str:
+        """Suggests ids. The usual slip is to give a name where the id is wanted."""
+        members = self.records.find(Member, Query(tags=types))
+        named = [member.id for member in members if member.name.casefold() == wrong.casefold()]
+        return (
+            f" Did you mean {named[0]!r}?" if named else suggestion(wrong, (member.id for member in members))
+        )
+
+    def profile(self, npc: str) -> Profile:
+        if profile := self._profiles.get(npc):
+            return profile
+        definition = self.records.get(Definition, npc)
+        if definition is None:
+            raise NotFound(f"There is no NPC {npc!r}.{self.near(npc, 'npc') or ' Define it first.'}")
+        if len(self._profiles) >= PROFILES_AT_HAND:
+            self._profiles.clear()
+        setup, spec = self.setup, definition.spec
+        rules = rules_with(setup.rules, spec.rules) if spec.rules else self.rules
+        self._profiles[npc] = Profile(npc, spec, rules, setup.seed, setup.language, self.calendar)
+        return self._profiles[npc]
+
+    def define(self, npc: str, spec: NpcSpec) -> None:
+        if earlier := self.records.get(Definition, npc):
+            for listing in listings_of(npc, earlier.spec):
+                self.records.drop(listing)
+        for listing in listings_of(npc, spec):
+            self.records.put(listing)
+        member = self.member(npc)
+        self.records.put(
+            Member(npc, "npc", spec.name, spec.faction, died_at=member.died_at if member else None)
+        )
+        self.records.put(Definition(npc, spec))
+        self._profiles.pop(npc, None)

@@ -1,0 +1,112 @@
+"""Creating a world, changing its settings, and moving its clock."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from townsfolk.actors.messages import SettleAbsence
+from townsfolk.memory.calendar import Calendar
+from townsfolk.world.answers import ClockView
+from townsfolk.world.engine.casting import absence_differs, checked_rules
+from townsfolk.world.engine.clock import Clock, jump_fault
+from townsfolk.world.engine.state import Definition, Input, Setup
+from townsfolk.world.engine.step import Step
+from townsfolk.world.errors import Conflict, Fault, Invalid
+from townsfolk.world.requests import Advance, ClockSpec, WorldSpec
+
+_FIXED_BY_EVENTS = ("seed", "start", "timezone")
+
+
+def first_setup(spec: WorldSpec) -> Setup:
+    real_time = Calendar().moment(datetime.now(UTC).replace(microsecond=0))
+    return _changed(Setup(seed=0, start=real_time, timezone="UTC", language="en", rules={}), spec)
+
+
+def _changed(setup: Setup, spec: WorldSpec) -> Setup:
+    given = {
+        name: value
+        for name in ("seed", "timezone", "language", "rules")
+        if (value := getattr(spec, name)) is not None
+    }
+    setup = replace(setup, **given)
+    checked_rules(setup.rules)
+    return (
+        replace(setup, start=Calendar(ZoneInfo(setup.timezone)).moment(spec.start)) if spec.start else setup
+    )
+
+
+async def configure(step: Step, spec: WorldSpec) -> None:
+    before = step.roster.setup
+    after = _changed(before, spec)
+    if after == before:
+        return
+    if step.events:
+        fixed = "This cannot change once the world has events. Leave it out, or create another world."
+        faults = [
+            Fault((name,), fixed)
+            for name in _FIXED_BY_EVENTS
+            if getattr(before, name) != getattr(after, name)
+        ]
+        for kind in sorted(step.roster.rules.kinds.keys() - checked_rules(after.rules).kinds.keys()):
+            faults.append(
+                Fault(
+                    ("rules", "kinds", kind), "Memories may be of this kind, so it cannot go. Send it again."
+                )
+            )
+        if faults:
+            raise Conflict(faults)
+    await change_setup(step, after)
+    if after.start != before.start:
+        step.now = after.start
+        step.clock = Clock(step.now, step.clock.rate)
+    step.journal("world", spec)
+
+
+async def change_setup(step: Step, setup: Setup) -> None:
+    if setup.rules != step.roster.setup.rules:
+        unsettled = [
+            each.id
+            for each in step.records.find(Definition)
+            if absence_differs(
+                step.roster.profile(each.id).rules,
+                checked_rules(setup.rules, each.spec.rules, within=("npcs", each.id, "rules")),
+            )
+        ]
+        for npc in unsettled:
+            await step.post(npc, SettleAbsence())
+    await step.put_setup(setup)
+
+
+def clock_view(step: Step) -> ClockView:
+    return ClockView(now=step.roster.calendar.iso(step.now), rate=step.clock.rate)
+
+
+async def set_rate(step: Step, spec: ClockSpec) -> ClockView:
+    step.clock = Clock(step.now, spec.rate)
+    step.journal("clock", spec)
+    return clock_view(step)
+
+
+async def advance(step: Step, request: Advance) -> ClockView:
+    """The goal is journalled with the first slice, so a retry after a crash finishes the same advance."""
+    earlier = step.records.get(Input, Input.key_for("advance", request.id)) if request.id else None
+    if earlier and earlier.request != step.as_sent(request):
+        raise Conflict([Fault(("id",), "An advance with this id went elsewhere. Give this one a new id.")])
+    goal = earlier.until if earlier and earlier.until is not None else _goal_of(step, request)
+    if not earlier:
+        step.journal("advance", request, id=request.id, until=goal)
+    if goal > step.now:
+        await step.run_until(goal, in_slices=True)
+        step.clock = Clock(step.now, step.clock.rate)
+    return clock_view(step)
+
+
+def _goal_of(step: Step, request: Advance) -> int:
+    calendar = step.roster.calendar
+    goal = calendar.moment(request.to) if request.to else step.now + (request.by or 0)
+    fault = jump_fault(step.now, goal)
+    if goal < step.now:
+        fault = f"The clock is at {calendar.iso(step.now)}, and never goes back. Give a later time."
+    if fault:
+        raise Invalid([Fault(("to" if request.to else "by",), fault)])
+    return goal

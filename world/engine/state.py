@@ -1,0 +1,144 @@
+"""The records that belong to a world rather than to one NPC."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pydantic import JsonValue
+
+from townsfolk.actors.definition import NpcSpec, RuleOverrides
+from townsfolk.actors.fields import Language
+from townsfolk.actors.messages import Cue
+from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.views import Reply
+from townsfolk.memory.model import Mode, Party, PartyType
+from townsfolk.memory.records import Filing, Record, Records
+from townsfolk.memory.units import fingerprint
+
+
+@dataclass(frozen=True, slots=True)
+class Setup(Record):
+    shelf: ClassVar[str] = "setup"
+
+    seed: int
+    start: int
+    timezone: str
+    language: Language
+    rules: RuleOverrides
+
+    def filing(self) -> Filing:
+        return Filing("")
+
+
+@dataclass(frozen=True, slots=True)
+class Progress(Record):
+    shelf: ClassVar[str] = "progress"
+
+    now: int
+    rate: float = 0.0
+    inputs: int = 0
+    events: int = 0
+    """Counted apart from other inputs, so that memories do not depend on how the clock was moved."""
+
+    def filing(self) -> Filing:
+        return Filing("")
+
+
+@dataclass(frozen=True, slots=True)
+class Member(Record):
+    """An NPC, a player or an entity. They share one set of ids."""
+
+    shelf: ClassVar[str] = "member"
+    hot: ClassVar[bool] = True
+
+    id: str
+    type: PartyType
+    name: str
+    faction: str | None = None
+    minor: bool = False
+    memory_mode: Mode | None = None
+    died_at: int | None = None
+
+    def filing(self) -> Filing:
+        return Filing(self.id, tag=self.type)
+
+    @property
+    def party(self) -> Party:
+        return Party(self.id, self.name, self.type)
+
+
+@dataclass(frozen=True, slots=True)
+class Definition(Record):
+    shelf: ClassVar[str] = "definition"
+
+    id: str
+    spec: NpcSpec
+
+    def filing(self) -> Filing:
+        return Filing(self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Listing(Record):
+    """An NPC's entry under a faction, or a place where it can be, for finding an audience."""
+
+    shelf: ClassVar[str] = "listing"
+
+    npc: str
+    type: str
+    name: str
+
+    def filing(self) -> Filing:
+        return Filing(f"{self.npc}/{self.type}/{self.name}", self.name, self.type)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Input(Record):
+    """One entry of the journal: what was asked, and what slow work made of it."""
+
+    shelf: ClassVar[str] = "input"
+
+    number: int
+    at: int
+    """The clock when it was applied."""
+    type: str
+    id: str | None
+    request: dict[str, JsonValue]
+    path: tuple[str, ...] = ()
+    """The ids that the request was addressed to."""
+    until: int | None = None
+    """For an advance, where it takes the clock."""
+    reading: Reading | None = None
+    cues: tuple[Cue, ...] = ()
+    reply: Reply | None = None
+
+    def filing(self) -> Filing:
+        key = f"#{self.number}" if self.id is None else self.key_for(self.type, self.id)
+        return Filing(key, tag=self.type, turn=self.number)
+
+    @staticmethod
+    def key_for(type: str, id: str) -> str:
+        return f"{type}/{id}"
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside(Record):
+    """A message on which an NPC failed twice."""
+
+    shelf: ClassVar[str] = "set_aside"
+
+    npc: str
+    at: int
+    message: str
+    event: str | None
+    content: str
+    """The message as JSON, so that nothing of it is lost."""
+    error: str
+
+    def filing(self) -> Filing:
+        return Filing(fingerprint(self.npc, self.at, self.content), at=self.at)
+
+
+def progress_in(records: Records) -> Progress:
+    progress = records.get(Progress, "")
+    assert progress, "a world is created with its clock"
+    return progress

@@ -1,0 +1,176 @@
+"""A world between two commits: the clock, the timers, the mail, and all that is not stored yet.
+
+Only the writer changes it. After a failure it is thrown away, and a new one starts from the store.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import trio
+
+from townsfolk.actors.mailbox import Letter
+from townsfolk.actors.messages import Hear, Message, Perceive
+from townsfolk.actors.views import Output
+from townsfolk.memory.model import Line, Memory
+from townsfolk.memory.records import ArchiveError, Records
+from townsfolk.memory.search.documents import meaning_of
+from townsfolk.memory.search.embedder import Vector
+from townsfolk.memory.units import Model
+from townsfolk.world.engine.clock import Clock
+from townsfolk.world.engine.indexes import Indexes
+from townsfolk.world.engine.roster import Roster
+from townsfolk.world.engine.state import Input, Member, Progress, SetAside, Setup, progress_in
+from townsfolk.world.engine.supervisor import Supervisor
+from townsfolk.world.engine.timers import TimerQueue
+from townsfolk.world.requests import EntitySpec, PlayerSpec
+from townsfolk.world.settings import Settings
+from townsfolk.world.store.rows import WORLD, StoredRecords, encode
+from townsfolk.world.store.world_store import Commit, Counters, WorldStore
+
+MEMBERS_AT_HAND = 200_000
+
+
+class Step:
+    def __init__(
+        self,
+        store: WorldStore,
+        space: int,
+        nursery: trio.Nursery,
+        settings: Settings,
+        on_commit: Callable[[Commit | None], None],
+    ) -> None:
+        self.store = store
+        self._space = space
+        self._settings = settings
+        self._on_commit = on_commit
+        self.records = Records(self._archive_of(WORLD), MEMBERS_AT_HAND)
+        self.roster = Roster(self.records)
+        self.timers = TimerQueue(self.records)
+        self.actors = Supervisor(nursery, settings, self._archive_of, lambda who: self.roster.name(who))
+        self.indexes = Indexes(store, settings.most_indexed)
+
+        self._stored = progress_in(self.records)
+        self.now, self.inputs, self.events = self._stored.now, self._stored.inputs, self._stored.events
+        self.clock = Clock(self.now, self._stored.rate)
+        counters = store.counters(store.instant)
+        self.generation, self.feed = counters.generation, counters.feed
+
+        self.vectors: dict[str, Vector] = {}
+        self._backlog: dict[str, float] = {}
+        self._outputs: list[Output] = []
+        self._messages = 0
+
+    def journal(self, type: str, request: Model, *, id: str | None = None, **recorded: Any) -> None:
+        self.inputs += 1
+        fields = self.as_sent(request)
+        self.records.put(Input(number=self.inputs, at=self.now, type=type, id=id, request=fields, **recorded))
+
+    def as_sent(self, request: Model) -> dict[str, Any]:
+        """A request's content, the same however its times and defaults were spelled."""
+        # In a partial update, a null that was sent differs from a field that was left out.
+        partial = isinstance(request, PlayerSpec | EntitySpec)
+        fields = request.model_dump(
+            mode="json", exclude_defaults=not partial, exclude_unset=partial, exclude={"generation"}
+        )
+        calendar = self.roster.calendar
+        times = {name: getattr(request, name) for name in ("at", "due", "to") if name in fields}
+        return fields | {name: calendar.iso(calendar.moment(time)) for name, time in times.items()}
+
+    def announce(self, output: Output) -> None:
+        self.feed += 1
+        self._outputs.append(output.model_copy(update={"seq": self.feed}))
+
+    async def post(self, npc: str, message: Message) -> Letter:
+        self._messages += 1
+        return await self.actors.post(self.roster.profile(npc), message, self.now)
+
+    async def drain(self) -> None:
+        """Wait for every NPC to answer its mail, and take in what they did."""
+        for letter in await self.actors.collect():
+            if isinstance(letter.error, ArchiveError):
+                raise letter.error
+            if letter.turn is None:
+                self._set_aside(letter)
+                continue
+            for timer in letter.turn.timers:
+                self.timers.add(timer)
+            for output in letter.turn.outputs:
+                self.announce(output)
+            self.indexes.observe(letter.profile.id, letter.changes)
+            for record in letter.changes.values():
+                if isinstance(record, Memory | Line) and (
+                    text := meaning_of(record, letter.profile.rules.tiers)
+                ):
+                    self._backlog[text] = max(record.importance, self._backlog.get(text, 0.0))
+
+    async def run_until(self, target: int, *, in_slices: bool) -> None:
+        """Move the clock, running each timer at its own time. No timer is ever due at the current moment."""
+        if target <= self.now:
+            return
+        await self.drain()
+        while (due := self.timers.next_due()) is not None and due <= target:
+            self.now = due
+            for timer in self.timers.take_next():
+                tellers = timer.message.source.chain[-1:] if isinstance(timer.message, Hear) else ()
+                if all(map(self.roster.is_living_npc, (timer.npc, *tellers))):
+                    await self.post(timer.npc, timer.message)
+            await self.drain()
+            if in_slices and self._messages >= self._settings.slice_size:
+                await self.commit()
+        self.now = target
+
+    async def put_member(self, member: Member) -> None:
+        """A new name must not reach an NPC that is still at an earlier message."""
+        if (earlier := self.roster.member(member.id)) and earlier.name != member.name:
+            await self.drain()
+            self.indexes.forget_all_naming(member.id)
+        self.records.put(member)
+
+    async def put_setup(self, setup: Setup) -> None:
+        await self.drain()
+        self.records.put(setup)
+        self.roster = Roster(self.records)
+        self.indexes.forget_all()
+
+    async def commit(self, *, even_if_empty: bool = False) -> None:
+        await self.drain()
+        progress = Progress(self.now, self.clock.rate, self.inputs, self.events)
+        if progress != self._stored:
+            self.records.put(progress)
+        self.records.keep()
+        changes = {npc: records.pending() for npc, records in self.actors.touched.items()}
+        changes[WORLD] = self.records.pending()
+        commit = None
+        if even_if_empty or self._outputs or any(changes.values()):
+            backlog = {text: weight for text, weight in self._backlog.items() if text not in self.vectors}
+            counters = Counters(self.generation, self.feed)
+            commit = Commit(counters, self._space, changes, self._outputs, self.vectors, backlog)
+            await self.store.commit(commit)
+        self.records.stored()
+        self.actors.stored()
+        self._stored, self._messages = progress, 0
+        self.vectors, self._backlog, self._outputs = {}, {}, []
+        self._on_commit(commit)
+
+    def _archive_of(self, owner: str) -> StoredRecords:
+        return StoredRecords(self.store.instant, self._space, owner)
+
+    def _set_aside(self, letter: Letter) -> None:
+        message = letter.message
+        event = (
+            message.event
+            if isinstance(message, Perceive)
+            else message.story
+            if isinstance(message, Hear)
+            else None
+        )
+        self.records.put(
+            SetAside(
+                npc=letter.profile.id,
+                at=letter.now,
+                message=type(message).__name__,
+                event=event.id if event else None,
+                content=encode(message),
+                error=type(letter.error).__name__,
+            )
+        )

@@ -1,0 +1,214 @@
+"""One open world. Each write returns once it is stored; each read sees only what is stored."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import trio
+
+from townsfolk.actors.bonds import bond_view
+from townsfolk.actors.rules import Rules
+from townsfolk.actors.views import BondView, MemoryView, PromiseView, Reply
+from townsfolk.memory.model import SPEECH
+from townsfolk.world import answers, requests
+from townsfolk.world.engine import casting, inspection, save_file, saves, setup
+from townsfolk.world.engine.embedding import Embedding
+from townsfolk.world.engine.ingest import Ingest
+from townsfolk.world.engine.recall import Recaller
+from townsfolk.world.engine.snapshot import Snapshot, look
+from townsfolk.world.engine.step import Step
+from townsfolk.world.engine.writer import Writer
+from townsfolk.world.errors import Conflict, Fault, Invalid, Unavailable
+from townsfolk.world.faults import check_id
+from townsfolk.world.settings import Settings
+from townsfolk.world.store.world_store import WorldStore
+
+SET_ASIDE_SHOWN = 10
+
+T = TypeVar("T")
+
+
+class World:
+    def __init__(
+        self, store: WorldStore, embedding: Embedding, nursery: trio.Nursery, settings: Settings
+    ) -> None:
+        self.id = store.id
+        self._store = store
+        self._writer = Writer(store, nursery, settings)
+        self._recaller = Recaller(store, self._writer, embedding, settings)
+        self._ingest = Ingest(self._writer, self._recaller, embedding, settings)
+        nursery.start_soon(self._writer.run, name=f"writer {self.id}")
+        nursery.start_soon(self._recaller.work_off_backlog, name=f"backlog {self.id}")
+
+    async def view(self) -> answers.WorldView:
+        return await self._look(inspection.world_view)
+
+    async def rules(self) -> Rules:
+        """The rules in force: the defaults, with the world's overrides."""
+        return await self._look(lambda snapshot: snapshot.roster.rules)
+
+    async def configure(self, spec: requests.WorldSpec) -> answers.WorldView:
+        await self._writer.submit(lambda step: setup.configure(step, spec), spec.generation)
+        return await self.view()
+
+    async def health(self) -> answers.WorldHealth:
+        failure, set_aside = self._writer.failure, []
+        try:
+            set_aside = await self._look(inspection.set_aside)
+        except Unavailable as error:
+            failure = str(error)
+        return answers.WorldHealth(
+            store_error=failure,
+            awake=len(self._writer.step.actors),
+            waiting=self._writer.waiting,
+            set_aside=len(set_aside),
+            latest_set_aside=tuple(set_aside[-SET_ASIDE_SHOWN:]),
+        )
+
+    async def clock(self) -> answers.ClockView:
+        """A running clock is stored before it is told, so no restart can take a told time back."""
+
+        async def tell(step: Step) -> answers.ClockView:
+            return setup.clock_view(step)
+
+        if self._writer.step.clock.rate:
+            return await self._writer.submit(tell, None)
+        return answers.ClockView(now=(await self.view()).now, rate=0)
+
+    async def set_clock(self, spec: requests.ClockSpec) -> answers.ClockView:
+        return await self._writer.submit(lambda step: setup.set_rate(step, spec), spec.generation)
+
+    async def advance(self, request: requests.Advance) -> answers.ClockView:
+        return await self._writer.submit(lambda step: setup.advance(step, request), request.generation)
+
+    async def put_npcs(self, batch: requests.NpcBatch) -> answers.Count:
+        size = max(1, len(batch.npcs))
+        await self._writer.submit(lambda step: casting.put_npcs(step, batch), batch.generation, size)
+        return answers.Count(count=len(batch.npcs))
+
+    async def put_npc(self, npc: str, spec: requests.PutNpc) -> answers.NpcView:
+        named = requests.NamedNpc(**dict(spec.definition()), id=check_id(npc))
+        with _as_one_item():
+            await self.put_npcs(requests.NpcBatch(npcs=(named,), generation=spec.generation))
+        return await self.npc(npc)
+
+    async def npc(self, npc: str) -> answers.NpcView:
+        return await self._look(lambda snapshot: inspection.npc_view(snapshot, npc))
+
+    async def npcs(self, paging: requests.Paging) -> answers.Page[answers.NpcView]:
+        return await self._look(lambda snapshot: inspection.npcs(snapshot, paging))
+
+    async def put_player(self, player: str, spec: requests.PlayerSpec) -> answers.PlayerView:
+        check_id(player)
+        member = await self._writer.submit(
+            lambda step: casting.put_member(step, player, spec), spec.generation
+        )
+        return inspection.player_view(member)
+
+    async def player(self, player: str) -> answers.PlayerView:
+        return inspection.player_view(
+            await self._look(lambda snapshot: inspection.member_of(snapshot, player, "player"))
+        )
+
+    async def put_entity(self, entity: str, spec: requests.EntitySpec) -> answers.EntityView:
+        check_id(entity)
+        member = await self._writer.submit(
+            lambda step: casting.put_member(step, entity, spec), spec.generation
+        )
+        return inspection.entity_view(member)
+
+    async def entity(self, entity: str) -> answers.EntityView:
+        return inspection.entity_view(
+            await self._look(lambda snapshot: inspection.member_of(snapshot, entity, "entity"))
+        )
+
+    async def send(self, batch: requests.EventBatch) -> answers.EventResults:
+        return await self._ingest.send(batch)
+
+    async def talk(self, npc: str, talk: requests.Talk) -> Reply:
+        self._writer.step.roster.profile(npc)
+        said = requests.EventSpec(
+            id=talk.id,
+            kind=SPEECH,
+            actor=talk.player,
+            target=npc,
+            text=talk.text,
+            reading=talk.reading,
+            reply=True,
+        )
+        with _as_one_item(actor="player", target="npc"):
+            (result,) = (
+                await self.send(requests.EventBatch(events=(said,), generation=talk.generation))
+            ).results
+        assert result.reply, "a line that asks for a reply always gets one"
+        return result.reply
+
+    async def outputs(self, query: requests.FeedQuery) -> answers.Feed:
+        deadline = trio.current_time() + query.wait
+        while True:
+            more = self._writer.new_outputs.next
+            items = await self._store.read(
+                lambda connection: self._store.outputs_after(connection, query.after, query.limit)
+            )
+            if items or trio.current_time() >= deadline:
+                return answers.Feed(items=tuple(items), next=str(items[-1].seq if items else query.after))
+            with trio.move_on_at(deadline):
+                await more.wait()
+
+    async def memories(self, npc: str, wanted: requests.MemoryFilter) -> answers.Page[MemoryView]:
+        return await self._look(lambda snapshot: inspection.memories(snapshot, npc, wanted))
+
+    async def recall(self, npc: str, request: requests.Recall) -> answers.Recalled:
+        return await self._recaller.recall(npc, request)
+
+    async def bond(self, npc: str, who: str) -> BondView:
+        return await self._look(lambda snapshot: bond_view(snapshot.npc(npc), who))
+
+    async def set_bond(self, npc: str, who: str, spec: requests.BondSpec) -> BondView:
+        check_id(who)
+        return await self._writer.submit(lambda step: casting.set_bond(step, npc, who, spec), spec.generation)
+
+    async def promises(self, npc: str, paging: requests.Paging) -> answers.Page[PromiseView]:
+        return await self._look(lambda snapshot: inspection.promises(snapshot, npc, paging))
+
+    async def save(self, slot: str, request: requests.Write) -> answers.SaveView:
+        check_id(slot)
+        return await self._writer.submit(lambda step: saves.save(step, slot), request.generation)
+
+    async def load(self, slot: str, request: requests.Load) -> answers.Loaded:
+        return await self._writer.submit(
+            lambda step: saves.load(self._writer, step, slot, request), request.generation
+        )
+
+    async def save_file(self, slot: str) -> bytes:
+        return await self._store.read(lambda connection: save_file.pack(self._store, connection, slot))
+
+    async def put_save_file(self, slot: str, content: bytes, request: requests.Write) -> answers.SaveView:
+        """Fills the slot. The world itself changes only when that is loaded."""
+        check_id(slot)
+        owned = await trio.to_thread.run_sync(save_file.unpack, content)
+
+        async def store(_: Step) -> answers.SaveView:
+            return await self._store.write(
+                lambda connection: save_file.put_in_slot(self._store, connection, slot, owned)
+            )
+
+        return await self._writer.submit(store, request.generation)
+
+    async def _look(self, work: Callable[[Snapshot], T]) -> T:
+        return await look(self._store, work)
+
+
+@contextmanager
+def _as_one_item(**renamed: str) -> Iterator[None]:
+    """A request that is run as a batch of one reports its faults under its own fields."""
+    try:
+        yield
+    except (Invalid, Conflict) as refusal:
+        if not refusal.faults:
+            raise
+        located = (fault.location[2:] for fault in refusal.faults)
+        own = (tuple(renamed.get(str(part), part) for part in location) for location in located)
+        raise type(refusal)(
+            [Fault(at, fault.message) for at, fault in zip(own, refusal.faults, strict=True)]
+        ) from None

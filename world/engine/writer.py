@@ -1,0 +1,174 @@
+"""A world's one writer: it takes requests from the inbox, and answers them once they are stored."""
+
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import trio
+
+from townsfolk.world.engine.step import Step
+from townsfolk.world.errors import Busy, Conflict, Invalid, NotFound, TownsfolkError, Unavailable
+from townsfolk.world.settings import Settings
+from townsfolk.world.store.world_store import Commit, WorldStore
+
+SHORTEST_TICK = 0.02
+"""Real seconds between the commits of a fast clock, which would otherwise commit for every timer."""
+
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class _Job(Generic[T]):
+    work: Callable[[Step], Awaitable[T]]
+    size: int
+    generation: int | None
+    done: trio.Event = field(default_factory=trio.Event)
+    result: T | None = None
+    error: TownsfolkError | None = None
+
+
+class Signal:
+    """Wakes whoever waits now. Take `next` before looking at the store, so that nothing is missed."""
+
+    def __init__(self) -> None:
+        self.next = trio.Event()
+
+    def fire(self) -> None:
+        self.next.set()
+        self.next = trio.Event()
+
+
+class Writer:
+    def __init__(self, store: WorldStore, nursery: trio.Nursery, settings: Settings) -> None:
+        self._store = store
+        self._nursery = nursery
+        self._settings = settings
+        self._inbox: deque[_Job[Any]] = deque()
+        self._arrival = Signal()
+        self._applied: list[_Job[Any]] = []
+        self._stopped = False
+        self._stale = False
+        self.waiting = 0
+        self.failure: str | None = None
+        self.new_outputs = Signal()
+        self.new_backlog = Signal()
+        self.step = self.step_on(store.live)
+
+    def step_on(self, space: int) -> Step:
+        return Step(self._store, space, self._nursery, self._settings, self._committed)
+
+    def start_over(self) -> None:
+        """Drop every NPC and cache, and go on from what is stored."""
+        self._stale = True
+        self.step.actors.put_away_all()
+        self.step = self.step_on(self._store.live)
+        self._stale = False
+
+    def check_generation(self, generation: int | None) -> None:
+        if generation is not None and generation != self.step.generation:
+            raise Conflict(
+                f"This request belongs to generation {generation}, but the world is in generation "
+                f"{self.step.generation}: a save has been loaded. Drop it, or send it with the new one."
+            )
+
+    async def submit(self, work: Callable[[Step], Awaitable[T]], generation: int | None, size: int = 1) -> T:
+        """Run `work` in the writer's turn. It must make all its refusals before it changes anything."""
+        if self._stopped:
+            raise Unavailable("The world has been closed.")
+        if self.waiting and self.waiting + size > self._settings.inbox_size:
+            raise Busy(f"The world's inbox is full, with {self.waiting} inputs waiting. Try again shortly.")
+        job = _Job(work, size, generation)
+        self.waiting += size
+        self._inbox.append(job)
+        self._arrival.fire()
+        await job.done.wait()
+        if job.error:
+            raise job.error
+        return job.result  # type: ignore[return-value]
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await self._take_turn()
+        finally:
+            self._stopped = True
+            self._answer(
+                [*self._applied, *self._inbox], Unavailable("The server is stopping. Send the request again.")
+            )
+
+    async def _take_turn(self) -> None:
+        try:
+            if not self._inbox:
+                with trio.move_on_at(self._next_duty()):
+                    await self._arrival.next.wait()
+            if self._stale:
+                self.start_over()
+            await self._apply_inbox()
+            await self.step.commit(even_if_empty=self.failure is not None)
+            self.step.actors.put_away_idle()
+            await trio.lowlevel.checkpoint()
+        except Exception as error:
+            self._fail(error)
+
+    async def _apply_inbox(self) -> None:
+        """Requests that arrived during the last commit share the next."""
+        taken = 0
+        await self.step.run_until(self.step.clock.reading(), in_slices=True)
+        while self._inbox and taken < self._settings.slice_size:
+            # It leaves the inbox only once applied, so a commit in the middle of its work does not answer it.
+            job = self._inbox[0]
+            try:
+                self.check_generation(job.generation)
+                job.result = await job.work(self.step)
+            except (Invalid, Conflict, NotFound) as refusal:
+                job.error = refusal
+            self.step.records.keep()
+            self._applied.append(self._inbox.popleft())
+            taken += job.size
+
+    def _next_duty(self) -> float:
+        heartbeat = trio.current_time() + self._settings.heartbeat_seconds
+        if self.failure:
+            return heartbeat
+        duty = self.step.actors.next_idle()
+        if self.step.clock.rate:
+            due = self.step.timers.next_due()
+            duty = min(duty, heartbeat, heartbeat if due is None else self.step.clock.real_time_of(due))
+        return max(duty, trio.current_time() + SHORTEST_TICK)
+
+    def _committed(self, commit: Commit | None) -> None:
+        self._answer(self._applied, None)
+        self._applied = []
+        if commit:
+            self.failure = None
+            if commit.outputs:
+                self.new_outputs.fire()
+            if commit.backlog:
+                self.new_backlog.fire()
+
+    def _fail(self, error: Exception) -> None:
+        """Nothing of the step is kept. Those who wait are told at once, not left to a broken store."""
+        if isinstance(error, Unavailable):
+            logger.error("World %r: %s", self._store.id, error)
+            self.failure = str(error)
+        else:
+            logger.error("World %r: the step failed", self._store.id, exc_info=error)
+            self.failure = f"The step failed with {type(error).__name__}; the server's log has the details."
+        jobs, self._applied, self._inbox = [*self._applied, *self._inbox], [], deque()
+        self._answer(
+            jobs, Unavailable(f"{self.failure} The request was not stored, and is safe to send again.")
+        )
+        try:
+            self.start_over()
+        except Exception:
+            logger.exception("World %r cannot be read; trying again shortly", self._store.id)
+
+    def _answer(self, jobs: list[_Job[Any]], failure: TownsfolkError | None) -> None:
+        for job in jobs:
+            job.error = failure or job.error
+            self.waiting -= job.size
+            job.done.set()

@@ -1,0 +1,69 @@
+"""The ways in which a request is turned down. Each names its cause, and its cure where there is one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import ClassVar
+
+FAULTS_IN_A_SUMMARY = 3
+
+Location = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    location: Location
+    message: str
+
+    @property
+    def field(self) -> str:
+        """Such as events[2].target."""
+        return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.location).lstrip(
+            "."
+        )
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.message}" if self.location else self.message
+
+
+class TownsfolkError(Exception):
+    status: ClassVar[int] = 500
+
+    def __init__(self, cause: str | Sequence[Fault]) -> None:
+        self.faults = () if isinstance(cause, str) else tuple(cause)
+        more = len(self.faults) - FAULTS_IN_A_SUMMARY
+        summary = " ".join(map(str, self.faults[:FAULTS_IN_A_SUMMARY])) + (
+            f" (And {more} more.)" * (more > 0)
+        )
+        super().__init__(cause if isinstance(cause, str) else summary)
+
+
+class NotFound(TownsfolkError):
+    status = 404
+
+
+class Conflict(TownsfolkError):
+    status = 409
+
+
+class Invalid(TownsfolkError):
+    status = 422
+
+
+class Busy(TownsfolkError):
+    """A queue is full. Nothing was taken; send the same request again shortly."""
+
+    status = 429
+
+
+class Unavailable(TownsfolkError):
+    """The store or the embedder failed. Sending the same request again is safe."""
+
+    status = 503
+
+
+def suggestion(wrong: str, known: Iterable[str]) -> str:
+    """Near matches as a sentence that follows another, or nothing."""
+    by_lower_case = {name.lower(): name for name in known}
+    near = get_close_matches(wrong.lower(), by_lower_case, n=3)
+    return f" Did you mean {' or '.join(repr(by_lower_case[name]) for name in near)}?" if near else ""

@@ -1,0 +1,222 @@
+"""What callers send."""
+
+from datetime import date, datetime
+from typing import Annotated, Literal, Self
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, StrictBool, Tag, model_validator
+
+from townsfolk.actors.definition import NpcSpec, RuleOverrides
+from townsfolk.actors.fields import Id, Language, Name, Text
+from townsfolk.actors.kinds import USUAL_INTENSITY
+from townsfolk.actors.rules import Points
+from townsfolk.actors.speech.reading import Reading
+from townsfolk.memory.model import Mode, Privacy, Tier
+from townsfolk.memory.units import Duration, Model, Unit
+from townsfolk.world.errors import suggestion
+
+LARGEST_BATCH = 1000
+MOST_WITNESSES = 1000
+FIRST_YEAR, LAST_YEAR = 2, 8999
+FASTEST_RATE = 100_000
+LONGEST_WAIT = 60
+MOST_HITS = 100
+
+
+def parse_time(value: object) -> datetime:
+    try:
+        moment = datetime.fromisoformat(value.isoformat() if isinstance(value, date) else value)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        raise ValueError("This is not a time. Write it in ISO 8601, like 2026-03-02T09:00:00.") from None
+    if not FIRST_YEAR <= moment.year <= LAST_YEAR:
+        raise ValueError(f"This year is out of range. Use one from {FIRST_YEAR} to {LAST_YEAR}.")
+    return moment
+
+
+def _check_zone(name: str) -> str:
+    if name not in (zones := available_timezones() - {"localtime"}):
+        raise ValueError(
+            "There is no such time zone." + (suggestion(name, zones) or " Use a name like Asia/Shanghai.")
+        )
+    return name
+
+
+_TEXT_OR_OBJECT = Discriminator(lambda value: "[object]" if isinstance(value, dict | Model) else "[text]")
+
+Time = Annotated[datetime, BeforeValidator(parse_time)]
+Limit = Annotated[int, Field(ge=1, le=LARGEST_BATCH)]
+Cursor = Annotated[str, Field(max_length=1000)]
+
+
+class Write(Model):
+    generation: Annotated[int, Field(ge=0, strict=True)] | None = None
+    """If given, the write is refused with 409 when a save has been loaded since."""
+
+
+class WorldSpec(Write):
+    """What is left out stays as it is. The first three cannot change once there are events."""
+
+    seed: Annotated[int, Field(ge=-(2**63), lt=2**63, strict=True)] | None = None
+    start: Time | None = None
+    """By default, the real time at which the world is created."""
+    timezone: Annotated[Name, AfterValidator(_check_zone)] | None = None
+    language: Language | None = None
+    rules: RuleOverrides | None = None
+    """Replaces the world's overrides of the default rules."""
+
+
+class ClockSpec(Write):
+    rate: Annotated[float, Field(ge=0, le=FASTEST_RATE, strict=True)]
+    """World seconds in a real second. At 0 the clock moves only when told."""
+
+
+class Advance(Write):
+    by: Duration | None = None
+    to: Time | None = None
+    id: Id | None = None
+    """Makes a retry safe: the clock moves once."""
+
+    @model_validator(mode="after")
+    def _says_how_far(self) -> Self:
+        if (self.by is None) == (self.to is None):
+            raise ValueError("Give either `by` (like 6h) or `to` (a time), and not both.")
+        return self
+
+
+class PutNpc(NpcSpec, Write):
+    pass
+
+
+class NamedNpc(NpcSpec):
+    id: Id
+
+
+class NpcBatch(Write):
+    npcs: Annotated[tuple[NamedNpc, ...], Field(max_length=LARGEST_BATCH)]
+
+
+class PlayerSpec(Write):
+    """What is left out stays as it is."""
+
+    name: Name | None = None
+    minor: StrictBool | None = None
+    memory_mode: Mode | None = None
+    """Beats the world's. Null goes back to the world's."""
+
+
+class EntitySpec(Write):
+    """What is left out stays as it is."""
+
+    name: Name | None = None
+    faction: Name | None = None
+
+
+class BondSpec(Write):
+    """What is left out stays as it is."""
+
+    trust: Points | None = None
+    affection: Points | None = None
+    familiarity: Points | None = None
+
+
+class Introduction(Model):
+    id: Id
+    name: Name | None = None
+    type: Literal["player", "entity"]
+
+
+class Audience(Model):
+    place: Name | None = None
+    faction: Name | None = None
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if (self.place is None) == (self.faction is None):
+            raise ValueError("Give either `place` or `faction`, and not both.")
+        return self
+
+
+Role = Annotated[Annotated[Id, Tag("[text]")] | Annotated[Introduction, Tag("[object]")], _TEXT_OR_OBJECT]
+NamedAudience = Annotated[
+    Annotated[Name, Tag("[text]")] | Annotated[Audience, Tag("[object]")], _TEXT_OR_OBJECT
+]
+
+
+class EventSpec(Model):
+    id: Id
+    kind: Id
+    actor: Role | None = None
+    """Who did it. An unknown id becomes a player."""
+    target: Role | None = None
+    witnesses: Annotated[tuple[Id, ...], Field(max_length=MOST_WITNESSES)] = ()
+    audience: NamedAudience | None = None
+    """`everyone`, or the NPCs at a place or of a faction."""
+    text: Text | None = None
+    """May hold {actor} and {target}. For `say`, the words spoken."""
+    object: Name | None = None
+    place: Name | None = None
+    at: Time | None = None
+    intensity: Unit = USUAL_INTENSITY
+    privacy: Privacy | None = None
+    cause: Id | None = None
+    due: Time | None = None
+    promise: Id | None = None
+    """The id of the event that made the promise which this one settles."""
+    reply: StrictBool = False
+    reading: Reading | None = None
+
+
+class EventBatch(Write):
+    events: Annotated[tuple[EventSpec, ...], Field(max_length=LARGEST_BATCH)]
+
+
+class Talk(Write):
+    id: Id
+    player: Id
+    text: Text
+    reading: Reading | None = None
+
+
+class Recall(Model):
+    query: Text
+    k: Annotated[int, Field(ge=1, le=MOST_HITS, strict=True)] = 8
+    mode: Mode | None = None
+    """By default the player's, then the rules'."""
+    player: Id | None = None
+    """Only what this player may hear of."""
+    all: StrictBool = False
+
+    @model_validator(mode="after")
+    def _says_for_whom(self) -> Self:
+        if (self.player is not None) == self.all:
+            raise ValueError(
+                "Give either `player` (only what that player may hear of) or `all: true`, and not both."
+            )
+        return self
+
+
+class Load(Write):
+    keep_definitions: StrictBool = False
+    """Today's rules, language and NPC definitions stay; only the lives go back."""
+
+
+class Texts(Model):
+    texts: Annotated[tuple[Text, ...], Field(max_length=LARGEST_BATCH)]
+
+
+class Paging(Model):
+    limit: Limit = 100
+    after: Cursor | None = None
+
+
+class MemoryFilter(Paging):
+    tier: Literal[Tier, "all"] = "all"
+    about: Id | None = None
+    """Only memories in which this id is `who` or `whom`."""
+
+
+class FeedQuery(Model):
+    limit: Limit = 100
+    after: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    wait: Annotated[float, Field(ge=0, le=LONGEST_WAIT)] = 0
+    """Seconds to wait when there is nothing new."""

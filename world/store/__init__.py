@@ -1,0 +1,1 @@
+"""The store: one schema, one connection that writes, and versioned migrations."""

@@ -1,0 +1,143 @@
+"""Opening the database, and running work on it in threads."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import trio
+from alembic import command
+from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+
+from townsfolk.memory.records import ArchiveError
+from townsfolk.world.errors import Conflict, Invalid, Unavailable
+from townsfolk.world.settings import Settings
+
+FILE_NAME = "townsfolk.db"
+READERS = 4
+CACHE_KIB = 32_000
+
+T = TypeVar("T")
+
+
+class StoreError(Unavailable, ArchiveError):
+    pass
+
+
+@contextmanager
+def store_errors() -> Iterator[None]:
+    try:
+        yield
+    except (SQLAlchemyError, sqlite3.Error, OSError) as error:
+        # Only the driver's own words: SQLAlchemy's message quotes the rows, and with them players' speech.
+        raise StoreError(f"The store failed: {getattr(error, 'orig', error)}.") from None
+
+
+class Database:
+    def __init__(self, engine: Engine, writer: Connection, instant: Connection) -> None:
+        self._engine = engine
+        self._writer = writer
+        self.instant = instant
+        """For the step's own reads by key, which take less time than a hop to a thread."""
+        self._one_writer = trio.CapacityLimiter(1)
+        self._readers = trio.CapacityLimiter(READERS)
+
+    async def write(self, work: Callable[[Connection], T]) -> T:
+        """One transaction, on disk when this returns."""
+
+        def transact() -> T:
+            with store_errors(), self._writer.begin():
+                return work(self._writer)
+
+        return await trio.to_thread.run_sync(transact, limiter=self._one_writer)
+
+    async def read(self, work: Callable[[Connection], T]) -> T:
+        """Everything that `work` reads is from one moment, between two commits."""
+
+        def look() -> T:
+            with store_errors(), self._engine.connect() as connection:
+                return work(connection)
+
+        return await trio.to_thread.run_sync(look, limiter=self._readers)
+
+
+@contextmanager
+def open_database(settings: Settings) -> Iterator[Database]:
+    path = _path_of(settings)
+    with ExitStack() as stack:
+        try:
+            with store_errors():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(FileLock(f"{path}.lock", blocking=False))
+                engine, plain = _engine(path, transactions=True), _engine(path, transactions=False)
+                stack.callback(engine.dispose)
+                stack.callback(plain.dispose)
+                writer, instant = stack.enter_context(engine.connect()), stack.enter_context(plain.connect())
+                _check_version(instant)
+                instant.exec_driver_sql("PRAGMA journal_mode=WAL").all()
+                _migrate(writer)
+        except StoreError as error:
+            if isinstance(error.__context__, Timeout):
+                raise Conflict(
+                    f"{path} is in use by another Townsfolk process. Stop that one, or reach it with --url."
+                ) from None
+            raise StoreError(f"{path} cannot be opened, and was left as it is. {error}") from None
+        yield Database(engine, writer, instant)
+
+
+def _path_of(settings: Settings) -> Path:
+    if settings.database is None:
+        return settings.data.resolve() / FILE_NAME
+    try:
+        url = make_url(settings.database)
+    except ArgumentError:
+        raise Invalid("The database is not a URL. Write it like sqlite:///game.db.") from None
+    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        raise Invalid(
+            "This version stores its worlds in an SQLite file only. Write sqlite:///game.db, or use --data."
+        )
+    return Path(url.database or "").resolve()
+
+
+def _engine(path: Path, *, transactions: bool) -> Engine:
+    engine = create_engine(URL.create("sqlite", database=str(path)), pool_size=READERS + 1)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        # The driver would begin a transaction only before a write, leaving out reads and migrations.
+        connection.isolation_level = None
+        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute(f"PRAGMA cache_size=-{CACHE_KIB}")
+
+    if transactions:
+        event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+    return engine
+
+
+def _alembic() -> Config:
+    config = Config()
+    config.set_main_option("script_location", f"{__package__}:migrations")
+    return config
+
+
+def _check_version(connection: Connection) -> None:
+    """Before anything is written, so that a store which is not ours to change stays as it was."""
+    version = MigrationContext.configure(connection).get_current_revision()
+    if version is None and inspect(connection).get_table_names():
+        raise StoreError("It is some other program's database. Choose another folder.")
+    known = {script.revision for script in ScriptDirectory.from_config(_alembic()).walk_revisions()}
+    if version is not None and version not in known:
+        raise StoreError(f"It has schema version {version}, from a newer Townsfolk. Upgrade Townsfolk.")
+
+
+def _migrate(connection: Connection) -> None:
+    config = _alembic()
+    config.attributes["connection"] = connection
+    with connection.begin():
+        command.upgrade(config, "head")

@@ -1,0 +1,97 @@
+"""The tables. Any change here needs a migration; a test compares the two."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Float,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+LIVE = ""
+"""The slot of the space that a world runs in."""
+
+metadata = MetaData()
+
+# What a load never rolls back.
+worlds = Table(
+    "worlds",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("generation", BigInteger, nullable=False),
+    Column("feed", BigInteger, nullable=False),
+    # Raised by whoever opens the world and checked by each of their writes, so that a former owner's fail.
+    Column("epoch", BigInteger, nullable=False),
+)
+
+# A space is one whole state of a world: the live one, or a save.
+spaces = Table(
+    "spaces",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("world", Text, nullable=False),
+    Column("slot", Text, nullable=False),
+    UniqueConstraint("world", "slot", name="spaces_by_slot"),
+)
+
+# Everything that a save holds is here, so a new type of record cannot be left out of one.
+records = Table(
+    "records",
+    metadata,
+    Column("space", Integer, primary_key=True, autoincrement=False),
+    Column("owner", Text, primary_key=True),
+    Column("shelf", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("subject", Text),
+    Column("tag", Text),
+    Column("at", BigInteger, nullable=False),
+    Column("turn", BigInteger, nullable=False),
+    Column("due", BigInteger),
+    Column("body", Text, nullable=False),
+    Index(
+        "records_by_subject",
+        *("space", "owner", "shelf", "subject", "tag"),
+        sqlite_where=text("subject IS NOT NULL"),
+        postgresql_where=text("subject IS NOT NULL"),
+    ),
+    Index(
+        "records_by_due",
+        *("space", "owner", "shelf", "due"),
+        sqlite_where=text("due IS NOT NULL"),
+        postgresql_where=text("due IS NOT NULL"),
+    ),
+)
+
+outputs = Table(
+    "outputs",
+    metadata,
+    Column("world", Text, primary_key=True),
+    Column("seq", BigInteger, primary_key=True, autoincrement=False),
+    Column("body", Text, nullable=False),
+)
+
+# A cache keyed by the text's fingerprint: everyone who perceived an event shares one vector, in every save.
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("world", Text, primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("fingerprint", Text, primary_key=True),
+    Column("vector", LargeBinary, nullable=False),
+)
+
+backlog = Table(
+    "backlog",
+    metadata,
+    Column("world", Text, primary_key=True),
+    Column("fingerprint", Text, primary_key=True),
+    Column("text", Text, nullable=False),
+    Column("weight", Float, nullable=False),
+    Index("backlog_by_weight", "world", "weight"),
+)

@@ -1,0 +1,62 @@
+"""The vector cache of one world and one model, and the backlog of texts that still need a vector."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy.dialects.sqlite import insert
+
+from townsfolk.memory.search.embedder import Vector
+from townsfolk.memory.units import fingerprint
+from townsfolk.world.store.database import store_errors
+from townsfolk.world.store.schema import backlog, vectors
+
+LOOKUPS_IN_A_QUERY = 500
+
+
+@dataclass(frozen=True, slots=True)
+class VectorCache:
+    world: str
+    model: str
+
+    def known(self, connection: Connection, texts: Collection[str]) -> dict[str, Vector]:
+        wanted = {fingerprint(text): text for text in texts}
+        keys = list(wanted)
+        found = {}
+        for start in range(0, len(keys), LOOKUPS_IN_A_QUERY):
+            statement = select(vectors.c.fingerprint, vectors.c.vector).where(
+                vectors.c.world == self.world,
+                vectors.c.model == self.model,
+                vectors.c.fingerprint.in_(keys[start : start + LOOKUPS_IN_A_QUERY]),
+            )
+            with store_errors():
+                for key, blob in connection.execute(statement).all():
+                    found[wanted[key]] = np.frombuffer(blob, dtype="<f4")
+        return found
+
+    def put(self, connection: Connection, made: Mapping[str, Vector]) -> None:
+        """Also takes the texts off the backlog."""
+        if not made:
+            return
+        rows = [
+            {"world": self.world, "model": self.model, "fingerprint": fingerprint(text), "vector": blob}
+            for text, blob in ((text, vector.astype("<f4").tobytes()) for text, vector in made.items())
+        ]
+        connection.execute(insert(vectors).on_conflict_do_nothing(), rows)
+        done = delete(backlog).where(
+            backlog.c.world == self.world, backlog.c.fingerprint == bindparam("done")
+        )
+        connection.execute(done, [{"done": row["fingerprint"]} for row in rows])
+
+    def enqueue(self, connection: Connection, weights: Mapping[str, float]) -> None:
+        rows = [
+            {"world": self.world, "fingerprint": fingerprint(text), "text": text, "weight": weight}
+            for text, weight in weights.items()
+        ]
+        if rows:
+            connection.execute(insert(backlog).on_conflict_do_nothing(), rows)
+
+    def heaviest_waiting(self, connection: Connection, limit: int) -> list[str]:
+        waiting = select(backlog.c.text).where(backlog.c.world == self.world)
+        return list(connection.scalars(waiting.order_by(backlog.c.weight.desc()).limit(limit)))

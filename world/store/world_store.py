@@ -1,0 +1,138 @@
+"""One world's part of the database, as held by its owner."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self, TypeVar
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, insert, select, update
+
+from townsfolk.actors.views import Output
+from townsfolk.memory.records import Changes, Record
+from townsfolk.memory.search.embedder import Vector
+from townsfolk.world.store import rows
+from townsfolk.world.store.database import Database, StoreError, store_errors
+from townsfolk.world.store.schema import LIVE, outputs, spaces, worlds
+from townsfolk.world.store.vectors import VectorCache
+
+T = TypeVar("T")
+
+_OUTPUT: TypeAdapter[Output] = TypeAdapter(Output)
+
+
+@dataclass(frozen=True, slots=True)
+class Counters:
+    generation: int
+    feed: int
+    """The sequence number of the last output."""
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """Everything that one step did. It is stored whole or not at all."""
+
+    counters: Counters
+    base: int
+    """The space that the changes apply to. If it is a save's, that replaces the live one first."""
+    changes: Mapping[str, Changes]
+    outputs: Sequence[Output]
+    vectors: Mapping[str, Vector]
+    backlog: Mapping[str, float]
+
+
+async def world_ids(database: Database) -> list[str]:
+    return await database.read(
+        lambda connection: list(connection.scalars(select(worlds.c.id).order_by(worlds.c.id)))
+    )
+
+
+async def create_world(database: Database, world: str, first_records: Iterable[Record]) -> None:
+    def create(connection: Connection) -> None:
+        connection.execute(insert(worlds).values(id=world, generation=0, feed=0, epoch=0))
+        owned = ((rows.WORLD, record) for record in first_records)
+        rows.write_records(connection, _space_for(connection, world, LIVE), owned)
+
+    await database.write(create)
+
+
+class WorldStore:
+    def __init__(self, database: Database, world: str, model: str, live: int, epoch: int) -> None:
+        self.id = world
+        self.live = live
+        self.vectors = VectorCache(world, model)
+        self.instant = database.instant
+        self.read = database.read
+        self._database = database
+        self._epoch = epoch
+
+    @classmethod
+    async def claim(cls, database: Database, world: str, model: str) -> Self:
+        """Become the world's only writer."""
+
+        def take(connection: Connection) -> tuple[int, int]:
+            connection.execute(update(worlds).where(worlds.c.id == world).values(epoch=worlds.c.epoch + 1))
+            epoch = connection.execute(select(worlds.c.epoch).where(worlds.c.id == world)).scalar_one()
+            return _space_for(connection, world, LIVE), epoch
+
+        return cls(database, world, model, *await database.write(take))
+
+    async def write(self, work: Callable[[Connection], T]) -> T:
+        def fenced(connection: Connection) -> T:
+            # An update rather than a read: it takes the row's lock for the rest of the transaction.
+            still_ours = update(worlds).where(worlds.c.id == self.id, worlds.c.epoch == self._epoch)
+            if not connection.execute(still_ours.values(epoch=self._epoch)).rowcount:
+                raise StoreError(f"The world {self.id!r} has been taken over by another process.")
+            return work(connection)
+
+        return await self._database.write(fenced)
+
+    async def commit(self, commit: Commit) -> None:
+        def store(connection: Connection) -> None:
+            if commit.base != self.live:
+                rows.copy_space(connection, commit.base, self.live)
+            rows.write_changes(connection, self.live, commit.changes)
+            if feed := [
+                {"world": self.id, "seq": each.seq, "body": each.model_dump_json()} for each in commit.outputs
+            ]:
+                connection.execute(insert(outputs), feed)
+            self.vectors.enqueue(connection, commit.backlog)
+            self.vectors.put(connection, commit.vectors)
+            counted = update(worlds).values(generation=commit.counters.generation, feed=commit.counters.feed)
+            connection.execute(counted.where(worlds.c.id == self.id))
+
+        await self.write(store)
+
+    def counters(self, connection: Connection) -> Counters:
+        with store_errors():
+            return Counters(
+                *connection.execute(
+                    select(worlds.c.generation, worlds.c.feed).where(worlds.c.id == self.id)
+                ).one()
+            )
+
+    def outputs_after(self, connection: Connection, seq: int, limit: int) -> list[Output]:
+        later = select(outputs.c.body).where(outputs.c.world == self.id, outputs.c.seq > seq)
+        return [
+            _OUTPUT.validate_json(body)
+            for body in connection.scalars(later.order_by(outputs.c.seq).limit(limit))
+        ]
+
+    def slots(self, connection: Connection) -> dict[str, int]:
+        """The space of each save."""
+        saves = select(spaces.c.slot, spaces.c.id).where(spaces.c.world == self.id, spaces.c.slot != LIVE)
+        with store_errors():
+            return dict(connection.execute(saves).all())
+
+    def space_for(self, connection: Connection, slot: str) -> int:
+        return _space_for(connection, self.id, slot)
+
+
+def _space_for(connection: Connection, world: str, slot: str) -> int:
+    space: int | None = connection.scalar(
+        select(spaces.c.id).where(spaces.c.world == world, spaces.c.slot == slot)
+    )
+    if space is None:
+        space = connection.execute(
+            insert(spaces).values(world=world, slot=slot).returning(spaces.c.id)
+        ).scalar_one()
+    return space

@@ -1,0 +1,1 @@
+"""Scripted scenarios: the format, its runner, and the shipped ones."""

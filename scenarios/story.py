@@ -1,0 +1,151 @@
+"""Telling a run as a story that a designer can read. All but the notes comes from the engine."""
+
+import tomllib
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from datetime import datetime
+from importlib.resources import files
+from zoneinfo import ZoneInfo
+
+from townsfolk.actors.rules import Rules
+from townsfolk.actors.views import MemoryView, Reply, ReplyOutput
+from townsfolk.actors.wording.accounts import Teller
+from townsfolk.memory.model import SPEECH, Account, Party, PartyType
+from townsfolk.scenarios.checks import all_memories, selected
+from townsfolk.scenarios.format import BondSelection, MemorySelection, Show
+from townsfolk.world import World
+from townsfolk.world.answers import WorldView
+from townsfolk.world.requests import EventSpec, Introduction, Role
+
+MEMORIES_SHOWN = 5
+REASONS_SHOWN = 2
+
+_WORDING = tomllib.loads(files(__package__).joinpath("story.toml").read_text("utf-8"))
+
+
+class Story:
+    def __init__(
+        self, world: World, view: WorldView, rules: Rules, tell: Callable[[str], None] | None
+    ) -> None:
+        self.cast: dict[str, Party] = {}
+        self.kinds = rules.kinds
+        self._world = world
+        self._zone = ZoneInfo(view.timezone)
+        self._words: dict[str, str] = _WORDING[view.language]
+        self._teller = Teller(rules.kinds, view.language)
+        self._tell = tell
+        self._routine: Counter[str] | None = None
+
+    def meet(self, who: str, name: str | None, type: PartyType) -> None:
+        if name or who not in self.cast:
+            self.cast[who] = Party(who, name or who, type)
+
+    @asynccontextmanager
+    async def in_brief(self) -> AsyncIterator[None]:
+        """What a repeat holds is counted rather than told."""
+        if self._routine is not None:
+            yield
+            return
+        start, routine = (await self._world.clock()).now, Counter[str]()
+        self._routine = routine
+        yield
+        self._routine = None
+        if routine:
+            counts = (
+                self._words["count"].format(count=count, kind=kind) for kind, count in routine.most_common()
+            )
+            until = self._time((await self._world.clock()).now)
+            self._say(
+                "routine", time=self._time(start), until=until, counts=self._teller.word("comma").join(counts)
+            )
+
+    def note(self, text: str) -> None:
+        self._say("note", text=text)
+
+    async def loaded(self, slot: str) -> None:
+        self._say("loaded", time=self._time((await self._world.clock()).now), slot=slot)
+
+    def event(self, event: EventSpec, now: str) -> None:
+        if self._routine is not None:
+            self._routine[event.kind] += 1
+            return
+        account = Account(
+            event.kind,
+            self._party(event.actor),
+            self._party(event.target),
+            event.text,
+            event.object,
+            event.place,
+        )
+        text = self._teller.sentence(account)
+        if event.witnesses:
+            names = self._teller.word("list").join(self.cast[each].name for each in event.witnesses)
+            text += self._words["heard_by" if event.kind == SPEECH else "seen_by"].format(names=names)
+        self._say("event", time=self._time(event.at or now), text=text)
+
+    def reply(self, npc: str, reply: Reply) -> None:
+        name = self.cast[npc].name
+        why = self._teller.word("semicolon").join(reason.text for reason in reply.reasons)
+        if isinstance(reply, ReplyOutput):
+            self._say("event", time=self._time(reply.at), text=self._words["late"].format(name=name))
+        if reply.lines:
+            self._say("reply", name=name, words=self._teller.joined(line.text for line in reply.lines))
+            self._say("why", stance=reply.stance, why=why)
+        else:
+            self._say("no_reply", name=name, why=why)
+
+    async def show(self, show: Show) -> None:
+        if show.memories:
+            await self._show_memories(show.memories)
+        elif show.bond:
+            await self._show_bond(show.bond)
+        else:
+            for npc in (party for party in self.cast.values() if party.type == "npc"):
+                known = [
+                    each for each in await all_memories(self._world, npc.id) if each.event == show.who_knows
+                ]
+                if known:
+                    source = known[0].source
+                    self._say(source.how, name=npc.name, text=known[0].text, confidence=source.confidence)
+                else:
+                    self._say("unaware", name=npc.name)
+
+    async def _show_memories(self, wanted: MemorySelection) -> None:
+        memories = selected(await all_memories(self._world, wanted.npc), wanted)
+        self._say("holds", name=self.cast[wanted.npc].name, count=len(memories))
+        for memory in sorted(memories, key=_prominence, reverse=True)[:MEMORIES_SHOWN]:
+            clarity = self._teller.word(memory.clarity)
+            self._say(
+                "memory",
+                text=memory.text,
+                tier=self._words[memory.tier],
+                weight=memory.weight,
+                clarity=clarity,
+            )
+        if len(memories) > MEMORIES_SHOWN:
+            self._say("more", count=len(memories) - MEMORIES_SHOWN)
+
+    async def _show_bond(self, wanted: BondSelection) -> None:
+        bond = await self._world.bond(wanted.npc, wanted.toward)
+        toward = self.cast[wanted.toward].name if wanted.toward in self.cast else wanted.toward
+        self._say(
+            "bond", name=self.cast[wanted.npc].name, toward=toward, trust=bond.trust, affection=bond.affection
+        )
+        for reason in [reason for reason in bond.reasons if reason.code != "contact"][-REASONS_SHOWN:]:
+            self._say("reason", text=reason.text)
+
+    def _party(self, role: Role | None) -> Party | None:
+        return self.cast.get(role.id if isinstance(role, Introduction) else role or "")
+
+    def _time(self, time: str | datetime) -> str:
+        moment = datetime.fromisoformat(time) if isinstance(time, str) else time
+        return f"{moment.astimezone(self._zone) if moment.tzinfo else moment:%m-%d %H:%M}"
+
+    def _say(self, form: str, /, **values: object) -> None:
+        if self._tell and self._routine is None:
+            self._tell(self._words[form].format(**values))
+
+
+def _prominence(memory: MemoryView) -> tuple[float, int]:
+    return round(memory.weight, 1), memory.summary.count if memory.summary else 0

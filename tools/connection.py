@@ -1,0 +1,85 @@
+"""Reaching a world, on a running server or in a folder. Both use the HTTP API, so they behave alike."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from http import HTTPStatus
+from pathlib import Path
+from typing import TypeVar
+from urllib.parse import quote
+
+import httpx
+import trio
+from pydantic import BaseModel, ValidationError
+
+from townsfolk.world import TownsfolkError, open_town
+from townsfolk.world.errors import Invalid, Unavailable
+from townsfolk.world.faults import check_id
+from townsfolk.world.http.app import create_app
+from townsfolk.world.http.problems import RETRY_AFTER_SECONDS, Problem
+from townsfolk.world.settings import settings_with
+
+DEADLINE_SECONDS = 1200
+"""For one request with its retries. The first may wait for the embedder's download."""
+
+M = TypeVar("M", bound=BaseModel)
+
+_ERRORS = {error.status: error for error in TownsfolkError.__subclasses__()}
+
+
+class WorldClient:
+    def __init__(self, http: httpx.AsyncClient, world: str) -> None:
+        self.id = check_id(world)
+        self._http = http
+
+    async def call(
+        self,
+        method: str,
+        *path: str,
+        answer: type[M],
+        body: BaseModel | None = None,
+        query: BaseModel | None = None,
+    ) -> M:
+        """Waits while the server is busy. A refusal is raised as the error that the server raised."""
+        request = self._http.build_request(
+            method,
+            "/".join(quote(part, safe="") for part in ("v1", "worlds", self.id, *path)),
+            json=body.model_dump(mode="json", exclude_defaults=True) if body else None,
+            params=query.model_dump(mode="json", exclude_defaults=True) if query else None,
+        )
+        try:
+            with trio.fail_after(DEADLINE_SECONDS):
+                response = await self._http.send(request)
+                while response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+                    await trio.sleep(RETRY_AFTER_SECONDS)
+                    response = await self._http.send(request)
+            if response.is_success:
+                return answer.model_validate_json(response.content)
+            raise _ERRORS.get(response.status_code, TownsfolkError)(
+                Problem.model_validate_json(response.content).detail
+            )
+        except (httpx.HTTPError, trio.TooSlowError) as error:
+            raise Unavailable(
+                f"No answer from {self._http.base_url} ({error!r}). Is the server running?"
+            ) from None
+        except ValidationError:
+            raise Unavailable(
+                f"{self._http.base_url} does not answer like a Townsfolk server. Check --url."
+            ) from None
+
+
+@asynccontextmanager
+async def connect(world: str, url: str | None, data: Path | None) -> AsyncIterator[WorldClient]:
+    if url and data:
+        raise Invalid("Give --url for a running server or --data for a folder, and not both.")
+    async with AsyncExitStack() as stack:
+        if url:
+            try:
+                http = httpx.AsyncClient(base_url=url, timeout=None)
+            except httpx.InvalidURL as error:
+                raise Invalid(f"--url: {error}. Write it like http://127.0.0.1:8750.") from None
+        else:
+            town = await stack.enter_async_context(open_town(settings_with(data=data)))
+            http = httpx.AsyncClient(
+                base_url="http://townsfolk", transport=httpx.ASGITransport(create_app(town))
+            )
+        yield WorldClient(await stack.enter_async_context(http), world)

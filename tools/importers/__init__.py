@@ -1,0 +1,1 @@
+"""Bringing what people already have into a world."""

@@ -1,0 +1,130 @@
+"""Importing a chat log: each line becomes a `say` that everyone in the chat hears."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from townsfolk.actors.fields import LONGEST_ID
+from townsfolk.memory.model import SPEECH
+from townsfolk.memory.search.words import is_chinese
+from townsfolk.memory.units import fingerprint
+from townsfolk.tools.connection import WorldClient
+from townsfolk.tools.importers.chat_log import ChatLog
+from townsfolk.world.answers import EventResults, NpcView, Page, PlayerView, WorldView
+from townsfolk.world.errors import Invalid, NotFound
+from townsfolk.world.requests import (
+    LARGEST_BATCH,
+    MOST_WITNESSES,
+    EventBatch,
+    EventSpec,
+    Paging,
+    PlayerSpec,
+    PutNpc,
+    WorldSpec,
+)
+
+LINES_IN_A_REQUEST = 100
+"""Few enough that the progress bar moves every few seconds."""
+
+
+@dataclass(frozen=True)
+class ChatCast:
+    ids: dict[str, str]
+    """Each speaker's id."""
+    npcs: dict[str, str]
+    """The id and name of each NPC in the chat."""
+    new_npcs: tuple[str, ...]
+
+    @property
+    def players(self) -> dict[str, str]:
+        return {who: speaker for speaker, who in self.ids.items() if who not in self.npcs}
+
+
+async def cast_of(client: WorldClient, log: ChatLog, wanted: Sequence[str]) -> ChatCast:
+    """Decides who the NPCs are, and changes nothing."""
+    known = await _npcs_in(client)
+    spoken = Counter(line.speaker for line in log.lines)
+    if len(spoken) > MOST_WITNESSES:
+        raise Invalid(f"The log has {len(spoken)} speakers, and the limit is {MOST_WITNESSES}. Split it.")
+    ids = {speaker: _id_for(speaker, known) for speaker in spoken}
+    by_lower_case = {speaker.casefold(): speaker for speaker in spoken}
+    names = [by_lower_case.get(name.casefold(), name) for name in wanted]
+    names += [speaker for speaker in spoken if ids[speaker] in known]
+    if not names:
+        if len(spoken) == 1:
+            raise Invalid("The log has one speaker. Name the NPC who speaks or hears it, with --npc NAME.")
+        # A chat of two is opened by the player. At a table, whoever voices the world talks most.
+        names = [list(spoken)[1] if len(spoken) == 2 else spoken.most_common(1)[0][0]]
+    npcs = {_id_for(name, known): name for name in names}
+    return ChatCast(ids, npcs, tuple(npc for npc in npcs if npc not in known))
+
+
+async def import_chat(
+    client: WorldClient, log: ChatLog, cast: ChatCast, advance: Callable[[int], None]
+) -> int:
+    """Returns how many lines were new."""
+    try:
+        await client.call("GET", answer=WorldView)
+    except NotFound:
+        chinese = sum(is_chinese(line.text) for line in log.lines) > len(log.lines) / 2
+        await client.call(
+            "PUT", body=WorldSpec(start=log.start, language="zh" if chinese else "en"), answer=WorldView
+        )
+    for npc in cast.new_npcs:
+        await client.call("PUT", "npcs", npc, body=PutNpc(name=cast.npcs[npc]), answer=NpcView)
+    for player, name in cast.players.items():
+        try:
+            await client.call("GET", "players", player, answer=PlayerView)
+        except NotFound:
+            await client.call("PUT", "players", player, body=PlayerSpec(name=name), answer=PlayerView)
+
+    events, applied = list(_events(log, cast)), 0
+    for start in range(0, len(events), LINES_IN_A_REQUEST):
+        batch = EventBatch(events=tuple(events[start : start + LINES_IN_A_REQUEST]))
+        answer = await client.call("POST", "events", body=batch, answer=EventResults)
+        applied += sum(result.status == "applied" for result in answer.results)
+        advance(len(batch.events))
+    return applied
+
+
+def _events(log: ChatLog, cast: ChatCast) -> Iterator[EventSpec]:
+    """An id derives from all the lines up to it, so a repeated or longer log adds only what is new."""
+    present = list(dict.fromkeys([*cast.ids.values(), *cast.npcs]))
+    chain, at = fingerprint(*sorted(present)), log.start
+    for line in log.lines:
+        chain, at = fingerprint(chain, line.speaker, line.text, line.at), line.at or at
+        speaker = cast.ids[line.speaker]
+        others = tuple(who for who in present if who != speaker)
+        yield EventSpec(
+            id=f"chat-{chain}",
+            kind=SPEECH,
+            actor=speaker,
+            target=others[0] if len(others) == 1 else None,
+            witnesses=() if len(others) == 1 else others,
+            text=line.text,
+            at=at,
+        )
+
+
+def _id_for(name: str, npcs: dict[str, str]) -> str:
+    """An NPC that the world has, by id or by name; otherwise the name itself."""
+    if name in npcs:
+        return name
+    matches = [npc for npc, known in npcs.items() if name.casefold() in (npc.casefold(), known.casefold())]
+    if len(matches) > 1:
+        raise Invalid(f"Several NPCs are called {name!r}: {', '.join(matches)}. Write the id as the speaker.")
+    return matches[0] if matches else name.replace("/", "_")[:LONGEST_ID].strip(".") or fingerprint(name)
+
+
+async def _npcs_in(client: WorldClient) -> dict[str, str]:
+    names: dict[str, str] = {}
+    paging = Paging(limit=LARGEST_BATCH)
+    try:
+        while True:
+            page = await client.call("GET", "npcs", query=paging, answer=Page[NpcView])
+            names |= {npc.id: npc.name for npc in page.items}
+            if page.next is None:
+                return names
+            paging = Paging(limit=LARGEST_BATCH, after=page.next)
+    except NotFound:
+        return {}

@@ -1,0 +1,55 @@
+"""What all commands share: progress on standard error, and how bad input ends a command."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import trio
+import typer
+from rich.console import Console
+from rich.markup import escape
+from rich.progress import MofNCompleteColumn, Progress
+
+from townsfolk.scenarios.loading import ScenarioError
+from townsfolk.world import TownsfolkError
+
+FAILED = 1
+BAD_INPUT = 2
+REPORTS_IN_A_LOG = 10
+
+T = TypeVar("T")
+
+WorldOption = Annotated[str, typer.Option(help="The world's id.")]
+UrlOption = Annotated[str | None, typer.Option(help="A running server, such as http://127.0.0.1:8750.")]
+DataOption = Annotated[
+    Path | None, typer.Option(show_default="townsfolk-data", help="A folder that no server is using.")
+]
+
+
+def run_command(work: Callable[[], Awaitable[T]]) -> T:
+    try:
+        return trio.run(work)
+    except (TownsfolkError, ScenarioError) as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(BAD_INPUT) from None
+
+
+@contextmanager
+def progress_bar(title: str, total: int, *, log: bool = False) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each amount done. With `log`, a pipe gets a line now and then instead."""
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    hidden = not console.is_terminal
+    with Progress(*columns, console=console, transient=not log, disable=hidden, redirect_stdout=False) as bar:
+        task, done = bar.add_task(escape(title), total=total), 0
+
+        def advance(amount: int) -> None:
+            nonlocal done
+            reported = done * REPORTS_IN_A_LOG // total
+            done += amount
+            bar.advance(task, amount)
+            if log and hidden and done * REPORTS_IN_A_LOG // total > reported:
+                typer.echo(f"{title}: {done}/{total} ({done / total:.0%})", err=True)
+
+        yield advance

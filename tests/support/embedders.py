@@ -1,0 +1,35 @@
+import threading
+import zlib
+
+import numpy as np
+
+from townsfolk.memory.search.embedder import EmbedderError
+from townsfolk.memory.search.words import terms
+
+DIMENSIONS = 512
+
+
+class WordsEmbedder:
+    """Texts are alike as far as they share words. It can be stalled or broken."""
+
+    name = "words"
+
+    def __init__(self):
+        self.embedded = []
+        self.broken = False
+        self.running = threading.Event()
+        self.running.set()
+
+    def embed(self, texts):
+        self.running.wait()
+        if self.broken:
+            raise EmbedderError("The embedder 'words' failed: no such model.")
+        self.embedded += texts
+        vectors = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)
+        for row, text in enumerate(texts):
+            for term in terms(text) or [text]:
+                vectors[row, zlib.crc32(term.encode()) % DIMENSIONS] += 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def close(self):
+        self.running.set()

@@ -1,0 +1,75 @@
+"""A seeded life of a small town, with every kind of event in it."""
+
+import random
+from datetime import datetime, timedelta
+
+from support.game import START
+
+NPCS = [f"n{number}" for number in range(7)]
+PLAYERS = ["ann", "cy"]
+DEEDS = ["greet"] * 6 + [
+    "trade",
+    "gift",
+    "help",
+    "insult",
+    "threaten",
+    "steal",
+    "attack",
+    "rescue",
+    "apologize",
+    "farewell",
+]
+OBJECTS = ["a lantern", "an apple", "the silver ring", "a rope"]
+LINES = [
+    "Hello!",
+    "What happened to the silver ring?",
+    "Do you remember the lantern?",
+    "Are you afraid of fire?",
+    "Please lend me a rope.",
+    "My mother died last night.",
+    "The harvest was good in the south valley.",
+    "How was the harvest?",
+    "Goodbye.",
+]
+
+
+def cast(seed):
+    dice = random.Random(seed)
+    return [
+        {
+            "id": npc,
+            "name": npc.upper(),
+            "intent": {"fears": ["fire"], "honesty": dice.random()},
+            "traits": {"talkativeness": dice.uniform(0.3, 1), "discretion": dice.random()},
+            "ties": {
+                other: {"closeness": dice.uniform(0.4, 1)} for other in dice.sample(NPCS, 4) if other != npc
+            },
+            "schedule": [{"start": "09:00", "end": "15:00", "busy": True}] if dice.random() < 0.4 else [],
+        }
+        for npc in NPCS
+    ]
+
+
+def events(seed, count):
+    dice = random.Random(seed)
+    at, promises = datetime.fromisoformat(START), []
+    for number in range(count):
+        at += timedelta(minutes=dice.choice([0, 0, 0, 1, 5, 40, 300, 2000]))
+        target, witness, other = dice.sample(NPCS, 3)
+        event = {"id": f"e{number}", "at": at.isoformat(), "actor": dice.choice(PLAYERS), "target": target}
+        roll = dice.random()
+        if roll < 0.3:
+            event |= {"kind": "say", "text": dice.choice(LINES), "reply": dice.random() < 0.8}
+        elif roll < 0.35:
+            event |= {"kind": "promise", "due": (at + timedelta(days=2)).isoformat()}
+            promises.append(event["id"])
+        elif roll < 0.38 and promises:
+            event = {"id": event["id"], "at": event["at"], "kind": "promise_kept", "promise": promises.pop()}
+        else:
+            event |= {"kind": dice.choice(DEEDS), "object": dice.choice(OBJECTS)}
+            event |= {"actor": other} if roll > 0.9 else {}
+        if dice.random() < 0.3:
+            event["witnesses"] = [witness]
+        if dice.random() < 0.1:
+            event["privacy"] = "sealed"
+        yield event

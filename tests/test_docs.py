@@ -1,0 +1,44 @@
+"""The examples in the manual run as they are written."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+from support.game import words
+from support.server import serving
+from townsfolk.tools.cli import app
+from townsfolk.world import Settings
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def test_the_readme_gets_an_answer_by_curl(tmp_path):
+    with serving(tmp_path) as (_, http):
+        script = blocks("README.md", "sh")[1].replace("http://127.0.0.1:8750", str(http.base_url).rstrip("/"))
+        printed = subprocess.run(["bash", "-ec", script], capture_output=True, text=True, check=True).stdout
+    reply = json.loads(printed[printed.index('{"id":"r-') :])
+    assert "you pulled me out of the avalanche" in words(reply).lower()
+
+
+def test_the_example_scenario_holds(tmp_path):
+    (tmp_path / "example.yaml").write_text(blocks("docs/scenarios.md", "yaml")[0])
+    assert CliRunner().invoke(app, ["run", str(tmp_path / "example.yaml")]).exit_code == 0
+
+
+async def test_the_example_npc_event_and_kind_are_accepted(game):
+    event, kinds = map(json.loads, blocks("docs/events.md", "json"))
+    await game.put("", **kinds)
+    await game.put("/npcs/bram", **json.loads(blocks("docs/behaviour.md", "json")[0]))
+    assert (await game.send(event))["results"][0]["status"] == "applied"
+
+
+def test_every_setting_is_listed():
+    page = (ROOT / "docs/running.md").read_text("utf-8")
+    assert [name for name in Settings.model_fields if f"`{name}`" not in page] == []

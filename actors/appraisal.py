@@ -7,9 +7,9 @@ from townsfolk.actors.habits import Repeats
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.opinion import Effect
-from townsfolk.actors.speech.cues import gravity_of_report
+from townsfolk.actors.speech.cues import gravity_of_report, substance
 from townsfolk.memory.model import Scores, Source, WeightClass
-from townsfolk.memory.search.words import coverage, terms
+from townsfolk.memory.search.words import mentions
 from townsfolk.memory.units import clamp
 
 FEELING_IN_SPEECH = 0.3
@@ -18,6 +18,7 @@ CONSEQUENCE_IN_SPEECH = 0.85
 """Being told of something changes a little less than the thing itself."""
 NOVELTY_OF_SUBSTANCE = 0.2
 """What a line gets for saying anything at all, which lifts it above filler."""
+LEAST_SUBSTANCE = 2
 ACTS_AS_DEEDS = {"threat": "threaten", "insult": "insult"}
 
 
@@ -38,7 +39,7 @@ def touched(npc: Npc, event: Event) -> tuple[str, ...]:
     text = " ".join(filter(None, (event.account.text, event.account.object)))
     read = event.reading.touches if event.reading else ()
     least = npc.rules.talk.touch_words
-    return tuple(each for each in concerns if each in read or (text and coverage(each, text) > least))
+    return tuple(each for each in concerns if each in read or (text and mentions(text, each, least)))
 
 
 def appraise(npc: Npc, event: Event, source: Source, repeats: Repeats, effect: Effect) -> Appraisal:
@@ -59,7 +60,7 @@ def appraise(npc: Npc, event: Event, source: Source, repeats: Repeats, effect: E
     consequence *= (1 + stake) / 2 * belief / told_again
     gravity = max(emotion, consequence)
     novelty = gravity
-    if event.reading and len(terms(account.text or "")) >= npc.rules.talk.real_exchange_words:
+    if _says_something(event):
         novelty = max(novelty, NOVELTY_OF_SUBSTANCE)
     touches = touched(npc, event)
     relevance = max(
@@ -72,6 +73,12 @@ def appraise(npc: Npc, event: Event, source: Source, repeats: Repeats, effect: E
     valence = event.reading.valence if event.reading else clamp(swing, -1, 1) * bool(event.intensity)
     rounded = Scores(*(round(score, 3) for score in scores))
     return Appraisal(rounded, weight_class, stake, closeness, valence, news * belief, touches)
+
+
+def _says_something(event: Event) -> bool:
+    if event.reading is None:
+        return False
+    return bool(event.reading.facts) or substance(event.account.text or "") >= LEAST_SUBSTANCE
 
 
 def _in_itself(npc: Npc, event: Event) -> tuple[float, float, float, WeightClass]:
@@ -88,7 +95,7 @@ def _in_itself(npc: Npc, event: Event) -> tuple[float, float, float, WeightClass
     gravity = 0.0
     if reading:
         gravity = reading.gravity or 0.0
-        emotion = max(emotion, FEELING_IN_SPEECH * abs(reading.valence))
+        emotion = max(emotion, FEELING_IN_SPEECH * abs(reading.valence) * _says_something(event))
     elif kind.weight == "chatter" and event.account.text and event.intensity:
         gravity = gravity_of_report(event.account.text)
     emotion, consequence = max(emotion, gravity), max(consequence, CONSEQUENCE_IN_SPEECH * gravity)
@@ -99,9 +106,9 @@ def _in_itself(npc: Npc, event: Event) -> tuple[float, float, float, WeightClass
 def _closeness(npc: Npc, event: Event, source: Source) -> float:
     """How near to the NPC an event strikes. What befalls nobody in particular befalls everyone."""
     account = event.account
-    if source.how == "lived" or not account.parties or (event.reading and account.target is None):
+    if source.how == "lived" or account.target is None:
         return 1.0
-    if event.reading or account.target is None:
+    if event.reading:
         return max(0.0, care_for(npc, account.parties[0].id))
     for_actor = care_for(npc, account.actor.id) / 2 if account.actor else 0.0
     return max(0.0, care_for(npc, account.target.id), for_actor)

@@ -2,17 +2,20 @@
 
 from typing import assert_never
 
-from townsfolk.actors import bonds, night, perception, promises, reply, visits
+from townsfolk.actors import bonds, learning, night, perception, promises, reply, revision, visits
 from townsfolk.actors.messages import (
     AddTies,
     CheckVisit,
+    Edit,
     Hear,
     Message,
     Night,
     Perceive,
     PromiseDue,
+    Rederive,
     ReplyDue,
     SetBond,
+    SetFact,
     SettleAbsence,
 )
 from townsfolk.actors.npc import Turn
@@ -39,6 +42,12 @@ def decide(turn: Turn, message: Message) -> None:
             bonds.settle_all(turn)
         case SetBond():
             bonds.set_bond(turn, message)
+        case SetFact():
+            learning.set_fact(turn, message)
+        case Edit():
+            revision.edit(turn, message)
+        case Rederive():
+            revision.rederive(turn, message.lines)
         case _:
             assert_never(message)
     night.plan(turn)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, StrictBool, model_validator
 
 from townsfolk.actors.fields import Id, Name, Text
 from townsfolk.memory.units import Model, TimeOfDay, Unit
@@ -39,6 +39,10 @@ class Traits(Model):
     """How readily it passes news on. At 0 it tells nothing."""
     discretion: Unit = 0.5
     """How well it keeps what was confided."""
+    forgetful: StrictBool = False
+    """Whether it loses ordinary memories."""
+    distortion: StrictBool = False
+    """Whether its mood colours how it tells a fuzzy memory."""
 
 
 class TieSpec(Model):

@@ -7,13 +7,13 @@ from townsfolk.actors.messages import Event, Hear
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.relations import closest_first
 from townsfolk.actors.rules import FULL_BOND
+from townsfolk.memory.editing import with_reason
 from townsfolk.memory.model import Source
 
 USUAL_TALKATIVENESS = 0.5
 SLOWEST_TALKER = 0.1
 DISTANCE_CURVE = 1.5
 """Above 1, so that the delay stays short among close ties and grows quickly among distant ones."""
-MOST_CORROBORATIONS_NOTED = 5
 
 
 def retell(turn: Turn, event: Event, source: Source, news: float) -> None:
@@ -53,12 +53,11 @@ def corroborate(turn: Turn, story: Event, source: Source) -> None:
     # However many repeat it, hearsay stays short of seeing.
     ceiling = max(memory.source.confidence, (1 + turn.rules.society.hop_confidence) / 2)
     confidence = min(ceiling, 1 - (1 - memory.source.confidence) * (1 - source.confidence))
-    reasons = memory.reasons
-    if sum(reason.code == "corroborated" for reason in reasons) < MOST_CORROBORATIONS_NOTED:
-        teller = source.chain[-1]
-        reasons += (turn.reason("corroborated", story.id, name=turn.teller.names(teller) or teller),)
-    firmer = replace(memory.source, confidence=round(confidence, 3))
-    turn.records.put(replace(memory, source=firmer, reasons=reasons))
+    teller = source.chain[-1]
+    reason = turn.reason("corroborated", story.id, name=turn.teller.names(teller) or teller)
+    turn.records.put(
+        replace(with_reason(memory, reason), source=replace(memory.source, confidence=round(confidence, 3)))
+    )
 
 
 def _may_tell(npc: Npc, event: Event, source: Source) -> bool:

@@ -50,6 +50,8 @@ class Kind(Model):
     """How much it is worth retelling."""
     privacy: Privacy = "open"
     """Its privacy when the event names none."""
+    hands_to: Literal["actor", "target"] | None = None
+    """Who holds its object afterwards, in place of the other."""
     effect: Literal["farewell", "death", "apology", "promise", "kept", "released", "excused"] | None = None
     """What else it does: end a visit, kill its target, mend a quarrel, or make or settle a promise."""
 

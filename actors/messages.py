@@ -8,7 +8,15 @@ from pydantic import Field
 from townsfolk.actors.definition import TieSpec
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.speech.reading import Reading
-from townsfolk.memory.model import Access, Account, Mode, Party, Source
+from townsfolk.memory.facts import Value
+from townsfolk.memory.model import Access, Account, Mode, Party, Privacy, Source
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    about: str
+    key: str
+    value: Value
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,6 +37,7 @@ class Event:
     due: int | None = None
     promise: str | None = None
     reading: Reading | None = None
+    claims: tuple[Claim, ...] = ()
 
     @property
     def turn(self) -> int:
@@ -41,7 +50,6 @@ class Cue:
     """A memory or line that a player's words called to mind."""
 
     id: str
-    is_line: bool
     score: float
 
 
@@ -109,5 +117,36 @@ class SetBond:
     familiarity: float | None
 
 
+@dataclass(frozen=True, slots=True)
+class SetFact:
+    claim: Claim
+    privacy: Privacy
+    about_player: bool
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A designer's change to one memory."""
+
+    memory: str
+    locked: bool | None = None
+    account: Account | None = None
+    forget: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reread:
+    """A line of the transcript, read afresh."""
+
+    event: Event
+    said_before: int
+
+
+@dataclass(frozen=True, slots=True)
+class Rederive:
+    lines: tuple[Reread, ...]
+
+
 Timed = Annotated[Hear | CheckVisit | ReplyDue | PromiseDue | Night, Field(discriminator="type")]
-Message = Perceive | Timed | AddTies | SettleAbsence | SetBond
+Message = Perceive | Timed | AddTies | SettleAbsence | SetBond | SetFact | Edit | Rederive

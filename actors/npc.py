@@ -1,7 +1,7 @@
 """An NPC at one moment, to look at; and its turn at one message, which gathers what it changes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from townsfolk.actors.definition import NpcSpec
@@ -14,7 +14,8 @@ from townsfolk.actors.wording.accounts import Teller
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.keeper import Keeper
-from townsfolk.memory.model import Access, Party, Reason
+from townsfolk.memory.lore import Lore
+from townsfolk.memory.model import Access, Memory, Party, Reason
 from townsfolk.memory.records import Filing, Record, Records
 from townsfolk.memory.units import fingerprint
 
@@ -32,6 +33,8 @@ class Profile:
     seed: int
     language: Language
     calendar: Calendar
+    lore: Mapping[str, Lore] = field(default_factory=dict)
+    """By the id that it has as a memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +74,7 @@ class Npc:
         self.rules = profile.rules
         self.language = profile.language
         self.calendar = profile.calendar
+        self.lore = profile.lore
         self.records = records
         self.now = now
         self.memory = Keeper(profile.id, profile.seed, records, profile.rules, profile.calendar, now)
@@ -78,11 +82,15 @@ class Npc:
 
     @property
     def party(self) -> Party:
-        return Party(self.id, self.spec.name, "npc")
+        return Party(self.id, self.spec.name, "npc", self.spec.faction)
 
     @property
     def head(self) -> Head:
         return self.records.get(Head, "") or Head()
+
+    def known(self, memory_id: str) -> Memory | None:
+        """A memory, a line or a piece of lore."""
+        return self.lore[memory_id].as_memory() if memory_id in self.lore else self.memory.held(memory_id)
 
     def kind_of(self, event: Event) -> Kind:
         return self.rules.kinds[event.account.kind]

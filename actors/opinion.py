@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+from townsfolk.actors import habits
 from townsfolk.actors.bonds import care_for, change_bond, hurt_by, settle, stored_bond
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.speech.cues import substance
 from townsfolk.actors.speech.reading import Reading
-from townsfolk.memory.model import Source
-from townsfolk.memory.search.words import terms
+from townsfolk.memory.model import Reason, Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Effect:
 NO_EFFECT = Effect()
 
 
-def effect_of(npc: Npc, event: Event, source: Source, repeats: float) -> Effect:
+def effect_of(npc: Turn, event: Event, source: Source, repeats: float) -> Effect:
     account = event.account
     if account.actor is None or account.who == npc.id or not event.intensity:
         return NO_EFFECT
@@ -63,6 +64,28 @@ def apply_effect(turn: Turn, event: Event, effect: Effect, source: Source, *, re
             bond = replace(bond, trust_cap=min(bond.trust_cap, kind.trust_cap))
     what = turn.teller.learned(event.account, source) if effect.code == "deed" else ""
     change_bond(turn, before, bond, turn.reason(effect.code, event.id, what=what, name=actor.name))
+    if (
+        effect.code == "deed"
+        and effect.trust < 0
+        and actor.faction not in (None, actor.id, turn.spec.faction)
+    ):
+        _blame(
+            turn,
+            actor.faction or "",
+            effect,
+            turn.reason("faction", event.id, what=what, faction=actor.faction),
+        )
+
+
+def _blame(turn: Turn, faction: str, effect: Effect, reason: Reason) -> None:
+    """Wariness of wolves outlasts the memory of any one wolf."""
+    share, before = turn.rules.bonds.faction_share, settle(turn, faction, turn.now)
+    wary = replace(
+        before,
+        trust=before.trust + share * effect.trust,
+        affection=before.affection + share * effect.affection,
+    )
+    change_bond(turn, before, wary, reason)
 
 
 def _share_felt(npc: Npc, event: Event) -> float:
@@ -79,7 +102,7 @@ def _share_felt(npc: Npc, event: Event) -> float:
     return rules.stranger_share + (rules.friend_share - rules.stranger_share) * care
 
 
-def _of_talk(npc: Npc, event: Event, reading: Reading, repeats: float) -> Effect:
+def _of_talk(npc: Turn, event: Event, reading: Reading, repeats: float) -> Effect:
     """Only the speaker's words are judged. The NPC's own reply would feed on itself."""
     rules = npc.rules.talk
     if reading.hostile:
@@ -90,9 +113,10 @@ def _of_talk(npc: Npc, event: Event, reading: Reading, repeats: float) -> Effect
     if repeats:
         return Effect(0, affection, "warmth")
     if (reading.gravity or 0) >= rules.costly_gravity:
-        return Effect(rules.costly, affection, "costly")
+        lately = habits.count(npc, "say/costly", event.account.who, npc.id, event.at).alike
+        return Effect(rules.costly / (1 + npc.rules.bonds.repeat_discount * lately), affection, "costly")
     only_took = "request" in reading.acts
-    if only_took or warm or len(terms(event.account.text or "")) < rules.real_exchange_words:
+    if only_took or warm or substance(event.account.text or "") < rules.real_exchange_words:
         return Effect(0, affection, "warmth")
     trust = max(0.0, min(rules.real_exchange, rules.daily_trust - bond.talk_trust))
     return Effect(trust, affection, "real_exchange")

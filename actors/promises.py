@@ -8,6 +8,7 @@ from townsfolk.actors.bonds import change_bond, settle
 from townsfolk.actors.messages import Event, PromiseDue
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.views import PromiseOutput, PromiseStatus, PromiseView
+from townsfolk.memory.editing import mark
 from townsfolk.memory.model import Account, Reason
 from townsfolk.memory.records import Filing, Record
 
@@ -26,6 +27,8 @@ class Promise(Record):
     turn: int
     due: int | None
     status: PromiseStatus = "open"
+    binding: bool = True
+    """False for one made at intensity 0, which moves no bond either way."""
     trust_lost: float = 0.0
     """What breaking it cost, which an excuse gives back."""
 
@@ -45,31 +48,32 @@ def promise_view(npc: Npc, promise: Promise) -> PromiseView:
 
 
 def take_in(turn: Turn, event: Event) -> bool:
-    """Make or settle a promise. False when the event comes too late to count: it was settled before."""
+    """Make or settle a promise. False when that earns nothing: it was kept too late, or settled before."""
     account, effect = event.account, turn.kind_of(event).effect
     if effect == "promise" and turn.id in (account.who, account.whom):
         other = next(party.id for party in account.parties if party.id != turn.id)
-        _store(turn, Promise(event.id, account, other, event.at, event.turn, event.due))
+        _store(
+            turn,
+            Promise(event.id, account, other, event.at, event.turn, event.due, binding=event.intensity > 0),
+        )
         if event.due is not None:
             turn.send_later(event.due + 1, PromiseDue(event.id), event.id)
     if not event.promise or not (outcome := _OUTCOMES.get(effect)):
         return True
 
-    reason = turn.reason(f"promise_{outcome}", event.id)
-    promise = turn.records.get(Promise, event.promise)
-    if promise is None:
-        _mark(turn, event.promise, outcome, reason)
-        return True
-    on_time = promise.due is None or event.at <= promise.due
-    forgiven = promise.status == "broken" and (outcome == "excused" or on_time)
-    if promise.status != "open" and not forgiven:
-        return False
-    if promise.trust_lost:
-        bond = settle(turn, promise.other, event.at)
-        change_bond(turn, bond, replace(bond, trust=bond.trust + promise.trust_lost), reason)
-    _store(turn, replace(promise, status=outcome, trust_lost=0.0))
-    _mark(turn, promise.id, outcome, reason)
-    return True
+    on_time = event.due is None or event.at <= event.due
+    reason = turn.reason(
+        "promise_kept_late" if outcome == "kept" and not on_time else f"promise_{outcome}", event.id
+    )
+    if promise := turn.records.get(Promise, event.promise):
+        if promise.status not in ("open", "broken"):
+            return False
+        if promise.trust_lost and (outcome == "excused" or on_time):
+            bond = settle(turn, promise.other, event.at)
+            change_bond(turn, bond, replace(bond, trust=bond.trust + promise.trust_lost), reason)
+        _store(turn, replace(promise, status=outcome, trust_lost=0.0))
+    _mark(turn, event.promise, outcome, reason)
+    return on_time and (promise is None or promise.binding)
 
 
 def fall_due(turn: Turn, promise_id: str) -> None:
@@ -78,7 +82,7 @@ def fall_due(turn: Turn, promise_id: str) -> None:
         return
     reason = turn.reason("promise_broken", promise.id, what=turn.teller.clause(promise.account))
     lost = 0.0
-    if promise.account.whom == turn.id:
+    if promise.account.whom == turn.id and promise.binding:
         rules = turn.rules.bonds
         repeats = habits.count(turn, "promise/broken", promise.other, turn.id, turn.now).alike
         loss = rules.broken_promise / (1 + rules.repeat_discount * repeats)
@@ -96,5 +100,4 @@ def _store(turn: Turn, promise: Promise) -> None:
 
 def _mark(turn: Turn, promise_id: str, status: PromiseStatus, reason: Reason) -> None:
     if memory := turn.memory.of_event(promise_id):
-        marked = replace(memory, status=status, resolved_at=turn.now, reasons=(*memory.reasons, reason))
-        turn.records.put(marked)
+        mark(turn.memory, memory, status, reason)

@@ -1,10 +1,19 @@
 """Memories and lines as callers see them: worded from the NPC's side, with today's weight and clarity."""
 
-from townsfolk.actors.messages import Cue
+from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Npc
-from townsfolk.actors.views import Hit, MemoryView, SummaryView, TallyView
+from townsfolk.actors.views import (
+    FactView,
+    Hit,
+    MemoryDetail,
+    MemoryView,
+    StatementView,
+    SummaryView,
+    TallyView,
+)
 from townsfolk.actors.wording.memories import memory_text, told
-from townsfolk.memory.model import Clarity, Digest, Line, Memory, Source
+from townsfolk.memory.facts import Fact
+from townsfolk.memory.model import Clarity, Digest, Memory
 
 
 def memory_view(npc: Npc, memory: Memory) -> MemoryView:
@@ -29,45 +38,52 @@ def memory_view(npc: Npc, memory: Memory) -> MemoryView:
         weight=npc.memory.weight(memory),
         clarity=npc.memory.clarity(memory),
         locked=memory.locked,
+        corrected=memory.corrected,
+        mentions=memory.hold.mentions,
         status=memory.status,
         summary=_summary_view(npc, memory.digest) if memory.digest else None,
         reasons=memory.reasons,
     )
 
 
-def behind(npc: Npc, cue: Cue) -> Memory | None:
-    """The memory that a cue points to. A line whose memory is folded stands in for it."""
-    if memory := npc.records.get(Memory, cue.id):
-        return memory
-    line = npc.records.get(Line, cue.id) if cue.is_line else None
-    if line is None:
-        return None
-    return Memory(
-        id=line.id,
-        tier="recent",
-        account=line.account,
-        gist=line.words,
-        about=line.about,
-        at=line.at,
-        turn=line.turn,
-        event=line.event,
-        source=Source("lived" if npc.id in (line.account.who, line.account.whom) else "witnessed"),
-        access=line.access,
-        hold=line.hold,
-        importance=line.importance,
-    )
+def memory_detail(npc: Npc, memory: Memory) -> MemoryDetail:
+    causes = tuple(_held_view(npc, cause) for cause in npc.memory.causes(memory))
+    return MemoryDetail(**dict(_held_view(npc, memory)), causes=causes)
 
 
 def hit(npc: Npc, memory: Memory, score: float, told_as: Clarity) -> Hit:
-    fields = dict(memory_view(npc, memory))
+    fields = dict(_held_view(npc, memory))
     if told_as != "clear":
-        fields |= {"text": told(npc.teller, npc.calendar, memory, told_as), "place": None, "object": None}
-        fields |= {"summary": None, "reasons": ()}
-    elif memory.has_line:
+        colour = colour_of(npc) if told_as == "fuzzy" else None
+        fields |= {"text": told(npc.teller, npc.calendar, memory, told_as, colour), "distorted": bool(colour)}
+        fields |= {"place": None, "object": None, "summary": None, "reasons": ()}
+    elif memory.has_line or memory.id in npc.lore:
         fields["text"] = memory.account.text
-    if npc.records.get(Memory, memory.id) is None:
-        fields["tier"] = "transcript"
-    return Hit(**fields, type="line" if memory.has_line else "memory", score=score)
+    return Hit(
+        **fields,
+        type="line" if memory.has_line else "lore" if memory.id in npc.lore else "memory",
+        score=score,
+    )
+
+
+def fact_view(npc: Npc, fact: Fact) -> FactView:
+    *history, latest = (
+        StatementView(
+            value=each.value,
+            at=npc.calendar.iso(each.at),
+            event=each.event,
+            source=each.source,
+            privacy=each.access.privacy,
+        )
+        for each in fact.history
+    )
+    return FactView(**dict(latest), about=fact.about, key=fact.key, history=tuple(history))
+
+
+def _held_view(npc: Npc, memory: Memory) -> MemoryView:
+    view = memory_view(npc, memory)
+    is_folded = memory.has_line and npc.records.get(Memory, memory.id) is None
+    return view.model_copy(update={"tier": "transcript"}) if is_folded else view
 
 
 def _summary_view(npc: Npc, digest: Digest) -> SummaryView:

@@ -1,7 +1,7 @@
 """When an NPC answers: now, or later with everything that has been waiting."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from townsfolk.actors.appraisal import touched
 from townsfolk.actors.bonds import bond_now, hurt_by
@@ -50,16 +50,9 @@ def answer(turn: Turn, event: Event, ask: Ask) -> None:
     # Distress never waits, and nor does a queue that is full.
     may_wait = "distress" not in reading.acts and len(lines) <= turn.rules.reply.most_waiting
     if may_wait and (waiting := waiting or _put_off(turn, player, event.id)) and waiting.due > turn.now:
-        turn.records.put(replace(waiting, lines=lines))
-        turn.reply = Reply(
-            id=reply_id(turn.id, lines[0].event),
-            player=player.id,
-            in_reply_to=event.id,
-            answers=tuple(line.event for line in lines),
-            status="later",
-            due=turn.calendar.iso(waiting.due),
-            reasons=(waiting.reason,),
-        )
+        waiting = replace(waiting, lines=lines)
+        turn.records.put(waiting)
+        turn.reply = _unspoken(turn, waiting, "later", waiting.reason)
         return
     if waiting:
         turn.records.drop(waiting)
@@ -71,6 +64,26 @@ def answer_waiting(turn: Turn, player: str) -> None:
     if waiting and waiting.due <= turn.now:
         turn.records.drop(waiting)
         _speak(turn, waiting.player, waiting.lines, waiting)
+
+
+def fall_silent(turn: Turn, death: str) -> None:
+    """A game that was promised a late reply must hear that none will come."""
+    for waiting in turn.records.find(Waiting):
+        turn.records.drop(waiting)
+        reply = _unspoken(turn, waiting, "silent", turn.reason("died", death))
+        turn.outputs.append(ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now), npc=turn.id))
+
+
+def _unspoken(turn: Turn, waiting: Waiting, status: Literal["later", "silent"], reason: Reason) -> Reply:
+    return Reply(
+        id=reply_id(turn.id, waiting.lines[0].event),
+        player=waiting.player.id,
+        in_reply_to=waiting.lines[-1].event,
+        answers=tuple(line.event for line in waiting.lines),
+        status=status,
+        due=turn.calendar.iso(waiting.due) if status == "later" else None,
+        reasons=(reason,),
+    )
 
 
 def _put_off(turn: Turn, player: Party, event: str) -> Waiting | None:
@@ -100,6 +113,7 @@ def _speak(turn: Turn, player: Party, lines: tuple[Heard, ...], waited: Waiting 
         stance=composition.stance,
         lines=tuple(composition.lines),
         recalled=tuple(composition.recalled),
+        telling=composition.telling,
         reasons=(*([waited.reason] if waited else []), *composition.reasons),
     )
     _remember_own_words(turn, player, lines[-1], composition)
@@ -126,4 +140,4 @@ def _remember_own_words(turn: Turn, player: Party, answered: Heard, composition:
         reasons=(turn.reason("own_words", answered.event),),
     )
     admit(turn.memory, memory, turn.records.get(Visit, player.id))
-    turn.records.put(Line.of(memory, voiced=True))
+    turn.records.put(Line.of(memory, voiced=True, quotes=tuple(composition.quotes)))

@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, field_validator
 
 from townsfolk.actors.definition import RuleOverrides
 from townsfolk.actors.fields import Id
 from townsfolk.actors.kinds import BUILT_IN_KINDS, Change, Kind
+from townsfolk.memory.model import LORE, SUMMARY
 from townsfolk.memory.settings import MemoryRules
 from townsfolk.memory.units import DAY, HOUR, MINUTE, Count, Duration, Factor, Model, Period, Size, Unit
 
@@ -33,6 +34,8 @@ class BondRules(Model):
     """Share of a deed's effect on a witness who loves its target."""
     hearsay_share: Unit = 0.5
     """What hearing of a deed counts against seeing it, at full confidence."""
+    faction_share: Unit = 0.5
+    """Share of a wrong that is held against the wrongdoer's faction too."""
     tie_drift: Unit = 0.005
     """Closeness that a tie gains or loses with each point of affection."""
     hurt_half_life: Period = 3 * DAY
@@ -48,7 +51,7 @@ class TalkRules(Model):
     """Meaningful words that make a line a real exchange."""
     real_exchange: Change = 1
     """Trust for a real exchange."""
-    costly_gravity: Unit = 0.6
+    costly_gravity: Unit = 0.7
     """Gravity from which a line gives something real and costly."""
     costly: Change = 3
     """Trust for such a line."""
@@ -100,6 +103,15 @@ class SocietyRules(Model):
     """Whether one player's open speech may reach another player."""
 
 
+class MoodRules(Model):
+    half_life: Period = 12 * HOUR
+    """Time in which a mood goes halfway back to even."""
+    one_person: Unit = 0.6
+    """The furthest that one person can move it, out of 1."""
+    colours_from: Unit = 0.2
+    """Mood, either way, from which an NPC with `distortion` colours fuzzy memories."""
+
+
 class ReplyRules(Model):
     honest_from: Unit = 0.5
     """Honesty from which an NPC refuses openly, rather than deflecting or lying."""
@@ -117,6 +129,8 @@ class ReplyRules(Model):
     """Typical wait that a grudge causes."""
     most_waiting: Size = 20
     """Lines that may wait for one late reply. The next is answered at once, with all of them."""
+    steering_weight: Unit = 0.6
+    """Weight from which a memory of what the player did decides a request, whatever the trust."""
     bring_up_weight: Unit = 0.5
     """Weight from which a memory of the player is brought up unasked."""
     bring_up_again: Duration = 7 * DAY
@@ -130,9 +144,17 @@ class Rules(MemoryRules):
     talk: TalkRules = TalkRules()
     absence: AbsenceRules = AbsenceRules()
     society: SocietyRules = SocietyRules()
+    mood: MoodRules = MoodRules()
     reply: ReplyRules = ReplyRules()
     kinds: dict[Id, Kind] = BUILT_IN_KINDS
     """The kinds of event. Name a built-in one to change it, or a new one to add it."""
+
+    @field_validator("kinds")
+    @classmethod
+    def _no_reserved_kind(cls, kinds: dict[str, Kind]) -> dict[str, Kind]:
+        if reserved := sorted(kinds.keys() & {SUMMARY, LORE}):
+            raise ValueError(f"{reserved[0]!r} is a kind of memory, not of event. Choose another name.")
+        return kinds
 
     def overridden(self, overrides: RuleOverrides) -> "Rules":
         """These rules with some values replaced, at any depth. Raises pydantic's ValidationError."""

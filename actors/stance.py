@@ -9,6 +9,7 @@ from townsfolk.actors.messages import Cue
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.views import Stance
+from townsfolk.actors.wording.accounts import without_details
 from townsfolk.memory.model import Mode, Reason
 
 Manner = Literal["warm", "plain", "cold"]
@@ -66,6 +67,8 @@ def take_stance(npc: Npc, heard: Heard, bond: Bond) -> Decision:
             return decided("refuse" if "request" in reading.acts else "disagree", "against_want", want)
         return decided("answer" if "question" in reading.acts else "agree", "toward_want", want)
     if "request" in reading.acts:
+        if steered := _steered_by_memory(npc, bond):
+            return steered
         if manner_toward(npc, bond) == "cold":
             return decided("refuse", "request_refused")
         if bond.trust >= npc.rules.reply.favour_trust:
@@ -80,6 +83,28 @@ def take_stance(npc: Npc, heard: Heard, bond: Bond) -> Decision:
     if "confidence" in reading.acts:
         return decided("answer", "confidence")
     return decided("answer", next((act for act in _COURTESIES if act in reading.acts), "remark"))
+
+
+def _steered_by_memory(npc: Npc, bond: Bond) -> Decision | None:
+    """A debt, a wrong or the NPC's own word outweighs the trust of the day. The heaviest decides."""
+    for memory in npc.memory.anchors(bond.toward):
+        if npc.memory.weight(memory) < npc.rules.reply.steering_weight:
+            break
+        if not npc.may_tell(memory.access, bond.toward):
+            continue
+        owes_word = memory.status == "open" and memory.account.who == npc.id
+        done_to_me = (memory.account.who, memory.account.whom) == (
+            bond.toward,
+            npc.id,
+        ) and not memory.has_line
+        if owes_word or (done_to_me and memory.status == "active" and memory.valence):
+            what = npc.teller.plainly(without_details(memory.account))
+            if owes_word or memory.valence > 0:
+                if manner_toward(npc, bond) != "cold":
+                    return Decision("agree", "request_granted", npc.reason("owed", memory.event, what=what))
+            else:
+                return Decision("refuse", "request_refused", npc.reason("wronged", memory.event, what=what))
+    return None
 
 
 def _opposes(reading: Reading) -> bool:

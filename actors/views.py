@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from townsfolk.memory.model import Clarity, Privacy, Reason, Scores, Source, Status, Tier
+from townsfolk.memory.facts import Value
+from townsfolk.memory.model import Clarity, Mode, Privacy, Reason, Scores, Source, Status, Tier
 from townsfolk.memory.units import Model
 
 Stance = Literal["answer", "ask", "agree", "disagree", "refuse", "deflect", "lie", "confide"]
@@ -49,15 +50,49 @@ class MemoryView(Model):
     weight: float
     clarity: Clarity
     locked: bool
+    corrected: bool = False
+    mentions: float = 0.0
     status: Status
     summary: SummaryView | None = None
     reasons: tuple[Reason, ...]
 
 
+class MemoryDetail(MemoryView):
+    causes: tuple[MemoryView, ...]
+    """What led to it, nearest first, as far back as the NPC knows."""
+
+
+class StatementView(Model):
+    value: Value
+    at: str
+    event: str | None
+    source: Source
+    privacy: Privacy
+
+
+class FactView(StatementView):
+    about: str
+    key: str
+    history: tuple[StatementView, ...]
+    """What was held before, oldest first."""
+
+
 class Hit(MemoryView):
-    type: Literal["memory", "line"]
+    type: Literal["memory", "line", "lore"]
     """The text of a line is the words as spoken."""
     score: float
+    distorted: bool = False
+    """Whether mood has coloured the text. The memory's own route shows the true record."""
+
+
+class Telling(Model):
+    """How a reply used memory."""
+
+    mode: Mode
+    clear: int = 0
+    fuzzy: int = 0
+    trace: int = 0
+    highest_retention: float | None = None
 
 
 class BondView(Model):
@@ -99,6 +134,7 @@ class Reply(Model):
     action: str | None = None
     lines: tuple[SpokenLine, ...] = ()
     recalled: tuple[Hit, ...] = ()
+    telling: Telling | None = None
     reasons: tuple[Reason, ...] = ()
 
 

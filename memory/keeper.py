@@ -9,6 +9,8 @@ from townsfolk.memory.records import Query, Records
 from townsfolk.memory.settings import MemoryRules
 from townsfolk.memory.units import DAY, clamp, fingerprint, halved
 
+_BY_STEPS: tuple[Clarity, ...] = ("trace", "fuzzy", "clear")
+
 
 @dataclass(slots=True)
 class Keeper:
@@ -25,6 +27,20 @@ class Keeper:
 
     def of_event(self, event: str) -> Memory | None:
         return self.records.get(Memory, self.id_for(event))
+
+    def held(self, memory_id: str) -> Memory | None:
+        """A memory, or the line that outlasted it."""
+        if memory := self.records.get(Memory, memory_id):
+            return memory
+        line = self.records.get(Line, memory_id)
+        return line.as_memory(self.owner) if line else None
+
+    def causes(self, memory: Memory) -> list[Memory]:
+        """What led to it, nearest first, as far back as this NPC knows."""
+        chain = {memory.id: memory}
+        while memory.cause and (cause := self.held(self.id_for(memory.cause))) and cause.id not in chain:
+            memory = chain[cause.id] = cause
+        return list(chain.values())[1:]
 
     def player_time(self, span: int) -> int:
         """A span of a player's life, in world time."""
@@ -63,18 +79,15 @@ class Keeper:
             self._anchors[person] = held[:limit] + [memory for memory in held[limit:] if memory.locked]
         return self._anchors[person]
 
-    def retention(self, held: Memory | Line) -> float:
-        """R, from 1 down to 0. A line shares its memory's for as long as that exists."""
-        memory = held if isinstance(held, Memory) else self.records.get(Memory, held.id)
-        if memory and self._never_blurs(memory):
-            return 1.0
-        return self._faded((memory or held).hold, held.access)
+    def retention(self, memory: Memory) -> float:
+        """R, from 1 down to 0."""
+        return 1.0 if self._never_blurs(memory) else self._faded(memory.hold, memory.access)
 
-    def clarity(self, held: Memory | Line) -> Clarity:
-        retention = self.retention(held)
-        if retention > self.rules.clarity.clear_above:
-            return "clear"
-        return "trace" if retention < self.rules.clarity.trace_below else "fuzzy"
+    def clarity(self, memory: Memory) -> Clarity:
+        rules, retention = self.rules.clarity, self.retention(memory)
+        steps = (retention > rules.clear_above) + (retention >= rules.trace_below)
+        outdated = memory.status == "superseded" and not memory.locked
+        return _BY_STEPS[max(0, steps - outdated)]
 
     def _faded(self, hold: Hold, access: Access) -> float:
         rules = self.rules.clarity
@@ -90,7 +103,3 @@ class Keeper:
         if memory.tier != "long_term" or memory.digest or not memory.about or memory.about.type != "player":
             return False
         return any(anchor.id == memory.id for anchor in self.anchors(memory.about.id))
-
-
-def clearer(clarity: Clarity) -> Clarity:
-    return "fuzzy" if clarity == "trace" else "clear"

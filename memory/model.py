@@ -1,6 +1,6 @@
 """What a memory is: a structured record of who did what to whom, never prompt text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import ClassVar, Literal
 
 from townsfolk.memory.calendar import Span
@@ -13,10 +13,12 @@ Privacy = Literal["open", "confided", "sealed"]
 How = Literal["lived", "witnessed", "heard", "given"]
 PartyType = Literal["npc", "player", "entity"]
 WeightClass = Literal["chatter", "cooperation", "conflict", "life", "promise", "betrayal", "rescue"]
-Status = Literal["active", "open", "kept", "broken", "released", "excused", "mended", "superseded"]
+Status = Literal["active", "open", "kept", "broken", "released", "excused", "mended", "repaid", "superseded"]
 
 SPEECH = "say"
 SUMMARY = "summary"
+LORE = "lore"
+QUOTING = "quoting"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class Party:
     name: str
     """The name at the time. What is shown uses today's."""
     type: PartyType
+    faction: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,8 @@ class Account:
     text: str | None = None
     object: str | None = None
     place: str | None = None
+    whole: bool = False
+    """Whether `text` is the whole account as a designer wrote it, rather than a detail of the kind."""
 
     @property
     def parties(self) -> tuple[Party, ...]:
@@ -103,6 +108,8 @@ class Hold:
     """When it was made or last taken up."""
     emotional: bool = False
     mentions: float = 0.0
+    precious: bool = False
+    """A confidence, or the source of a fact, which even the forgetful keep."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,6 +167,7 @@ class Memory(Record):
     status: Status = "active"
     resolved_at: int | None = None
     locked: bool = False
+    corrected: bool = False
     digest: Digest | None = None
     fold_at: int | None = None
     reasons: tuple[Reason, ...] = ()
@@ -190,30 +198,37 @@ class Line(Record):
     access: Access
     hold: Hold
     importance: float = 0.0
+    status: Status = "active"
+    locked: bool = False
+    corrected: bool = False
     voiced: bool = False
     """Whether the engine chose these words. They repeat what the NPC knows, and are never new knowledge."""
+    quotes: tuple[str, ...] = ()
+    """The memories that such words repeat."""
 
     def filing(self) -> Filing:
-        return Filing(self.id, self.about.id if self.about else None, None, self.at, self.turn)
+        subject = self.about.id if self.about else None
+        return Filing(self.id, subject, QUOTING if self.quotes else None, self.at, self.turn)
 
     @staticmethod
-    def of(memory: Memory, *, voiced: bool = False) -> "Line":
-        return Line(
-            id=memory.id,
-            account=memory.account,
-            about=memory.about,
-            at=memory.at,
-            turn=memory.turn,
-            event=memory.event or "",
-            access=memory.access,
-            hold=memory.hold,
-            importance=memory.importance,
-            voiced=voiced,
+    def of(memory: Memory, *, voiced: bool = False, quotes: tuple[str, ...] = ()) -> "Line":
+        shared = {name: getattr(memory, name) for name in _SHARED_WITH_LINE}
+        return Line(**shared, voiced=voiced, quotes=quotes)
+
+    def as_memory(self, owner: str) -> Memory:
+        """A stand-in for its memory, once that has been folded."""
+        lived = owner in (self.account.who, self.account.whom)
+        shared = {name: getattr(self, name) for name in _SHARED_WITH_LINE}
+        return Memory(
+            **shared, tier="recent", gist=self.words, source=Source("lived" if lived else "witnessed")
         )
 
     @property
     def words(self) -> str:
         return self.account.text or ""
+
+
+_SHARED_WITH_LINE = tuple(field.name for field in fields(Line) if field.name in Memory.__slots__)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -235,6 +250,9 @@ class Verdict(Record):
     importance: float
     kept: bool
     expires_at: int
+    reasons: tuple[Reason, ...] = ()
+    forgotten: bool = False
+    """Whether its memory was removed on purpose, by a designer or by a forgetful NPC."""
 
     def filing(self) -> Filing:
         return Filing(self.event, None, None, self.at, self.turn, self.expires_at)

@@ -105,6 +105,37 @@ class ClarityRules(Model):
     """Retention below which only a trace is left."""
     always_clear_importance: Unit = 0.8
     """Importance from which a memory never blurs."""
+    traces: Count = 1
+    """Traces that one reply may use, when nothing in it is clear."""
+    trace_again: Duration = 7 * DAY
+    """Time before the same trace is used again."""
+    taken_up: Factor = 0.5
+    """Mentions gained when the player's next line takes up a memory that the NPC brought up."""
+    passed_over: Factor = 0.05
+    """Mentions gained when it does not."""
+
+
+class FactRules(Model):
+    history: Size = 20
+    """Values that are kept of one fact."""
+
+
+class EditingRules(Model):
+    locks: Count = 50
+    """Locked memories about one player."""
+
+
+class ForgettingRules(Model):
+    safe_for: Duration = 3 * DAY
+    """Age under which a forgetful NPC loses nothing."""
+    old_after: Duration = 7 * DAY
+    """Age past which a memory counts as old."""
+    young_chance: Unit = 0.05
+    """Chance, in each exchange, of losing one memory between those ages."""
+    old_chance: Unit = 0.2
+    """Chance, in each exchange, of losing one old memory."""
+    reminder_gain: Factor = 2
+    """A memory with n mentions is lost 1 / (1 + n times this) as often."""
 
 
 class RecallRules(Model):
@@ -129,4 +160,7 @@ class MemoryRules(Model):
     importance: ImportanceRules = ImportanceRules()
     weight: WeightRules = WeightRules()
     clarity: ClarityRules = ClarityRules()
+    facts: FactRules = FactRules()
+    editing: EditingRules = EditingRules()
+    forgetting: ForgettingRules = ForgettingRules()
     recall: RecallRules = RecallRules()

@@ -35,7 +35,11 @@ def fold(keeper: Keeper, memories: Iterable[Memory]) -> None:
     for (summary_id, span), members in groups.items():
         earlier = keeper.records.get(Memory, summary_id)
         summary = summarise(keeper, summary_id, span, [earlier, *members] if earlier else members)
-        keeper.records.put(replace(summary, fold_at=_next_folding(keeper, summary, span)))
+        keeper.records.put(
+            replace(
+                summary, fold_at=_next_folding(keeper, summary, span), locked=bool(earlier and earlier.locked)
+            )
+        )
 
 
 def summarise(

@@ -16,7 +16,7 @@ from townsfolk.scenarios.checks import all_memories, selected
 from townsfolk.scenarios.format import BondSelection, MemorySelection, Show
 from townsfolk.world import World
 from townsfolk.world.answers import WorldView
-from townsfolk.world.requests import EventSpec, Introduction, Role
+from townsfolk.world.requests import EventSpec, Role, id_of
 
 MEMORIES_SHOWN = 5
 REASONS_SHOWN = 2
@@ -136,7 +136,7 @@ class Story:
             self._say("reason", text=reason.text)
 
     def _party(self, role: Role | None) -> Party | None:
-        return self.cast.get(role.id if isinstance(role, Introduction) else role or "")
+        return self.cast.get(id_of(role) or "")
 
     def _time(self, time: str | datetime) -> str:
         moment = datetime.fromisoformat(time) if isinstance(time, str) else time

@@ -4,6 +4,8 @@ import typer
 
 from townsfolk.server import serve
 from townsfolk.tools import import_commands
+from townsfolk.tools.audit_command import audit
+from townsfolk.tools.lifetime import lifetime
 from townsfolk.tools.rules_listing import rules
 from townsfolk.tools.scenario_commands import demo, run
 
@@ -13,6 +15,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, run, demo, rules):
+for command in (serve, run, demo, audit, lifetime, rules):
     app.command()(command)
 app.add_typer(import_commands.app, name="import")

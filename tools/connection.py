@@ -12,11 +12,12 @@ import trio
 from pydantic import BaseModel, ValidationError
 
 from townsfolk.world import TownsfolkError, open_town
-from townsfolk.world.errors import Invalid, Unavailable
+from townsfolk.world.errors import Invalid, NotFound, Unavailable
 from townsfolk.world.faults import check_id
 from townsfolk.world.http.app import create_app
 from townsfolk.world.http.problems import RETRY_AFTER_SECONDS, Problem
 from townsfolk.world.settings import settings_with
+from townsfolk.world.store.database import store_path
 
 DEADLINE_SECONDS = 1200
 """For one request with its retries. The first may wait for the embedder's download."""
@@ -68,7 +69,9 @@ class WorldClient:
 
 
 @asynccontextmanager
-async def connect(world: str, url: str | None, data: Path | None) -> AsyncIterator[WorldClient]:
+async def connect(
+    world: str, url: str | None, data: Path | None, *, must_exist: bool = False
+) -> AsyncIterator[WorldClient]:
     if url and data:
         raise Invalid("Give --url for a running server or --data for a folder, and not both.")
     async with AsyncExitStack() as stack:
@@ -78,7 +81,12 @@ async def connect(world: str, url: str | None, data: Path | None) -> AsyncIterat
             except httpx.InvalidURL as error:
                 raise Invalid(f"--url: {error}. Write it like http://127.0.0.1:8750.") from None
         else:
-            town = await stack.enter_async_context(open_town(settings_with(data=data)))
+            settings = settings_with(data=data)
+            if must_exist and not await trio.Path(store_path(settings)).exists():
+                raise NotFound(
+                    f"There is no store at {store_path(settings)}. Give its folder with --data, or use --url."
+                )
+            town = await stack.enter_async_context(open_town(settings))
             http = httpx.AsyncClient(
                 base_url="http://townsfolk", transport=httpx.ASGITransport(create_app(town))
             )

@@ -24,7 +24,7 @@ Seed = Annotated[int | None, typer.Option(min=-(2**63), max=2**63 - 1, help="Rep
 async def scratch_town() -> AsyncIterator[Town]:
     """Never the user's own store, whatever the environment says."""
     with TemporaryDirectory(prefix="townsfolk-") as folder:
-        async with open_town(settings_with(data=folder).model_copy(update={"database": None})) as town:
+        async with open_town(settings_with(data=folder)) as town:
             yield town
 
 

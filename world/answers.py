@@ -7,8 +7,8 @@ from pydantic import Field
 from townsfolk.actors.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.fields import Language
 from townsfolk.actors.speech.reading import Reading
-from townsfolk.actors.views import Hit, Output, Reply
-from townsfolk.memory.model import Mode
+from townsfolk.actors.views import Hit, MemoryView, Output, Reply
+from townsfolk.memory.model import Mode, Privacy
 from townsfolk.memory.units import Model
 
 T = TypeVar("T")
@@ -82,6 +82,26 @@ class Recalled(Model):
     items: tuple[Hit, ...]
     pending: int
     """Memories and lines that still lack a vector, and so were searched by their words alone."""
+
+
+class LoreView(Model):
+    id: str
+    text: str
+    keys: tuple[str, ...]
+    faction: str | None
+    npc: str | None
+    privacy: Privacy
+
+
+class Rederived(Model):
+    applied: bool
+    token: str
+    lines: int
+    """How many were read."""
+    added: tuple[MemoryView, ...]
+    """What enters long-term memory."""
+    removed: tuple[MemoryView, ...]
+    """What leaves it. The words stay in the transcript."""
 
 
 class Readings(Model):

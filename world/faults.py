@@ -76,7 +76,9 @@ def _fields_at(root: object, location: Location) -> list[str]:
         fields = [model.model_fields[part] for model in models if part in model.model_fields]
         # Any other part is a list's index or a mapping's key, and the items are among the models already.
         models = [model for field in fields for model in _models_in(field.annotation)] or models
-    return list(dict.fromkeys(name for model in models for name in model.model_fields))
+    return list(
+        dict.fromkeys(field.alias or name for model in models for name, field in model.model_fields.items())
+    )
 
 
 def _models_in(annotation: object) -> Iterator[type[BaseModel]]:

@@ -1,6 +1,6 @@
 """What callers send."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Annotated, Literal, Self
 from zoneinfo import available_timezones
 
@@ -10,7 +10,7 @@ from townsfolk.actors.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.fields import Id, Language, Name, Text
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.rules import Points
-from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.speech.reading import MOST_FACTS, FactValue, Reading, StatedFact
 from townsfolk.memory.model import Mode, Privacy, Tier
 from townsfolk.memory.units import Duration, Model, Unit
 from townsfolk.world.errors import suggestion
@@ -21,6 +21,7 @@ FIRST_YEAR, LAST_YEAR = 2, 8999
 FASTEST_RATE = 100_000
 LONGEST_WAIT = 60
 MOST_HITS = 100
+MOST_LORE_KEYS = 100
 
 
 def parse_time(value: object) -> datetime:
@@ -31,6 +32,12 @@ def parse_time(value: object) -> datetime:
     if not FIRST_YEAR <= moment.year <= LAST_YEAR:
         raise ValueError(f"This year is out of range. Use one from {FIRST_YEAR} to {LAST_YEAR}.")
     return moment
+
+
+def _parse_deadline(value: object) -> datetime:
+    moment = parse_time(value)
+    is_whole_day = not isinstance(value, datetime) and len(str(value)) <= len("2026-03-02")
+    return moment + timedelta(days=1, milliseconds=-1) if is_whole_day else moment
 
 
 def _check_zone(name: str) -> str:
@@ -142,6 +149,11 @@ NamedAudience = Annotated[
 ]
 
 
+class ShownFact(StatedFact):
+    about: Id
+    """Whom or what it is about. A thing needs no entry in the cast."""
+
+
 class EventSpec(Model):
     id: Id
     kind: Id
@@ -159,11 +171,18 @@ class EventSpec(Model):
     intensity: Unit = USUAL_INTENSITY
     privacy: Privacy | None = None
     cause: Id | None = None
-    due: Time | None = None
+    due: Annotated[datetime, BeforeValidator(_parse_deadline)] | None = None
+    """A date alone means the end of that day."""
     promise: Id | None = None
     """The id of the event that made the promise which this one settles."""
+    facts: Annotated[tuple[ShownFact, ...], Field(max_length=MOST_FACTS)] = ()
+    """What everyone who learns of the event learns with it."""
     reply: StrictBool = False
     reading: Reading | None = None
+
+
+def id_of(role: Role | None) -> str | None:
+    return role.id if isinstance(role, Introduction) else role
 
 
 class EventBatch(Write):
@@ -195,9 +214,54 @@ class Recall(Model):
         return self
 
 
+class FactSpec(Write):
+    value: FactValue
+    privacy: Privacy = "confided"
+    """Unless it is `open`, only the player whom it is about is ever told."""
+
+
+class LoreSpec(Write):
+    """Given to the whole world, unless it names a faction or one NPC."""
+
+    text: Text
+    keys: Annotated[tuple[Name, ...], Field(max_length=MOST_LORE_KEYS)] = ()
+    """Whole words or phrases that always bring it up."""
+    faction: Name | None = None
+    npc: Id | None = None
+    privacy: Privacy = "open"
+    """Unless it is `open`, no player is told."""
+
+    @model_validator(mode="after")
+    def _has_one_holder(self) -> Self:
+        if self.faction and self.npc:
+            raise ValueError("Give `faction` or `npc`, and not both.")
+        return self
+
+
+class MemoryEdit(Write):
+    """What is left out stays as it is."""
+
+    locked: StrictBool | None = None
+    text: Text | None = None
+    """The whole memory anew, which may hold {actor} and {target}. For speech, the words."""
+    who: Id | None = None
+    whom: Id | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if (self.locked, self.text, self.who, self.whom) == (None,) * 4:
+            raise ValueError("This changes nothing. Give `locked`, `text`, `who` or `whom`.")
+        return self
+
+
+class Rederivation(Write):
+    token: Id | None = None
+    """Left out, nothing changes and the answer is a preview. Send the preview's token to apply it."""
+
+
 class Load(Write):
     keep_definitions: StrictBool = False
-    """Today's rules, language and NPC definitions stay; only the lives go back."""
+    """Today's rules, language, lore and NPC definitions stay; only the lives go back."""
 
 
 class Texts(Model):
@@ -213,6 +277,16 @@ class MemoryFilter(Paging):
     tier: Literal[Tier, "all"] = "all"
     about: Id | None = None
     """Only memories in which this id is `who` or `whom`."""
+
+
+class FactFilter(Paging):
+    about: Id | None = None
+
+
+class WriteQuery(Model):
+    """For a write whose body is a file, or that has none."""
+
+    generation: Annotated[int, Field(ge=0)] | None = None
 
 
 class FeedQuery(Model):

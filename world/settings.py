@@ -48,7 +48,10 @@ class Settings(BaseSettings):
 
 def settings_with(**flags: object) -> Settings:
     """Flags that were given beat the environment."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    if "data" in given:
+        given.setdefault("database", None)
     try:
-        return Settings(**{name: value for name, value in flags.items() if value is not None})  # type: ignore[arg-type]
+        return Settings(**given)  # type: ignore[arg-type]
     except ValidationError as error:
         raise Invalid(faults_of(error.errors(), Settings, ("settings",))) from None

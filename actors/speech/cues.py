@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from functools import lru_cache
 from importlib.resources import files
 from typing import get_args
@@ -17,6 +18,8 @@ NEGATION_REACH = 20
 """Characters before a cue, within its clause, in which a negation undoes it."""
 
 _VALENCE_OF_ACTS = {"thanks": 0.4, "praise": 0.4, "insult": -0.7, "threat": -0.8, "distress": -0.7}
+_GRAVITY_OF_CUES = {"life_event": GRAVE, "anothers_loss": 0.65, "calamity": 0.5, "vow": 0.5}
+_GRAVITY_OF_ACTS = {"confidence": 0.7, "distress": 0.5}
 _NEVER_ASKED = ("promise", "thanks", "apology", "praise", "distress", "farewell")
 
 
@@ -34,12 +37,17 @@ _SENTENCE = re.compile(r"[^.!?。;\n]+[.!?。;]*")
 _CLAUSE_BREAK = re.compile(r"[,:]| but |但|可是")
 
 
-def sentences(text: str) -> list[str]:
-    """The speaker's own sentences, normalised. What they quote from others is left out."""
-    text = normalise(text)
+def own_sentences(text: str) -> list[str]:
+    """The speaker's own sentences. What they quote from others is left out, unless that is all there is."""
+    text = unicodedata.normalize("NFKC", text).replace("’", "'")
     own = _QUOTED.sub(" ", text)
-    found = (each.strip() for each in _SENTENCE.findall(own if re.search(r"\w", own) else text))
-    return [sentence.strip('"“”「」') for sentence in found if sentence]
+    found = (each.strip(' "“”「」') for each in _SENTENCE.findall(own if re.search(r"\w", own) else text))
+    return [sentence for sentence in found if sentence]
+
+
+@lru_cache(maxsize=64)
+def sentences(text: str) -> tuple[str, ...]:
+    return tuple(map(normalise, own_sentences(text)))
 
 
 def shows(cue: str, sentence: str) -> bool:
@@ -76,22 +84,25 @@ def valence_of(text: str, acts: tuple[Act, ...]) -> float:
     return round(clamp(total, -1, 1), 2)
 
 
+def is_statement(sentence: str) -> bool:
+    """Whether it asserts something, rather than asking, wishing or supposing it."""
+    return not asks(sentence) and not _CUES["unreal"].search(sentence)
+
+
 def statements(text: str) -> list[str]:
-    """The sentences that assert something, rather than ask, wish or suppose it."""
-    return [each for each in sentences(text) if not asks(each) and not _CUES["unreal"].search(each)]
+    return [each for each in sentences(text) if is_statement(each) and not _CUES["denial"].search(each)]
 
 
 def tells_of_own_life(text: str) -> bool:
     """Vectors hardly tell "my father died" from "your father died" or "did my father die?", so words must."""
-    if len(terms(text)) < FEWEST_TERMS_IN_NEWS:
-        return False
-    return any(
-        _CUES["own_life"].search(each) and not _CUES["denial"].search(each) for each in statements(text)
-    )
+    told = [each for each in statements(text) if not shows("farewell", each)]
+    return any(map(_CUES["own_life"].search, told)) and len(terms(" ".join(told))) >= FEWEST_TERMS_IN_NEWS
 
 
-def gravity_of_speech(text: str) -> float:
-    return GRAVE if any(shows("life_event", each) for each in statements(text)) else 0.0
+def gravity_of_speech(text: str, acts: tuple[Act, ...] = ()) -> float:
+    told = statements(text)
+    by_cues = (gravity for cue, gravity in _GRAVITY_OF_CUES.items() if any(shows(cue, each) for each in told))
+    return max((*by_cues, *(_GRAVITY_OF_ACTS.get(act, 0.0) for act in acts)), default=0.0)
 
 
 @lru_cache(maxsize=1024)
@@ -100,16 +111,26 @@ def gravity_of_report(text: str) -> float:
     return GRAVE if any(shows("calamity", each) for each in statements(text)) else 0.0
 
 
+def tells_life_event(text: str) -> bool:
+    return any(shows("life_event", each) for each in statements(text))
+
+
+@lru_cache(maxsize=64)
+def substance(text: str) -> int:
+    """How many terms are left of a line once its courtesies and its talk of the weather are taken out."""
+    rest = normalise(text)
+    for cue in ("greeting", "farewell", "thanks", "apology", "asks_health", "pleasantry"):
+        rest = _CUES[cue].sub(" ", rest)
+    return len(terms(rest))
+
+
 def is_question(text: str) -> bool:
     return all(asks(sentence) for sentence in sentences(text))
 
 
-def asks_name(text: str) -> bool:
-    return _CUES["asks_name"].search(normalise(text)) is not None
-
-
-def asks_after_health(text: str) -> bool:
-    return _CUES["asks_after_health"].search(normalise(text)) is not None
+def asks_for(subject: str, text: str) -> bool:
+    """`subject` is one of the asks_* tables."""
+    return _CUES[f"asks_{subject}"].search(normalise(text)) is not None
 
 
 def _negated(sentence: str, position: int) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from townsfolk.actors.speech.cues import GRAVE, acts_of, gravity_of_speech, tells_of_own_life, valence_of
 from townsfolk.actors.speech.meaning import Meanings
 from townsfolk.actors.speech.reading import MOST_TOUCHES, Reading
+from townsfolk.actors.speech.stated import facts_in
 from townsfolk.memory.search.embedder import Vector
 
 
@@ -27,12 +28,13 @@ def read(text: str, vector: Vector, meanings: Meanings, concerns: Iterable[Conce
         acts=acts,
         valence=valence_of(text, acts),
         touches=tuple(dict.fromkeys(touched))[:MOST_TOUCHES],
-        gravity=round(max(by_meaning, gravity_of_speech(text)), 2),
+        gravity=round(max(by_meaning, gravity_of_speech(text, acts)), 2),
+        facts=facts_in(text),
     )
 
 
 def completed(reading: Reading, text: str) -> Reading:
-    """A game's own reading, with the gravity of the words if it gave none."""
-    if reading.gravity is not None:
-        return reading
-    return reading.model_copy(update={"gravity": gravity_of_speech(text)})
+    """A game's own reading, with what it left out taken from the words."""
+    gravity = gravity_of_speech(text, reading.acts) if reading.gravity is None else reading.gravity
+    facts = facts_in(text) if reading.facts is None else reading.facts
+    return reading.model_copy(update={"gravity": gravity, "facts": facts})

@@ -1,18 +1,22 @@
 """Putting a reply together from the NPC's decisions and its memory."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from townsfolk.actors.bonds import bond_now, stored_bond
+from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Turn
-from townsfolk.actors.recollection import behind, hit
-from townsfolk.actors.speech.cues import asks_after_health, asks_name, is_question
+from townsfolk.actors.recollection import hit
+from townsfolk.actors.speech.cues import asks_for
 from townsfolk.actors.stance import Decision, Heard, manner_toward, take_stance
-from townsfolk.actors.views import Hit, SpokenLine, Stance
-from townsfolk.actors.voice.lines import LinePicker, Rapport
+from townsfolk.actors.views import Hit, SpokenLine, Stance, Telling
+from townsfolk.actors.voice.lines import LinePicker
+from townsfolk.actors.voice.material import Material, Option
+from townsfolk.actors.voice.rapport import Rapport, rapport_with
 from townsfolk.actors.wording.memories import time_ago, topic_of
-from townsfolk.memory.keeper import clearer
-from townsfolk.memory.model import SPEECH, Clarity, Memory, Party, Reason
-from townsfolk.memory.records import Query
+from townsfolk.memory.facts import LIKES, Fact
+from townsfolk.memory.model import Party, Reason
+from townsfolk.memory.telling import Candidate, Told, select
 from townsfolk.memory.units import DAY
 
 # Nothing is said to these once something weightier in the same reply has been answered.
@@ -32,6 +36,9 @@ class Composition:
     lines: list[SpokenLine] = field(default_factory=list)
     recalled: list[Hit] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
+    telling: Telling | None = None
+    quotes: list[str] = field(default_factory=list)
+    """The memories whose content it repeats."""
     players: set[str] = field(default_factory=set)
     """The players that its content stems from."""
 
@@ -47,10 +54,10 @@ class _Composer:
         self._heard = heard
         self._bond = bond_now(turn, player.id)
         self._teller = turn.addressing(player.id)
-        rapport = turn.records.get(Rapport, player.id) or Rapport(player.id)
-        again_after = turn.memory.player_time(turn.rules.reply.bring_up_again)
-        self._brought_up = {key: at for key, at in rapport.brought_up.items() if turn.now - at < again_after}
-        self._picker = LinePicker(turn, manner_toward(turn, self._bond), rapport.used, heard[-1].event)
+        self._rapport = rapport_with(turn, player.id)
+        self._material = Material(turn, self._rapport)
+        self._picker = LinePicker(turn, manner_toward(turn, self._bond), self._rapport.used, heard[-1].event)
+        self._told: list[Told] = []
         self._result = Composition()
 
     def compose(self, delay: Delay | None) -> Composition:
@@ -70,29 +77,34 @@ class _Composer:
             if topic not in answered:
                 answered.add(topic)
                 self._respond(line, decision)
-        self._turn.records.put(Rapport(self._player.id, self._picker.used, self._brought_up))
+        self._take_note()
         return self._result
 
+    def _take_note(self) -> None:
+        told = {each.memory.id: self._turn.now for each in self._told}
+        self._turn.records.put(
+            Rapport(self._player.id, self._picker.used, self._rapport.last_told | told, tuple(told))
+        )
+        clarities = [each.clarity for each in self._told]
+        self._result.telling = Telling(
+            mode=self._heard[-1].mode,
+            clear=clarities.count("clear"),
+            fuzzy=clarities.count("fuzzy"),
+            trace=clarities.count("trace"),
+            highest_retention=max((round(each.retention, 3) for each in self._told), default=None),
+        )
+
     def _say(self, situation: str, **values: object) -> None:
-        names = {"name": self._teller.name_of(self._player), "me": self._turn.spec.name}
-        self._result.lines.append(self._picker.pick(situation, **names, **values))
+        told_name = self._material.name()
+        name = told_name.latest.value if told_name else self._teller.name_of(self._player)
+        self._result.lines.append(self._picker.pick(situation, name=name, me=self._turn.spec.name, **values))
 
     def _explain(self, delay: Delay) -> None:
         if delay.activity:
             self._say("late.activity", activity=delay.activity)
         else:
             self._say("late.grudge" if delay.grudge else "late.busy")
-        since = self._turn.records.find(Memory, Query(since=delay.since))
-        news = [
-            memory
-            for memory in since
-            if self._may_tell(memory) and memory.account.kind != SPEECH and memory.about != self._player
-        ]
-        worth_telling = [
-            memory for memory in news if memory.importance >= self._turn.rules.tiers.filler_importance
-        ]
-        if worth_telling:
-            self._tell("meanwhile", max(worth_telling, key=lambda memory: memory.importance), "clear")
+        self._tell_one(self._material.meanwhile(delay.since))
 
     def _notice_return(self) -> None:
         days = self._bond.days_away
@@ -106,70 +118,65 @@ class _Composer:
         elif decision.situation == "greeting":
             if not self._result.lines:
                 self._say("greeting")
-            self._bring_up_anchor()
-        elif decision.situation != "remark" or not self._draw_on_memory(line, asked=False):
+            self._tell_one(self._material.anchors())
+        elif decision.situation != "remark" or not self._tell_one(self._material.cued(line, asked=False)):
             self._say(decision.situation, subject=decision.subject)
 
     def _answer_question(self, line: Heard) -> None:
-        if asks_name(line.text):
+        situation, facts = self._material.facts_asked_for(line.text)
+        if facts:
+            self._tell_facts(situation, facts)
+        elif asks_for("name", line.text):
             self._say("own_name")
-        elif asks_after_health(line.text):
+        elif asks_for("health", line.text):
             self._say("health")
-            self._bring_up_anchor()
-        elif not self._draw_on_memory(line, asked=True):
+            self._tell_one(self._material.anchors())
+        elif asks_for("acquaintance", line.text):
+            if not self._tell_one(self._material.shared_past()):
+                self._say("acquainted" if self._material.has_met_before(line) else "unacquainted")
+        elif tie := self._material.tie_asked_about(line.text):
+            self._say("tie", who=self._teller.names(tie.to), label=tie.label)
+        elif not self._tell_one(self._material.cued(line, asked=True)):
             self._say("question")
 
-    def _draw_on_memory(self, line: Heard, *, asked: bool) -> bool:
-        turn = self._turn
-        for cue in line.cues:
-            memory = behind(turn, cue)
-            if memory is None or not self._may_tell(memory):
-                continue
-            if memory.has_line and (
-                is_question(memory.account.text or "") or memory.account.text == line.text
-            ):
-                continue
-            if not asked and (memory.tier in ("working", "session") or memory.id in self._brought_up):
-                continue
-            clarity = turn.memory.clarity(memory) if line.mode == "human" else "clear"
-            self._tell(
-                "asked" if asked else "reminded", memory, clearer(clarity) if asked else clarity, cue.score
+    def _tell_facts(self, situation: str, facts: list[Fact]) -> None:
+        values = (
+            fact.key.removeprefix(LIKES) if fact.key.startswith(LIKES) else str(fact.latest.value)
+            for fact in facts
+        )
+        self._say(situation, value=self._teller.word("list").join(values))
+        for fact in facts:
+            self._result.reasons.append(self._turn.reason("fact", fact.latest.event, key=fact.key))
+            self._result.quotes.append(self._turn.memory.id_for(fact.latest.event))
+
+    def _tell_one(self, options: Iterable[Option]) -> bool:
+        """The first that the rules of telling allow, beside what this reply has told already."""
+        keeper, mode = self._turn.memory, self._heard[-1].mode
+        by_id = {option.memory.id: option for option in options}
+        candidates = [Candidate(option.memory, option.asked) for option in by_id.values()]
+        allowed = select(keeper, candidates, mode, self._rapport.last_told, already=self._told)
+        # A reply to several lines might yet turn to something clear, which would rule a trace out.
+        allowed = [each for each in allowed if each.clarity != "trace" or len(self._heard) == 1]
+        if allowed:
+            self._tell(by_id[allowed[0].memory.id], allowed[0])
+        return bool(allowed)
+
+    def _tell(self, option: Option, told: Told) -> None:
+        turn, teller, memory = self._turn, self._teller, told.memory
+        if told.clarity == "clear":
+            when = time_ago(turn.language, turn.now - memory.at, turn.memory.paced(DAY, memory.access))
+            situation = (
+                "outdated"
+                if memory.status == "superseded" and memory.account.who == self._player.id
+                else option.situation
             )
-            return True
-        return False
-
-    def _bring_up_anchor(self) -> None:
-        keeper = self._turn.memory
-        for memory in keeper.anchors(self._player.id):
-            if keeper.weight(memory) < self._turn.rules.reply.bring_up_weight:
-                return
-            unsaid = memory.id not in self._brought_up and self._may_tell(memory)
-            if unsaid and memory.account.who == self._player.id and keeper.clarity(memory) == "clear":
-                self._tell(_anchor_situation(memory), memory, "clear")
-                return
-
-    def _may_tell(self, memory: Memory) -> bool:
-        return not memory.digest and self._turn.may_tell(memory.access, self._player.id)
-
-    def _tell(self, situation: str, memory: Memory, clarity: Clarity, score: float = 0.0) -> None:
-        turn, teller = self._turn, self._teller
-        when = time_ago(turn.language, turn.now - memory.at, turn.memory.paced(DAY, memory.access))
-        if clarity == "clear":
-            what = teller.learned(memory.account, memory.source)
-            self._say(f"memory.{situation}", what=what, when=when)
-        elif clarity == "fuzzy":
-            self._say("memory.fuzzy", what=topic_of(teller, memory))
+            self._say(f"memory.{situation}", what=teller.learned(memory.account, memory.source), when=when)
+        elif told.clarity == "fuzzy":
+            self._say("memory.fuzzy", what=topic_of(teller, memory, colour_of(turn)))
         else:
             self._say("memory.trace")
-        self._brought_up[memory.id] = turn.now
+        self._told.append(told)
+        self._result.quotes.append(memory.id)
         self._result.players.update(memory.access.players)
-        self._result.recalled.append(hit(turn, memory, score, clarity))
-        self._result.reasons.append(turn.reason("recalled", memory.event, clarity=teller.word(clarity)))
-
-
-def _anchor_situation(memory: Memory) -> str:
-    if memory.status in ("open", "broken"):
-        return f"promise_{memory.status}"
-    if memory.account.kind == SPEECH or not memory.valence:
-        return "thought_of"
-    return "grateful" if memory.valence > 0 else "sore"
+        self._result.recalled.append(hit(turn, memory, option.score, told.clarity))
+        self._result.reasons.append(turn.reason("recalled", memory.event, clarity=teller.word(told.clarity)))

@@ -1,39 +1,22 @@
 """Choosing among the built-in lines without repeating oneself."""
 
+import re
 import tomllib
-from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
-from typing import ClassVar
 
 from townsfolk.actors.fields import Language
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.stance import Manner
 from townsfolk.actors.views import SpokenLine
 from townsfolk.actors.wording.phrases import capitalised, flattened
-from townsfolk.memory.records import Filing, Record
 from townsfolk.memory.search.words import is_chinese
 
 LINES_REMEMBERED = 60
 KEYSTROKES_IN_CHINESE = 3
 LONGEST_TYPING = 6.0
 
-
-@dataclass(frozen=True, slots=True)
-class Rapport(Record):
-    """What the NPC has lately said to one player."""
-
-    shelf: ClassVar[str] = "rapport"
-    hot: ClassVar[bool] = True
-
-    player: str
-    used: tuple[str, ...] = ()
-    """Built-in lines, as "situation/number", oldest first."""
-    brought_up: dict[str, int] = field(default_factory=dict)
-    """When each memory was last mentioned."""
-
-    def filing(self) -> Filing:
-        return Filing(self.player, self.player)
+_STOP_AFTER_QUOTE = re.compile("(?<=[.!?。！？]”)[.。]|(?<=[!?！？])[.。]")
 
 
 @cache
@@ -59,7 +42,7 @@ class LinePicker:
         key = fresh[int(self._npc.draw("line", self._occasion, name) * len(fresh))]
         self.used = (*(each for each in self.used if each != key), key)[-LINES_REMEMBERED:]
         at_sentence_start = {blank.capitalize(): capitalised(str(value)) for blank, value in values.items()}
-        text = options[key].format(**values, **at_sentence_start)
+        text = _STOP_AFTER_QUOTE.sub("", options[key].format(**values, **at_sentence_start))
         keystrokes = len(text) * (KEYSTROKES_IN_CHINESE if is_chinese(text) else 1)
         delay = min(LONGEST_TYPING, keystrokes / self._npc.rules.reply.typing_speed)
         return SpokenLine(text=text, delay=round(delay, 1))

@@ -15,7 +15,7 @@ _CLAUSE_START = re.compile(
     r"(^|[.,;:!?(] *|\b(?:and|but|when|while|after|before|because|that|as|so|then|if) )$"
 )
 _FULL_STOPS = ".。"
-_ENDINGS = (".", "。", "!", "！", "?", "？", "”")
+_ENDINGS = (".", "。", "!", "！", "?", "？")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,8 @@ class Teller:
         text = clause if self._starts_with_name(clause) else capitalised(clause)
         return (
             text
-            if text.endswith(_ENDINGS)
-            else text + phrase("zh" if is_chinese(text[-1:]) else self.language, "word.stop")
+            if text.rstrip("”").endswith(_ENDINGS)
+            else text + phrase("zh" if is_chinese(text.rstrip("”")[-1:]) else self.language, "word.stop")
         )
 
     def sentence(self, account: Account, source: Source | None = None) -> str:
@@ -55,13 +55,13 @@ class Teller:
         return self.as_told(self.clause(account), source)
 
     def as_told(self, clause: str, source: Source) -> str:
-        if source.how != "heard":
+        if not source.chain:
             return clause
         teller = source.chain[-1]
         return phrase(self.language, "account.heard", teller=self.names(teller) or teller, what=clause)
 
     def clause(self, account: Account) -> str:
-        """The game's own text is used when it names everyone; otherwise it is added to the kind's wording."""
+        """The game's own text is used when it names everything; else it is added to the kind's wording."""
         if account.kind == SPEECH and account.text:
             template = phrases(self.language)["account.said_to" if account.target else "account.said"]
             return self._filled(template, account, self.language)
@@ -69,15 +69,18 @@ class Teller:
         if not text:
             return self.plainly(account)
         language: Language = "zh" if is_chinese(text) else "en"
+        if account.whole:
+            return self._filled(text, account, language)
         template = _with_actor(text, language) if account.actor else text
-        if _roles(account) <= blanks(template):
+        has_object = not account.object or "{object}" in text or account.object.casefold() in text.casefold()
+        if _roles(account) <= blanks(template) and (has_object or not account.parties):
             return self._filled(template, account, language)
         detail = self._filled(text, account, language)
         return phrase(self.language, "account.detail", what=self.plainly(account), detail=detail)
 
     def plainly(self, account: Account) -> str:
         """In the kind's own wording, without the game's text."""
-        wording = self.kinds[account.kind].wording
+        wording = self.kinds[account.kind].wording if account.kind in self.kinds else {self.language: ()}
         language = self.language if self.language in wording else next(iter(wording))
         roles = _roles(account)
         given = roles | {"object"} if account.object else roles
@@ -131,7 +134,7 @@ def gist_of(account: Account, kinds: Mapping[str, Kind], language: Language) -> 
 
 
 def without_details(account: Account) -> Account:
-    return replace(account, text=None, object=None, place=None)
+    return replace(account, text=None, object=None, place=None, whole=False)
 
 
 def _roles(account: Account) -> set[str]:
@@ -139,7 +142,7 @@ def _roles(account: Account) -> set[str]:
 
 
 def _with_actor(text: str, language: Language) -> str:
-    """ "pulled {target} out" has the actor as its unspoken subject. A full sentence has its own."""
-    if "{actor}" in text or text.startswith("{") or text[0].isupper():
-        return text
-    return "{actor}" + phrase(language, "word.space") + text
+    """A text that opens with a verb has the actor as its unspoken subject. In doubt, none is supplied."""
+    if re.match(phrases(language)["account.opens_with_verb"], text):
+        return "{actor}" + phrase(language, "word.space") + text
+    return text

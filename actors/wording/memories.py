@@ -5,11 +5,11 @@ from townsfolk.actors.wording.accounts import Teller, without_details
 from townsfolk.actors.wording.phrases import counted, phrase
 from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.model import SPEECH, Clarity, Digest, Memory, Tally
-from townsfolk.memory.search.words import keywords
+from townsfolk.memory.search.words import is_chinese, keywords
 from townsfolk.memory.units import DAY, HOUR
 
 TALLIES_TOLD = 4
-LONGEST_TOPIC = 12
+CHINESE_TOPIC = 4
 TONE_MARGIN = 0.03
 """Mean valence beyond which dealings count as friendly or as tense."""
 STEADY_SHARE = 0.5
@@ -25,25 +25,40 @@ def memory_text(teller: Teller, calendar: Calendar, memory: Memory) -> str:
     return teller.sentence(memory.account, memory.source)
 
 
-def told(teller: Teller, calendar: Calendar, memory: Memory, clarity: Clarity) -> str:
+def told(
+    teller: Teller, calendar: Calendar, memory: Memory, clarity: Clarity, colour: str | None = None
+) -> str:
     if clarity == "clear":
         return memory_text(teller, calendar, memory)
     if clarity == "fuzzy":
-        return teller.finished(topic_of(teller, memory))
+        return teller.finished(topic_of(teller, memory, colour))
     if memory.about is None:
         return phrase(teller.language, "memory.trace")
     return phrase(teller.language, "memory.trace_of", name=teller.name_of(memory.about))
 
 
-def topic_of(teller: Teller, memory: Memory) -> str:
-    """Who did what kind of thing to whom, and no more."""
+def topic_of(teller: Teller, memory: Memory, colour: str | None = None) -> str:
+    """Who did what kind of thing to whom, and no more. `colour` is how a mood makes it seem."""
     if memory.digest:
-        return phrase(teller.language, "memory.often", what=teller.plainly(memory.digest.tallies[0].account))
-    clause = teller.plainly(without_details(memory.account))
-    if memory.account.kind == SPEECH and (words := keywords(memory.account.text or "")):
-        topic = max(words, key=lambda word: len(word) if len(word) <= LONGEST_TOPIC else 0)[:LONGEST_TOPIC]
+        clause = phrase(
+            teller.language, "memory.often", what=teller.plainly(memory.digest.tallies[0].account)
+        )
+    else:
+        clause = teller.plainly(without_details(memory.account))
+    if memory.account.kind == SPEECH and (topic := _topic_word(memory.account.text or "")):
         clause = phrase(teller.language, "memory.topic", what=clause, topic=topic)
+    if colour:
+        clause = phrase(teller.language, f"memory.{colour}", what=clause)
     return teller.as_told(clause, memory.source)
+
+
+def _topic_word(text: str) -> str | None:
+    """The longest plain word, or the end of the longest run of Chinese. A name or a number is a detail."""
+    words = [word for word in keywords(text) if word.isalpha()]
+    if is_chinese(text):
+        return max(words, key=len)[-CHINESE_TOPIC:] if words else None
+    common = [word for word in words if word in text and not word.endswith(("ed", "ly"))] or words
+    return max(reversed(common), key=len) if common else None
 
 
 def time_ago(language: Language, elapsed: int, day: int) -> str:
@@ -67,9 +82,9 @@ def _summary(teller: Teller, calendar: Calendar, memory: Memory, digest: Digest)
         parts.append(counted(language, "summary.rest", rest))
     if digest.topics:
         parts.append(phrase(language, "summary.topics", topics=teller.word("list").join(digest.topics)))
-    if memory.about and sum(tally.count for tally in tallies) > 1:
+    if memory.about and sum(tally.count for tally in tallies if not tally.heard) > 1:
         parts.append(_conclusion(teller, memory, digest))
-    first = calendar.date(digest.first)
+    first = calendar.date(calendar.bounds(digest.first, "week")[0])
     month = phrase(language, f"month.{first.month}")
     period = phrase(language, f"summary.{digest.span}", year=first.year, month=month, day=first.day)
     return phrase(language, "summary.whole", period=period, what=teller.word("semicolon").join(parts))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from townsfolk.memory.lore import Lore
 from townsfolk.memory.model import Access, Line, Memory
 from townsfolk.memory.records import Record
 from townsfolk.memory.settings import TierRules
@@ -22,14 +23,17 @@ class Document:
     access: Access
     voiced: bool = False
     firsthand: bool = True
+    locked: bool = False
+    keys: tuple[str, ...] = ()
+    """Phrases that bring it up whatever the rest of the query says."""
 
 
 def meaning_of(record: Record | None, rules: TierRules) -> str | None:
     """The text whose vector this record needs, if it needs one."""
     if isinstance(record, Line):
         return None if record.voiced else record.words
-    if isinstance(record, Memory) and not record.has_line and record.importance >= rules.routine_importance:
-        return record.gist
+    if isinstance(record, Memory) and not record.has_line and not record.digest:
+        return record.gist if record.locked or record.importance >= rules.routine_importance else None
     return None
 
 
@@ -45,6 +49,7 @@ def line_document(line: Line, speaker_name: str, rules: TierRules) -> Document:
         importance=line.importance,
         access=line.access,
         voiced=line.voiced,
+        locked=line.locked,
     )
 
 
@@ -60,4 +65,19 @@ def memory_document(memory: Memory, words: str, names: str, rules: TierRules) ->
         importance=memory.importance,
         access=memory.access,
         firsthand=memory.source.how != "heard" and not memory.digest,
+    )
+
+
+def lore_document(lore: Lore) -> Document:
+    return Document(
+        id=lore.memory_id,
+        is_line=False,
+        words=lore.text,
+        names="",
+        meaning=lore.text,
+        at=lore.at,
+        turn=0,
+        importance=0.0,
+        access=Access(lore.privacy),
+        keys=lore.keys,
     )

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from townsfolk.memory.search.documents import Document
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.word_index import WordIndex
-from townsfolk.memory.search.words import terms
+from townsfolk.memory.search.words import has_phrase, terms
 from townsfolk.memory.settings import RecallRules
 
 SCORE_DIGITS = 4
@@ -40,6 +40,7 @@ class SearchIndex:
         self._named: dict[str, array[int]] = defaultdict(lambda: array("i"))
         self._vectors: faiss.IndexFlatIP | None = None
         self._vector_slots = array("i")
+        self._keyed: list[int] = []
         self._awaiting: dict[int, str] = {}
 
     def __len__(self) -> int:
@@ -67,6 +68,8 @@ class SearchIndex:
         self._words.add(document.words)
         for term in terms(document.names):
             self._named[term].append(slot)
+        if document.keys:
+            self._keyed.append(slot)
         if document.meaning:
             self._awaiting[slot] = document.meaning
 
@@ -105,6 +108,9 @@ class SearchIndex:
         meaning, measured = self._similarities(vector, rules.far_meaning)
         if firsthand_meaning:
             measured &= np.array(self._firsthand, dtype=np.bool_)
+        for slot in self._keyed:
+            if any(has_phrase(query, key) for key in self._documents[slot].keys):
+                words[slot], meaning[slot] = max(words[slot], 1.0), max(meaning[slot], rules.near_meaning)
         by_both = (meaning >= rules.near_meaning) | ((words > 0) & (meaning >= rules.far_meaning))
         # Without a vector, the words also stand in for the meaning.
         meaning = np.where(measured, meaning, np.minimum(words, 1) * rules.near_meaning)

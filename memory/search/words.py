@@ -51,6 +51,25 @@ def characters(text: str) -> list[str]:
     return _HAS_HAN.findall(_CHINESE_STOP.sub(" ", normalise(text)))
 
 
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whole English words in their order, in any inflection; Chinese wherever it stands."""
+    return _spaced(phrase) in _spaced(text) if _spaced(phrase).strip() else False
+
+
+@lru_cache(maxsize=4096)
+def _spaced(text: str) -> str:
+    words = _WORD.findall(normalise(text))
+    return " " + " ".join(" ".join(word) if is_chinese(word) else _stem(word) for word in words) + " "
+
+
+def mentions(text: str, subject: str, least_share: float) -> bool:
+    """A subject of one word must be that very word: "fired" is not "fire", nor 火锅 火."""
+    words = keywords(subject)
+    if len(words) == 1 and (len(words[0]) == 1 or not is_chinese(words[0])):
+        return not {words[0], words[0] + "s", words[0].removesuffix("s")}.isdisjoint(keywords(text))
+    return coverage(subject, text) > least_share
+
+
 def coverage(phrase: str, text: str) -> float:
     """The share of a phrase's terms that a text holds."""
     wanted = _term_set(phrase)

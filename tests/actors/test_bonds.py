@@ -124,3 +124,34 @@ async def test_a_released_promise_never_breaks(game):
     await game.event("promise_released", promise="p", id="r")
     await game.advance("2d")
     assert (await statuses(game), await game.trust("odo")) == (("released", "released"), 30)
+
+
+async def test_a_due_date_means_the_end_of_that_day_and_keeping_it_late_earns_nothing(game):
+    await game.event("promise", "ann", "odo", id="p", due="2026-03-03")
+    await game.post("/clock/advance", to="2026-03-03T23:59:59")
+    assert await statuses(game) == ("open", "open")
+    await game.advance("1s")
+    await game.event("promise_kept", promise="p", witnesses=["bram"])
+    assert await statuses(game) == ("kept", "kept")
+    assert (await game.trust("odo"), await game.trust("bram")) == (18, 30)
+
+
+async def test_a_private_promise_is_settled_in_private(game):
+    await game.event("promise", "ann", "bram", id="p", privacy="sealed")
+    await game.event("promise_kept", promise="p")
+    await game.advance("3d")
+    assert await game.recall("bram", "kept a promise", player="cy") == await game.memories("mira") == []
+
+
+async def test_an_excuse_does_not_end_an_absence_and_a_jest_costs_nothing(game):
+    await game.event("promise", "ann", "odo", id="p", due="2026-03-03", intensity=0)
+    await game.advance("3d")
+    await game.event("promise_excused", promise="p")
+    await game.advance("2d")
+    assert await game.trust("odo") == 26
+
+
+async def test_grave_news_cannot_be_farmed_for_trust(game):
+    for number in range(20):
+        await game.talk("odo", f"My mother died {number} days ago.")
+    assert 33 < await game.trust("odo") < 50

@@ -57,6 +57,17 @@ def test_both_languages_have_every_phrase():
         ),
         ("mended {target}'s roof", "Ann mended my roof.", "Ann mended Bram's roof."),
         ("{target} is taught by {actor}.", "I am taught by Ann.", "Bram is taught by Ann."),
+        ("lent {target} {actor}'s cart", "Ann lent me Ann's cart.", "Ann lent Bram Ann's cart."),
+        (
+            "the roof fell on {target}",
+            "Ann helped me (the roof fell on me).",
+            "Ann helped Bram (the roof fell on Bram).",
+        ),
+        (
+            "一块石头砸中了{target}",
+            "Ann helped me (一块石头砸中了我).",
+            "Ann helped Bram (一块石头砸中了Bram).",
+        ),
         ("Teaches cooking", "Ann helped me (Teaches cooking).", "Ann helped Bram (Teaches cooking)."),
         ("把{target}拉上了岸", "Ann把我拉上了岸。", "Ann把Bram拉上了岸。"),
         ("gave {target} {0} {x.y} %s", "Ann gave me {0} {x.y} %s.", "Ann gave Bram {0} {x.y} %s."),
@@ -71,7 +82,7 @@ async def test_the_games_text_is_worded_from_each_side(game, text, for_target, f
 async def test_speech_is_untouched_and_filed_under_its_speaker(game):
     await game.event("say", "ann", "bram", id="e1", text="{actor} says Cy robbed {target}")
     memory = await game.memory("bram", "e1")
-    assert (memory["who"], memory["text"]) == ("ann", "Ann said to me, “{actor} says Cy robbed {target}”")
+    assert (memory["who"], memory["text"]) == ("ann", "Ann said to me, “{actor} says Cy robbed {target}”.")
 
 
 async def test_intensity_scales_a_bond_and_zero_moves_none(game):
@@ -143,3 +154,8 @@ async def test_a_world_adds_kinds_and_an_npc_overrides_the_world(game):
         (15, 22),
     ]
     assert "cannot go" in (await game.refused("PUT", "", {"rules": {}}, 409))["rules.kinds.hug"]
+
+
+async def test_a_text_that_leaves_out_the_object_does_not_lose_it(game):
+    await game.event("steal", "ann", "bram", id="e1", object="a hammer", text="crept up on {target}")
+    assert (await game.memory("bram", "e1"))["text"] == "Ann stole a hammer from me (crept up on me)."

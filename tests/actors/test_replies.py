@@ -118,7 +118,31 @@ async def test_it_notices_a_return_once_and_does_not_repeat_itself(game):
 
 async def test_a_chinese_world_speaks_chinese(game):
     await game.put("", language="zh")
-    await game.put("/npcs/odo", name="胡三", intent={"fears": ["火"]})
+    await game.put("/npcs/odo", name="胡三", intent={"fears": ["火灾"]})
     assert "胡三" in words(await game.talk("odo", "你叫什么名字？"))
-    reply = await game.talk("odo", "你怕不怕火？")
-    assert (reply["stance"], "触及“火”" in reply["reasons"][0]["text"]) == ("refuse", True)
+    reply = await game.talk("odo", "你怕不怕火灾？")
+    assert (reply["stance"], "触及“火灾”" in reply["reasons"][0]["text"]) == ("refuse", True)
+
+
+async def test_a_late_reply_that_death_prevents_is_called_off(game):
+    await game.put("/npcs/odo", name="Odo", schedule=AT_WORK)
+    waiting = await game.talk("odo", "Hello?")
+    await game.event("death", "cy", "odo")
+    (reply,) = await game.outputs("reply")
+    assert (reply["id"], reply["status"], reply["reasons"][0]["code"]) == (waiting["id"], "silent", "died")
+
+
+@pytest.mark.parametrize(
+    ("text", "stance", "says"),
+    [
+        ("Please, do you remember the avalanche?", "answer", "avalanche"),
+        ("Could you tell me about the avalanche?", "answer", "avalanche"),
+        ("Do you remember me?", "answer", "avalanche"),
+        ("Who is Mira?", "answer", "sister"),
+        ("Please let me pay off the forge for you.", "agree", "forge"),
+    ],
+)
+async def test_first_things_that_a_player_tries(game, text, stance, says):
+    await game.event("rescue", "ann", "bram", text="pulled {target} out of the avalanche")
+    reply = await game.talk("bram", text)
+    assert (reply["stance"], says in words(reply)) == (stance, True)

@@ -25,5 +25,5 @@ async def test_acts(game, text, acts):
 async def test_a_paraphrase_touches_a_fear_and_small_talk_does_not(real_game):
     for text in ("Tell me about the blaze at the mill.", "仓库烧起来了！"):
         assert (await real_game.talk("bram", text))["stance"] == "refuse"
-    for text in ("Hello", "Thanks", "It's hot today."):
+    for text in ("Hello", "Thanks", "It's hot today.", "I got fired from my job.", "我坐火车来的"):
         assert (await real_game.talk("bram", text))["stance"] == "answer"

@@ -61,6 +61,8 @@ def test_a_chat_of_two_creates_its_world_and_is_recalled(tmp_path, importing):
 def test_importing_again_adds_only_what_is_new(importing):
     importing(CHAT[:2])
     assert "Imported 1 lines into w; 2 were there already" in importing(CHAT).stdout
+    joined = [*CHAT, {"speaker": "Cy", "text": "Room for one more?"}]
+    assert "Imported 1 lines into w; 3 were there already" in importing(joined).stdout
     as_saved_on_windows = ("\n" + jsonl(CHAT).replace('"speaker"', '"Speaker"') + "\n").replace("\n", "\r\n")
     assert "Imported 0 lines" in importing(as_saved_on_windows.encode("utf-8-sig")).stdout
 

@@ -83,3 +83,17 @@ async def test_the_seed_decides_who_hears_and_when(game):
         await world.advance("5d")
         heard_by_seed.add(tuple([npc for npc in ties if await world.memory(npc, "e1")]))
     assert len(heard_by_seed) > 1
+
+
+async def test_trivia_in_a_batch_does_not_crowd_out_what_a_reply_finds_by_meaning(real_game):
+    rescue = {
+        "kind": "rescue",
+        "actor": "ann",
+        "target": "bram",
+        "text": "pulled {target} out of the avalanche",
+    }
+    trades = [{"kind": "trade", "actor": "cy", "target": "bram", "object": f"{n} nails"} for n in range(60)]
+    question = {"kind": "say", "actor": "ann", "target": "bram", "reply": True}
+    question["text"] = "Do you remember who saved you on the snowy mountain?"
+    answer = await real_game.send(rescue, *trades, question)
+    assert [memory["kind"] for memory in answer["results"][-1]["reply"]["recalled"]] == ["rescue"]

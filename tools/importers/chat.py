@@ -1,8 +1,9 @@
-"""Importing a chat log: each line becomes a `say` that everyone in the chat hears."""
+"""Importing a chat log: each line becomes a `say` that all who have joined the chat hear."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from townsfolk.actors.fields import LONGEST_ID
 from townsfolk.memory.model import SPEECH
@@ -33,7 +34,8 @@ class ChatCast:
     """Each speaker's id."""
     npcs: dict[str, str]
     """The id and name of each NPC in the chat."""
-    new_npcs: tuple[str, ...]
+    undefined: frozenset[str]
+    """Who the world does not have yet, in the role that the chat gives them."""
 
     @property
     def players(self) -> dict[str, str]:
@@ -42,21 +44,24 @@ class ChatCast:
 
 async def cast_of(client: WorldClient, log: ChatLog, wanted: Sequence[str]) -> ChatCast:
     """Decides who the NPCs are, and changes nothing."""
-    known = await _npcs_in(client)
+    known_npcs = await _names_in(client, "npcs", Page[NpcView])
+    known = known_npcs | await _names_in(client, "players", Page[PlayerView])
     spoken = Counter(line.speaker for line in log.lines)
     if len(spoken) > MOST_WITNESSES:
         raise Invalid(f"The log has {len(spoken)} speakers, and the limit is {MOST_WITNESSES}. Split it.")
     ids = {speaker: _id_for(speaker, known) for speaker in spoken}
     by_lower_case = {speaker.casefold(): speaker for speaker in spoken}
     names = [by_lower_case.get(name.casefold(), name) for name in wanted]
-    names += [speaker for speaker in spoken if ids[speaker] in known]
+    names += [speaker for speaker in spoken if ids[speaker] in known_npcs]
     if not names:
         if len(spoken) == 1:
             raise Invalid("The log has one speaker. Name the NPC who speaks or hears it, with --npc NAME.")
         # A chat of two is opened by the player. At a table, whoever voices the world talks most.
         names = [list(spoken)[1] if len(spoken) == 2 else spoken.most_common(1)[0][0]]
     npcs = {_id_for(name, known): name for name in names}
-    return ChatCast(ids, npcs, tuple(npc for npc in npcs if npc not in known))
+    return ChatCast(
+        ids, npcs, frozenset({*npcs, *ids.values()} - known.keys()) | (npcs.keys() - known_npcs.keys())
+    )
 
 
 async def import_chat(
@@ -70,13 +75,11 @@ async def import_chat(
         await client.call(
             "PUT", body=WorldSpec(start=log.start, language="zh" if chinese else "en"), answer=WorldView
         )
-    for npc in cast.new_npcs:
-        await client.call("PUT", "npcs", npc, body=PutNpc(name=cast.npcs[npc]), answer=NpcView)
-    for player, name in cast.players.items():
-        try:
-            await client.call("GET", "players", player, answer=PlayerView)
-        except NotFound:
-            await client.call("PUT", "players", player, body=PlayerSpec(name=name), answer=PlayerView)
+    for who, name in (cast.npcs | cast.players).items():
+        if who in cast.undefined and who in cast.npcs:
+            await client.call("PUT", "npcs", who, body=PutNpc(name=name), answer=NpcView)
+        elif who in cast.undefined:
+            await client.call("PUT", "players", who, body=PlayerSpec(name=name), answer=PlayerView)
 
     events, applied = list(_events(log, cast)), 0
     for start in range(0, len(events), LINES_IN_A_REQUEST):
@@ -88,15 +91,16 @@ async def import_chat(
 
 
 def _events(log: ChatLog, cast: ChatCast) -> Iterator[EventSpec]:
-    """An id derives from all the lines up to it, so a repeated or longer log adds only what is new."""
-    present = list(dict.fromkeys([*cast.ids.values(), *cast.npcs]))
-    chain, at = fingerprint(*sorted(present)), log.start
+    """A line's id and hearers derive from the lines up to it, so a longer log adds only what is new."""
+    present = dict.fromkeys([*cast.npcs, *islice(cast.players, 1)])
+    chain, at = "", log.start
     for line in log.lines:
-        chain, at = fingerprint(chain, line.speaker, line.text, line.at), line.at or at
         speaker = cast.ids[line.speaker]
-        others = tuple(who for who in present if who != speaker)
+        present[speaker] = None
+        others = tuple(sorted(who for who in present if who != speaker))
+        chain, at = fingerprint(chain, speaker, line.text, line.at), line.at or at
         yield EventSpec(
-            id=f"chat-{chain}",
+            id=f"chat-{fingerprint(chain, *others)}",
             kind=SPEECH,
             actor=speaker,
             target=others[0] if len(others) == 1 else None,
@@ -106,23 +110,25 @@ def _events(log: ChatLog, cast: ChatCast) -> Iterator[EventSpec]:
         )
 
 
-def _id_for(name: str, npcs: dict[str, str]) -> str:
-    """An NPC that the world has, by id or by name; otherwise the name itself."""
-    if name in npcs:
+def _id_for(name: str, known: dict[str, str]) -> str:
+    """Someone whom the world has, by id or by name; otherwise the name itself."""
+    if name in known:
         return name
-    matches = [npc for npc, known in npcs.items() if name.casefold() in (npc.casefold(), known.casefold())]
+    matches = [who for who, called in known.items() if name.casefold() in (who.casefold(), called.casefold())]
     if len(matches) > 1:
-        raise Invalid(f"Several NPCs are called {name!r}: {', '.join(matches)}. Write the id as the speaker.")
+        raise Invalid(f"Several are called {name!r}: {', '.join(matches)}. Write the id as the speaker.")
     return matches[0] if matches else name.replace("/", "_")[:LONGEST_ID].strip(".") or fingerprint(name)
 
 
-async def _npcs_in(client: WorldClient) -> dict[str, str]:
+async def _names_in(
+    client: WorldClient, route: str, page_type: type[Page[NpcView]] | type[Page[PlayerView]]
+) -> dict[str, str]:
     names: dict[str, str] = {}
     paging = Paging(limit=LARGEST_BATCH)
     try:
         while True:
-            page = await client.call("GET", "npcs", query=paging, answer=Page[NpcView])
-            names |= {npc.id: npc.name for npc in page.items}
+            page = await client.call("GET", route, query=paging, answer=page_type)
+            names |= {each.id: each.name for each in page.items}
             if page.next is None:
                 return names
             paging = Paging(limit=LARGEST_BATCH, after=page.next)

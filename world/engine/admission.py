@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from townsfolk.actors.kinds import Kind
-from townsfolk.actors.messages import Event
+from townsfolk.actors.kinds import Kind, blanks
+from townsfolk.actors.messages import Claim, Event
 from townsfolk.actors.schedule import place_at
 from townsfolk.actors.wording.accounts import gist_of
 from townsfolk.memory.model import SPEECH, Access, Account
@@ -12,7 +12,7 @@ from townsfolk.world.engine.clock import jump_fault
 from townsfolk.world.engine.state import Input, Listing, Member
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Conflict, Fault, Invalid, suggestion
-from townsfolk.world.requests import Audience, EventSpec, Introduction, Role
+from townsfolk.world.requests import Audience, EventSpec, Introduction, Role, id_of
 
 EVERYONE = "everyone"
 MOST_PERCEPTIONS = 250_000
@@ -33,10 +33,6 @@ class Admitted:
 
 def admit(step: Step, specs: tuple[EventSpec, ...]) -> list[Admitted]:
     return _Admission(step).of(specs)
-
-
-def _id_of(role: Role | None) -> str | None:
-    return role.id if isinstance(role, Introduction) else role
 
 
 class _Admission:
@@ -125,19 +121,23 @@ class _Admission:
         players = tuple(dict.fromkeys(member.id for member in present if member.type == "player"))
         spoken_with_player = spec.kind == SPEECH and bool(players)
         public = spec.audience == EVERYONE
+        # What settles a promise is as private as the promise, and is judged by its due time.
+        origin = (self._earlier(spec.promise) if spec.promise else None) or spec
+        privacy = spec.privacy or origin.privacy or kind.privacy
         return Event(
             id=spec.id,
             number=self._number,
             at=at,
             account=account,
             gist=gist_of(account, self._roster.rules.kinds, self._roster.setup.language),
-            access=Access(spec.privacy or kind.privacy, players, spoken_with_player),
+            access=Access(privacy, players, spoken_with_player),
             intensity=spec.intensity,
             witnesses=() if public else perceivers,
             public=public,
             cause=spec.cause,
-            due=self._roster.calendar.moment(spec.due) if spec.due else None,
+            due=self._roster.calendar.moment(origin.due) if origin.due else None,
             promise=spec.promise,
+            claims=tuple(Claim(fact.about, fact.key, fact.value) for fact in spec.facts),
         )
 
     def _earlier(self, event: str) -> EventSpec | None:
@@ -242,9 +242,9 @@ class _Admission:
                 "promise", f"A {spec.kind} event needs the id of the earlier `promise` event. Give that id."
             )
             return None, None
-        by, to = _id_of(made.actor), _id_of(made.target)
+        by, to = id_of(made.actor), id_of(made.target)
         for field in ("actor", "target"):
-            if _id_of(getattr(spec, field)) not in (None, by, to):
+            if id_of(getattr(spec, field)) not in (None, by, to):
                 self._fault(
                     field, f"That promise is between {by!r} and {to!r}. Name one of them, or leave this out."
                 )
@@ -268,6 +268,13 @@ class _Admission:
     def _check_fields(self, spec: EventSpec, kind: Kind, at: int) -> None:
         if spec.kind == SPEECH and spec.text is None:
             self._fault("text", "A say event needs the words spoken. Add them.")
+        if spec.kind != SPEECH and spec.text and not kind.settles_promise:
+            for blank in sorted(blanks(spec.text) & {"actor", "target", "object"}):
+                if getattr(spec, blank) is None:
+                    self._fault(
+                        "text",
+                        f"This holds {{{blank}}}, but the event has no {blank}. Add one, or reword it.",
+                    )
         misplaced = {
             "reply": ("a say event", spec.kind != SPEECH),
             "reading": ("a say event", spec.kind != SPEECH),
@@ -286,5 +293,10 @@ class _Admission:
     def _check_lives(self, spec: EventSpec, at: int, actor: Member | None, target: Member | None) -> None:
         if actor and actor.died_at is not None and at >= actor.died_at:
             self._fault("actor", f"{actor.id!r} is dead. If this happened earlier, give its `at`.")
-        if spec.reply and target and target.died_at is not None:
-            self._fault("target", f"{target.id!r} is dead, and cannot reply. Talk to someone else.")
+        if target and target.died_at is not None:
+            if spec.reply:
+                self._fault("target", f"{target.id!r} is dead, and cannot reply. Talk to someone else.")
+            elif self._roster.rules.kinds[spec.kind].effect == "death":
+                self._fault(
+                    "target", f"{target.id!r} is dead already. To spread the news, send an `observe`."
+                )

@@ -8,7 +8,6 @@ from pydantic import ValidationError
 from townsfolk.actors.bonds import bond_view
 from townsfolk.actors.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.messages import AddTies, SetBond, SettleAbsence
-from townsfolk.actors.npc import Npc
 from townsfolk.actors.rules import Rules
 from townsfolk.actors.views import BondView
 from townsfolk.memory.model import PartyType
@@ -109,16 +108,15 @@ async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Mem
 
 
 async def set_bond(step: Step, npc: str, who: str, spec: BondSpec) -> BondView:
-    profile = step.roster.profile(npc)
+    step.roster.profile(npc)
     if who == npc:
         raise Invalid("An NPC has no bond with itself. Name someone else.")
     # As with an event's actor, an unknown id becomes a player.
     member = step.roster.member(who) or Member(who, "player", who)
     await step.put_member(member)
-    await step.post(npc, SetBond(member.party, spec.trust, spec.affection, spec.familiarity))
-    await step.drain()
+    owner = await step.instruct(npc, SetBond(member.party, spec.trust, spec.affection, spec.familiarity))
     step.journal("bond", spec, path=(npc, who))
-    return bond_view(Npc(profile, step.actors.touched[npc], step.now, step.roster.name), who)
+    return bond_view(owner, who)
 
 
 def _member_of_type(roster: Roster, who: str, type: PartyType, location: Location) -> Member | None:

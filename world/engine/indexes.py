@@ -10,7 +10,7 @@ from townsfolk.actors.npc import Npc
 from townsfolk.actors.wording.memories import memory_text
 from townsfolk.memory.model import Line, Memory
 from townsfolk.memory.records import Address, Changes, Record, Records
-from townsfolk.memory.search.documents import line_document, memory_document
+from townsfolk.memory.search.documents import line_document, lore_document, memory_document
 from townsfolk.memory.search.index import SearchIndex
 from townsfolk.world.engine.roster import Roster
 from townsfolk.world.engine.snapshot import Snapshot
@@ -46,7 +46,7 @@ class _Slot:
 def _words_of(npc: Npc, memory: Memory) -> str:
     """With the kind's own wording too, so that "rescue" finds "pulled me out of the snow"."""
     text = memory_text(npc.teller, npc.calendar, memory)
-    if memory.digest or not memory.account.text:
+    if memory.digest or memory.account.whole or not memory.account.text:
         return text
     return f"{text} {npc.teller.plainly(memory.account)}"
 
@@ -101,6 +101,8 @@ class Indexes:
     def _build(self, connection: Connection, npc: str, slot: _Slot, cast: Changes) -> SearchIndex:
         owner = Snapshot(self._store, connection, cast).npc(npc)
         index = SearchIndex()
+        for lore in owner.lore.values():
+            index.put(lore_document(lore))
         for line in owner.records.find(Line):
             slot.put(index, owner, line)
         for memory in owner.records.find(Memory):

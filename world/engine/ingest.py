@@ -1,12 +1,14 @@
 """An event's way in: check, read the speech, wait for the writer, and post to those who perceived it."""
 
 from dataclasses import dataclass, field, replace
+from heapq import nlargest
 
 import trio
 
 from townsfolk.actors.mailbox import Letter
 from townsfolk.actors.messages import Ask, Event, Perceive
 from townsfolk.actors.reply import reply_id
+from townsfolk.actors.speech.cues import gravity_of_report
 from townsfolk.actors.speech.reader import Concern, completed, read
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.views import Reply
@@ -101,24 +103,28 @@ class Ingest:
 
     def _needed_by_replies(self, admitted: list[Admitted]) -> list[str]:
         """The request's own earlier events, so that a reply finds them as if they had been sent before."""
-        askers: dict[str, int] = {}
-        texts = []
+        earlier: dict[str, dict[str, float]] = {}
         for each in reversed(admitted):
             assert each.event
-            if not _needs_model(each.spec):
-                for npc in askers.keys() & each.perceivers:
-                    if askers[npc] and self._may_matter(each.event):
-                        askers[npc] -= 1
-                        texts.append(each.event.gist)
+            if not _needs_model(each.spec) and (weight := self._likely_weight(each.event)):
+                for npc in earlier.keys() & each.perceivers:
+                    earlier[npc][each.event.gist] = max(weight, earlier[npc].get(each.event.gist, 0.0))
             if each.spec.reply and _needs_model(each.spec):
-                askers[each.event.account.whom or ""] = self._settings.recall_embeds
-        return texts
+                earlier.setdefault(each.event.account.whom or "", {})
+        limit = self._settings.recall_embeds
+        return [
+            text for weights in earlier.values() for text in nlargest(limit, weights, key=weights.__getitem__)
+        ]
 
-    def _may_matter(self, event: Event) -> bool:
-        rules = self._writer.step.roster.rules
-        kind = rules.kinds[event.account.kind]
-        gravity = kind.scaled(max(kind.emotion, kind.consequence), event.intensity)
-        return bool(event.account.text or event.account.object) or gravity >= rules.tiers.filler_importance
+    def _likely_weight(self, event: Event) -> float:
+        """Nobody has scored it yet. 0 for what cannot be more than routine."""
+        rules, account = self._writer.step.roster.rules, event.account
+        kind = rules.kinds[account.kind]
+        weight = max(
+            kind.scaled(max(kind.emotion, kind.consequence), event.intensity),
+            gravity_of_report(account.text or ""),
+        )
+        return weight if account.text or account.object or weight >= rules.tiers.filler_importance else 0.0
 
     async def _apply(self, step: Step, batch: EventBatch, prepared: _Prepared) -> EventResults:
         admitted = admit(step, batch.events)

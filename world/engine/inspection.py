@@ -9,17 +9,20 @@ import orjson
 from pydantic import Field, TypeAdapter
 
 from townsfolk.actors.definition import TieSpec
+from townsfolk.actors.npc import Npc
 from townsfolk.actors.promises import Promise, promise_view
-from townsfolk.actors.recollection import memory_view
+from townsfolk.actors.recollection import fact_view, memory_detail, memory_view
 from townsfolk.actors.relations import Tie
-from townsfolk.actors.views import MemoryView, PromiseView
+from townsfolk.actors.views import FactView, MemoryDetail, MemoryView, PromiseView
+from townsfolk.memory.facts import Fact
+from townsfolk.memory.lore import Lore
 from townsfolk.memory.model import SUMMARY, Memory, PartyType
 from townsfolk.memory.records import EVERYTHING, Query, R, position
-from townsfolk.world.answers import EntityView, NpcView, Page, PlayerView, SetAsideView, WorldView
+from townsfolk.world.answers import EntityView, LoreView, NpcView, Page, PlayerView, SetAsideView, WorldView
 from townsfolk.world.engine.snapshot import Snapshot
 from townsfolk.world.engine.state import Member, SetAside
 from townsfolk.world.errors import Fault, Invalid, NotFound
-from townsfolk.world.requests import MemoryFilter, Paging
+from townsfolk.world.requests import FactFilter, MemoryFilter, Paging
 from townsfolk.world.store.rows import WORLD, Position
 
 V = TypeVar("V")
@@ -93,6 +96,10 @@ def player_view(member: Member) -> PlayerView:
     return PlayerView(id=member.id, name=member.name, minor=member.minor, memory_mode=member.memory_mode)
 
 
+def players(snapshot: Snapshot, paging: Paging) -> Page[PlayerView]:
+    return page_of(snapshot, WORLD, Member, paging, player_view, Query(tags=("player",)))
+
+
 def entity_view(member: Member) -> EntityView:
     return EntityView(id=member.id, name=member.name, faction=member.faction)
 
@@ -107,6 +114,37 @@ def memories(snapshot: Snapshot, npc_id: str, wanted: MemoryFilter) -> Page[Memo
     return page_of(
         snapshot, npc_id, Memory, wanted, lambda each: memory_view(npc, each), Query(tags=tags), is_about
     )
+
+
+def held(npc: Npc, memory_id: str) -> Memory:
+    memory = npc.memory.held(memory_id)
+    if memory is None:
+        raise NotFound(
+            f"{npc.id!r} holds no memory {memory_id!r}. Take a fresh id from /memories or /recall."
+        )
+    return memory
+
+
+def memory(snapshot: Snapshot, npc_id: str, memory_id: str) -> MemoryDetail:
+    npc = snapshot.npc(npc_id)
+    return memory_detail(npc, npc.known(memory_id) or held(npc, memory_id))
+
+
+def facts(snapshot: Snapshot, npc_id: str, wanted: FactFilter) -> Page[FactView]:
+    npc = snapshot.npc(npc_id)
+    return page_of(
+        snapshot, npc_id, Fact, wanted, lambda each: fact_view(npc, each), Query(subject=wanted.about)
+    )
+
+
+def lore_view(lore: Lore) -> LoreView:
+    return LoreView(
+        id=lore.id, text=lore.text, keys=lore.keys, faction=lore.faction, npc=lore.npc, privacy=lore.privacy
+    )
+
+
+def lore(snapshot: Snapshot, paging: Paging) -> Page[LoreView]:
+    return page_of(snapshot, WORLD, Lore, paging, lore_view)
 
 
 def promises(snapshot: Snapshot, npc_id: str, paging: Paging) -> Page[PromiseView]:

@@ -8,12 +8,13 @@ import trio
 
 from townsfolk.actors.messages import Cue
 from townsfolk.actors.npc import Npc
-from townsfolk.actors.recollection import behind, hit
+from townsfolk.actors.recollection import hit
 from townsfolk.memory.model import Mode
 from townsfolk.memory.records import Records
 from townsfolk.memory.search.documents import Document
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.index import Match, SearchIndex
+from townsfolk.memory.search.words import normalise
 from townsfolk.world.answers import Recalled
 from townsfolk.world.engine.embedding import CHUNK, Embedding, Lane
 from townsfolk.world.engine.snapshot import Snapshot, look
@@ -84,7 +85,7 @@ class Recaller:
         def show(snapshot: Snapshot) -> Recalled:
             """The index may be ahead of the store. Only what is stored is shown."""
             stored = snapshot.npc(npc)
-            found = ((memory, cue.score) for cue in cues if (memory := behind(stored, cue)))
+            found = ((memory, cue.score) for cue in cues if (memory := stored.known(cue.id)))
             hits = (
                 hit(stored, memory, score, stored.memory.clarity(memory) if mode == "human" else "clear")
                 for memory, score in found
@@ -130,19 +131,25 @@ class Recaller:
 
 
 def _cue(match: Match) -> Cue:
-    return Cue(match.document.id, match.document.is_line, match.score)
+    return Cue(match.document.id, match.score)
 
 
 def _admitted(matches: Iterator[Match], owner: Npc, player: str | None, mode: Mode) -> Iterator[Match]:
+    """In human mode, a line that was said again and again shows once."""
+    said = set()
     for match in matches:
-        if owner.may_tell(match.document.access, player) and not (
-            mode == "human" and _has_faded(owner, match.document)
-        ):
-            yield match
+        document = match.document
+        if not owner.may_tell(document.access, player):
+            continue
+        if mode == "human" and document.is_line:
+            if _has_faded(owner, document) or normalise(document.words) in said:
+                continue
+            said.add(normalise(document.words))
+        yield match
 
 
 def _has_faded(owner: Npc, document: Document) -> bool:
     """Filler leaves human recall when routine is folded, though the transcript keeps it."""
     tiers = owner.rules.tiers
-    is_filler = document.is_line and document.importance < tiers.filler_importance
+    is_filler = not document.locked and document.importance < tiers.filler_importance
     return is_filler and owner.now - document.at >= owner.memory.paced(tiers.routine_lasts, document.access)

@@ -1,6 +1,7 @@
 """Who is in a world, and under which rules. Everything is read on demand."""
 
-from functools import lru_cache
+from collections import ChainMap
+from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
 import orjson
@@ -9,6 +10,7 @@ from townsfolk.actors.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.npc import Profile
 from townsfolk.actors.rules import DEFAULT_RULES, Rules
 from townsfolk.memory.calendar import Calendar
+from townsfolk.memory.lore import WORLD_WIDE, Lore, scope
 from townsfolk.memory.records import Query, Records
 from townsfolk.world.engine.state import Definition, Listing, Member, Setup
 from townsfolk.world.errors import NotFound, suggestion
@@ -45,6 +47,14 @@ class Roster:
         self.calendar = Calendar(ZoneInfo(setup.timezone))
         self._profiles: dict[str, Profile] = {}
 
+    @cached_property
+    def _lore(self) -> dict[str | None, dict[str, Lore]]:
+        """By whom it is given to."""
+        by_scope: dict[str | None, dict[str, Lore]] = {}
+        for lore in self.records.find(Lore):
+            by_scope.setdefault(lore.filing().subject, {})[lore.memory_id] = lore
+        return by_scope
+
     def member(self, who: str) -> Member | None:
         return self.records.get(Member, who)
 
@@ -77,7 +87,9 @@ class Roster:
             self._profiles.clear()
         setup, spec = self.setup, definition.spec
         rules = rules_with(setup.rules, spec.rules) if spec.rules else self.rules
-        self._profiles[npc] = Profile(npc, spec, rules, setup.seed, setup.language, self.calendar)
+        scopes = dict.fromkeys((scope(npc=npc), scope(faction=spec.faction), WORLD_WIDE))
+        lore = ChainMap(*(self._lore[each] for each in scopes if each in self._lore))
+        self._profiles[npc] = Profile(npc, spec, rules, setup.seed, setup.language, self.calendar, lore)
         return self._profiles[npc]
 
     def define(self, npc: str, spec: NpcSpec) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from townsfolk.actors.views import LoadOutput
+from townsfolk.memory.lore import Lore
 from townsfolk.memory.records import Records
 from townsfolk.world.answers import Loaded, SaveView
 from townsfolk.world.engine.casting import define
@@ -77,4 +78,5 @@ async def _carry_over(today: Step, past: Step) -> None:
         gone = {name: kind for name, kind in saved_kinds.items() if name not in today.roster.rules.kinds}
         rules = rules | {"kinds": gone | kinds} if gone else rules
     await change_setup(past, replace(past.roster.setup, rules=rules, language=today.roster.setup.language))
+    await past.put_given(today.records.find(Lore), drop=past.records.find(Lore))
     await define(past, specs)

@@ -74,7 +74,7 @@ async def change_setup(step: Step, setup: Setup) -> None:
         ]
         for npc in unsettled:
             await step.post(npc, SettleAbsence())
-    await step.put_setup(setup)
+    await step.put_given([setup])
 
 
 def clock_view(step: Step) -> ClockView:

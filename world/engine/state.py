@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from townsfolk.actors.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.fields import Language
-from townsfolk.actors.messages import Cue
+from townsfolk.actors.messages import Cue, Reread
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.views import Reply
 from townsfolk.memory.model import Mode, Party, PartyType
@@ -63,7 +63,7 @@ class Member(Record):
 
     @property
     def party(self) -> Party:
-        return Party(self.id, self.name, self.type)
+        return Party(self.id, self.name, self.type, self.faction)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +109,7 @@ class Input(Record):
     """For an advance, where it takes the clock."""
     reading: Reading | None = None
     cues: tuple[Cue, ...] = ()
+    lines: tuple[Reread, ...] = ()
     reply: Reply | None = None
 
     def filing(self) -> Filing:

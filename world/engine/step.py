@@ -3,14 +3,16 @@
 Only the writer changes it. After a failure it is thrown away, and a new one starts from the store.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import trio
 
 from townsfolk.actors.mailbox import Letter
 from townsfolk.actors.messages import Hear, Message, Perceive
+from townsfolk.actors.npc import Npc
 from townsfolk.actors.views import Output
+from townsfolk.memory.lore import Lore
 from townsfolk.memory.model import Line, Memory
 from townsfolk.memory.records import ArchiveError, Records
 from townsfolk.memory.search.documents import meaning_of
@@ -22,6 +24,7 @@ from townsfolk.world.engine.roster import Roster
 from townsfolk.world.engine.state import Input, Member, Progress, SetAside, Setup, progress_in
 from townsfolk.world.engine.supervisor import Supervisor
 from townsfolk.world.engine.timers import TimerQueue
+from townsfolk.world.errors import Conflict
 from townsfolk.world.requests import EntitySpec, PlayerSpec
 from townsfolk.world.settings import Settings
 from townsfolk.world.store.rows import WORLD, StoredRecords, encode
@@ -126,11 +129,33 @@ class Step:
             self.indexes.forget_all_naming(member.id)
         self.records.put(member)
 
-    async def put_setup(self, setup: Setup) -> None:
+    async def put_given(self, put: Iterable[Setup | Lore] = (), drop: Iterable[Lore] = ()) -> None:
+        """Change what every NPC's profile is made from."""
         await self.drain()
-        self.records.put(setup)
+        for lore in drop:
+            self.records.drop(lore)
+        for record in put:
+            self.records.put(record)
+            if isinstance(record, Lore):
+                self._backlog[record.text] = 1.0
         self.roster = Roster(self.records)
         self.indexes.forget_all()
+
+    async def look_at(self, npc: str) -> Npc:
+        """An NPC as it is after all its mail so far, to check a request against or to answer one."""
+        await self.drain()
+        records = self.actors.touched.get(npc) or Records(self._archive_of(npc))
+        return Npc(self.roster.profile(npc), records, self.now, self.roster.name)
+
+    async def instruct(self, npc: str, message: Message) -> Npc:
+        """For a caller's direct change, which must not be acknowledged if the NPC failed on it."""
+        letter = await self.post(npc, message)
+        owner = await self.look_at(npc)
+        if letter.turn is None:
+            raise Conflict(
+                f"The NPC {npc!r} failed on this request, and is unchanged. See /healthz and the log."
+            )
+        return owner
 
     async def commit(self, *, even_if_empty: bool = False) -> None:
         await self.drain()

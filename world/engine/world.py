@@ -8,10 +8,11 @@ import trio
 
 from townsfolk.actors.bonds import bond_view
 from townsfolk.actors.rules import Rules
-from townsfolk.actors.views import BondView, MemoryView, PromiseView, Reply
+from townsfolk.actors.views import BondView, FactView, MemoryDetail, MemoryView, PromiseView, Reply
 from townsfolk.memory.model import SPEECH
 from townsfolk.world import answers, requests
-from townsfolk.world.engine import casting, inspection, save_file, saves, setup
+from townsfolk.world.engine import casting, curation, inspection, rederiving, save_file, saves, setup
+from townsfolk.world.engine.audit.audits import Audits
 from townsfolk.world.engine.embedding import Embedding
 from townsfolk.world.engine.ingest import Ingest
 from townsfolk.world.engine.recall import Recaller
@@ -33,7 +34,9 @@ class World:
         self, store: WorldStore, embedding: Embedding, nursery: trio.Nursery, settings: Settings
     ) -> None:
         self.id = store.id
+        self.audits = Audits(store)
         self._store = store
+        self._embedding = embedding
         self._writer = Writer(store, nursery, settings)
         self._recaller = Recaller(store, self._writer, embedding, settings)
         self._ingest = Ingest(self._writer, self._recaller, embedding, settings)
@@ -110,6 +113,9 @@ class World:
             await self._look(lambda snapshot: inspection.member_of(snapshot, player, "player"))
         )
 
+    async def players(self, paging: requests.Paging) -> answers.Page[answers.PlayerView]:
+        return await self._look(lambda snapshot: inspection.players(snapshot, paging))
+
     async def put_entity(self, entity: str, spec: requests.EntitySpec) -> answers.EntityView:
         check_id(entity)
         member = await self._writer.submit(
@@ -157,6 +163,39 @@ class World:
 
     async def memories(self, npc: str, wanted: requests.MemoryFilter) -> answers.Page[MemoryView]:
         return await self._look(lambda snapshot: inspection.memories(snapshot, npc, wanted))
+
+    async def memory(self, npc: str, memory: str) -> MemoryDetail:
+        return await self._look(lambda snapshot: inspection.memory(snapshot, npc, memory))
+
+    async def edit_memory(self, npc: str, memory: str, edit: requests.MemoryEdit) -> MemoryDetail:
+        return await self._writer.submit(
+            lambda step: curation.edit_memory(step, npc, memory, edit), edit.generation
+        )
+
+    async def forget_memory(self, npc: str, memory: str, request: requests.Write) -> None:
+        await self._writer.submit(lambda step: curation.forget_memory(step, npc, memory), request.generation)
+
+    async def rederive(self, npc: str, request: requests.Rederivation) -> answers.Rederived:
+        return await rederiving.rederive(self._writer, self._recaller, self._embedding, npc, request)
+
+    async def facts(self, npc: str, wanted: requests.FactFilter) -> answers.Page[FactView]:
+        return await self._look(lambda snapshot: inspection.facts(snapshot, npc, wanted))
+
+    async def set_fact(self, npc: str, about: str, key: str, spec: requests.FactSpec) -> FactView:
+        about, key = check_id(about), check_id(key)
+        return await self._writer.submit(
+            lambda step: curation.set_fact(step, npc, about, key, spec), spec.generation
+        )
+
+    async def lore(self, paging: requests.Paging) -> answers.Page[answers.LoreView]:
+        return await self._look(lambda snapshot: inspection.lore(snapshot, paging))
+
+    async def put_lore(self, lore: str, spec: requests.LoreSpec) -> answers.LoreView:
+        check_id(lore)
+        return await self._writer.submit(lambda step: curation.put_lore(step, lore, spec), spec.generation)
+
+    async def drop_lore(self, lore: str, request: requests.Write) -> None:
+        await self._writer.submit(lambda step: curation.drop_lore(step, lore), request.generation)
 
     async def recall(self, npc: str, request: requests.Recall) -> answers.Recalled:
         return await self._recaller.recall(npc, request)

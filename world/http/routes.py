@@ -1,36 +1,20 @@
-"""The routes of one world. Each only hands its request to the engine."""
+"""The routes that a game server uses. Each only hands its request to the engine."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from townsfolk.actors.rules import Rules
-from townsfolk.actors.views import BondView, MemoryView, PromiseView, Reply
+from townsfolk.actors.views import BondView, PromiseView, Reply
 from townsfolk.world import answers, requests
 from townsfolk.world.engine.save_file import LARGEST_FILE
-from townsfolk.world.engine.world import World
-from townsfolk.world.town import Town
+from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheTown, TheWorld
 
 SAVE_MEDIA_TYPE = "application/gzip"
 _SAVE_CONTENT = {"content": {SAVE_MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
 
 
-async def _town(request: Request) -> Town:
-    town: Town = request.app.state.town
-    return town
-
-
-TheTown = Annotated[Town, Depends(_town)]
-
-
-async def _world(world: str, town: TheTown) -> World:
-    return town.world(world)
-
-
-TheWorld = Annotated[World, Depends(_world)]
-Paging = Annotated[requests.Paging, Query()]
-
-router = APIRouter(prefix="/v1/worlds/{world}")
+router = APIRouter(prefix=WORLD_PATH)
 
 
 @router.put("", tags=["worlds"])
@@ -94,6 +78,11 @@ async def put_player(
     return await world.put_player(player, spec or requests.PlayerSpec())
 
 
+@router.get("/players", tags=["cast"])
+async def list_players(world: TheWorld, paging: Paging) -> answers.Page[answers.PlayerView]:
+    return await world.players(paging)
+
+
 @router.get("/players/{player}", tags=["cast"])
 async def get_player(world: TheWorld, player: str) -> answers.PlayerView:
     return await world.player(player)
@@ -126,20 +115,6 @@ async def talk(world: TheWorld, npc: str, line: requests.Talk) -> Reply:
 @router.get("/outputs", tags=["events"])
 async def read_outputs(world: TheWorld, query: Annotated[requests.FeedQuery, Query()]) -> answers.Feed:
     return await world.outputs(query)
-
-
-@router.get("/npcs/{npc}/memories", tags=["memory"])
-async def list_memories(
-    world: TheWorld, npc: str, wanted: Annotated[requests.MemoryFilter, Query()]
-) -> answers.Page[MemoryView]:
-    """The true records, oldest first."""
-    return await world.memories(npc, wanted)
-
-
-@router.post("/npcs/{npc}/recall", tags=["memory"])
-async def recall(world: TheWorld, npc: str, request: requests.Recall) -> answers.Recalled:
-    """Memories and transcript lines, best first. Recall changes nothing."""
-    return await world.recall(npc, request)
 
 
 @router.get("/npcs/{npc}/bonds/{who}", tags=["bonds"])
@@ -178,8 +153,6 @@ async def get_save_file(world: TheWorld, slot: str) -> Response:
     max_body_size=LARGEST_FILE,
     openapi_extra={"requestBody": _SAVE_CONTENT},
 )
-async def put_save_file(
-    world: TheWorld, slot: str, request: Request, generation: Annotated[int | None, Query(ge=0)] = None
-) -> answers.SaveView:
+async def put_save_file(world: TheWorld, slot: str, request: Request, write: Generation) -> answers.SaveView:
     """Fill a slot from a file. The world changes only when the slot is loaded."""
-    return await world.put_save_file(slot, await request.body(), requests.Write(generation=generation))
+    return await world.put_save_file(slot, await request.body(), requests.Write(generation=write.generation))

@@ -69,7 +69,7 @@ class Database:
 
 @contextmanager
 def open_database(settings: Settings) -> Iterator[Database]:
-    path = _path_of(settings)
+    path = store_path(settings)
     with ExitStack() as stack:
         try:
             with store_errors():
@@ -91,7 +91,7 @@ def open_database(settings: Settings) -> Iterator[Database]:
         yield Database(engine, writer, instant)
 
 
-def _path_of(settings: Settings) -> Path:
+def store_path(settings: Settings) -> Path:
     if settings.database is None:
         return settings.data.resolve() / FILE_NAME
     try:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, cast
 
 import orjson
-from pydantic import BaseModel, TypeAdapter
-from sqlalchemy import Connection, Select, bindparam, delete, insert, literal, select, tuple_
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from sqlalchemy import Connection, Select, bindparam, delete, func, insert, literal, select, tuple_
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from townsfolk.memory.records import Changes, Query, R, Record
@@ -71,6 +71,22 @@ class StoredRecords:
         if after:
             statement = statement.where(tuple_(_c.at, _c.turn, _c.key) > after)
         return (decode(kind, body) for (body,) in self._rows(statement, kind))
+
+    def readable(self, kind: type[R], query: Query) -> tuple[list[R], list[str]]:
+        """For the audit, which must get past a damaged row: the records, and the damaged ones' keys."""
+        found, damaged = [], []
+        for body, key in self._rows(
+            _matching(query).add_columns(_c.key).order_by(_c.at, _c.turn, _c.key), kind
+        ):
+            try:
+                found.append(decode(kind, body))
+            except ValidationError:
+                damaged.append(key)
+        return found, damaged
+
+    def first_at(self, kind: type[Record], query: Query) -> int | None:
+        at: int | None = self._rows(_matching(query).with_only_columns(func.min(_c.at)), kind)[0][0]
+        return at
 
     def _rows(self, statement: Select[*tuple[Any, ...]], kind: type[Record], **values: object) -> list[Any]:
         with store_errors():

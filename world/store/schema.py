@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Float,
     Index,
@@ -94,4 +95,22 @@ backlog = Table(
     Column("text", Text, nullable=False),
     Column("weight", Float, nullable=False),
     Index("backlog_by_weight", "world", "weight"),
+)
+
+audit_samples = Table(
+    "audit_samples",
+    metadata,
+    Column("world", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+audit_marks = Table(
+    "audit_marks",
+    metadata,
+    Column("world", Text, primary_key=True),
+    Column("period", Text, primary_key=True),
+    Column("row", Text, primary_key=True),
+    Column("audit", Text, nullable=False),
+    Column("is_right", Boolean, nullable=False),
 )

@@ -1,4 +1,4 @@
-"""Schema version 1: worlds, their spaces and records, the feed, and the vector cache."""
+"""Schema version 1: worlds, their spaces and records, the feed, the vector cache and audits."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -52,3 +52,14 @@ def upgrade() -> None:
         sa.Column("weight", sa.Float, nullable=False),
     )
     op.create_index("backlog_by_weight", "backlog", ["world", "weight"])
+    op.create_table(
+        "audit_samples",
+        *(sa.Column(name, sa.Text, primary_key=True) for name in ("world", "id")),
+        sa.Column("body", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "audit_marks",
+        *(sa.Column(name, sa.Text, primary_key=True) for name in ("world", "period", "row")),
+        sa.Column("audit", sa.Text, nullable=False),
+        sa.Column("is_right", sa.Boolean, nullable=False),
+    )

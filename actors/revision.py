@@ -1,0 +1,102 @@
+"""A designer's hand in a memory: locking, correcting, forgetting and deriving afresh."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from townsfolk.actors.appraisal import appraise
+from townsfolk.actors.habits import Repeats
+from townsfolk.actors.impression import memory_of
+from townsfolk.actors.learning import learn_stated
+from townsfolk.actors.messages import Edit, Event, Reread
+from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.opinion import NO_EFFECT
+from townsfolk.actors.speech.reader import completed
+from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.wording.accounts import gist_of
+from townsfolk.memory import editing
+from townsfolk.memory.model import Memory, Verdict
+from townsfolk.memory.search.words import normalise
+from townsfolk.memory.tiers import into_recent
+
+
+@dataclass(frozen=True, slots=True)
+class Rederived:
+    line: Reread
+    memory: Memory
+    """As it would be afterwards."""
+    was_kept: bool
+
+    @property
+    def changes_tier(self) -> bool:
+        return self.was_kept != (self.memory.tier == "long_term")
+
+
+def edit(turn: Turn, message: Edit) -> None:
+    keeper = turn.memory
+    memory = keeper.held(message.memory)
+    if memory is None:
+        return
+    if message.forget:
+        editing.forget(keeper, memory)
+        return
+    if message.account and message.account != memory.account:
+        gist = gist_of(message.account, turn.rules.kinds, turn.language)
+        memory = editing.correct(keeper, memory, message.account, gist, turn.reason("corrected"))
+        if memory.has_line and memory.id == keeper.id_for(memory.event):
+            learn_stated(turn, as_event(memory, completed(Reading(), gist)), memory.source)
+    if message.locked is not None and (memory := keeper.held(message.memory)):
+        editing.set_lock(
+            keeper, memory, message.locked, turn.reason("locked" if message.locked else "unlocked")
+        )
+
+
+def as_event(line: Memory, reading: Reading | None) -> Event:
+    return Event(
+        id=line.event or "",
+        number=line.turn // 2,
+        at=line.at,
+        account=line.account,
+        gist=line.gist,
+        access=line.access,
+        cause=line.cause,
+        reading=reading,
+    )
+
+
+def with_repeats(lines: Iterable[Event]) -> Iterator[Reread]:
+    said: Counter[tuple[str | None, str]] = Counter()
+    for line in lines:
+        words = (line.account.who, normalise(line.gist))
+        yield Reread(line, said[words])
+        said[words] += 1
+
+
+def judge_afresh(npc: Npc, lines: Iterable[Reread]) -> list[Rederived]:
+    """Each line as today's rules and reading score it. What is locked or forgotten is left alone."""
+    judged = []
+    for line in lines:
+        event, held = line.event, npc.memory.held(npc.memory.id_for(line.event.id))
+        if held and held.account == event.account and not held.locked:
+            appraisal = appraise(npc, event, held.source, Repeats(identical=line.said_before), NO_EFFECT)
+            fresh = memory_of(npc, event, held.source, appraisal)
+            lived = replace(fresh.hold, since=held.hold.since, mentions=held.hold.mentions)
+            fresh = replace(fresh, hold=lived, status=held.status, corrected=held.corrected)
+            judged.append(Rederived(line, fresh, held.tier == "long_term"))
+    return judged
+
+
+def rederive(turn: Turn, lines: tuple[Reread, ...]) -> None:
+    """Only memories and facts change. Bonds were lived, and stay."""
+    keeper = turn.memory
+    for judged in judge_afresh(turn, lines):
+        if judged.changes_tier:
+            memory = editing.with_reason(judged.memory, turn.reason("rederived"))
+            keeper.records.put(into_recent(keeper, memory) if judged.was_kept else memory)
+            editing.update(keeper, keeper.held(memory.id) or memory)
+            if verdict := turn.records.get(Verdict, judged.line.event.id):
+                scored = replace(
+                    verdict, scores=memory.scores, importance=memory.importance, reasons=memory.reasons
+                )
+                turn.records.put(replace(scored, kept=not judged.was_kept))
+        learn_stated(turn, judged.line.event, judged.memory.source)

@@ -1,0 +1,36 @@
+"""Plain statements about oneself ("my name is", "我喜欢"), by the patterns in stated.toml."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+from townsfolk.actors.speech.cues import is_statement, own_sentences
+from townsfolk.actors.speech.reading import MOST_FACTS, StatedFact
+from townsfolk.memory.facts import LIKES
+from townsfolk.memory.search.words import keywords, normalise
+
+LONGEST_VALUE = 40
+
+_TABLE = tomllib.loads(files(__package__).joinpath("stated.toml").read_text("utf-8"))
+_PATTERNS = [
+    (key, re.compile(_TABLE["opening"] + pattern + _TABLE["closing"], re.IGNORECASE))
+    for key, patterns in _TABLE["facts"].items()
+    for pattern in patterns
+]
+_VAGUE = re.compile(_TABLE["vague"], re.IGNORECASE)
+
+
+def facts_in(text: str) -> tuple[StatedFact, ...]:
+    found: dict[str, StatedFact] = {}
+    for sentence in own_sentences(text):
+        for key, pattern in _PATTERNS if is_statement(normalise(sentence)) else ():
+            for match in pattern.finditer(sentence):
+                value = " ".join(match["value"].split())
+                if len(value) > LONGEST_VALUE or not value.isprintable() or _VAGUE.match(value):
+                    continue
+                if key not in ("likes", "dislikes"):
+                    found[key] = StatedFact(key=key, value=value)
+                elif keywords(value):
+                    liked = LIKES + normalise(value).replace("/", " ")
+                    found[liked] = StatedFact(key=liked, value=key == "likes")
+    return tuple(found.values())[:MOST_FACTS]

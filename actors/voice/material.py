@@ -1,0 +1,139 @@
+"""What a reply could draw on. The player must be allowed to hear all of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.relations import Tie
+from townsfolk.actors.speech.cues import asks_for, is_question
+from townsfolk.actors.stance import Heard
+from townsfolk.actors.voice.rapport import Rapport
+from townsfolk.memory.facts import LIKES, NAME, Fact, fact_about
+from townsfolk.memory.model import LORE, SPEECH, SUMMARY, Memory
+from townsfolk.memory.records import Query
+from townsfolk.memory.search.words import terms
+from townsfolk.memory.tiers import is_routine
+
+LIKES_NAMED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    memory: Memory
+    situation: str
+    """Names the lines that tell it, when it is clear."""
+    score: float = 0.0
+    asked: bool = False
+
+
+class Material:
+    def __init__(self, npc: Npc, rapport: Rapport) -> None:
+        self._npc = npc
+        self._player = rapport.player
+        self._last_told = rapport.last_told
+
+    def cued(self, line: Heard, *, asked: bool) -> list[Option]:
+        """What the line called to mind, best first; but what is outdated comes after what replaced it."""
+        options = []
+        for cue in line.cues:
+            memory = self._npc.known(cue.id)
+            if memory is None or not self._may_tell(memory):
+                continue
+            words = memory.account.text or ""
+            if memory.has_line and (is_question(words) or words == line.text):
+                continue
+            if asked or self._is_unsaid(memory):
+                situation = "lore" if memory.account.kind == LORE else "asked" if asked else "reminded"
+                options.append(Option(memory, situation, cue.score, asked))
+        return sorted(options, key=lambda option: option.memory.status == "superseded")
+
+    def anchors(self) -> Iterator[Option]:
+        """The heavy things between the two that have not come up lately."""
+        npc = self._npc
+        for memory in npc.memory.anchors(self._player):
+            if npc.memory.weight(memory) < npc.rules.reply.bring_up_weight:
+                return
+            if (
+                self._may_tell(memory)
+                and self._is_unsaid(memory)
+                and (situation := self._occasion_for(memory))
+            ):
+                yield Option(memory, situation)
+
+    def shared_past(self) -> list[Option]:
+        """For "do you remember me?": what the player did that weighs most."""
+        anchors = self._npc.memory.anchors(self._player)
+        deeds = (
+            each
+            for each in anchors
+            if each.account.who == self._player and not is_routine(self._npc.memory, each)
+        )
+        return [Option(memory, "asked", asked=True) for memory in deeds if self._may_tell(memory)]
+
+    def has_met_before(self, line: Heard) -> bool:
+        """Before the visit under way, that is."""
+        earlier = self._npc.records.find(
+            Memory, Query(subject=self._player, tags=("recent", "long_term", SUMMARY))
+        )
+        return any(memory.source.how == "lived" and memory.event != line.event for memory in earlier)
+
+    def tie_asked_about(self, text: str) -> Tie | None:
+        if not asks_for("who", text):
+            return None
+        asked = set(terms(text))
+        for tie in self._npc.records.find(Tie):
+            if tie.label and (name := self._npc.teller.names(tie.to)) and asked and asked <= set(terms(name)):
+                return tie
+        return None
+
+    def meanwhile(self, since: int) -> list[Option]:
+        npc = self._npc
+        news = [
+            memory
+            for memory in npc.records.find(Memory, Query(since=since))
+            if self._may_tell(memory)
+            and memory.account.kind != SPEECH
+            and self._player not in memory.access.players
+            and memory.importance >= npc.rules.tiers.filler_importance
+        ]
+        return [Option(memory, "meanwhile") for memory in sorted(news, key=lambda memory: -memory.importance)]
+
+    def name(self) -> Fact | None:
+        """What the player told the NPC to call them."""
+        return next(iter(self._tellable([fact_about(self._npc.memory, self._player, NAME)])), None)
+
+    def facts_asked_for(self, text: str) -> tuple[str, list[Fact]]:
+        """The lines to answer with, and the facts to fill them."""
+        if asks_for("my_name", text):
+            return "fact.name", list(filter(None, [self.name()]))
+        if not asks_for("my_likes", text):
+            return "", []
+        known = self._tellable(self._npc.records.find(Fact, Query(subject=self._player)))
+        likes = [fact for fact in known if fact.key.startswith(LIKES) and fact.latest.value is True]
+        return "fact.likes", sorted(likes, key=lambda fact: -fact.latest.turn)[:LIKES_NAMED]
+
+    def _tellable(self, facts: list[Fact | None] | list[Fact]) -> list[Fact]:
+        return [fact for fact in facts if fact and self._npc.may_tell(fact.latest.access, self._player)]
+
+    def _may_tell(self, memory: Memory) -> bool:
+        return not memory.digest and self._npc.may_tell(memory.access, self._player)
+
+    def _is_unsaid(self, memory: Memory) -> bool:
+        """Unasked, the NPC raises neither what was said a moment ago nor what it raised lately."""
+        npc = self._npc
+        if memory.tier in ("working", "session") or memory.status == "superseded":
+            return False
+        if memory.id not in self._last_told:
+            return True
+        return npc.now - self._last_told[memory.id] >= npc.memory.player_time(npc.rules.reply.bring_up_again)
+
+    def _occasion_for(self, memory: Memory) -> str | None:
+        if memory.account.who != self._player:
+            return "own_promise" if memory.status == "open" else None
+        if memory.status in ("open", "broken"):
+            return f"promise_{memory.status}"
+        if memory.status != "active":
+            return None
+        if memory.account.kind == SPEECH or not memory.valence:
+            return "thought_of"
+        return "grateful" if memory.valence > 0 else "sore"

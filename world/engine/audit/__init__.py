@@ -1,0 +1,1 @@
+"""The memory audit: what happened, beside what long-term memory kept."""

@@ -1,0 +1,65 @@
+"""One NPC's period as the store has it: what it perceived, and what it still holds."""
+
+from dataclasses import dataclass, field
+
+from townsfolk.actors.npc import Npc
+from townsfolk.memory.audit import Stratum
+from townsfolk.memory.model import Memory, Verdict
+from townsfolk.memory.records import EVERYTHING, Query, R
+from townsfolk.memory.units import fingerprint
+from townsfolk.world.engine.snapshot import Snapshot
+
+
+@dataclass(frozen=True, slots=True)
+class Perception:
+    """Either may be missing: a verdict expires, and most memories are never kept."""
+
+    npc: str
+    verdict: Verdict | None
+    kept: Memory | None
+    record: Verdict | Memory
+    stratum: Stratum
+
+    @property
+    def row(self) -> str:
+        """Holds all that QA judged, so that no mark passes to another event of that id after a load."""
+        account = self.record.account
+        judged = (account.kind, account.who, account.whom, account.text, account.object, self.stratum)
+        return "row-" + fingerprint(self.npc, self.record.event, self.record.at, *judged)
+
+
+@dataclass
+class Evidence:
+    snapshot: Snapshot
+    npc: Npc
+    start: int
+    end: int
+    unreadable: list[tuple[str, str]] = field(default_factory=list)
+    """Shelves and keys."""
+
+    def __post_init__(self) -> None:
+        period = Query(since=self.start, until=self.end)
+        self.long_term = {each.id: each for each in self.read(Memory, Query(tags=("long_term",)))}
+        verdicts = {each.memory: each for each in self.read(Verdict, period)}
+        # What is dated after the clock belongs to no period that could be asked for.
+        kept = {
+            key: each
+            for key, each in self.long_term.items()
+            if period.admits(each.filing()) or each.at > self.npc.now
+        }
+        self.perceptions = [
+            self._perception(verdicts.get(key), self.long_term.get(key)) for key in {**verdicts, **kept}
+        ]
+
+    def read(self, kind: type[R], query: Query = EVERYTHING) -> list[R]:
+        found, damaged = self.snapshot.archive_of(self.npc.id).readable(kind, query)
+        self.unreadable += [(kind.shelf, key) for key in damaged]
+        return found
+
+    def _perception(self, verdict: Verdict | None, kept: Memory | None) -> Perception:
+        record = verdict or kept
+        assert record
+        is_near = record.importance >= self.npc.rules.tiers.routine_importance
+        return Perception(
+            self.npc.id, verdict, kept, record, "kept" if kept else "nearly" if is_near else "rest"
+        )

@@ -1,0 +1,94 @@
+"""Deriving an NPC's memories of speech afresh from its transcript: on request only, and after a preview."""
+
+from dataclasses import replace
+
+import trio
+
+from townsfolk.actors.messages import Event, Rederive, Reread
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.recollection import memory_view
+from townsfolk.actors.revision import as_event, judge_afresh, with_repeats
+from townsfolk.actors.speech.reader import Concern, completed, read
+from townsfolk.memory.model import Line
+from townsfolk.memory.units import fingerprint
+from townsfolk.world.answers import Rederived
+from townsfolk.world.engine.embedding import Embedding
+from townsfolk.world.engine.recall import Recaller
+from townsfolk.world.engine.snapshot import Snapshot, look
+from townsfolk.world.engine.state import Input
+from townsfolk.world.engine.step import Step
+from townsfolk.world.engine.writer import Writer
+from townsfolk.world.errors import Conflict, Fault
+from townsfolk.world.requests import EventSpec, Rederivation
+
+
+async def rederive(
+    writer: Writer, recaller: Recaller, embedding: Embedding, npc: str, request: Rederivation
+) -> Rederived:
+    writer.check_generation(request.generation)
+    store, generation, profile = writer.step.store, writer.step.generation, writer.step.roster.profile(npc)
+    transcript = await look(store, lambda snapshot: _transcript(snapshot, npc))
+    concerns = profile.spec.intent.concerns
+    vectors = await recaller.vectors_for(
+        {*concerns, *(line.gist for line in transcript if line.reading is None)}
+    )
+    meanings = await embedding.meanings()
+    at_stake = [Concern(each, vectors[each], profile.rules.talk.touch_meaning) for each in concerns]
+
+    def read_all() -> tuple[Event, ...]:
+        return tuple(
+            line
+            if line.reading
+            else replace(line, reading=read(line.gist, vectors[line.gist], meanings, at_stake))
+            for line in transcript
+        )
+
+    lines = await trio.to_thread.run_sync(read_all)
+    preview, changing = await look(store, lambda snapshot: _preview(snapshot.npc(npc), lines))
+    if request.token is None:
+        return preview
+    if request.token != preview.token:
+        raise Conflict(
+            [Fault(("token",), "The result is no longer what that preview showed. Preview it again.")]
+        )
+
+    async def apply(step: Step) -> Rederived:
+        await step.instruct(npc, Rederive(changing))
+        step.journal("rederive", request, path=(npc,), lines=changing)
+        return preview.model_copy(update={"applied": True})
+
+    return await writer.submit(apply, generation)
+
+
+def _transcript(snapshot: Snapshot, npc: str) -> list[Event]:
+    """A line keeps the intensity and the reading that the game gave it. The others are yet to be read."""
+    lines = []
+    for line in snapshot.npc(npc).records.find(Line):
+        if not line.voiced:
+            event = as_event(line.as_memory(npc), None)
+            if sent := snapshot.records.get(Input, Input.key_for("event", line.event)):
+                spec = EventSpec.model_validate(sent.request)
+                given = completed(spec.reading, line.words) if spec.reading and not line.corrected else None
+                event = replace(event, intensity=spec.intensity, cause=spec.cause, reading=given)
+            lines.append(event)
+    return lines
+
+
+def _preview(npc: Npc, lines: tuple[Event, ...]) -> tuple[Rederived, tuple[Reread, ...]]:
+    """Also gives the only lines that applying it needs."""
+    judged = judge_afresh(npc, with_repeats(lines))
+    moved = [each for each in judged if each.changes_tier]
+    needed = tuple(
+        each.line
+        for each in judged
+        if each.changes_tier or (each.line.event.reading and each.line.event.reading.facts)
+    )
+    preview = Rederived(
+        applied=False,
+        token="t-"
+        + fingerprint(npc.id, *((each.memory.id, each.was_kept, each.memory.gist) for each in moved)),
+        lines=len(lines),
+        added=tuple(memory_view(npc, each.memory) for each in moved if not each.was_kept),
+        removed=tuple(memory_view(npc, each.memory) for each in moved if each.was_kept),
+    )
+    return preview, needed

@@ -1,0 +1,59 @@
+"""The routes of the memory audit."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from townsfolk.memory.units import Model
+from townsfolk.world.engine.audit.models import AuditSpec, History, Marks, Report
+from townsfolk.world.engine.audit.page import to_html
+from townsfolk.world.engine.audit.spreadsheet import to_csv
+from townsfolk.world.http.context import WORLD_PATH, TheWorld
+
+router = APIRouter(prefix=WORLD_PATH, tags=["audit"])
+
+_FORMATS: dict[int | str, dict[str, Any]] = {
+    200: {
+        "model": Report,
+        "content": {media: {"schema": {"type": "string"}} for media in ("text/csv", "text/html")},
+    }
+}
+
+
+class Formatting(Model):
+    format: Literal["json", "csv", "html"] = "json"
+
+
+Format = Annotated[Formatting, Query()]
+
+
+def _formatted(report: Report, wanted: Formatting) -> Response:
+    if wanted.format == "csv":
+        return Response(to_csv(report), media_type="text/csv")
+    if wanted.format == "html":
+        return Response(to_html(report), media_type="text/html")
+    return Response(report.model_dump_json(), media_type="application/json")
+
+
+@router.post("/audits", responses=_FORMATS)
+async def run_audit(world: TheWorld, wanted: Format, spec: AuditSpec | None = None) -> Response:
+    """Sample NPCs and a period by seed, and set what happened beside what long-term memory kept."""
+    return _formatted(await world.audits.run(spec or AuditSpec()), wanted)
+
+
+@router.get("/audits")
+async def audit_history(world: TheWorld) -> History:
+    """Precision and recall for each period that has marks."""
+    return await world.audits.history()
+
+
+@router.get("/audits/{audit}", responses=_FORMATS)
+async def rerun_audit(world: TheWorld, audit: str, wanted: Format) -> Response:
+    """The same request on the world as it is now, with the marks that it has by now."""
+    return _formatted(await world.audits.rerun(audit), wanted)
+
+
+@router.post("/audits/{audit}/marks")
+async def mark_audit(world: TheWorld, audit: str, marks: Marks) -> History:
+    """Store QA's marks, all or none. They outlast the loading of a save."""
+    return await world.audits.mark(audit, marks)

@@ -1,0 +1,28 @@
+"""What routes are handed."""
+
+from typing import Annotated
+
+from fastapi import Depends, Query, Request
+
+from townsfolk.world import requests
+from townsfolk.world.engine.world import World
+from townsfolk.world.town import Town
+
+WORLD_PATH = "/v1/worlds/{world}"
+
+
+async def _town(request: Request) -> Town:
+    town: Town = request.app.state.town
+    return town
+
+
+TheTown = Annotated[Town, Depends(_town)]
+
+
+async def _world(world: str, town: TheTown) -> World:
+    return town.world(world)
+
+
+TheWorld = Annotated[World, Depends(_world)]
+Paging = Annotated[requests.Paging, Query()]
+Generation = Annotated[requests.WriteQuery, Query()]

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from townsfolk.actors.messages import Event
-from townsfolk.actors.npc import Turn
-from townsfolk.memory.records import Filing, Record
-from townsfolk.memory.search.words import normalise
+from townsfolk.actors.npc import Npc, Turn
+from townsfolk.memory.model import Account, Memory
+from townsfolk.memory.records import Filing, Query, Record
+from townsfolk.memory.search.words import normalise, say_the_same
 from townsfolk.memory.units import fingerprint, halved
 
 DETAILS_KEPT = 24
@@ -40,12 +41,33 @@ class Repeats:
     """How many of the latest also had the same details."""
 
 
+def is_grave(npc: Npc, event: Event) -> bool:
+    return event.reading is not None and (event.reading.gravity or 0) >= npc.rules.tiers.routine_importance
+
+
 def count_repeat(turn: Turn, event: Event) -> Repeats:
     """How used to this event the NPC was before it."""
     account = event.account
+    if is_grave(turn, event):
+        return _retellings(turn, event)
     # Only fingerprints are kept, and short ones: a false match merely makes one event seem less new.
     detail = fingerprint(normalise(account.text or ""), account.object)[:8]
     return count(turn, account.kind, account.who, account.whom, event.at, detail)
+
+
+def _retellings(turn: Turn, event: Event) -> Repeats:
+    """Grave news is held against what the NPC already believes, however long ago it was told, or to whom."""
+    account = event.account
+    about = account.whom if account.who == turn.id else account.who
+    # The NPC's own words to a whole room are filed under nobody.
+    held = turn.records.find(Memory, Query(subject=about, tags=("working", "session", "recent", "long_term")))
+    told = (memory.account.text or "" for memory in held if _alike(memory.account, account))
+    times = sum(say_the_same(earlier, account.text or "") for earlier in told)
+    return Repeats(times, times)
+
+
+def _alike(earlier: Account, account: Account) -> bool:
+    return (earlier.kind, earlier.who) == (account.kind, account.who)
 
 
 def count(turn: Turn, kind: str, actor: str | None, target: str | None, at: int, detail: str = "") -> Repeats:

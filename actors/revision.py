@@ -1,11 +1,11 @@
 """A designer's hand in a memory: locking, correcting, forgetting and deriving afresh."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from townsfolk.actors.appraisal import appraise
-from townsfolk.actors.habits import Repeats
+from townsfolk.actors.habits import Repeats, is_grave
 from townsfolk.actors.impression import memory_of
 from townsfolk.actors.learning import learn_stated
 from townsfolk.actors.messages import Edit, Event, Reread
@@ -16,7 +16,7 @@ from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.wording.accounts import gist_of
 from townsfolk.memory import editing
 from townsfolk.memory.model import Memory, Verdict
-from townsfolk.memory.search.words import normalise
+from townsfolk.memory.search.words import say_the_same
 from townsfolk.memory.tiers import into_recent
 
 
@@ -64,12 +64,15 @@ def as_event(line: Memory, reading: Reading | None) -> Event:
     )
 
 
-def with_repeats(lines: Iterable[Event]) -> Iterator[Reread]:
-    said: Counter[tuple[str | None, str]] = Counter()
+def with_repeats(npc: Npc, lines: Iterable[Event]) -> Iterator[Reread]:
+    """Only grave lines are compared: no other comes near long-term memory."""
+    told: dict[str | None, list[str]] = defaultdict(list)
     for line in lines:
-        words = (line.account.who, normalise(line.gist))
-        yield Reread(line, said[words])
-        said[words] += 1
+        if line.reading and (line.reading.hostile or is_grave(npc, line)):
+            yield Reread(line, sum(say_the_same(earlier, line.gist) for earlier in told[line.account.who]))
+            told[line.account.who].append(line.gist)
+        else:
+            yield Reread(line, 0)
 
 
 def judge_afresh(npc: Npc, lines: Iterable[Reread]) -> list[Rederived]:

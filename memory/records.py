@@ -87,13 +87,14 @@ class Records:
     """
 
     def __init__(
-        self, archive: Archive | None = None, cache_size: int = 256, pending: Changes | None = None
+        self, archive: Archive | None = None, cache_size: int = 1024, pending: Changes | None = None
     ) -> None:
         self._archive = archive
         self._cache_size = cache_size
         self._cache: dict[Address, Record | None] = {}
         self._draft: dict[Address, Record | None] = dict(pending or {})
         self._pending: dict[type[Record], dict[str, Record | None]] = {}
+        self._pending_about: dict[Address, set[str]] = {}
         self.keep()
 
     def get(self, kind: type[R], key: str) -> R | None:
@@ -110,14 +111,19 @@ class Records:
 
     def find(self, kind: type[R], query: Query = EVERYTHING) -> list[R]:
         """Oldest first, in an order that does not depend on what has been stored so far."""
-        unstored = self._unstored_of(kind)
-        stored = self._archive.find(kind, query) if self._archive else ()
-        found = [record for record in stored if record.filing().key not in unstored]
-        found += [record for record in unstored.values() if record and query.admits(record.filing())]
+        pending, drafted = self._pending.get(kind, {}), self._drafted(kind)
+        keys = pending if query.subject is None else self._pending_about.get((kind, query.subject), ())
+        unstored = {key: pending[key] for key in keys} | drafted
+        found = [
+            cast("R", record) for record in unstored.values() if record and query.admits(record.filing())
+        ]
+        for record in self._archive.find(kind, query) if self._archive else ():
+            if (key := record.filing().key) not in pending and key not in drafted:
+                found.append(record)
         return sorted(found, key=position)
 
     def earliest_due(self, kind: type[Record], limit: int = 1) -> list[int]:
-        unstored = self._unstored_of(kind)
+        unstored = self._pending.get(kind, {}) | self._drafted(kind)
         stored = self._archive.earliest_due(kind, limit + len(unstored)) if self._archive else ()
         times = [due for key, due in stored if key not in unstored]
         times += [due for record in unstored.values() if record and (due := record.filing().due) is not None]
@@ -136,6 +142,8 @@ class Records:
         changes, self._draft = self._draft, {}
         for (kind, key), record in changes.items():
             self._pending.setdefault(kind, {})[key] = record
+            if record and (subject := record.filing().subject):
+                self._pending_about.setdefault((kind, subject), set()).add(key)
         return changes
 
     def discard(self) -> None:
@@ -152,11 +160,10 @@ class Records:
     def stored(self) -> None:
         for address, record in self.pending().items():
             self._remember(address, record)
-        self._pending = {}
+        self._pending, self._pending_about = {}, {}
 
-    def _unstored_of(self, kind: type[R]) -> dict[str, R | None]:
-        drafted = {key: record for (shelf, key), record in self._draft.items() if shelf is kind}
-        return cast("dict[str, R | None]", self._pending.get(kind, {}) | drafted)
+    def _drafted(self, kind: type[Record]) -> dict[str, Record | None]:
+        return {key: record for (shelf, key), record in self._draft.items() if shelf is kind}
 
     def _remember(self, address: Address, record: Record | None) -> None:
         if address[0].hot:

@@ -19,7 +19,7 @@ NEGATION_REACH = 20
 
 _VALENCE_OF_ACTS = {"thanks": 0.4, "praise": 0.4, "insult": -0.7, "threat": -0.8, "distress": -0.7}
 _GRAVITY_OF_CUES = {"life_event": GRAVE, "anothers_loss": 0.65, "calamity": 0.5, "vow": 0.5}
-_GRAVITY_OF_ACTS = {"confidence": 0.7, "distress": 0.5}
+_GRAVITY_OF_ACTS = {"confidence": 0.7, "distress": 0.3}
 _NEVER_ASKED = ("promise", "thanks", "apology", "praise", "distress", "farewell")
 
 

@@ -9,6 +9,9 @@ from importlib.resources import files
 
 import Stemmer
 
+SAME_SHARE = 0.8
+"""Share of their terms that two texts have in common when they say the same."""
+
 _STOP = tomllib.loads(files(__package__).joinpath("stop_words.toml").read_text("utf-8"))
 _ENGLISH_STOP = frozenset(_STOP["english"].split())
 _CHINESE_STOP = re.compile("|".join(sorted(_STOP["chinese"].split(), key=len, reverse=True)))
@@ -68,6 +71,10 @@ def mentions(text: str, subject: str, least_share: float) -> bool:
     if len(words) == 1 and (len(words[0]) == 1 or not is_chinese(words[0])):
         return not {words[0], words[0] + "s", words[0].removesuffix("s")}.isdisjoint(keywords(text))
     return coverage(subject, text) > least_share
+
+
+def say_the_same(first: str, second: str) -> bool:
+    return min(coverage(first, second), coverage(second, first)) >= SAME_SHARE
 
 
 def coverage(phrase: str, text: str) -> float:

@@ -226,3 +226,15 @@ async def test_half_a_year_on_it_names_its_rescuer_and_not_last_weeks_small_talk
         await real_game.talk("odo", "Who saved you from the avalanche?", player="cy")
     )
     assert (await real_game.talk("odo", "What did I say about the weather?", player="cy"))["recalled"] == []
+
+
+async def test_the_same_news_retold_is_kept_once(game):
+    await game.event(
+        "say", "ann", "odo", id="first", text="Bandits murdered my father at the old river crossing."
+    )
+    await game.advance("200d")
+    await game.event(
+        "say", "ann", witnesses=["odo"], text="Well, bandits murdered my father at the river crossing."
+    )
+    await game.event("say", "ann", "odo", id="other", text="My sister died of the fever.")
+    assert [memory["event"] for memory in await game.memories("odo", tier="long_term")] == ["first", "other"]

@@ -76,7 +76,7 @@ def _transcript(snapshot: Snapshot, npc: str) -> list[Event]:
 
 def _preview(npc: Npc, lines: tuple[Event, ...]) -> tuple[Rederived, tuple[Reread, ...]]:
     """Also gives the only lines that applying it needs."""
-    judged = judge_afresh(npc, with_repeats(lines))
+    judged = judge_afresh(npc, with_repeats(npc, lines))
     moved = [each for each in judged if each.changes_tier]
     needed = tuple(
         each.line

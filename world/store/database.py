@@ -61,7 +61,7 @@ class Database:
         """Everything that `work` reads is from one moment, between two commits."""
 
         def look() -> T:
-            with store_errors(), self._engine.connect() as connection:
+            with store_errors(), self._engine.begin() as connection:
                 return work(connection)
 
         return await trio.to_thread.run_sync(look, limiter=self._readers)

@@ -1,12 +1,18 @@
-"""Records as rows: reading one owner's, and writing changes."""
+"""Records as rows: reading one owner's, and writing changes.
+
+These statements run several times for each event. SQLAlchemy compiles each once, and the driver runs it:
+going through SQLAlchemy every time costs several times as much as the query.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, cast
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, cast
 
 import orjson
 from pydantic import BaseModel, TypeAdapter, ValidationError
-from sqlalchemy import Connection, Select, bindparam, delete, func, insert, literal, select, tuple_
-from sqlalchemy.dialects.sqlite import insert as upsert
+from sqlalchemy import ClauseElement, Connection, bindparam, delete, func, insert, literal, select, tuple_
+from sqlalchemy.dialects import sqlite
 
 from townsfolk.memory.records import Changes, Query, R, Record
 from townsfolk.world.store.database import store_errors
@@ -16,22 +22,57 @@ WORLD = ""
 """The owner of what belongs to no NPC: the cast, the clock, the timers and the journal."""
 
 Position = tuple[int, int, str]
+_Wanted = Literal["bodies", "ordered", "after", "first_at"]
+
+_DIALECT = sqlite.dialect(paramstyle="named")
+_ADAPTERS: dict[type[Record], TypeAdapter[Record]] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class _Statement:
+    sql: str
+    constants: dict[str, Any]
+
+    @staticmethod
+    def of(statement: ClauseElement) -> "_Statement":
+        compiled = statement.compile(dialect=_DIALECT)
+        return _Statement(str(compiled), dict(compiled.params or {}))
+
 
 _c = records.c
 _ON_SHELF = (_c.space == bindparam("space"), _c.owner == bindparam("owner"), _c.shelf == bindparam("shelf"))
-_BODIES = select(_c.body).where(*_ON_SHELF)
-_GET = _BODIES.where(_c.key == bindparam("key"))
-_DUES = (
+_GET = _Statement.of(select(_c.body).where(*_ON_SHELF, _c.key == bindparam("key")))
+_DUES = _Statement.of(
     select(_c.key, _c.due).where(*_ON_SHELF, _c.due.is_not(None)).order_by(_c.due).limit(bindparam("limit"))
 )
-_DELETE = delete(records).where(*_ON_SHELF, _c.key == bindparam("key"))
-_PUT = upsert(records).on_conflict_do_update(
-    index_elements=records.primary_key.columns,
-    set_={column.name: upsert(records).excluded[column.name] for column in _c if not column.primary_key},
+_DELETE = _Statement.of(delete(records).where(*_ON_SHELF, _c.key == bindparam("key")))
+_INSERT = sqlite.insert(records)
+_PUT = _Statement.of(
+    _INSERT.on_conflict_do_update(
+        index_elements=records.primary_key.columns,
+        set_={column.name: _INSERT.excluded[column.name] for column in _c if not column.primary_key},
+    )
 )
+_CONDITIONS = {
+    "subject": _c.subject == bindparam("subject"),
+    "since": _c.at >= bindparam("since"),
+    "until": _c.at < bindparam("until"),
+    "due_by": _c.due <= bindparam("due_by"),
+}
 
 
-_ADAPTERS: dict[type[Record], TypeAdapter[Record]] = {}
+@cache
+def _matching(wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> _Statement:
+    where = [*_ON_SHELF, *(_CONDITIONS[name] for name in conditions)]
+    if tags:
+        where.append(_c.tag.in_([bindparam(f"tag_{number}") for number in range(tags)]))
+    if wanted == "first_at":
+        return _Statement.of(select(func.min(_c.at)).where(*where))
+    order = (_c.at, _c.turn, _c.key)
+    if wanted == "after":
+        where.append(tuple_(*order) > tuple_(*(bindparam(f"after_{number}") for number in range(len(order)))))
+    statement = select(_c.body, _c.key).where(*where)
+    return _Statement.of(statement if wanted == "bodies" else statement.order_by(*order))
 
 
 def decode(kind: type[R], body: str | bytes) -> R:
@@ -56,28 +97,27 @@ class StoredRecords:
         self._where = {"space": space, "owner": owner}
 
     def get(self, kind: type[R], key: str) -> R | None:
-        rows = self._rows(_GET, kind, key=key)
+        rows = self._rows(_GET, kind, {"key": key})
         return decode(kind, rows[0][0]) if rows else None
 
     def find(self, kind: type[R], query: Query) -> list[R]:
-        return [decode(kind, body) for (body,) in self._rows(_matching(query), kind)]
+        return [decode(kind, body) for body, _ in self._search("bodies", kind, query)]
 
     def earliest_due(self, kind: type[Record], limit: int) -> list[tuple[str, int]]:
-        return [(key, due) for key, due in self._rows(_DUES, kind, limit=limit)]
+        return self._rows(_DUES, kind, {"limit": limit})
 
     def in_order(self, kind: type[R], query: Query, after: Position | None = None) -> Iterator[R]:
         """Decodes only as far as the caller reads."""
-        statement = _matching(query).order_by(_c.at, _c.turn, _c.key)
-        if after:
-            statement = statement.where(tuple_(_c.at, _c.turn, _c.key) > after)
-        return (decode(kind, body) for (body,) in self._rows(statement, kind))
+        position = {f"after_{number}": part for number, part in enumerate(after or ())}
+        return (
+            decode(kind, body)
+            for body, _ in self._search("after" if after else "ordered", kind, query, **position)
+        )
 
     def readable(self, kind: type[R], query: Query) -> tuple[list[R], list[str]]:
         """For the audit, which must get past a damaged row: the records, and the damaged ones' keys."""
         found, damaged = [], []
-        for body, key in self._rows(
-            _matching(query).add_columns(_c.key).order_by(_c.at, _c.turn, _c.key), kind
-        ):
+        for body, key in self._search("ordered", kind, query):
             try:
                 found.append(decode(kind, body))
             except ValidationError:
@@ -85,27 +125,21 @@ class StoredRecords:
         return found, damaged
 
     def first_at(self, kind: type[Record], query: Query) -> int | None:
-        at: int | None = self._rows(_matching(query).with_only_columns(func.min(_c.at)), kind)[0][0]
+        at: int | None = self._search("first_at", kind, query)[0][0]
         return at
 
-    def _rows(self, statement: Select[*tuple[Any, ...]], kind: type[Record], **values: object) -> list[Any]:
+    def _search(self, wanted: _Wanted, kind: type[Record], query: Query, **values: object) -> list[Any]:
+        conditions = {name: value for name in _CONDITIONS if (value := getattr(query, name)) is not None}
+        tags = {f"tag_{number}": tag for number, tag in enumerate(query.tags)}
+        return self._rows(_matching(wanted, tuple(conditions), len(tags)), kind, conditions | tags | values)
+
+    def _rows(self, statement: _Statement, kind: type[Record], values: Mapping[str, object]) -> list[Any]:
         with store_errors():
-            return list(self._connection.execute(statement, {**self._where, "shelf": kind.shelf, **values}))
-
-
-def _matching(query: Query) -> Select[Any]:
-    statement = _BODIES
-    if query.subject is not None:
-        statement = statement.where(_c.subject == query.subject)
-    if query.tags:
-        statement = statement.where(_c.tag.in_(query.tags))
-    if query.since is not None:
-        statement = statement.where(_c.at >= query.since)
-    if query.until is not None:
-        statement = statement.where(_c.at < query.until)
-    if query.due_by is not None:
-        statement = statement.where(_c.due <= query.due_by)
-    return statement
+            cursor = self._connection.connection.cursor()
+            cursor.execute(
+                statement.sql, {**statement.constants, **self._where, "shelf": kind.shelf, **values}
+            )
+            return list(cursor.fetchall())
 
 
 def write_changes(connection: Connection, space: int, changes: Mapping[str, Changes]) -> None:
@@ -116,7 +150,7 @@ def write_changes(connection: Connection, space: int, changes: Mapping[str, Chan
         if record is None
     ]
     if removed:
-        connection.execute(_DELETE, removed)
+        connection.exec_driver_sql(_DELETE.sql, removed)
     write_records(connection, space, ((owner, record) for owner, _, record in every if record))
 
 
@@ -132,7 +166,7 @@ def write_records(connection: Connection, space: int, owned: Iterable[tuple[str,
         for owner, record in owned
     ]
     if rows:
-        connection.execute(_PUT, rows)
+        connection.exec_driver_sql(_PUT.sql, rows)
 
 
 def clear_space(connection: Connection, space: int) -> None:

@@ -14,7 +14,7 @@ from townsfolk.actors.speech.stated import facts_in
 from townsfolk.memory.facts import ALIVE, Fact
 from townsfolk.memory.model import SPEECH, Account, Memory, Verdict
 from townsfolk.memory.records import Query
-from townsfolk.memory.search.words import coverage, normalise
+from townsfolk.memory.search.words import normalise, say_the_same
 from townsfolk.world.engine.audit.evidence import Evidence
 from townsfolk.world.engine.audit.models import Flag, FlagCode
 from townsfolk.world.engine.audit.wording import say
@@ -26,7 +26,6 @@ SLIGHT = 0.2
 GRAVE = 0.65
 """The same from which nobody who lived it should forget it."""
 MOST_COPIES = 3
-PERSONA_SHARE = 0.8
 LONGEST_OPEN_DAYS = 30
 
 
@@ -48,7 +47,7 @@ class _Checks:
         self._npc = evidence.npc
         self._copies = Counter(map(_identical, evidence.long_term.values()))
         self._held_alike = {_alike(memory.account) for memory in evidence.long_term.values()}
-        self._held_words = {memory.account.text for memory in evidence.long_term.values()}
+        self._held_words = {memory.account.text or "" for memory in evidence.long_term.values()}
         self._facts = evidence.read(Fact)
         self._promises = {promise.id: promise for promise in evidence.read(Promise)}
 
@@ -113,7 +112,7 @@ class _Checks:
             return
         if memory.id == self._npc.memory.id_for(memory.event, "reply"):
             yield self._flag("trivia_kept", memory, "own_words")
-        elif persona and text and min(coverage(text, persona), coverage(persona, text)) >= PERSONA_SHARE:
+        elif persona and text and say_the_same(text, persona):
             yield self._flag("trivia_kept", memory, "persona")
         elif account.kind == SPEECH and not cues.substance(text) and not (sent and sent.reading):
             yield self._flag("trivia_kept", memory, "filler")
@@ -135,7 +134,10 @@ class _Checks:
         elif verdict.source.how != "lived":
             return
         elif account.kind == SPEECH:
-            if account.text not in self._held_words and cues.tells_life_event(account.text or ""):
+            words = account.text or ""
+            if cues.tells_life_event(words) and not any(
+                say_the_same(words, held) for held in self._held_words
+            ):
                 yield self._flag("weighty_missed", verdict, "life_event")
         elif self._gravity(account, verdict.intensity) >= GRAVE and _alike(account) not in self._held_alike:
             yield self._flag("weighty_missed", verdict, "grave", kind=account.kind)

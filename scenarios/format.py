@@ -10,7 +10,15 @@ from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.views import PromiseStatus, Stance
 from townsfolk.memory.model import Clarity, How, Mode, Status, Tier
 from townsfolk.memory.units import Model
-from townsfolk.world.requests import LARGEST_BATCH, Advance, EntitySpec, EventSpec, PlayerSpec, WorldSpec
+from townsfolk.world.requests import (
+    LARGEST_BATCH,
+    Advance,
+    EntitySpec,
+    EventSpec,
+    LoreSpec,
+    PlayerSpec,
+    WorldSpec,
+)
 
 MOST_STEPS = 100_000
 """With repeats written out."""
@@ -205,6 +213,7 @@ class Scenario(Model):
     name: Name | None = None
     world: WorldSpec = WorldSpec()
     cast: Cast
+    lore: dict[Id, LoreSpec] = Field(default={})
     steps: Annotated[tuple[Step, ...], Field(min_length=1)]
 
     @property

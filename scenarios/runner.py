@@ -115,6 +115,9 @@ class _Run:
         for entity, described in cast.entities.items():
             with _located(self._file, ("cast", "entities", entity)):
                 self._story.meet(entity, (await self._world.put_entity(entity, described)).name, "entity")
+        for lore, spec_of_lore in self._file.scenario.lore.items():
+            with _located(self._file, ("lore", lore)):
+                await self._world.put_lore(lore, spec_of_lore)
 
     async def play(self, steps: tuple[Step, ...], within: Location) -> None:
         for position, step in enumerate(steps):

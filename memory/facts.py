@@ -51,7 +51,7 @@ def fact_about(keeper: Keeper, about: str, key: str) -> Fact | None:
 def state(keeper: Keeper, about: str, key: str, statement: Statement) -> list[Statement]:
     """Returns the statements that this outdates. A late report may be outdated itself."""
     fact = fact_about(keeper, about, key)
-    if fact and statement in fact.history:
+    if fact and statement.event and statement in fact.history:
         return []
     before = fact.history if fact else ()
     history = sorted((*before, statement), key=lambda each: (each.at, each.turn))

@@ -35,20 +35,20 @@ class Teller:
     def joined(self, sentences: Iterable[str]) -> str:
         return self.word("space").join(sentences)
 
-    def finished(self, clause: str) -> str:
-        # A name keeps its case: it may be an id, or "de Vries".
-        text = clause if self._starts_with_name(clause) else capitalised(clause)
-        return (
-            text
-            if text.rstrip("”").endswith(_ENDINGS)
-            else text + phrase("zh" if is_chinese(text.rstrip("”")[-1:]) else self.language, "word.stop")
-        )
+    def finished(self, clause: str, *accounts: Account) -> str:
+        """As a sentence. A person's name keeps its case, as in "de Vries"; "a wolf" does not."""
+        people = (party for account in accounts for party in account.parties if party.type != "entity")
+        text = clause if clause.startswith(tuple(map(self.name_of, people))) else capitalised(clause)
+        unquoted = text.rstrip("”")
+        if unquoted.endswith(_ENDINGS):
+            return text
+        return text + phrase("zh" if is_chinese(unquoted[-1:]) else self.language, "word.stop")
 
     def sentence(self, account: Account, source: Source | None = None) -> str:
         clause = self.learned(account, source) if source else self.clause(account)
         if account.place and account.place not in clause:
             clause = phrase(self.language, "account.place", what=clause, place=account.place)
-        return self.finished(clause)
+        return self.finished(clause, account)
 
     def learned(self, account: Account, source: Source) -> str:
         """A clause that marks hearsay as hearsay."""
@@ -94,9 +94,6 @@ class Teller:
     def with_amounts(self, text: str, amounts: Mapping[str, float]) -> str:
         moved = (f"{self.word(name)} {amount:+g}" for name, amount in amounts.items() if amount)
         return phrase(self.language, "account.amounts", what=text, amounts=self.word("comma").join(moved))
-
-    def _starts_with_name(self, clause: str) -> bool:
-        return self.names(clause.split(" ", 1)[0]) is not None
 
     def _filled(self, template: str, account: Account, language: Language) -> str:
         """One pass, so that braces in a name or in speech stay text."""

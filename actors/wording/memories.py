@@ -31,7 +31,7 @@ def told(
     if clarity == "clear":
         return memory_text(teller, calendar, memory)
     if clarity == "fuzzy":
-        return teller.finished(topic_of(teller, memory, colour))
+        return teller.finished(topic_of(teller, memory, colour), memory.account)
     if memory.about is None:
         return phrase(teller.language, "memory.trace")
     return phrase(teller.language, "memory.trace_of", name=teller.name_of(memory.about))

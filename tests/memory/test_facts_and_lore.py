@@ -85,6 +85,7 @@ async def test_the_game_sets_facts_for_one_npc_or_through_an_event(game):
         "given",
         "squire",
     )
+    assert (await game.put("/npcs/odo/facts/ann/title", value="squire"))["value"] == "squire"
     await game.event(
         "observe",
         text="Bread is dear.",

@@ -102,7 +102,8 @@ async def test_a_long_poll_ends_with_news_or_at_its_deadline(tmp_path, mock_cloc
             nursery.start_soon(poll, 1)
             await trio.testing.wait_all_tasks_blocked(0.1)
             await game.event("gift", "ann", "odo")
-            await trio.testing.wait_all_tasks_blocked(0.1)
+            while not pages:
+                await trio.testing.wait_all_tasks_blocked(0.1)
             assert [(len(page["items"]), page["next"]) for page in pages] == [(1, "1")]
             mock_clock.jump(20)
         assert pages[1] == {"items": [], "next": "1"}

@@ -7,6 +7,7 @@ from pathlib import Path
 import orjson
 
 from townsfolk.actors.fields import Name, Text
+from townsfolk.memory.search.words import normalise
 from townsfolk.memory.units import Model
 from townsfolk.world.errors import Invalid
 from townsfolk.world.faults import parse
@@ -80,7 +81,7 @@ def _add(log: ChatLog, row: object, spellings: dict[str, str]) -> None:
         log.empty += 1
         return
     if isinstance(speaker := fields.get("speaker"), str):
-        fields["speaker"] = spellings.setdefault(speaker.strip().casefold(), speaker.strip())
+        fields["speaker"] = spellings.setdefault(normalise(speaker).strip(), speaker.strip())
     if isinstance(at := fields.get("at"), str):
         fields["at"] = at.strip() or None
     log.lines.append(

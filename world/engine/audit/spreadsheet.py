@@ -5,6 +5,7 @@ import io
 from dataclasses import asdict, fields
 
 from townsfolk.memory.model import Scores
+from townsfolk.memory.search.words import normalise
 from townsfolk.world.engine.audit.models import Marks, Report
 from townsfolk.world.errors import Invalid
 from townsfolk.world.faults import parse
@@ -66,7 +67,7 @@ def marks_from_csv(content: bytes, name: str) -> dict[str, Marks]:
     found: dict[str, dict[str, bool]] = {}
     faults = []
     for number, (audit, row, mark) in _cells(content, name):
-        right = _MARKS.get(mark.casefold())
+        right = _MARKS.get(normalise(mark).rstrip(".。"))
         if not mark or mark.casefold() == "mark":
             continue
         if right is None:

@@ -56,11 +56,11 @@ def count_repeat(turn: Turn, event: Event) -> Repeats:
 
 
 def _retellings(turn: Turn, event: Event) -> Repeats:
-    """Grave news is held against what the NPC already believes, however long ago it was told, or to whom."""
+    """Grave news is held against what the NPC has kept already, however long ago it was told, or to whom."""
     account = event.account
     about = account.whom if account.who == turn.id else account.who
     # The NPC's own words to a whole room are filed under nobody.
-    held = turn.records.find(Memory, Query(subject=about, tags=("working", "session", "recent", "long_term")))
+    held = turn.records.find(Memory, Query(subject=about, tags=("long_term",)))
     told = (memory.account.text or "" for memory in held if _alike(memory.account, account))
     times = sum(say_the_same(earlier, account.text or "") for earlier in told)
     return Repeats(times, times)

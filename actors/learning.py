@@ -63,7 +63,8 @@ def _unresolved(npc: Npc, who: str, whom: str, until: int) -> list[Memory]:
 def _supersede(turn: Turn, outdated: Iterable[Statement], event: str | None) -> None:
     for statement in outdated:
         memory = turn.memory.held(turn.memory.id_for(statement.event)) if statement.event else None
-        if memory and memory.has_line and memory.status == "active":
+        # A line that is kept for good was kept for more than the fact in it.
+        if memory and memory.has_line and memory.status == "active" and memory.tier != "long_term":
             mark(turn.memory, memory, "superseded", turn.reason("superseded", event))
 
 

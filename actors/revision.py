@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from townsfolk.actors.appraisal import appraise
 from townsfolk.actors.habits import Repeats, is_grave
 from townsfolk.actors.impression import memory_of
-from townsfolk.actors.learning import learn_stated
+from townsfolk.actors.learning import learn_facts, learn_stated
 from townsfolk.actors.messages import Edit, Event, Reread
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.opinion import NO_EFFECT
@@ -38,28 +38,31 @@ def edit(turn: Turn, message: Edit) -> None:
     if memory is None:
         return
     if message.forget:
-        editing.forget(keeper, memory)
+        editing.forget(keeper, memory, with_facts=True)
         return
     if message.account and message.account != memory.account:
         gist = gist_of(message.account, turn.rules.kinds, turn.language)
+        recast = replace(memory.account, actor=message.account.actor, target=message.account.target)
         memory = editing.correct(keeper, memory, message.account, gist, turn.reason("corrected"))
         if memory.has_line and memory.id == keeper.id_for(memory.event):
             learn_stated(turn, as_event(memory, completed(Reading(), gist)), memory.source)
+        elif not memory.has_line:
+            learn_facts(turn, replace(as_event(memory, None), account=recast), memory.source)
     if message.locked is not None and (memory := keeper.held(message.memory)):
         editing.set_lock(
             keeper, memory, message.locked, turn.reason("locked" if message.locked else "unlocked")
         )
 
 
-def as_event(line: Memory, reading: Reading | None) -> Event:
+def as_event(memory: Memory, reading: Reading | None) -> Event:
     return Event(
-        id=line.event or "",
-        number=line.turn // 2,
-        at=line.at,
-        account=line.account,
-        gist=line.gist,
-        access=line.access,
-        cause=line.cause,
+        id=memory.event or "",
+        number=memory.turn // 2,
+        at=memory.at,
+        account=memory.account,
+        gist=memory.gist,
+        access=memory.access,
+        cause=memory.cause,
         reading=reading,
     )
 
@@ -70,7 +73,9 @@ def with_repeats(npc: Npc, lines: Iterable[Event]) -> Iterator[Reread]:
     for line in lines:
         if line.reading and (line.reading.hostile or is_grave(npc, line)):
             yield Reread(line, sum(say_the_same(earlier, line.gist) for earlier in told[line.account.who]))
-            told[line.account.who].append(line.gist)
+            # What was only overheard was not kept, and leaves the news new.
+            if line.account.whom in (None, npc.id) or line.account.who == npc.id:
+                told[line.account.who].append(line.gist)
         else:
             yield Reread(line, 0)
 

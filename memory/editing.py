@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from townsfolk.memory import facts
 from townsfolk.memory.keeper import Keeper
-from townsfolk.memory.model import QUOTING, Account, Line, Memory, Reason, Status, Verdict
+from townsfolk.memory.model import QUOTING, Access, Account, Line, Memory, Reason, Status, Verdict
 from townsfolk.memory.records import Query
 from townsfolk.memory.search.words import keywords
 from townsfolk.memory.tiers import into_recent
@@ -45,17 +45,21 @@ def set_lock(keeper: Keeper, memory: Memory, locked: bool, reason: Reason) -> No
 
 
 def correct(keeper: Keeper, memory: Memory, account: Account, gist: str, reason: Reason) -> Memory:
-    _withdraw(keeper, memory)
+    """A line's facts go with its old words. A deed's stay, except about someone whose role changed."""
+    _drop_echoes(keeper, memory)
+    before = memory.account
+    replaced = [
+        old for old, new in ((before.who, account.who), (before.whom, account.whom)) if old and old != new
+    ]
+    for person in (None,) if memory.has_line else replaced:
+        _retract_facts(keeper, memory, person)
     about = next((party for party in account.parties if party.id != keeper.owner), None)
-    players = dict.fromkeys(
-        (*memory.access.players, *(party.id for party in account.parties if party.type == "player"))
-    )
     corrected = replace(
         with_reason(memory, reason),
         account=account,
         gist=gist,
         about=about,
-        access=replace(memory.access, players=tuple(players)),
+        access=_reassigned(memory.access, account, replaced),
         corrected=True,
     )
     # A visit's end would not find it under another person.
@@ -65,8 +69,24 @@ def correct(keeper: Keeper, memory: Memory, account: Account, gist: str, reason:
     return corrected
 
 
-def forget(keeper: Keeper, memory: Memory) -> None:
-    _withdraw(keeper, memory)
+def _reassigned(access: Access, account: Account, replaced: list[str]) -> Access:
+    """A player who turns out to have had no part in something private is no longer told of it."""
+    named = tuple(party.id for party in account.parties if party.type == "player")
+    players = tuple(dict.fromkeys((*access.players, *named)))
+    if not replaced or (access.privacy == "open" and not access.speech):
+        return replace(access, players=players)
+    told = (
+        player
+        for player in (access.players if access.only is None else access.only)
+        if player not in replaced
+    )
+    return replace(access, players=players, only=tuple(dict.fromkeys((*told, *named))))
+
+
+def forget(keeper: Keeper, memory: Memory, *, with_facts: bool) -> None:
+    _drop_echoes(keeper, memory)
+    if with_facts:
+        _retract_facts(keeper, memory, None)
     _drop(keeper, memory.id)
     if (verdict := keeper.records.get(Verdict, memory.event or "")) and verdict.memory == memory.id:
         keeper.records.put(replace(verdict, forgotten=True))
@@ -78,10 +98,15 @@ def _drop(keeper: Keeper, memory_id: str) -> None:
             keeper.records.drop(record)
 
 
-def _withdraw(keeper: Keeper, memory: Memory) -> None:
-    """Remove all that repeats a memory's content, or recall would find it again there."""
+def _retract_facts(keeper: Keeper, memory: Memory, about: str | None) -> None:
     if memory.event and memory.id == keeper.id_for(memory.event):
-        facts.retract(keeper, memory.event)
+        for statement in facts.retract(keeper, memory.event, about):
+            if (earlier := keeper.held(keeper.id_for(statement.event))) and earlier.status == "superseded":
+                update(keeper, replace(earlier, status="active", resolved_at=None))
+
+
+def _drop_echoes(keeper: Keeper, memory: Memory) -> None:
+    """Remove all that repeats a memory's content, or recall would find it again there."""
     for line in keeper.records.find(Line, Query(tags=(QUOTING,))):
         if memory.id in line.quotes:
             _drop(keeper, line.id)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from townsfolk.memory.keeper import Keeper
 from townsfolk.memory.model import Access, Source
-from townsfolk.memory.records import Filing, Record
+from townsfolk.memory.records import Filing, Query, Record
 
 Value = bool | int | float | str
 
@@ -51,7 +51,11 @@ def fact_about(keeper: Keeper, about: str, key: str) -> Fact | None:
 def state(keeper: Keeper, about: str, key: str, statement: Statement) -> list[Statement]:
     """Returns the statements that this outdates. A late report may be outdated itself."""
     fact = fact_about(keeper, about, key)
-    if fact and statement.event and statement in fact.history:
+    if (
+        fact
+        and statement.event
+        and any((each.event, each.value) == (statement.event, statement.value) for each in fact.history)
+    ):
         return []
     before = fact.history if fact else ()
     history = sorted((*before, statement), key=lambda each: (each.at, each.turn))
@@ -73,11 +77,14 @@ def state(keeper: Keeper, about: str, key: str, statement: Statement) -> list[St
     return outdated
 
 
-def retract(keeper: Keeper, event: str) -> None:
-    """Take back what one event stated. What was true before it is true again."""
-    for fact in keeper.records.find(Fact):
+def retract(keeper: Keeper, event: str, about: str | None = None) -> list[Statement]:
+    """Take back what one event stated, of anyone or of one person. Returns what holds again as a result."""
+    restored = []
+    for fact in keeper.records.find(Fact, Query(subject=about)):
         history = tuple(statement for statement in fact.history if statement.event != event)
         if not history:
             keeper.records.drop(fact)
         elif len(history) < len(fact.history):
             keeper.records.put(replace(fact, history=history))
+            restored.append(history[-1])
+    return restored

@@ -22,7 +22,7 @@ def lose_some(keeper: Keeper, player: str, draw: Callable[[str], float]) -> list
         if draw(age) < chance and (ordinary := _ordinary(keeper, query)):
             memory = ordinary[int(draw(f"which {age}") * len(ordinary))]
             if draw(f"reminded {age}") < 1 / (1 + rules.reminder_gain * memory.hold.mentions):
-                forget(keeper, memory)
+                forget(keeper, memory, with_facts=False)
                 lost.append(memory)
     return lost
 

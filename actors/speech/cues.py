@@ -84,13 +84,25 @@ def valence_of(text: str, acts: tuple[Act, ...]) -> float:
     return round(clamp(total, -1, 1), 2)
 
 
-def is_statement(sentence: str) -> bool:
-    """Whether it asserts something, rather than asking, wishing or supposing it."""
-    return not asks(sentence) and not _CUES["unreal"].search(sentence)
+def asserted(sentence: str) -> str:
+    """The part of a sentence that asserts, rather than asks, wishes or supposes: "she died, what now?"."""
+    plain = normalise(sentence)
+    if _CUES["unreal"].search(plain):
+        return ""
+    if not asks(plain):
+        return sentence
+    lead = sentence.rpartition(",")[0]
+    return "" if _CUES["question"].search(normalise(lead)) else lead
 
 
 def statements(text: str) -> list[str]:
-    return [each for each in sentences(text) if is_statement(each) and not _CUES["denial"].search(each)]
+    """What is asserted in earnest."""
+    told = filter(None, map(asserted, sentences(text)))
+    return [
+        each
+        for each in told
+        if not _CUES["denial"].search(each) and not _CUES["figure_of_speech"].search(each)
+    ]
 
 
 def tells_of_own_life(text: str) -> bool:
@@ -101,6 +113,8 @@ def tells_of_own_life(text: str) -> bool:
 
 def gravity_of_speech(text: str, acts: tuple[Act, ...] = ()) -> float:
     told = statements(text)
+    if any(shows("proposal", each) for each in sentences(text)):
+        return GRAVE
     by_cues = (gravity for cue, gravity in _GRAVITY_OF_CUES.items() if any(shows(cue, each) for each in told))
     return max((*by_cues, *(_GRAVITY_OF_ACTS.get(act, 0.0) for act in acts)), default=0.0)
 
@@ -111,8 +125,12 @@ def gravity_of_report(text: str) -> float:
     return GRAVE if any(shows("calamity", each) for each in statements(text)) else 0.0
 
 
-def tells_life_event(text: str) -> bool:
-    return any(shows("life_event", each) for each in statements(text))
+def may_tell_life_event(text: str) -> bool:
+    """For the audit. Looser than gravity: one's own kin and any word of loss in one statement will do."""
+    return any(
+        shows("life_event", each) or (shows("own_kin", each) and _CUES["loss"].search(each))
+        for each in statements(text)
+    )
 
 
 @lru_cache(maxsize=64)

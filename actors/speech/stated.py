@@ -4,7 +4,7 @@ import re
 import tomllib
 from importlib.resources import files
 
-from townsfolk.actors.speech.cues import is_statement, own_sentences
+from townsfolk.actors.speech.cues import asserted, own_sentences
 from townsfolk.actors.speech.reading import MOST_FACTS, StatedFact
 from townsfolk.memory.facts import LIKES
 from townsfolk.memory.search.words import keywords, normalise
@@ -22,8 +22,8 @@ _VAGUE = re.compile(_TABLE["vague"], re.IGNORECASE)
 
 def facts_in(text: str) -> tuple[StatedFact, ...]:
     found: dict[str, StatedFact] = {}
-    for sentence in own_sentences(text):
-        for key, pattern in _PATTERNS if is_statement(normalise(sentence)) else ():
+    for sentence in map(asserted, own_sentences(text)):
+        for key, pattern in _PATTERNS:
             for match in pattern.finditer(sentence):
                 value = " ".join(match["value"].split())
                 if len(value) > LONGEST_VALUE or not value.isprintable() or _VAGUE.match(value):

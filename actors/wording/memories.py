@@ -9,7 +9,7 @@ from townsfolk.memory.search.words import is_chinese, keywords
 from townsfolk.memory.units import DAY, HOUR
 
 TALLIES_TOLD = 4
-CHINESE_TOPIC = 4
+LONGEST_CHINESE_WORD = 3
 TONE_MARGIN = 0.03
 """Mean valence beyond which dealings count as friendly or as tense."""
 STEADY_SHARE = 0.5
@@ -53,10 +53,11 @@ def topic_of(teller: Teller, memory: Memory, colour: str | None = None) -> str:
 
 
 def _topic_word(text: str) -> str | None:
-    """The longest plain word, or the end of the longest run of Chinese. A name or a number is a detail."""
+    """The longest plain word, or the word that Chinese ends on. A name or a number is a detail."""
     words = [word for word in keywords(text) if word.isalpha()]
     if is_chinese(text):
-        return max(words, key=len)[-CHINESE_TOPIC:] if words else None
+        last = next((word for word in reversed(words) if len(word) > 1), None)
+        return last if last is None or len(last) <= LONGEST_CHINESE_WORD else last[-2:]
     common = [word for word in words if word in text and not word.endswith(("ed", "ly"))] or words
     return max(reversed(common), key=len) if common else None
 

@@ -18,6 +18,10 @@ async def facts(game, npc="odo", **query):
         ("I don't like rain any more. I live in Port Ash.", {"likes:rain": False, "home": "Port Ash"}),
         ("我叫阿安，我最喜欢吃苹果。", {"name": "阿安", "likes:苹果": True}),
         ("我不喜欢下雨了。我住在青石村", {"likes:下雨": False, "home": "青石村"}),
+        ("我叫小明，你呢？我爱好钓鱼", {"name": "小明", "likes:钓鱼": True}),
+        ("叫我阿安就好", {"name": "阿安"}),
+        ("我叫外卖了。叫我干嘛。我叫醒了他。我爱人病了。", {}),
+        ("I live in fear. I like your hat. I like to think so.", {}),
         ("Do I love apples?", {}),
         ("He thinks I love cheese.", {}),
         ('She said "my name is Eve".', {}),
@@ -31,7 +35,8 @@ async def test_plain_statements_yield_facts(game, text, stated):
     assert await facts(game) == {("ann", key): value for key, value in stated.items()}
 
 
-async def test_the_latest_wins_with_history_and_the_older_line_is_lowered(game):
+async def test_the_latest_wins_with_history_and_the_older_line_is_lowered(real_game):
+    game = real_game
     await game.event("say", "ann", "odo", id="old", text="I live in Port Ash.")
     await game.advance("1h")
     await game.event("say", "ann", "odo", id="new", text="I now live in Thornwick.")
@@ -158,3 +163,45 @@ async def test_lore_that_is_not_open_reaches_no_player(game):
     assert await game.recall("odo", "vampire mayor")
     assert await game.recall("odo", "vampire mayor", player="ann") == []
     assert "vampire" not in words(await game.talk("odo", "Is the mayor a vampire?"))
+
+
+async def test_a_change_of_address_does_not_supersede_a_bereavement(game):
+    await game.event("say", "ann", "odo", id="both", text="I live in Oakdale. My mother died last night.")
+    await game.event("say", "ann", "odo", text="I moved to Riverton.")
+    memory = await game.memory("odo", "both")
+    assert (memory["status"], memory["clarity"], await facts(game)) == (
+        "active",
+        "clear",
+        {("ann", "home"): "Riverton"},
+    )
+
+
+async def test_the_forgetful_lose_a_memory_and_keep_its_facts(game):
+    await game.put(
+        "/npcs/odo", name="Odo", traits={"forgetful": True}, rules={"forgetting": {"old_chance": 1}}
+    )
+    await game.event("gift", "ann", "odo", id="e1", object="the ring")
+    await game.advance("10d")
+    await game.talk("odo", "Hello!")
+    assert (await game.memory("odo", "e1"), (await facts(game))["odo", "holds:the ring"]) == (None, True)
+
+
+async def test_a_correction_moves_only_the_facts_of_whom_it_replaces(game):
+    await game.event("steal", "ann", "odo", id="e1", object="the ring", privacy="sealed")
+    path = f"/npcs/odo/memories/{(await game.memory('odo', 'e1'))['id']}"
+    await game.call("PATCH", path, {"who": "cy", "text": "{actor} lifted {target}'s ring"})
+    assert await facts(game) == {("cy", "holds:the ring"): True, ("odo", "holds:the ring"): False}
+    assert [bool(await game.recall("odo", "ring", player=player)) for player in ("ann", "cy")] == [
+        False,
+        True,
+    ]
+
+
+async def test_forgetting_the_newer_statement_restores_the_older(game):
+    await game.event("say", "ann", "odo", id="old", text="I live in Oakdale.")
+    await game.event("say", "ann", "odo", id="new", text="I moved to Riverton.")
+    await game.http.delete(f"{game.base}/npcs/odo/memories/{(await game.memory('odo', 'new'))['id']}")
+    assert ((await game.memory("odo", "old"))["status"], await facts(game)) == (
+        "active",
+        {("ann", "home"): "Oakdale"},
+    )

@@ -7,12 +7,19 @@ from townsfolk.tools.lifetime import live
 from townsfolk.world import Settings, open_town
 
 WEIGHTY = [
+    "My father died this morning, what do I do?",
+    "I can't believe my sister is dead.",
+    "我奶奶没了，怎么办？",
+    "Will you marry me?",
     "my mother died last night",
     "我妈妈昨晚去世了",
     "They told me the tumour is terminal.",
     "我们家的房子被洪水冲走了。",
 ]
 SLIGHT = [
+    "我老婆烦死了",
+    "我妈养的花死了",
+    "My mother would kill me for this",
     "nice weather",
     "今天天气不错",
     "Did your mother die?",

@@ -188,3 +188,41 @@ async def test_players_words_stay_text_in_the_csv_and_the_page(game):
     assert (row["happened"][:11], row["event"], "雪崩" in row["happened"]) == ("'=HYPERLINK", "'-1+1", True)
     assert "<script" not in page.text
     assert "&lt;script&gt;" in page.text
+
+
+async def test_speech_that_the_reader_missed_is_flagged_and_a_fix_shows_in_recall(game):
+    await game.event("rescue", "ann", "odo")
+    await game.event("say", "ann", "odo", id="grief", text="They hanged my brother at dawn.", reading={})
+    await game.event("say", "ann", "odo", id="weak", text="We parted for ever.", reading={"gravity": 0.5})
+
+    async def recall_with(wrong):
+        report = await game.post("/audits", **MARCH)
+        marks = [{"row": row["row"], "right": row["event"] != wrong} for row in report["rows"]]
+        assert flagged(report) == {("weighty_missed", "grief")}
+        recall = (await game.post(f"/audits/{report['id']}/marks", marks=marks))["items"][0]["recall"]
+        return recall["value"], recall["marks"]
+
+    assert await recall_with(wrong="weak") == (0.5, 3)
+    await game.put("", rules={"tiers": {"long_term_importance": 0.4}})
+    await game.post("/npcs/odo/rederive", token=(await game.post("/npcs/odo/rederive"))["token"])
+    assert await recall_with(wrong=None) == (1.0, 3)
+
+
+async def test_a_period_that_a_load_undid_still_reports_its_marks(game):
+    await game.put("/saves/empty")
+    await game.event("rescue", "ann", "odo")
+    report = await game.post("/audits", **MARCH)
+    await game.post("/saves/empty/load")
+    await game.post(f"/audits/{report['id']}/marks", marks=[{"row": report["rows"][0]["row"], "right": True}])
+    again = await game.get(f"/audits/{report['id']}")
+    assert (again["rows"], again["quality"]["precision"]["value"]) == ([], 1.0)
+
+
+async def test_a_deed_by_the_dead_is_a_contradiction_and_one_by_the_presumed_dead_is_not(game):
+    await game.event(
+        "observe", audience="everyone", facts=[{"about": "mira", "key": "alive", "value": False}]
+    )
+    await game.event("rescue", "mira", "odo", id="e1", at="2026-03-10")
+    assert (await game.post("/audits", **MARCH))["flags"] == []
+    await game.event("death", None, "mira", at="2026-03-05")
+    assert flagged(await game.post("/audits", **MARCH)) == {("contradiction", "e1")}

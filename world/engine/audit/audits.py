@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection
 
+from townsfolk.world.engine.audit.evidence import rows_for_other_verdicts
 from townsfolk.world.engine.audit.models import AuditSpec, History, Marks, Report, Sample
 from townsfolk.world.engine.audit.quality import history_of, stored_sample
 from townsfolk.world.engine.audit.report import run_audit
@@ -15,8 +16,10 @@ class Audits:
     def __init__(self, store: WorldStore) -> None:
         self._store = store
 
-    async def run(self, spec: AuditSpec) -> Report:
-        report, sample = await look(self._store, lambda snapshot: run_audit(snapshot, spec))
+    async def run(self, spec: AuditSpec, *, even_if_empty: bool = False) -> Report:
+        report, sample = await look(
+            self._store, lambda snapshot: run_audit(snapshot, spec, even_if_empty=even_if_empty)
+        )
         body = sample.model_dump_json()
         await self._store.write(
             lambda connection: audits.put_sample(connection, self._store.id, report.id, body)
@@ -25,9 +28,9 @@ class Audits:
 
     async def rerun(self, audit: str) -> Report:
         """The same request, on the world as it is now and with the marks that it has by now."""
-        return await self.run(
-            (await self._store.read(lambda connection: self._sample(connection, audit))).spec
-        )
+        sample = await self._store.read(lambda connection: self._sample(connection, audit))
+        # A load may have undone the period, and its marks still count.
+        return await self.run(sample.spec, even_if_empty=True)
 
     async def mark(self, audit: str, request: Marks) -> History:
         def store(connection: Connection) -> None:
@@ -41,13 +44,10 @@ class Audits:
                 if mark.row not in sample.rows
             ]:
                 raise Invalid(faults)
-            audits.put_marks(
-                connection,
-                self._store.id,
-                sample.period,
-                audit,
-                {mark.row: mark.right for mark in request.marks},
-            )
+            # A mark on today's verdict replaces any on an earlier verdict of the same perception.
+            outdated = {row: None for mark in request.marks for row in rows_for_other_verdicts(mark.row)}
+            rights = outdated | {mark.row: mark.right for mark in request.marks}
+            audits.put_marks(connection, self._store.id, sample.period, audit, rights)
 
         await self._store.write(store)
         return await self.history()

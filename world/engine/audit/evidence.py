@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from townsfolk.actors.npc import Npc
-from townsfolk.memory.audit import Stratum
+from townsfolk.memory.audit import STRATA, Stratum
 from townsfolk.memory.model import Memory, Verdict
 from townsfolk.memory.records import EVERYTHING, Query, R
 from townsfolk.memory.units import fingerprint
@@ -22,10 +22,18 @@ class Perception:
 
     @property
     def row(self) -> str:
-        """Holds all that QA judged, so that no mark passes to another event of that id after a load."""
+        """Stands for what happened, so that no mark passes to another event of that id after a load.
+
+        It ends in the stratum, since a mark is on one verdict.
+        """
         account = self.record.account
-        judged = (account.kind, account.who, account.whom, account.text, account.object, self.stratum)
-        return "row-" + fingerprint(self.npc, self.record.event, self.record.at, *judged)
+        happened = (account.kind, account.who, account.whom, account.text, account.object)
+        return f"row-{fingerprint(self.npc, self.record.event, self.record.at, *happened)}-{self.stratum}"
+
+
+def rows_for_other_verdicts(row: str) -> list[str]:
+    perception = row.rpartition("-")[0]
+    return [other for stratum in STRATA if (other := f"{perception}-{stratum}") != row]
 
 
 @dataclass

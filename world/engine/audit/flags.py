@@ -5,13 +5,10 @@ They go by what the game sent, by what a kind is in itself, and by the NPC's oth
 
 from collections import Counter
 from collections.abc import Iterator
-from math import inf
 
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.promises import Promise
 from townsfolk.actors.speech import cues
-from townsfolk.actors.speech.stated import facts_in
-from townsfolk.memory.facts import ALIVE, Fact
 from townsfolk.memory.model import SPEECH, Account, Memory, Verdict
 from townsfolk.memory.records import Query
 from townsfolk.memory.search.words import normalise, say_the_same
@@ -48,7 +45,6 @@ class _Checks:
         self._copies = Counter(map(_identical, evidence.long_term.values()))
         self._held_alike = {_alike(memory.account) for memory in evidence.long_term.values()}
         self._held_words = {memory.account.text or "" for memory in evidence.long_term.values()}
-        self._facts = evidence.read(Fact)
         self._promises = {promise.id: promise for promise in evidence.read(Promise)}
 
     def all(self) -> Iterator[Flag]:
@@ -135,7 +131,7 @@ class _Checks:
             return
         elif account.kind == SPEECH:
             words = account.text or ""
-            if cues.tells_life_event(words) and not any(
+            if cues.may_tell_life_event(words) and not any(
                 say_the_same(words, held) for held in self._held_words
             ):
                 yield self._flag("weighty_missed", verdict, "life_event")
@@ -173,16 +169,9 @@ class _Checks:
             yield self._flag(
                 "contradiction", memory, "promise_differs", memory=memory.status, promise=promise.status
             )
-        for fact in (fact for fact in self._facts if fact.about == account.who):
-            if fact.key == ALIVE and account.actor and account.actor.type == "npc":
-                died_at = min((each.at for each in fact.history if each.value is False), default=inf)
-                if memory.at > died_at:
-                    yield self._flag("contradiction", memory, "after_death", who=account.who)
-            outdated = any(
-                each.event == memory.event and each.value != fact.latest.value for each in fact.history
-            )
-            if outdated and memory.has_line and memory.status == "active" and fact.key in _stated_in(account):
-                yield self._flag("contradiction", memory, "outdated", key=fact.key)
+        actor = self._evidence.snapshot.roster.member(account.who) if account.who else None
+        if actor and actor.died_at is not None and memory.at > actor.died_at:
+            yield self._flag("contradiction", memory, "after_death", who=actor.name)
 
     def _overdue(self) -> Iterator[Flag]:
         """Any promise made by the period's end: one that is never settled stays a fault."""
@@ -195,7 +184,3 @@ class _Checks:
                 yield self._flag("overdue_promise", promise, "past_due", due=npc.calendar.iso(promise.due))
             elif promise.due is None and days > LONGEST_OPEN_DAYS:
                 yield self._flag("overdue_promise", promise, "never_settled", days=days)
-
-
-def _stated_in(account: Account) -> set[str]:
-    return {fact.key for fact in facts_in(account.text or "")}

@@ -157,6 +157,8 @@ class Sample(Model):
     """What is stored of an audit: enough to run it again and to weigh its marks, and nobody's words."""
 
     spec: AuditSpec
+    as_of: tuple[int, int]
+    """The world's generation and last input."""
     period: str
     sizes: dict[str, dict[Stratum, int]]
     """By NPC."""

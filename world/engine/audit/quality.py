@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection
 
-from townsfolk.memory.audit import STRATA, precision, recall
+from townsfolk.memory.audit import STRATA, Stratum, precision, recall
 from townsfolk.world.engine.audit.models import PeriodQuality, Sample
 from townsfolk.world.store import audits
 from townsfolk.world.store.world_store import WorldStore
@@ -37,12 +37,15 @@ def stored_sample(store: WorldStore, connection: Connection, audit: str) -> Samp
 
 
 def quality_of(period: str, samples: Sequence[Sample], marks: Mapping[str, bool]) -> PeriodQuality:
-    """Several audits of one period are pooled. An NPC counts once, at the most that any of them saw of it."""
+    """Audits of one period are pooled. An NPC counts once, as the fullest and latest of them saw it."""
     strata = {row: stratum for sample in samples for row, stratum in sample.rows.items()}
     npcs = {npc for sample in samples for npc in sample.sizes}
     right = {stratum: [mark for row, mark in marks.items() if strata[row] == stratum] for stratum in STRATA}
-    sizes = {
-        stratum: sum(max(sample.sizes.get(npc, {}).get(stratum, 0) for sample in samples) for npc in npcs)
-        for stratum in STRATA
-    }
+    views = [_best_view(npc, samples) for npc in npcs]
+    sizes = {stratum: sum(view.get(stratum, 0) for view in views) for stratum in STRATA}
     return PeriodQuality(period=period, precision=precision(sizes, right), recall=recall(sizes, right))
+
+
+def _best_view(npc: str, samples: Sequence[Sample]) -> dict[Stratum, int]:
+    seen_in = (sample for sample in samples if npc in sample.sizes)
+    return max(seen_in, key=lambda sample: (sum(sample.sizes[npc].values()), sample.as_of)).sizes[npc]

@@ -40,7 +40,7 @@ class _Period:
     end: int
 
 
-def run_audit(snapshot: Snapshot, spec: AuditSpec) -> tuple[Report, Sample]:
+def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tuple[Report, Sample]:
     if spec.month is None and spec.first_day is None:
         spec = spec.model_copy(update={"month": _choose_month(snapshot, spec)})
     period = _period_of(snapshot, spec)
@@ -50,7 +50,7 @@ def run_audit(snapshot: Snapshot, spec: AuditSpec) -> tuple[Report, Sample]:
     ]
     perceptions = [perception for case in cases for perception in case.perceptions]
     flags = [flag for case in cases for flag in flags_of(case)]
-    if not perceptions and not flags:
+    if not (perceptions or flags or even_if_empty):
         raise NotFound(f"There is nothing to audit in {period.label}. {_where_else(snapshot, spec)}")
 
     strata = {stratum: [each for each in perceptions if each.stratum == stratum] for stratum in STRATA}
@@ -62,6 +62,7 @@ def run_audit(snapshot: Snapshot, spec: AuditSpec) -> tuple[Report, Sample]:
     ]
     sample = Sample(
         spec=spec,
+        as_of=(snapshot.store.counters(snapshot.connection).generation, snapshot.progress.inputs),
         period=period.label,
         sizes={case.npc.id: Counter(each.stratum for each in case.perceptions) for case in cases},
         rows={each.row: each.stratum for each in drawn},
@@ -210,7 +211,9 @@ def _by_importance(perceptions: list[Perception]) -> tuple[Band, ...]:
 
 def _notes(snapshot: Snapshot, period: _Period, npcs: list[Npc]) -> tuple[str, ...]:
     roster, now = snapshot.roster, snapshot.progress.now
-    kept_from = max(now - npc.memory.player_time(npc.rules.tiers.verdicts_last) for npc in npcs)
+    kept_from = now - min(
+        (npc.memory.player_time(npc.rules.tiers.verdicts_last) for npc in npcs), default=now - period.start
+    )
     notes = []
     if max(period.start, roster.setup.start) < kept_from:
         notes.append(say(roster.setup.language, "note.expired", day=roster.calendar.date(kept_from)))

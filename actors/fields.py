@@ -11,11 +11,11 @@ LONGEST_TEXT = 8000
 
 Language = Literal["en", "zh"]
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def _check_name(text: str) -> str:
-    if _CONTROL.search(text):
+    if CONTROL_CHARACTER.search(text):
         raise ValueError("This holds a control character, such as a line break. Remove it.")
     return _check_text(text)
 

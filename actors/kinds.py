@@ -82,6 +82,10 @@ class Kind(Model):
     def harmful(self) -> bool:
         return self.trust + self.affection < 0
 
+    def gravity(self, intensity: float) -> float:
+        """How much it matters in itself, before anyone has scored it."""
+        return self.scaled(max(self.emotion, self.consequence), intensity)
+
     def scaled(self, score: float, intensity: float) -> float:
         """A score of this kind at an intensity: itself at the usual one, and its peak at 1."""
         if intensity <= USUAL_INTENSITY:

@@ -1,6 +1,5 @@
 """The audit in a terminal: its report, and marking its rows by keyboard."""
 
-import re
 from functools import partial
 
 import typer
@@ -9,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from townsfolk.actors.fields import CONTROL_CHARACTER
 from townsfolk.world.engine.audit.models import Mark, Marks, Report
 from townsfolk.world.engine.audit.wording import estimate_text, say
 
@@ -16,12 +16,10 @@ FLAGS_SHOWN = 20
 LONGEST_CELL = 200
 WIDTH_OF_A_PIPE = 160
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
 
 def _plain(value: object, longest: int | None = LONGEST_CELL) -> Text:
     """Players' words are neither markup nor terminal commands."""
-    text = Text(_CONTROL.sub(" ", str(value)))
+    text = Text(CONTROL_CHARACTER.sub(" ", str(value)))
     if longest:
         text.truncate(longest, overflow="ellipsis")
     return text

@@ -9,7 +9,7 @@ from townsfolk.actors.wording.accounts import gist_of
 from townsfolk.memory.model import SPEECH, Access, Account
 from townsfolk.memory.records import Query
 from townsfolk.world.engine.clock import jump_fault
-from townsfolk.world.engine.state import Input, Listing, Member
+from townsfolk.world.engine.state import Listing, Member, event_as_sent
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Conflict, Fault, Invalid, suggestion
 from townsfolk.world.requests import Audience, EventSpec, Introduction, Role, id_of
@@ -141,17 +141,14 @@ class _Admission:
         )
 
     def _earlier(self, event: str) -> EventSpec | None:
-        if event in self._seen:
-            return self._seen[event]
-        stored = self._step.records.get(Input, Input.key_for("event", event))
-        return EventSpec.model_validate(stored.request) if stored else None
+        return self._seen.get(event) or event_as_sent(self._step.records, event)
 
     def _member(self, who: str | None) -> Member | None:
         return None if who is None else self._members.get(who) or self._roster.member(who)
 
     def _is_living_npc(self, who: str) -> bool:
         member = self._member(who)
-        return member is not None and member.type == "npc" and member.died_at is None
+        return member is not None and member.is_living_npc
 
     def _time_of(self, spec: EventSpec) -> int:
         at = self._now if spec.at is None else self._roster.calendar.moment(spec.at)

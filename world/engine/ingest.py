@@ -20,7 +20,7 @@ from townsfolk.world.engine.admission import Admitted, admit
 from townsfolk.world.engine.clock import Clock
 from townsfolk.world.engine.embedding import Embedding
 from townsfolk.world.engine.recall import Recaller
-from townsfolk.world.engine.state import Input
+from townsfolk.world.engine.state import event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.writer import Writer
 from townsfolk.world.errors import Conflict
@@ -120,10 +120,7 @@ class Ingest:
         """Nobody has scored it yet. 0 for what cannot be more than routine."""
         rules, account = self._writer.step.roster.rules, event.account
         kind = rules.kinds[account.kind]
-        weight = max(
-            kind.scaled(max(kind.emotion, kind.consequence), event.intensity),
-            gravity_of_report(account.text or ""),
-        )
+        weight = max(kind.gravity(event.intensity), gravity_of_report(account.text or ""))
         return weight if account.text or account.object or weight >= rules.tiers.filler_importance else 0.0
 
     async def _apply(self, step: Step, batch: EventBatch, prepared: _Prepared) -> EventResults:
@@ -139,7 +136,7 @@ class Ingest:
         first = next((each for each in admitted if each.event), None)
         for each in admitted:
             if each.event is None:
-                stored = step.records.get(Input, Input.key_for("event", each.spec.id))
+                stored = event_input(step.records, each.spec.id)
                 results.append(
                     EventResult(id=each.spec.id, status="duplicate", reply=stored.reply if stored else None)
                 )

@@ -15,11 +15,11 @@ from townsfolk.world.answers import Rederived
 from townsfolk.world.engine.embedding import Embedding
 from townsfolk.world.engine.recall import Recaller
 from townsfolk.world.engine.snapshot import Snapshot, look
-from townsfolk.world.engine.state import Input
+from townsfolk.world.engine.state import event_as_sent
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.writer import Writer
 from townsfolk.world.errors import Conflict, Fault
-from townsfolk.world.requests import EventSpec, Rederivation
+from townsfolk.world.requests import Rederivation
 
 
 async def rederive(
@@ -66,8 +66,7 @@ def _transcript(snapshot: Snapshot, npc: str) -> list[Event]:
     for line in snapshot.npc(npc).records.find(Line):
         if not line.voiced:
             event = as_event(line.as_memory(npc), None)
-            if sent := snapshot.records.get(Input, Input.key_for("event", line.event)):
-                spec = EventSpec.model_validate(sent.request)
+            if spec := event_as_sent(snapshot.records, line.event):
                 given = completed(spec.reading, line.words) if spec.reading and not line.corrected else None
                 event = replace(event, intensity=spec.intensity, cause=spec.cause, reading=given)
             lines.append(event)

@@ -64,7 +64,7 @@ class Roster:
 
     def is_living_npc(self, who: str) -> bool:
         member = self.member(who)
-        return member is not None and member.type == "npc" and member.died_at is None
+        return member is not None and member.is_living_npc
 
     def npc_ids(self) -> list[str]:
         return [member.id for member in self.records.find(Member, Query(tags=("npc",)))]

@@ -13,6 +13,7 @@ from townsfolk.actors.views import Reply
 from townsfolk.memory.model import Mode, Party, PartyType
 from townsfolk.memory.records import Filing, Record, Records
 from townsfolk.memory.units import fingerprint
+from townsfolk.world.requests import EventSpec
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,10 @@ class Member(Record):
 
     def filing(self) -> Filing:
         return Filing(self.id, tag=self.type)
+
+    @property
+    def is_living_npc(self) -> bool:
+        return self.type == "npc" and self.died_at is None
 
     @property
     def party(self) -> Party:
@@ -143,3 +148,12 @@ def progress_in(records: Records) -> Progress:
     progress = records.get(Progress, "")
     assert progress, "a world is created with its clock"
     return progress
+
+
+def event_input(records: Records, event: str) -> Input | None:
+    return records.get(Input, Input.key_for("event", event))
+
+
+def event_as_sent(records: Records, event: str) -> EventSpec | None:
+    entry = event_input(records, event)
+    return EventSpec.model_validate(entry.request) if entry else None

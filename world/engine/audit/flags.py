@@ -15,7 +15,7 @@ from townsfolk.memory.search.words import normalise, say_the_same
 from townsfolk.world.engine.audit.evidence import Evidence
 from townsfolk.world.engine.audit.models import Flag, FlagCode
 from townsfolk.world.engine.audit.wording import say
-from townsfolk.world.engine.state import Input, SetAside
+from townsfolk.world.engine.state import SetAside, event_as_sent
 from townsfolk.world.requests import EventSpec, id_of
 
 SLIGHT = 0.2
@@ -50,7 +50,7 @@ class _Checks:
     def all(self) -> Iterator[Flag]:
         for perception in self._evidence.perceptions:
             if memory := perception.kept:
-                sent = self._sent(memory.event)
+                sent = event_as_sent(self._evidence.snapshot.records, memory.event) if memory.event else None
                 yield from self._trivia(memory, sent)
                 yield from self._incomplete(memory, sent)
                 yield from self._contradictions(memory, sent)
@@ -94,13 +94,9 @@ class _Checks:
             why=say(self._npc.language, f"because.{because}", **values),
         )
 
-    def _sent(self, event: str | None) -> EventSpec | None:
-        entry = self._evidence.snapshot.records.get(Input, Input.key_for("event", event)) if event else None
-        return EventSpec.model_validate(entry.request) if entry else None
-
     def _gravity(self, account: Account, intensity: float) -> float:
         kind = self._npc.rules.kinds.get(account.kind)
-        return kind.scaled(max(kind.emotion, kind.consequence), intensity) if kind else 0.0
+        return kind.gravity(intensity) if kind else 0.0
 
     def _trivia(self, memory: Memory, sent: EventSpec | None) -> Iterator[Flag]:
         account, text, persona = memory.account, memory.account.text or "", self._npc.spec.persona

@@ -14,7 +14,7 @@ demo: install
 	@$(BIN)/townsfolk demo
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 # mypy finds a package by its folder's name, so it is shown the checkout through a link.
 lint: install

@@ -151,7 +151,7 @@ def note_contact(turn: Turn, other: Party, at: int, event: str) -> None:
     """Being with someone ends an absence, and each new day of it makes them more familiar."""
     before = bond = settle(turn, other.id, at)
     if other.type == "player" and (bond.last_contact is None or at > bond.last_contact):
-        away = _days_away(turn, bond, at)
+        away = days_away(turn, bond, at)
         bond = replace(
             bond,
             last_contact=at,
@@ -199,7 +199,7 @@ def set_bond(turn: Turn, wanted: SetBond) -> None:
     change_bond(turn, before, after, turn.reason("set"))
 
 
-def _days_away(npc: Npc, bond: Bond, moment: int) -> int:
+def days_away(npc: Npc, bond: Bond, moment: int) -> int:
     return 0 if bond.last_contact is None else max(0, moment - bond.last_contact) // npc.rules.player_day
 
 
@@ -207,14 +207,14 @@ def _absence_loss(npc: Npc, bond: Bond, until: int) -> float:
     if bond.settled_at is None:
         return 0.0
     rules = npc.rules.absence
-    charged = max(_days_away(npc, bond, bond.settled_at), rules.grace_days)
-    loss = rules.daily_loss * (_days_away(npc, bond, until) - charged)
+    charged = max(days_away(npc, bond, bond.settled_at), rules.grace_days)
+    loss = rules.daily_loss * (days_away(npc, bond, until) - charged)
     return max(0.0, min(loss, bond.trust - rules.floor - bond.earned))
 
 
 def _absence_reason(npc: Npc, bond: Bond, until: int) -> Reason:
     name = npc.teller.names(bond.toward) or bond.toward
-    return npc.reason("absence", name=name, days=_days_away(npc, bond, until))
+    return npc.reason("absence", name=name, days=days_away(npc, bond, until))
 
 
 def _with_amounts(npc: Npc, reason: Reason, before: Bond, after: Bond) -> Reason:

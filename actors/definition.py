@@ -8,6 +8,7 @@ from townsfolk.actors.fields import Id, Name, Text
 from townsfolk.memory.units import Model, TimeOfDay, Unit
 
 MOST_CONCERNS = 50
+MOST_EXAMPLES = 20
 MOST_TIES = 1000
 MOST_SCHEDULE_SLOTS = 96
 
@@ -45,6 +46,13 @@ class Traits(Model):
     """Whether its mood colours how it tells a fuzzy memory."""
 
 
+class Voice(Model):
+    style: Text | None = None
+    """How it speaks, for a language model: "Short sentences. Calls everyone lad or lass"."""
+    examples: Annotated[tuple[Text, ...], Field(max_length=MOST_EXAMPLES)] = ()
+    """Things that it might say."""
+
+
 class TieSpec(Model):
     closeness: Unit = 0.5
     label: Name | None = None
@@ -73,6 +81,7 @@ class NpcSpec(Model):
     persona: Text | None = None
     intent: Intent = Intent()
     traits: Traits = Traits()
+    voice: Voice = Voice()
     ties: dict[Id, TieSpec] = Field(default={}, max_length=MOST_TIES)
     faction: Name | None = None
     place: Name | None = None

@@ -51,6 +51,8 @@ class Cue:
 
     id: str
     score: float
+    direct: bool = True
+    """False when it came only with its exchange, or through a link."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Every number behind an NPC's behaviour. A world overrides the defaults, and an NPC the world."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, field_validator
 
@@ -13,6 +13,8 @@ from townsfolk.memory.units import DAY, HOUR, MINUTE, Count, Duration, Factor, M
 
 FULL_BOND = 100.0
 Points = Annotated[float, Field(ge=0, le=FULL_BOND, strict=True)]
+Tokens = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
+TimeLabels = Literal["calendar", "relative"]
 
 
 class BondRules(Model):
@@ -139,6 +141,21 @@ class ReplyRules(Model):
     """Characters a second, for the delay before each line. A Chinese character counts as three."""
 
 
+class BriefRules(Model):
+    budget: Tokens = 12_000
+    """Tokens that a brief may take."""
+    last_exchanges: Size = 4
+    """Exchanges that are never trimmed."""
+    recalled: Count = 8
+    """Recalled events at most; the same for lore, and for hearsay."""
+    closest_relations: Count = 3
+    """Ties that are always listed."""
+    touched_relations: Count = 2
+    """Further ties that are listed when the talk touches them."""
+    time_labels: TimeLabels = "calendar"
+    """`calendar` says "last Wednesday". `relative` says "nine days ago", for worlds with their own dates."""
+
+
 class Rules(MemoryRules):
     bonds: BondRules = BondRules()
     talk: TalkRules = TalkRules()
@@ -146,6 +163,7 @@ class Rules(MemoryRules):
     society: SocietyRules = SocietyRules()
     mood: MoodRules = MoodRules()
     reply: ReplyRules = ReplyRules()
+    brief: BriefRules = BriefRules()
     kinds: dict[Id, Kind] = BUILT_IN_KINDS
     """The kinds of event. Name a built-in one to change it, or a new one to add it."""
 

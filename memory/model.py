@@ -198,6 +198,7 @@ class Line(Record):
     access: Access
     hold: Hold
     importance: float = 0.0
+    cause: str | None = None
     status: Status = "active"
     locked: bool = False
     corrected: bool = False

@@ -2,6 +2,8 @@
 
 from datetime import time
 
+from pydantic import StrictBool
+
 from townsfolk.memory.model import Mode, WeightClass
 from townsfolk.memory.units import DAY, MINUTE, Count, Duration, Factor, Model, Period, Size, TimeOfDay, Unit
 
@@ -138,17 +140,63 @@ class ForgettingRules(Model):
     """A memory with n mentions is lost 1 / (1 + n times this) as often."""
 
 
+class Stages(Model):
+    meaning: StrictBool = True
+    """Compare vectors."""
+    words: StrictBool = True
+    """Compare words, by BM25."""
+    names: StrictBool = True
+    """Match people's names whole, and favour what the person named said or did."""
+    gate: StrictBool = True
+    """Drop what is far off in meaning, and in `human` mode what is not convincing."""
+    exchange: StrictBool = True
+    """Let a line borrow from the lines around it."""
+    statements: StrictBool = True
+    """Favour lines that tell something over those that only ask."""
+    time: StrictBool = True
+    """Favour the stretch of time that the query names."""
+    links: StrictBool = True
+    """Bring up what is linked to the best matches, by personalised PageRank."""
+    weight: StrictBool = True
+    """Favour weighty memories."""
+    rerank: StrictBool = True
+    """Order the best again with the server's `reranker`, if it has one. Replies never wait for it."""
+
+
 class RecallRules(Model):
+    stages: Stages = Stages()
     far_meaning: Unit = 0.12
     """Similarity below which a match on words is dropped as far off."""
-    near_meaning: Unit = 0.3
-    """Similarity from which meaning alone makes a match."""
-    words_weight: Factor = 0.8
+    near_meaning: Unit = 0.2
+    """Similarity from which meaning alone makes a match, in `verbatim` mode."""
+    convincing: Factor = 0.5
+    """Similarity, plus what its words add, that a match needs in `human` mode."""
+    convincing_words: Factor = 0.6
+    """What holding all the query's words adds to that. Names and time words add nothing."""
+    words_weight: Factor = 0.65
     """What matching all the query's words counts, where the same meaning counts 1."""
-    importance_boost: Unit = 0.15
+    nearby_words: Unit = 0.6
+    """What a word counts when it stands up to two lines away."""
+    answer_share: Unit = 0.4
+    """Share of a question's score that the line after it gains."""
+    neighbour_share: Unit = 0.05
+    """Share of its score that any line lends to the two before and the two after it."""
+    actor_boost: Factor = 0.8
+    """Share by which a score rises when the query names who said or did it."""
+    statement_boost: Unit = 0.15
+    """Share by which a line's score rises when its speaker tells of themselves, and falls when it asks."""
+    dated_boost: Factor = 0.5
+    """Share by which a line's score rises when it says when, and the query asks when."""
+    time_boost: Factor = 1
+    """Share by which a score rises within the stretch of time that the query names."""
+    link_share: Factor = 1
+    """What counts of the score that reaches a memory along links."""
+    importance_boost: Unit = 0.4
     """The most that a weighty memory's score is raised by, as a share."""
-    reply_score: Factor = 0.45
-    """Score from which a reply may draw on a match."""
+    reranked: Size = 30
+    """Matches that the reranker reads."""
+    rerank_share: Unit = 0.5
+    """What the reranker's opinion counts in their scores."""
 
 
 class MemoryRules(Model):

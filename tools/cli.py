@@ -5,7 +5,10 @@ import typer
 from townsfolk.server import serve
 from townsfolk.tools import import_commands
 from townsfolk.tools.audit_command import audit
+from townsfolk.tools.benchmarks.recall import recall
+from townsfolk.tools.evaluation.command import evaluate_suites
 from townsfolk.tools.lifetime import lifetime
+from townsfolk.tools.reindex_command import reindex
 from townsfolk.tools.rules_listing import rules
 from townsfolk.tools.scenario_commands import demo, run
 
@@ -15,6 +18,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, run, demo, audit, lifetime, rules):
+for command in (serve, run, demo, audit, reindex, lifetime, rules):
     app.command()(command)
+app.command("eval")(evaluate_suites)
 app.add_typer(import_commands.app, name="import")
+
+bench = typer.Typer(help="Measure speed on this machine.", no_args_is_help=True)
+bench.command()(recall)
+app.add_typer(bench, name="bench")

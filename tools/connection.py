@@ -12,24 +12,28 @@ import trio
 from pydantic import BaseModel, ValidationError
 
 from townsfolk.world import TownsfolkError, open_town
+from townsfolk.world.answers import Page, WorldView
 from townsfolk.world.errors import Invalid, NotFound, Unavailable
 from townsfolk.world.faults import check_id
 from townsfolk.world.http.app import create_app
 from townsfolk.world.http.problems import RETRY_AFTER_SECONDS, Problem
+from townsfolk.world.requests import LARGEST_BATCH, Paging
 from townsfolk.world.settings import settings_with
 from townsfolk.world.store.database import store_path
 
 DEADLINE_SECONDS = 1200
 """For one request with its retries. The first may wait for the embedder's download."""
 
+T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 
 _ERRORS = {error.status: error for error in TownsfolkError.__subclasses__()}
 
 
 class WorldClient:
-    def __init__(self, http: httpx.AsyncClient, world: str) -> None:
-        self.id = check_id(world)
+    def __init__(self, http: httpx.AsyncClient, world: str | None) -> None:
+        """Without a world, it reaches the list of worlds."""
+        self.id = "" if world is None else check_id(world)
         self._http = http
 
     async def call(
@@ -43,7 +47,7 @@ class WorldClient:
         """Waits while the server is busy. A refusal is raised as the error that the server raised."""
         request = self._http.build_request(
             method,
-            "/".join(quote(part, safe="") for part in ("v1", "worlds", self.id, *path)),
+            "/".join(quote(part, safe="") for part in ("v1", "worlds", self.id, *path) if part),
             json=body.model_dump(mode="json", exclude_defaults=True) if body else None,
             params=query.model_dump(mode="json", exclude_defaults=True) if query else None,
         )
@@ -67,11 +71,46 @@ class WorldClient:
                 f"{self._http.base_url} does not answer like a Townsfolk server. Check --url."
             ) from None
 
+    async def listed(self, page_type: type[Page[T]], *path: str) -> list[T]:
+        """Every page of a list."""
+        items: list[T] = []
+        paging = Paging(limit=LARGEST_BATCH)
+        while True:
+            page = await self.call("GET", *path, query=paging, answer=page_type)
+            items += page.items
+            if page.next is None:
+                return items
+            paging = Paging(limit=LARGEST_BATCH, after=page.next)
+
 
 @asynccontextmanager
 async def connect(
     world: str, url: str | None, data: Path | None, *, must_exist: bool = False
 ) -> AsyncIterator[WorldClient]:
+    async with _http(url, data, must_exist=must_exist) as http:
+        yield WorldClient(http, world)
+
+
+@asynccontextmanager
+async def connect_all(
+    world: str | None, url: str | None, data: Path | None
+) -> AsyncIterator[list[WorldClient]]:
+    """One world or all, each with the embedder that it has, whatever the environment names."""
+    async with _http(url, data, must_exist=True, embedder="") as http:
+        worlds = (
+            [world]
+            if world is not None
+            else [each.id for each in await WorldClient(http, None).listed(Page[WorldView])]
+        )
+        if not worlds:
+            raise NotFound("There are no worlds yet. A new one takes the model in TOWNSFOLK_EMBEDDER.")
+        yield [WorldClient(http, each) for each in worlds]
+
+
+@asynccontextmanager
+async def _http(
+    url: str | None, data: Path | None, *, must_exist: bool, **flags: object
+) -> AsyncIterator[httpx.AsyncClient]:
     if url and data:
         raise Invalid("Give --url for a running server or --data for a folder, and not both.")
     async with AsyncExitStack() as stack:
@@ -81,7 +120,7 @@ async def connect(
             except httpx.InvalidURL as error:
                 raise Invalid(f"--url: {error}. Write it like http://127.0.0.1:8750.") from None
         else:
-            settings = settings_with(data=data)
+            settings = settings_with(data=data, **flags)
             if must_exist and not await trio.Path(store_path(settings)).exists():
                 raise NotFound(
                     f"There is no store at {store_path(settings)}. Give its folder with --data, or use --url."
@@ -90,4 +129,4 @@ async def connect(
             http = httpx.AsyncClient(
                 base_url="http://townsfolk", transport=httpx.ASGITransport(create_app(town))
             )
-        yield WorldClient(await stack.enter_async_context(http), world)
+        yield await stack.enter_async_context(http)

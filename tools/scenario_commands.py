@@ -7,13 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-import orjson
 import typer
 
 from townsfolk.actors.fields import Language
 from townsfolk.scenarios.loading import load_scenario
 from townsfolk.scenarios.runner import Outcome, run_scenario
-from townsfolk.tools.terminal import FAILED, progress_bar, run_command
+from townsfolk.tools.terminal import FAILED, JsonOption, print_json, progress_bar, run_command
 from townsfolk.world import Town, open_town
 from townsfolk.world.settings import settings_with
 
@@ -21,17 +20,17 @@ Seed = Annotated[int | None, typer.Option(min=-(2**63), max=2**63 - 1, help="Rep
 
 
 @asynccontextmanager
-async def scratch_town() -> AsyncIterator[Town]:
+async def scratch_town(**flags: object) -> AsyncIterator[Town]:
     """Never the user's own store, whatever the environment says."""
     with TemporaryDirectory(prefix="townsfolk-") as folder:
-        async with open_town(settings_with(data=folder)) as town:
+        async with open_town(settings_with(data=folder, **flags)) as town:
             yield town
 
 
 def run(
     files: Annotated[list[Path], typer.Argument(help="Scenario files, in YAML.")],
     seed: Seed = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    as_json: JsonOption = False,
     story: Annotated[bool, typer.Option("--story", help="Tell what happens, step by step.")] = False,
 ) -> None:
     """Run scenarios. Exit 0: all held. 1: an expectation failed. 2: bad input."""
@@ -57,8 +56,7 @@ def run(
     outcomes = run_command(work)
     passed = all(outcome.passed for outcome in outcomes)
     if as_json:
-        report = {"passed": passed, "scenarios": [outcome.model_dump() for outcome in outcomes]}
-        typer.echo(orjson.dumps(report, option=orjson.OPT_INDENT_2).decode())
+        print_json({"passed": passed, "scenarios": [outcome.model_dump() for outcome in outcomes]})
     raise typer.Exit(0 if passed else FAILED)
 
 

@@ -1,15 +1,18 @@
 """What all commands share: progress on standard error, and how bad input ends a command."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, TypeVar
 
+import orjson
 import trio
 import typer
+from rich import box
 from rich.console import Console
 from rich.markup import escape
 from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
 
 from townsfolk.scenarios.loading import ScenarioError
 from townsfolk.world import TownsfolkError
@@ -25,6 +28,7 @@ UrlOption = Annotated[str | None, typer.Option(help="A running server, such as h
 DataOption = Annotated[
     Path | None, typer.Option(show_default="townsfolk-data", help="A folder that no server is using.")
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 
 def run_command(work: Callable[[], Awaitable[T]]) -> T:
@@ -33,6 +37,20 @@ def run_command(work: Callable[[], Awaitable[T]]) -> T:
     except (TownsfolkError, ScenarioError) as error:
         typer.echo(error, err=True)
         raise typer.Exit(BAD_INPUT) from None
+
+
+def print_json(content: object) -> None:
+    typer.echo(orjson.dumps(content, option=orjson.OPT_INDENT_2).decode())
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A label, and then figures."""
+    table = Table(box=box.SIMPLE_HEAD)
+    for number, heading in enumerate(headings):
+        table.add_column(escape(heading), justify="right" if number else "left")
+    for row in rows:
+        table.add_row(*map(escape, row))
+    Console().print(table)
 
 
 @contextmanager

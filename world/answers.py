@@ -78,10 +78,92 @@ class EventResults(Model):
     results: tuple[EventResult, ...]
 
 
+class Leader(Model):
+    id: str
+    event: str | None
+    text: str
+    score: float
+
+
+class StageView(Model):
+    stage: str
+    matches: int
+    """How many there were after it."""
+    best: tuple[Leader, ...]
+    added: dict[str, float]
+    """What it added to the score of each of the final hits, by id."""
+
+
+class StretchView(Model):
+    words: str
+    start: str
+    end: str
+
+
+class Explanation(Model):
+    topic: str
+    """What was searched for: the query without its names, time words and "do you remember"."""
+    names: tuple[str, ...]
+    time: StretchView | None
+    stages: tuple[StageView, ...]
+    """Those that are switched on, in order."""
+
+
 class Recalled(Model):
     items: tuple[Hit, ...]
     pending: int
     """Memories and lines that still lack a vector, and so were searched by their words alone."""
+    explain: Annotated[Explanation | None, Field(exclude_if=lambda explain: explain is None)] = None
+
+
+class Fitness(Model):
+    """How an embedder does in one language."""
+
+    probes_found: float
+    """Share of 20 built-in questions for which it finds the answer that is put in other words."""
+    thresholds: dict[str, float]
+    """The world's similarity thresholds, on this model's own scale."""
+
+
+class Difference(Model):
+    npc: str
+    query: str
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+
+
+class Trial(Model):
+    npcs: tuple[str, ...]
+    queries: int
+    agreement: float | None
+    """Share of the best hits that both models bring up. Null without queries."""
+    differences: tuple[Difference, ...]
+    """Where they agree least."""
+
+
+class ReindexView(Model):
+    model: str
+    status: Literal["loading", "building", "comparing", "tried", "switched", "stopped", "failed"]
+    done: int = 0
+    total: int = 0
+    reused: int = 0
+    """Vectors that were there already, from an earlier run."""
+    error: str | None = None
+    old: dict[Language, Fitness] | None = None
+    """Only in a trial."""
+    new: dict[Language, Fitness] | None = None
+    trial: Trial | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self.status in ("loading", "building", "comparing")
+
+
+class IndexView(Model):
+    model: str
+    previous_model: str | None
+    reindex: ReindexView | None
+    """The latest since the server started."""
 
 
 class LoreView(Model):
@@ -130,22 +212,25 @@ class SetAsideView(Model):
     error: str
 
 
-class WorldHealth(Model):
-    store_error: str | None
-    awake: int
-    waiting: int
-    set_aside: int
-    latest_set_aside: tuple[SetAsideView, ...]
-
-
 class EmbedderHealth(Model):
     model: str
     status: Literal["idle", "loading", "ready", "failed"]
     error: str | None
 
 
+class WorldHealth(Model):
+    store_error: str | None
+    embedder: EmbedderHealth
+    awake: int
+    waiting: int
+    set_aside: int
+    latest_set_aside: tuple[SetAsideView, ...]
+
+
 class Health(Model):
     status: Literal["ok", "degraded", "failing"]
-    """`degraded`: events are taken, but a message was set aside or the embedder failed."""
+    """`degraded`: events are taken, but a message was set aside or a model failed."""
     embedder: EmbedderHealth
+    """The one that new worlds get."""
+    reranker_error: str | None = None
     worlds: dict[str, WorldHealth]

@@ -9,9 +9,10 @@ from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Stri
 from townsfolk.actors.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.fields import Id, Language, Name, Text
 from townsfolk.actors.kinds import USUAL_INTENSITY
-from townsfolk.actors.rules import Points
+from townsfolk.actors.rules import Points, TimeLabels, Tokens
 from townsfolk.actors.speech.reading import MOST_FACTS, FactValue, Reading, StatedFact
 from townsfolk.memory.model import Mode, Privacy, Tier
+from townsfolk.memory.settings import Stages
 from townsfolk.memory.units import Duration, Model, Unit
 from townsfolk.world.errors import suggestion
 
@@ -204,6 +205,9 @@ class Recall(Model):
     player: Id | None = None
     """Only what this player may hear of."""
     all: StrictBool = False
+    stages: Stages | None = None
+    """Those named here are switched on or off for this recall. The rest stay as the rules have them."""
+    explain: StrictBool = False
 
     @model_validator(mode="after")
     def _says_for_whom(self) -> Self:
@@ -211,6 +215,31 @@ class Recall(Model):
             raise ValueError(
                 "Give either `player` (only what that player may hear of) or `all: true`, and not both."
             )
+        return self
+
+
+class BriefRequest(Model):
+    player: Id
+    text: Text | None = None
+    """What the player is about to say. Left out, the brief is for their latest line of this visit."""
+    budget: Tokens | None = None
+    """By default the rules' `brief.budget`."""
+    mode: Mode | None = None
+    time_labels: TimeLabels | None = None
+
+
+class Reindex(Model):
+    model: Name | None = None
+    """A sentence-transformers model's name, or a folder on the server."""
+    back: StrictBool = False
+    """Go back to the model before the last switch."""
+    sample: Annotated[int, Field(ge=1, le=LARGEST_BATCH, strict=True)] | None = None
+    """Only try the model on this many NPCs, and compare. Nothing is switched."""
+
+    @model_validator(mode="after")
+    def _names_one_model(self) -> Self:
+        if (self.model is not None) == self.back:
+            raise ValueError("Give either `model` or `back`, and not both.")
         return self
 
 

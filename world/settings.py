@@ -5,7 +5,6 @@ from pathlib import Path
 from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from townsfolk.memory.search.embedder import DEFAULT_MODEL
 from townsfolk.world.errors import Invalid
 from townsfolk.world.faults import faults_of
 
@@ -20,8 +19,10 @@ class Settings(BaseSettings):
     """The folder of the store."""
     database: str | None = None
     """A URL such as sqlite:///game.db, used instead of the folder."""
-    embedder: str = DEFAULT_MODEL
-    """A sentence-transformers model's name or folder."""
+    embedder: str | None = None
+    """A sentence-transformers model's name or folder. Unset, each world keeps the one that it has."""
+    reranker: str | None = None
+    """A cross-encoder's name or folder, for recall and briefs."""
     embedder_threads: PositiveInt = 1
     """More than one is slower when the cores are busy."""
     embedder_timeout: PositiveFloat = 900

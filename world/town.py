@@ -1,35 +1,38 @@
 """All the worlds of one store, with the embedder that they share."""
 
 import logging
+import shlex
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, closing
 from typing import Literal
 
 import trio
 
 from townsfolk.actors.speech.reader import read
-from townsfolk.memory.search.embedder import Embedder, SentenceEmbedder
-from townsfolk.world.answers import Health, Readings, WorldView
-from townsfolk.world.engine.embedding import Embedding
+from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
+from townsfolk.world.answers import Health, Page, Readings, WorldView
+from townsfolk.world.engine.search.embedding import Embedding
+from townsfolk.world.engine.search.models import Models
 from townsfolk.world.engine.setup import first_setup
 from townsfolk.world.engine.state import Progress
 from townsfolk.world.engine.world import World
-from townsfolk.world.errors import NotFound, Unavailable, suggestion
+from townsfolk.world.errors import Conflict, NotFound, Unavailable, suggestion
 from townsfolk.world.faults import check_id
-from townsfolk.world.requests import Texts, WorldSpec
+from townsfolk.world.requests import Paging, Texts, WorldSpec
 from townsfolk.world.settings import Settings
-from townsfolk.world.store.database import Database, open_database
-from townsfolk.world.store.world_store import WorldStore, create_world, world_ids
+from townsfolk.world.store.database import Database, open_database, store_path
+from townsfolk.world.store.world_store import WorldStore, create_world, settled_models, world_ids
 
 logger = logging.getLogger(__name__)
 
 
 class Town:
     def __init__(
-        self, database: Database, embedding: Embedding, nursery: trio.Nursery, settings: Settings
+        self, database: Database, models: Models, named: str | None, nursery: trio.Nursery, settings: Settings
     ) -> None:
         self._database = database
-        self._embedding = embedding
+        self._models = models
+        self._named = named
         self._nursery = nursery
         self._settings = settings
         self._worlds: dict[str, World] = {}
@@ -45,6 +48,11 @@ class Town:
             raise NotFound(f"There is no world {world!r}.{cure}")
         return self._worlds[world]
 
+    async def worlds(self, paging: Paging) -> Page[WorldView]:
+        later = [world for world in self.world_ids if paging.after is None or world > paging.after]
+        views = [await self._worlds[world].view() for world in later[: paging.limit]]
+        return Page(items=tuple(views), next=views[-1].id if len(later) > paging.limit else None)
+
     async def put_world(self, world: str, spec: WorldSpec) -> WorldView:
         """Create a world, or change one."""
         if world not in self._worlds:
@@ -54,56 +62,101 @@ class Town:
                 async with self._opening:
                     if check_id(world) not in await world_ids(self._database):
                         await create_world(self._database, world, (setup, Progress(setup.start)))
-                    await self._open(world)
+                    await self._open(world, self._embedding.name)
         return await self._worlds[world].configure(spec)
 
     async def read(self, request: Texts) -> Readings:
         """How speech is understood. Nothing is stored."""
-        vectors = await self._embedding.embed(request.texts)
-        meanings = await self._embedding.meanings()
+        embedding = self._embedding
+        vectors, meanings = await embedding.embed(request.texts), await embedding.meanings()
         return await trio.to_thread.run_sync(
             lambda: Readings(items=tuple(read(text, vectors[text], meanings) for text in request.texts))
         )
 
     async def health(self) -> Health:
         worlds = {name: await world.health() for name, world in list(self._worlds.items())}
-        embedder = self._embedding.health()
+        embedder, reranker = self._embedding.health(), self._models.reranker
+        reranker_error = reranker.error if reranker else None
         status: Literal["ok", "degraded", "failing"] = "ok"
         if any(world.store_error for world in worlds.values()):
             status = "failing"
-        elif embedder.error or any(world.set_aside for world in worlds.values()):
+        elif (
+            embedder.error
+            or reranker_error
+            or any(world.set_aside or world.embedder.error for world in worlds.values())
+        ):
             status = "degraded"
-        return Health(status=status, embedder=embedder, worlds=worlds)
+        return Health(status=status, embedder=embedder, reranker_error=reranker_error, worlds=worlds)
 
     async def warm_up(self) -> None:
-        """Load the embedder now, so that the first player does not wait for it."""
-        logger.info("Loading the embedder %s; speech waits for it, other events do not", self._embedding.name)
-        try:
-            await self._embedding.meanings()
-        except Unavailable as error:
-            logger.error("%s", error)
-        else:
-            logger.info("The embedder is ready")
+        """Load the embedders now, so that the first player does not wait for one."""
+        for model in sorted(self._in_use or {self._embedding.name}):
+            logger.info("Loading the embedder %s; speech waits for it, other events do not", model)
+            try:
+                await self._models.embedding(model).meanings()
+            except Unavailable as error:
+                logger.error("%s", error)
+            else:
+                logger.info("The embedder is ready")
 
-    async def _open(self, world: str) -> None:
+    @property
+    def _in_use(self) -> set[str]:
+        return {world.reindexing.model for world in self._worlds.values()}
+
+    @property
+    def _embedding(self) -> Embedding:
+        """For new worlds: the model that all the others have, so that one is enough."""
+        in_use = self._in_use
+        return self._models.embedding(in_use.pop() if len(in_use) == 1 else self._named or DEFAULT_MODEL)
+
+    async def _open_stored(self) -> None:
+        settled = await settled_models(self._database)
+        for world, model in sorted(settled.items()):
+            if self._named not in (None, model):
+                raise Conflict(
+                    f"The world {world!r} is indexed with {model}, but the embedder is set to {self._named}. "
+                    f"To change the model, run: townsfolk reindex --model {shlex.quote(self._named)} --data "
+                    f"{shlex.quote(str(store_path(self._settings).parent))}\n"
+                    "To keep it, unset TOWNSFOLK_EMBEDDER."
+                )
+        for world in sorted(await world_ids(self._database), key=lambda each: each not in settled):
+            await self._open(world, settled.get(world) or self._embedding.name)
+
+    async def _open(self, world: str, model: str) -> None:
         if world not in self._worlds:
-            store = await WorldStore.claim(self._database, world, self._embedding.name)
-            self._worlds[world] = World(store, self._embedding, self._nursery, self._settings)
+            store = await WorldStore.claim(self._database, world, model)
+            self._worlds[world] = World(store, self._models, self._nursery, self._settings)
 
 
 @asynccontextmanager
-async def open_town(settings: Settings, embedder: Embedder | None = None) -> AsyncIterator[Town]:
-    """Open the store and start its worlds. An embedder that is handed in stays its owner's to close."""
+async def open_town(
+    settings: Settings, embedder: Embedder | None = None, *others: Embedder
+) -> AsyncIterator[Town]:
+    """Open the store and start its worlds.
+
+    An `embedder` that is handed in takes the place of the one in the settings, and the `others` are there to
+    reindex to. They stay their owner's to close at the end.
+    """
+    handed = {each.name: each for each in (embedder, *others) if each}
     with ExitStack() as stack:
+
+        def embedder_named(name: str) -> Embedder:
+            if name in handed:
+                return handed[name]
+            return stack.enter_context(closing(SentenceEmbedder(name, settings.embedder_threads)))
+
         database = stack.enter_context(open_database(settings))
-        if embedder is None:
-            embedder = SentenceEmbedder(settings.embedder, settings.embedder_threads)
-            stack.callback(embedder.close)
+        models = stack.enter_context(closing(Models(embedder_named, settings)))
         try:
             async with trio.open_nursery() as nursery:
-                town = Town(database, Embedding(embedder, settings), nursery, settings)
-                for world in await world_ids(database):
-                    await town._open(world)
+                town = Town(
+                    database,
+                    models,
+                    embedder.name if embedder else settings.embedder or None,
+                    nursery,
+                    settings,
+                )
+                await town._open_stored()
                 yield town
                 nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:

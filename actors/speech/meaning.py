@@ -7,6 +7,7 @@ from importlib.resources import files
 import numpy as np
 
 from townsfolk.memory.search.embedder import Vector
+from townsfolk.memory.search.scale import Scales
 from townsfolk.memory.units import clamp
 
 NEIGHBOURS = 2
@@ -22,22 +23,26 @@ EXAMPLE_TEXTS: tuple[str, ...] = (*_EXAMPLES["everyday"], *_EXAMPLES["weighty"])
 
 
 class Meanings:
-    def __init__(self, vectors: Mapping[str, Vector]) -> None:
-        """`vectors` holds those of EXAMPLE_TEXTS."""
+    def __init__(self, vectors: Mapping[str, Vector], *, standard: bool = True) -> None:
+        """`vectors` holds those of EXAMPLE_TEXTS, and of PROBE_TEXTS unless the model's scale is standard."""
         everyday, weighty = (
             np.stack([vectors[text] for text in _EXAMPLES[name]]) for name in ("everyday", "weighty")
         )
         average = everyday.mean(axis=0)
         self._common = average / np.linalg.norm(average)
         self._everyday, self._weighty = self._distinctive(everyday), self._distinctive(weighty)
+        self.scales = (
+            Scales() if standard else Scales.measured(lambda text: self._distinctive(vectors[text]), "speech")
+        )
 
-    def likeness(self, first: Vector, second: Vector) -> float:
-        return float(self._distinctive(first) @ self._distinctive(second))
+    def likeness(self, text: str, vector: Vector, other: Vector) -> float:
+        return self.scales.of(text).standard(float(self._distinctive(vector) @ self._distinctive(other)))
 
-    def gravity(self, vector: Vector) -> float:
-        line = self._distinctive(vector)
+    def gravity(self, text: str, vector: Vector) -> float:
+        line, scale = self._distinctive(vector), self.scales.of(text)
         weighty, everyday = (
-            float(np.sort(each @ line)[-NEIGHBOURS:].mean()) for each in (self._weighty, self._everyday)
+            scale.standard(float(np.sort(each @ line)[-NEIGHBOURS:].mean()))
+            for each in (self._weighty, self._everyday)
         )
         near = clamp((weighty - PLAIN_LIKENESS) / (GRAVE_LIKENESS - PLAIN_LIKENESS))
         return near * clamp((weighty - everyday) / CLEAR_LEAD)

@@ -21,9 +21,9 @@ class Concern(NamedTuple):
 def read(text: str, vector: Vector, meanings: Meanings, concerns: Iterable[Concern] = ()) -> Reading:
     acts = acts_of(text)
     touched = (
-        each.text for each in concerns if meanings.likeness(vector, each.vector) >= each.least_likeness
+        each.text for each in concerns if meanings.likeness(text, vector, each.vector) >= each.least_likeness
     )
-    by_meaning = GRAVE * meanings.gravity(vector) if tells_of_own_life(text) else 0.0
+    by_meaning = GRAVE * meanings.gravity(text, vector) if tells_of_own_life(text) else 0.0
     return Reading(
         acts=acts,
         valence=valence_of(text, acts),

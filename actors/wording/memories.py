@@ -8,6 +8,7 @@ from townsfolk.memory.model import SPEECH, Clarity, Digest, Memory, Tally
 from townsfolk.memory.search.words import is_chinese, keywords
 from townsfolk.memory.units import DAY, HOUR
 
+DAYS_IN_A_WEEK = 7
 TALLIES_TOLD = 4
 LONGEST_CHINESE_WORD = 3
 TONE_MARGIN = 0.03
@@ -69,6 +70,19 @@ def time_ago(language: Language, elapsed: int, day: int) -> str:
         if elapsed >= length and (unit != "weeks" or elapsed >= _COUNTED_IN_DAYS):
             return counted(language, f"ago.{unit}", elapsed // length)
     return phrase(language, "ago.moments")
+
+
+def dated(language: Language, calendar: Calendar, at: int, now: int) -> str:
+    """A label by the calendar: "yesterday", "last Wednesday", "4 June 2026, 6 months ago"."""
+    day = calendar.date(at)
+    days_ago = (calendar.date(now) - day).days
+    if days_ago <= 1:
+        return phrase(language, "dated.yesterday" if days_ago == 1 else "dated.today")
+    if days_ago < DAYS_IN_A_WEEK:
+        week = "this_week" if days_ago <= calendar.date(now).weekday() else "last_week"
+        return phrase(language, f"dated.{week}", weekday=phrase(language, f"weekday.{day.isoweekday()}"))
+    month, ago = phrase(language, f"month.{day.month}"), time_ago(language, days_ago * DAY, DAY)
+    return phrase(language, "dated.earlier", year=day.year, month=month, day=day.day, ago=ago)
 
 
 def _summary(teller: Teller, calendar: Calendar, memory: Memory, digest: Digest) -> str:

@@ -18,7 +18,13 @@ def flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 
 @cache
 def phrases(language: Language) -> dict[str, str]:
-    return flattened(tomllib.loads(files(__package__).joinpath(f"{language}.toml").read_text("utf-8")))
+    """The brief's are in a file of their own, under `brief`."""
+    texts = (
+        files(__package__).joinpath(f"{name}.toml").read_text("utf-8")
+        for name in (language, f"brief.{language}")
+    )
+    general, brief = map(tomllib.loads, texts)
+    return flattened(general | {"brief": brief})
 
 
 def phrase(language: Language, key: str, /, **values: object) -> str:

@@ -1,11 +1,21 @@
 """What search sees of a memory or a line."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from townsfolk.memory.lore import Lore
-from townsfolk.memory.model import Access, Line, Memory
+from townsfolk.memory.model import Access, Line, Memory, Party
 from townsfolk.memory.records import Record
+from townsfolk.memory.search.words import normalise
 from townsfolk.memory.settings import TierRules
+
+
+class Link(NamedTuple):
+    """Something that two memories can have in common."""
+
+    type: Literal["person", "place", "thing", "cause"]
+    name: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,17 +23,22 @@ class Document:
     id: str
     is_line: bool
     words: str
-    names: str
-    """Those of the people in it."""
     meaning: str | None
     """The text to embed, or None for routine, which is found by its words."""
     at: int
     turn: int
     importance: float
     access: Access
+    actor: str | None = None
+    people: tuple[str, ...] = ()
+    """Today's names. An entity such as "a wolf" is left to the words."""
+    thread: str | None = None
+    """For a line, between whom it passed."""
+    links: tuple[Link, ...] = ()
     voiced: bool = False
     firsthand: bool = True
-    locked: bool = False
+    routine: bool = False
+    filler: bool = False
     keys: tuple[str, ...] = ()
     """Phrases that bring it up whatever the rest of the query says."""
 
@@ -37,34 +52,31 @@ def meaning_of(record: Record | None, rules: TierRules) -> str | None:
     return None
 
 
-def line_document(line: Line, speaker_name: str, rules: TierRules) -> Document:
+def document_of(
+    record: Line | Memory, words: str, owner: str, name_of: Callable[[Party], str], rules: TierRules
+) -> Document:
+    account = record.account
+    people = {party.id: name_of(party) for party in account.parties if party.type != "entity"}
+    is_line = isinstance(record, Line)
+    # Words to a whole room are one conversation, whoever speaks.
+    thread = "/".join(sorted(party.id for party in account.parties)) if account.target else ""
     return Document(
-        id=line.id,
-        is_line=True,
-        words=f"{speaker_name} {line.words}",
-        names=speaker_name,
-        meaning=meaning_of(line, rules),
-        at=line.at,
-        turn=line.turn,
-        importance=line.importance,
-        access=line.access,
-        voiced=line.voiced,
-        locked=line.locked,
-    )
-
-
-def memory_document(memory: Memory, words: str, names: str, rules: TierRules) -> Document:
-    return Document(
-        id=memory.id,
-        is_line=False,
+        id=record.id,
+        is_line=is_line,
         words=words,
-        names=names,
-        meaning=meaning_of(memory, rules),
-        at=memory.at,
-        turn=memory.turn,
-        importance=memory.importance,
-        access=memory.access,
-        firsthand=memory.source.how != "heard" and not memory.digest,
+        meaning=meaning_of(record, rules),
+        at=record.at,
+        turn=record.turn,
+        importance=record.importance,
+        access=record.access,
+        actor=people.get(account.who or ""),
+        people=tuple(people.values()),
+        thread=thread if is_line else None,
+        links=tuple(_links(record, owner)),
+        voiced=isinstance(record, Line) and record.voiced,
+        firsthand=isinstance(record, Line) or (record.source.how != "heard" and not record.digest),
+        routine=not record.locked and record.importance < rules.routine_importance,
+        filler=is_line and not record.locked and record.importance < rules.filler_importance,
     )
 
 
@@ -73,7 +85,6 @@ def lore_document(lore: Lore) -> Document:
         id=lore.memory_id,
         is_line=False,
         words=lore.text,
-        names="",
         meaning=lore.text,
         at=lore.at,
         turn=0,
@@ -81,3 +92,17 @@ def lore_document(lore: Lore) -> Document:
         access=Access(lore.privacy),
         keys=lore.keys,
     )
+
+
+def _links(record: Line | Memory, owner: str) -> Iterator[Link]:
+    account = record.account
+    if isinstance(record, Line) and record.voiced:
+        return
+    yield from (Link("cause", event) for event in (record.event, record.cause) if event)
+    if account.object:
+        yield Link("thing", normalise(account.object))
+    if account.place:
+        yield Link("place", normalise(account.place))
+    # Everything in a conversation has its speakers in common, which says nothing.
+    if isinstance(record, Memory) and not record.digest:
+        yield from (Link("person", party.id) for party in account.parties if party.id != owner)

@@ -12,9 +12,12 @@ import Stemmer
 SAME_SHARE = 0.8
 """Share of their terms that two texts have in common when they say the same."""
 
-_STOP = tomllib.loads(files(__package__).joinpath("stop_words.toml").read_text("utf-8"))
-_ENGLISH_STOP = frozenset(_STOP["english"].split())
-_CHINESE_STOP = re.compile("|".join(sorted(_STOP["chinese"].split(), key=len, reverse=True)))
+_VOCABULARY = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
+_ENGLISH_STOP = frozenset(_VOCABULARY["english"].split())
+_BASE_FORMS = {
+    form: forms[0] for forms in map(str.split, _VOCABULARY["irregular"].split(",")) for form in forms
+}
+_CHINESE_STOP = re.compile("|".join(sorted(_VOCABULARY["chinese"].split(), key=len, reverse=True)))
 
 _HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 _HAS_HAN = re.compile(f"[{_HAN}]")
@@ -96,4 +99,4 @@ def _matchable(text: str) -> frozenset[str]:
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     with _stemmer_lock:
-        return str(_stemmer.stemWord(word))
+        return str(_stemmer.stemWord(_BASE_FORMS.get(word, word)))

@@ -1,33 +1,37 @@
-"""The embedder's process: reads lists of texts, and answers each with vectors or the reason why not."""
+"""A model's process: reads lists of inputs, and answers each with numbers or the reason why not."""
 
 import os
 import pickle
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 
 @cache
-def _load(name: str, threads: int) -> Any:
+def _load(role: str, name: str, threads: int) -> Callable[[Any], Any]:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     import torch
-    from sentence_transformers import SentenceTransformer
+    from sentence_transformers import CrossEncoder, SentenceTransformer
 
     torch.set_num_threads(threads)
-    return SentenceTransformer(name)
+    if role == "reranker":
+        # Logits, whatever the model's own settings say.
+        return partial(CrossEncoder(name).predict, activation_fn=torch.nn.Identity())
+    return partial(SentenceTransformer(name).encode, normalize_embeddings=True)
 
 
-def main(name: str, threads: int) -> None:
+def main(role: str, name: str, threads: int) -> None:
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     # Whatever a library prints must not land among the answers.
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     with suppress(EOFError, BrokenPipeError):
         while True:
-            texts = pickle.load(sys.stdin.buffer)
+            inputs = pickle.load(sys.stdin.buffer)
             try:
-                answer = _load(name, threads).encode(texts, normalize_embeddings=True).astype("float32")
+                answer = _load(role, name, threads)(inputs).astype("float32")
             except Exception as error:
                 answer = f"{type(error).__name__}: {error}"
             pickle.dump(answer, answers)
@@ -35,4 +39,4 @@ def main(name: str, threads: int) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    main(sys.argv[1], sys.argv[2], int(sys.argv[3]))

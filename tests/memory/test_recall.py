@@ -3,7 +3,8 @@
 import pytest
 
 from support.game import Game
-from townsfolk.memory.search.embedder import EmbedderError, SentenceEmbedder
+from townsfolk.memory.search.embedder import SentenceEmbedder
+from townsfolk.memory.search.model_process import ModelError
 
 LINES = {
     "bees": "My sister keeps bees near the coast.",
@@ -68,5 +69,5 @@ async def test_memory_outlives_its_vectors(tmp_path, real_embedder):
 
 def test_a_model_that_cannot_be_loaded_is_named(tmp_path):
     (tmp_path / "modules.json").write_text("not a model")
-    with pytest.raises(EmbedderError, match=tmp_path.name):
+    with pytest.raises(ModelError, match=tmp_path.name):
         SentenceEmbedder(str(tmp_path)).embed(["Hello"])

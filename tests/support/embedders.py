@@ -3,7 +3,7 @@ import zlib
 
 import numpy as np
 
-from townsfolk.memory.search.embedder import EmbedderError
+from townsfolk.memory.search.model_process import ModelError
 from townsfolk.memory.search.words import terms
 
 DIMENSIONS = 512
@@ -13,6 +13,7 @@ class WordsEmbedder:
     """Texts are alike as far as they share words. It can be stalled or broken."""
 
     name = "words"
+    standard = True
 
     def __init__(self):
         self.embedded = []
@@ -23,7 +24,7 @@ class WordsEmbedder:
     def embed(self, texts):
         self.running.wait()
         if self.broken:
-            raise EmbedderError("The embedder 'words' failed: no such model.")
+            raise ModelError("The embedder 'words' failed: no such model.")
         self.embedded += texts
         vectors = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)
         for row, text in enumerate(texts):

@@ -156,7 +156,7 @@ async def test_the_migrations_build_the_schema(game):
     engine = create_engine(f"sqlite:///{game.folder}/townsfolk.db")
     with engine.connect() as connection:
         context = MigrationContext.configure(connection)
-        assert context.get_current_revision() == "1"
+        assert context.get_current_revision() == "2"
         assert compare_metadata(context, metadata) == []
     engine.dispose()
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeVar
 
 from townsfolk.actors.fields import LONGEST_ID
 from townsfolk.memory.model import SPEECH
@@ -14,11 +15,9 @@ from townsfolk.tools.importers.chat_log import ChatLog
 from townsfolk.world.answers import EventResults, NpcView, Page, PlayerView, WorldView
 from townsfolk.world.errors import Invalid, NotFound
 from townsfolk.world.requests import (
-    LARGEST_BATCH,
     MOST_WITNESSES,
     EventBatch,
     EventSpec,
-    Paging,
     PlayerSpec,
     PutNpc,
     WorldSpec,
@@ -26,6 +25,8 @@ from townsfolk.world.requests import (
 
 LINES_IN_A_REQUEST = 100
 """Few enough that the progress bar moves every few seconds."""
+
+Named = TypeVar("Named", NpcView, PlayerView)
 
 
 @dataclass(frozen=True)
@@ -120,17 +121,8 @@ def _id_for(name: str, known: dict[str, str]) -> str:
     return matches[0] if matches else name.replace("/", "_")[:LONGEST_ID].strip(".") or fingerprint(name)
 
 
-async def _names_in(
-    client: WorldClient, route: str, page_type: type[Page[NpcView]] | type[Page[PlayerView]]
-) -> dict[str, str]:
-    names: dict[str, str] = {}
-    paging = Paging(limit=LARGEST_BATCH)
+async def _names_in(client: WorldClient, route: str, page_type: type[Page[Named]]) -> dict[str, str]:
     try:
-        while True:
-            page = await client.call("GET", route, query=paging, answer=page_type)
-            names |= {each.id: each.name for each in page.items}
-            if page.next is None:
-                return names
-            paging = Paging(limit=LARGEST_BATCH, after=page.next)
+        return {each.id: each.name for each in await client.listed(page_type, route)}
     except NotFound:
         return {}

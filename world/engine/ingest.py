@@ -1,8 +1,10 @@
 """An event's way in: check, read the speech, wait for the writer, and post to those who perceived it."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from heapq import nlargest
 
+import numpy as np
 import trio
 
 from townsfolk.actors.mailbox import Letter
@@ -15,11 +17,13 @@ from townsfolk.actors.views import Reply
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.model import SPEECH, Reason
 from townsfolk.memory.search.embedder import Vector
+from townsfolk.memory.search.question import unframed
+from townsfolk.memory.search.ranking import Meaning
 from townsfolk.world.answers import EventResult, EventResults
 from townsfolk.world.engine.admission import Admitted, admit
 from townsfolk.world.engine.clock import Clock
-from townsfolk.world.engine.embedding import Embedding
-from townsfolk.world.engine.recall import Recaller
+from townsfolk.world.engine.search.lens import Lens
+from townsfolk.world.engine.search.recall import Recaller
 from townsfolk.world.engine.state import event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.writer import Writer
@@ -37,6 +41,9 @@ class _Prepared:
 
     readings: dict[str, Reading] = field(default_factory=dict)
     vectors: dict[str, Vector] = field(default_factory=dict)
+    meanings: dict[str, Meaning] = field(default_factory=dict)
+    """Of the lines that ask for a reply."""
+    lens: Lens | None = None
 
 
 def _needs_model(spec: EventSpec) -> bool:
@@ -44,23 +51,21 @@ def _needs_model(spec: EventSpec) -> bool:
 
 
 class Ingest:
-    def __init__(self, writer: Writer, recaller: Recaller, embedding: Embedding, settings: Settings) -> None:
-        self._embedding = embedding
+    def __init__(self, writer: Writer, recaller: Recaller, settings: Settings) -> None:
         self._writer = writer
         self._recaller = recaller
         self._settings = settings
 
     async def send(self, batch: EventBatch) -> EventResults:
         self._writer.check_generation(batch.generation)
-        prepared, generation = _Prepared(), batch.generation
-        if any(spec.reply or _needs_model(spec) for spec in batch.events):
-            # Speech that is still being read when a save is loaded belongs to the future that was left.
-            generation = self._writer.step.generation
-            prepared = await self._prepare(
-                [each for each in admit(self._writer.step, batch.events) if each.event]
-            )
-        size = max(1, len(batch.events))
-        return await self._writer.submit(lambda step: self._apply(step, batch, prepared), generation, size)
+        is_slow = any(spec.reply or _needs_model(spec) for spec in batch.events)
+        # Speech that is still being read when a save is loaded belongs to the future that was left.
+        generation = self._writer.step.generation if is_slow else batch.generation
+        while True:
+            new = [each for each in admit(self._writer.step, batch.events) if each.event] if is_slow else []
+            apply = partial(self._apply, batch, await self._prepare(new))
+            if results := await self._writer.submit(apply, generation, max(1, len(batch.events))):
+                return results
 
     async def _prepare(self, admitted: list[Admitted]) -> _Prepared:
         lines = [each for each in admitted if _needs_model(each.spec)]
@@ -86,8 +91,10 @@ class Ingest:
             for npc in hearers
             for concern in npc.spec.intent.concerns
         }
-        vectors = await self._recaller.vectors_for({*texts.values(), *concerns, *other_texts})
-        meanings = await self._embedding.meanings()
+        lens = self._recaller.lens()
+        queries = {line.spec.id: unframed(texts[line.spec.id]) for line in lines if line.spec.reply}
+        vectors = await lens.vectors_for({*texts.values(), *queries.values(), *concerns, *other_texts})
+        meanings, scales = await lens.embedding.meanings(), await lens.embedding.scales()
 
         def read_line(event: str) -> Reading:
             at_stake = [
@@ -98,7 +105,13 @@ class Ingest:
             return read(texts[event], vectors[texts[event]], meanings, at_stake)
 
         return _Prepared(
-            await trio.to_thread.run_sync(lambda: {event: read_line(event) for event in texts}), vectors
+            await trio.to_thread.run_sync(lambda: {event: read_line(event) for event in texts}),
+            vectors,
+            {
+                event: Meaning(vectors[query][np.newaxis], scales.of(query))
+                for event, query in queries.items()
+            },
+            lens,
         )
 
     def _needed_by_replies(self, admitted: list[Admitted]) -> list[str]:
@@ -123,7 +136,10 @@ class Ingest:
         weight = max(kind.gravity(event.intensity), gravity_of_report(account.text or ""))
         return weight if account.text or account.object or weight >= rules.tiers.filler_importance else 0.0
 
-    async def _apply(self, step: Step, batch: EventBatch, prepared: _Prepared) -> EventResults:
+    async def _apply(self, batch: EventBatch, prepared: _Prepared, step: Step) -> EventResults | None:
+        """None if the world has switched to another embedder since the speech was read."""
+        if prepared.lens and not prepared.lens.is_current:
+            return None
         admitted = admit(step, batch.events)
         if any(
             each.event and _needs_model(each.spec) and each.spec.id not in prepared.readings
@@ -179,11 +195,9 @@ class Ingest:
     async def _ask(self, step: Step, spec: EventSpec, event: Event, prepared: _Prepared) -> Ask:
         npc, player, text = event.account.whom or "", event.account.who or "", spec.text or ""
         await step.drain()
-        vector = prepared.vectors[text] if _needs_model(spec) else None
         member = step.roster.member(player)
-        return Ask(
-            await self._recaller.cues(npc, player, text, vector), member.memory_mode if member else None
-        )
+        cues = await self._recaller.cues(npc, player, text, prepared.meanings.get(spec.id))
+        return Ask(cues, member.memory_mode if member else None)
 
 
 def _reply_in(letter: Letter, event: Event) -> Reply:

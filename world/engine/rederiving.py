@@ -12,8 +12,7 @@ from townsfolk.actors.speech.reader import Concern, completed, read
 from townsfolk.memory.model import Line
 from townsfolk.memory.units import fingerprint
 from townsfolk.world.answers import Rederived
-from townsfolk.world.engine.embedding import Embedding
-from townsfolk.world.engine.recall import Recaller
+from townsfolk.world.engine.search.lens import Lens
 from townsfolk.world.engine.snapshot import Snapshot, look
 from townsfolk.world.engine.state import event_as_sent
 from townsfolk.world.engine.step import Step
@@ -22,17 +21,13 @@ from townsfolk.world.errors import Conflict, Fault
 from townsfolk.world.requests import Rederivation
 
 
-async def rederive(
-    writer: Writer, recaller: Recaller, embedding: Embedding, npc: str, request: Rederivation
-) -> Rederived:
+async def rederive(writer: Writer, lens: Lens, npc: str, request: Rederivation) -> Rederived:
     writer.check_generation(request.generation)
     store, generation, profile = writer.step.store, writer.step.generation, writer.step.roster.profile(npc)
     transcript = await look(store, lambda snapshot: _transcript(snapshot, npc))
     concerns = profile.spec.intent.concerns
-    vectors = await recaller.vectors_for(
-        {*concerns, *(line.gist for line in transcript if line.reading is None)}
-    )
-    meanings = await embedding.meanings()
+    vectors = await lens.vectors_for({*concerns, *(line.gist for line in transcript if line.reading is None)})
+    meanings = await lens.embedding.meanings()
     at_stake = [Concern(each, vectors[each], profile.rules.talk.touch_meaning) for each in concerns]
 
     def read_all() -> tuple[Event, ...]:

@@ -19,8 +19,8 @@ from townsfolk.memory.search.documents import meaning_of
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.units import Model
 from townsfolk.world.engine.clock import Clock
-from townsfolk.world.engine.indexes import Indexes
 from townsfolk.world.engine.roster import Roster
+from townsfolk.world.engine.search.indexes import Indexes
 from townsfolk.world.engine.state import Input, Member, Progress, SetAside, Setup, progress_in
 from townsfolk.world.engine.supervisor import Supervisor
 from townsfolk.world.engine.timers import TimerQueue

@@ -7,15 +7,28 @@ from typing import TypeVar
 import trio
 
 from townsfolk.actors.bonds import bond_view
+from townsfolk.actors.brief.shape import Brief
 from townsfolk.actors.rules import Rules
 from townsfolk.actors.views import BondView, FactView, MemoryDetail, MemoryView, PromiseView, Reply
 from townsfolk.memory.model import SPEECH
 from townsfolk.world import answers, requests
-from townsfolk.world.engine import casting, curation, inspection, rederiving, save_file, saves, setup
+from townsfolk.world.engine import (
+    briefing,
+    casting,
+    curation,
+    inspection,
+    rederiving,
+    save_file,
+    saves,
+    setup,
+)
 from townsfolk.world.engine.audit.audits import Audits
-from townsfolk.world.engine.embedding import Embedding
 from townsfolk.world.engine.ingest import Ingest
-from townsfolk.world.engine.recall import Recaller
+from townsfolk.world.engine.search.backlog import work_off_backlog
+from townsfolk.world.engine.search.models import Models
+from townsfolk.world.engine.search.recall import Recaller
+from townsfolk.world.engine.search.reindexing import Reindexing
+from townsfolk.world.engine.search.showing import recalled
 from townsfolk.world.engine.snapshot import Snapshot, look
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.writer import Writer
@@ -30,18 +43,18 @@ T = TypeVar("T")
 
 
 class World:
-    def __init__(
-        self, store: WorldStore, embedding: Embedding, nursery: trio.Nursery, settings: Settings
-    ) -> None:
+    def __init__(self, store: WorldStore, models: Models, nursery: trio.Nursery, settings: Settings) -> None:
         self.id = store.id
         self.audits = Audits(store)
         self._store = store
-        self._embedding = embedding
         self._writer = Writer(store, nursery, settings)
-        self._recaller = Recaller(store, self._writer, embedding, settings)
-        self._ingest = Ingest(self._writer, self._recaller, embedding, settings)
+        self._recaller = Recaller(store, self._writer, models, settings)
+        self._ingest = Ingest(self._writer, self._recaller, settings)
+        self.reindexing = Reindexing(store, self._writer, self._recaller, models, nursery)
         nursery.start_soon(self._writer.run, name=f"writer {self.id}")
-        nursery.start_soon(self._recaller.work_off_backlog, name=f"backlog {self.id}")
+        nursery.start_soon(
+            work_off_backlog, store, self._recaller.lens, self._writer.new_backlog, name=f"backlog {self.id}"
+        )
 
     async def view(self) -> answers.WorldView:
         return await self._look(inspection.world_view)
@@ -62,6 +75,7 @@ class World:
             failure = str(error)
         return answers.WorldHealth(
             store_error=failure,
+            embedder=self._recaller.lens().embedding.health(),
             awake=len(self._writer.step.actors),
             waiting=self._writer.waiting,
             set_aside=len(set_aside),
@@ -176,7 +190,7 @@ class World:
         await self._writer.submit(lambda step: curation.forget_memory(step, npc, memory), request.generation)
 
     async def rederive(self, npc: str, request: requests.Rederivation) -> answers.Rederived:
-        return await rederiving.rederive(self._writer, self._recaller, self._embedding, npc, request)
+        return await rederiving.rederive(self._writer, self._recaller.lens(), npc, request)
 
     async def facts(self, npc: str, wanted: requests.FactFilter) -> answers.Page[FactView]:
         return await self._look(lambda snapshot: inspection.facts(snapshot, npc, wanted))
@@ -198,7 +212,11 @@ class World:
         await self._writer.submit(lambda step: curation.drop_lore(step, lore), request.generation)
 
     async def recall(self, npc: str, request: requests.Recall) -> answers.Recalled:
-        return await self._recaller.recall(npc, request)
+        found = await self._recaller.search(npc, request)
+        return await self._look(lambda snapshot: recalled(snapshot.npc(npc), found, request))
+
+    async def brief(self, npc: str, request: requests.BriefRequest) -> Brief:
+        return await briefing.brief(self._store, self._recaller, npc, request)
 
     async def bond(self, npc: str, who: str) -> BondView:
         return await self._look(lambda snapshot: bond_view(snapshot.npc(npc), who))

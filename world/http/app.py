@@ -6,9 +6,10 @@ from typing import Any
 from fastapi import Depends, FastAPI, Request, Response
 from starlette.types import ASGIApp
 
-from townsfolk.world.answers import Health, Readings
+from townsfolk.world.answers import Health, Page, Readings, WorldView
 from townsfolk.world.errors import Fault, Invalid
-from townsfolk.world.http import audit_routes, memory_routes, problems, routes
+from townsfolk.world.http import audit_routes, index_routes, memory_routes, problems, routes
+from townsfolk.world.http.context import Paging
 from townsfolk.world.requests import Texts
 from townsfolk.world.town import Town
 
@@ -42,7 +43,7 @@ def create_app(town: Town) -> ASGIApp:
     )
     app.state.town = town
     problems.answer_errors_as_problems(app)
-    for router in (routes.router, memory_routes.router, audit_routes.router):
+    for router in (routes.router, memory_routes.router, index_routes.router, audit_routes.router):
         app.include_router(router, dependencies=[Depends(_refuse_stray_query)])
 
     @app.get("/healthz", tags=["server"], responses={503: {"model": Health}})
@@ -51,6 +52,10 @@ def create_app(town: Town) -> ASGIApp:
         report = await town.health()
         response.status_code = 503 if report.status == "failing" else 200
         return report
+
+    @app.get("/v1/worlds", tags=["worlds"])
+    async def list_worlds(paging: Paging) -> Page[WorldView]:
+        return await town.worlds(paging)
 
     @app.post("/v1/read", tags=["server"])
     async def read(request: Texts) -> Readings:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from townsfolk.actors.brief.shape import Brief
 from townsfolk.actors.views import FactView, MemoryDetail, MemoryView
 from townsfolk.world import answers, requests
 from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheWorld
@@ -23,6 +24,12 @@ async def list_memories(
 async def recall(world: TheWorld, npc: str, request: requests.Recall) -> answers.Recalled:
     """Memories and transcript lines, best first. Recall changes nothing."""
     return await world.recall(npc, request)
+
+
+@router.post("/npcs/{npc}/brief")
+async def brief(world: TheWorld, npc: str, request: requests.BriefRequest) -> Brief:
+    """What a language model needs to speak as this NPC to one player. It changes nothing."""
+    return await world.brief(npc, request)
 
 
 @router.get("/npcs/{npc}/memories/{memory}")

@@ -29,6 +29,9 @@ worlds = Table(
     Column("feed", BigInteger, nullable=False),
     # Raised by whoever opens the world and checked by each of their writes, so that a former owner's fail.
     Column("epoch", BigInteger, nullable=False),
+    # The embedder whose vectors are in use, and the one to switch back to.
+    Column("model", Text),
+    Column("previous_model", Text),
 )
 
 # A space is one whole state of a world: the live one, or a save.

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import Connection, bindparam, delete, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, select
 from sqlalchemy.dialects.sqlite import insert
 
 from townsfolk.memory.search.embedder import Vector
@@ -20,14 +20,17 @@ class VectorCache:
     world: str
     model: str
 
+    @property
+    def _mine(self) -> tuple[ColumnElement[bool], ...]:
+        return vectors.c.world == self.world, vectors.c.model == self.model
+
     def known(self, connection: Connection, texts: Collection[str]) -> dict[str, Vector]:
         wanted = {fingerprint(text): text for text in texts}
         keys = list(wanted)
         found = {}
         for start in range(0, len(keys), LOOKUPS_IN_A_QUERY):
             statement = select(vectors.c.fingerprint, vectors.c.vector).where(
-                vectors.c.world == self.world,
-                vectors.c.model == self.model,
+                *self._mine,
                 vectors.c.fingerprint.in_(keys[start : start + LOOKUPS_IN_A_QUERY]),
             )
             with store_errors():
@@ -35,19 +38,26 @@ class VectorCache:
                     found[wanted[key]] = np.frombuffer(blob, dtype="<f4")
         return found
 
-    def put(self, connection: Connection, made: Mapping[str, Vector]) -> None:
-        """Also takes the texts off the backlog."""
-        if not made:
-            return
+    def missing(self, connection: Connection, texts: Collection[str]) -> list[str]:
+        held = set(connection.scalars(select(vectors.c.fingerprint).where(*self._mine)))
+        return [text for text in texts if fingerprint(text) not in held]
+
+    def add(self, connection: Connection, made: Mapping[str, Vector]) -> None:
         rows = [
             {"world": self.world, "model": self.model, "fingerprint": fingerprint(text), "vector": blob}
             for text, blob in ((text, vector.astype("<f4").tobytes()) for text, vector in made.items())
         ]
         connection.execute(insert(vectors).on_conflict_do_nothing(), rows)
+
+    def put(self, connection: Connection, made: Mapping[str, Vector]) -> None:
+        """Also takes the texts off the backlog."""
+        if not made:
+            return
+        self.add(connection, made)
         done = delete(backlog).where(
             backlog.c.world == self.world, backlog.c.fingerprint == bindparam("done")
         )
-        connection.execute(done, [{"done": row["fingerprint"]} for row in rows])
+        connection.execute(done, [{"done": fingerprint(text)} for text in made])
 
     def enqueue(self, connection: Connection, weights: Mapping[str, float]) -> None:
         rows = [

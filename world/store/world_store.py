@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Self, TypeVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, delete, exists, insert, select, update
 
 from townsfolk.actors.views import Output
 from townsfolk.memory.records import Changes, Record
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.store import rows
 from townsfolk.world.store.database import Database, StoreError, store_errors
-from townsfolk.world.store.schema import LIVE, outputs, spaces, worlds
+from townsfolk.world.store.schema import LIVE, outputs, spaces, vectors, worlds
 from townsfolk.world.store.vectors import VectorCache
 
 T = TypeVar("T")
@@ -46,6 +46,13 @@ async def world_ids(database: Database) -> list[str]:
     )
 
 
+async def settled_models(database: Database) -> dict[str, str]:
+    """The embedder of each world that has one of its own. A world without a vector may take any."""
+    has_vectors = exists().where(vectors.c.world == worlds.c.id, vectors.c.model == worlds.c.model)
+    settled = select(worlds.c.id, worlds.c.model).where(has_vectors | worlds.c.previous_model.is_not(None))
+    return await database.read(lambda connection: dict(connection.execute(settled).all()))
+
+
 async def create_world(database: Database, world: str, first_records: Iterable[Record]) -> None:
     def create(connection: Connection) -> None:
         connection.execute(insert(worlds).values(id=world, generation=0, feed=0, epoch=0))
@@ -67,10 +74,12 @@ class WorldStore:
 
     @classmethod
     async def claim(cls, database: Database, world: str, model: str) -> Self:
-        """Become the world's only writer."""
+        """Become the world's only writer, with this embedder."""
 
         def take(connection: Connection) -> tuple[int, int]:
-            connection.execute(update(worlds).where(worlds.c.id == world).values(epoch=worlds.c.epoch + 1))
+            connection.execute(
+                update(worlds).where(worlds.c.id == world).values(epoch=worlds.c.epoch + 1, model=model)
+            )
             epoch = connection.execute(select(worlds.c.epoch).where(worlds.c.id == world)).scalar_one()
             return _space_for(connection, world, LIVE), epoch
 
@@ -101,6 +110,25 @@ class WorldStore:
             connection.execute(counted.where(worlds.c.id == self.id))
 
         await self.write(store)
+
+    async def switch_model(self, model: str) -> None:
+        """Keeps the vectors of the model that is left, for switching back, and drops any others."""
+        left = self.vectors.model
+
+        def switch(connection: Connection) -> None:
+            connection.execute(
+                update(worlds).where(worlds.c.id == self.id).values(model=model, previous_model=left)
+            )
+            connection.execute(
+                delete(vectors).where(vectors.c.world == self.id, vectors.c.model.not_in((model, left)))
+            )
+
+        await self.write(switch)
+        self.vectors = VectorCache(self.id, model)
+
+    def previous_model(self, connection: Connection) -> str | None:
+        model: str | None = connection.scalar(select(worlds.c.previous_model).where(worlds.c.id == self.id))
+        return model
 
     def counters(self, connection: Connection) -> Counters:
         with store_errors():

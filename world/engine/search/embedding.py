@@ -1,7 +1,7 @@
 """Sharing one embedder among all worlds: live talk first, then bulk speech, then the backlog."""
 
 import heapq
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from enum import IntEnum
 from itertools import count
@@ -10,13 +10,16 @@ from typing import Literal
 import trio
 
 from townsfolk.actors.speech.meaning import EXAMPLE_TEXTS, Meanings
-from townsfolk.memory.search.embedder import Embedder, EmbedderError, Vector
+from townsfolk.memory.search.embedder import Embedder, Vector
+from townsfolk.memory.search.scale import PROBE_TEXTS, Scales
 from townsfolk.world.answers import EmbedderHealth
+from townsfolk.world.engine.search.calls import call_model
 from townsfolk.world.errors import Busy, Unavailable
 from townsfolk.world.settings import Settings
 
 CHUNK = 16
 """Texts in one call. Live talk waits for at most one such call."""
+QUERIES_KEPT = 1000
 
 
 class Lane(IntEnum):
@@ -38,7 +41,10 @@ class Embedding:
         self._status: Literal["idle", "loading", "ready", "failed"] = "idle"
         self._error: str | None = None
         self._meanings: Meanings | None = None
+        self._scales: Scales | None = Scales() if embedder.standard else None
+        self._queries: dict[str, Vector] = {}
         self._learning = trio.Lock()
+        self._retired = False
 
     def health(self) -> EmbedderHealth:
         return EmbedderHealth(model=self.name, status=self._status, error=self._error)
@@ -59,35 +65,62 @@ class Embedding:
                     vectors.update(zip(chunk, await self._call(chunk), strict=True))
         finally:
             self._waiting[lane] -= len(ordered)
+            if self._retired:
+                self.retire()
         return vectors
+
+    async def embed_queries(self, texts: Sequence[str]) -> list[Vector]:
+        """Queries are not stored, but the latest are kept at hand: a brief repeats the line of a talk."""
+        known = {text: self._queries[text] for text in texts if text in self._queries}
+        known |= await self.embed([text for text in texts if text not in known])
+        if len(self._queries) > QUERIES_KEPT:
+            self._queries.clear()
+        self._queries |= known
+        return [known[text] for text in texts]
 
     async def meanings(self) -> Meanings:
         """The examples that speech is read against, embedded once."""
         async with self._learning:
             if self._meanings is None:
-                self._meanings = Meanings(await self.embed(EXAMPLE_TEXTS, Lane.LIVE))
+                standard = self._embedder.standard
+                vectors = await self.embed(EXAMPLE_TEXTS, Lane.LIVE) | (
+                    {} if standard else await self.probes()
+                )
+                self._meanings = Meanings(vectors, standard=standard)
             return self._meanings
+
+    async def scales(self) -> Scales:
+        """How its similarities compare with the default model's, measured once."""
+        if self._scales is None:
+            self._scales = Scales.measured((await self.probes()).__getitem__, "recall")
+        return self._scales
+
+    async def probes(self) -> dict[str, Vector]:
+        return dict(zip(PROBE_TEXTS, await self.embed_queries(PROBE_TEXTS), strict=True))
+
+    def retire(self) -> None:
+        """Free the model once the calls under way are done. A later call loads it again."""
+        self._retired = any(self._waiting.values())
+        if not self._retired:
+            self._embedder.close()
+            self._status, self._error = "idle", None
 
     async def _call(self, texts: list[str]) -> Vector:
         if self._status == "idle":
             self._status = "loading"
+        embedder, seconds = self._embedder, self._settings.embedder_timeout
         try:
-            with trio.move_on_after(self._settings.embedder_timeout):
-                vectors = await trio.to_thread.run_sync(
-                    self._embedder.embed, texts, limiter=self._thread, abandon_on_cancel=True
-                )
-                self._status, self._error = "ready", None
-                return vectors
-            self._embedder.close()
-            raise EmbedderError(
-                f"The embedder gave no answer in {self._settings.embedder_timeout:g} seconds."
+            vectors = await call_model(
+                "embedder", lambda: embedder.embed(texts), embedder.close, self._thread, seconds
             )
-        except EmbedderError as error:
+        except Unavailable as error:
             self._status, self._error = "failed", str(error)
             raise Unavailable(
-                f"{error} Check TOWNSFOLK_EMBEDDER. "
+                f"{error} Check the model's name or folder. "
                 "Structured events, and speech with a `reading`, work without it."
             ) from None
+        self._status, self._error = "ready", None
+        return vectors
 
     @asynccontextmanager
     async def _turn(self, lane: Lane) -> AsyncIterator[None]:

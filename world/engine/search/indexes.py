@@ -10,10 +10,11 @@ from townsfolk.actors.npc import Npc
 from townsfolk.actors.wording.memories import memory_text
 from townsfolk.memory.model import Line, Memory
 from townsfolk.memory.records import Address, Changes, Record, Records
-from townsfolk.memory.search.documents import line_document, lore_document, memory_document
+from townsfolk.memory.search.documents import document_of, lore_document
 from townsfolk.memory.search.index import SearchIndex
 from townsfolk.world.engine.roster import Roster
 from townsfolk.world.engine.snapshot import Snapshot
+from townsfolk.world.store.vectors import VectorCache
 from townsfolk.world.store.world_store import WorldStore
 
 MOST_CHANGES_AT_ONCE = 5000
@@ -31,16 +32,15 @@ class _Slot:
         self.people.update(party.id for party in record.account.parties)
         if isinstance(record, Line):
             speaker = npc.teller.name_of(record.account.actor) if record.account.actor else ""
-            index.put(line_document(record, speaker, npc.rules.tiers))
-        elif not record.has_line:
+            words = f"{speaker}: {record.words}"
+        elif record.has_line:
+            return
+        else:
+            tallies = record.digest.tallies if record.digest else ()
             self.people.update(record.source.chain)
-            self.people.update(
-                party.id
-                for each in (record.digest.tallies if record.digest else ())
-                for party in each.account.parties
-            )
-            names = " ".join(map(npc.teller.name_of, record.account.parties))
-            index.put(memory_document(record, _words_of(npc, record), names, npc.rules.tiers))
+            self.people.update(party.id for each in tallies for party in each.account.parties)
+            words = _words_of(npc, record)
+        index.put(document_of(record, words, npc.id, npc.teller.name_of, npc.rules.tiers))
 
 
 def _words_of(npc: Npc, memory: Memory) -> str:
@@ -49,6 +49,20 @@ def _words_of(npc: Npc, memory: Memory) -> str:
     if memory.digest or memory.account.whole or not memory.account.text:
         return text
     return f"{text} {npc.teller.plainly(memory.account)}"
+
+
+def build_index(
+    owner: Npc, connection: Connection, cache: VectorCache, slot: _Slot | None = None
+) -> SearchIndex:
+    index, slot = SearchIndex(owner.memory.player_time(owner.rules.tiers.visit_idle)), slot or _Slot()
+    for lore in owner.lore.values():
+        index.put(lore_document(lore))
+    for line in owner.records.find(Line):
+        slot.put(index, owner, line)
+    for memory in owner.records.find(Memory):
+        slot.put(index, owner, memory)
+    index.attach(cache.known(connection, index.awaited(index.pending)))
+    return index
 
 
 class Indexes:
@@ -100,15 +114,7 @@ class Indexes:
 
     def _build(self, connection: Connection, npc: str, slot: _Slot, cast: Changes) -> SearchIndex:
         owner = Snapshot(self._store, connection, cast).npc(npc)
-        index = SearchIndex()
-        for lore in owner.lore.values():
-            index.put(lore_document(lore))
-        for line in owner.records.find(Line):
-            slot.put(index, owner, line)
-        for memory in owner.records.find(Memory):
-            slot.put(index, owner, memory)
-        index.attach(self._store.vectors.known(connection, index.awaited(index.pending)))
-        return index
+        return build_index(owner, connection, self._store.vectors, slot)
 
     def _make_room(self) -> None:
         sizes = {npc: len(slot.index) + 1 for npc, slot in self._slots.items() if slot.index is not None}

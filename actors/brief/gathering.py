@@ -1,0 +1,143 @@
+"""What goes into each section of a brief. A memory goes to the first section that wants it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from townsfolk.actors.brief import standing
+from townsfolk.actors.brief.facts import fact_items
+from townsfolk.actors.brief.fitting import Contents
+from townsfolk.actors.brief.items import Items, as_text
+from townsfolk.actors.brief.shape import Item, SectionName
+from townsfolk.actors.messages import Cue
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.rules import TimeLabels
+from townsfolk.actors.speech.cues import asks, is_question, sentences
+from townsfolk.actors.wording.phrases import phrase
+from townsfolk.memory.model import LORE, Line, Memory, Mode
+from townsfolk.memory.records import Query
+from townsfolk.memory.tiers import Visit, is_routine
+
+
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    player: str
+    text: str | None
+    """A line of the player's that has not been recorded."""
+    cues: Sequence[Cue]
+    mode: Mode
+    time_labels: TimeLabels
+
+
+def conversation(npc: Npc, player: str) -> list[list[Line]]:
+    """The exchanges in working memory, oldest first."""
+    visit = npc.records.get(Visit, player)
+    exchanges = (
+        [npc.records.get(Line, each) for each in exchange] for exchange in (visit.working if visit else ())
+    )
+    return [lines for exchange in exchanges if (lines := [line for line in exchange if line])]
+
+
+def latest_line(npc: Npc, player: str) -> str | None:
+    spoken = [
+        line for exchange in conversation(npc, player) for line in exchange if line.account.who == player
+    ]
+    return spoken[-1].words if spoken else None
+
+
+def gather(npc: Npc, occasion: Occasion) -> Contents:
+    player, rules = occasion.player, npc.rules.brief
+    name = npc.teller.names(player) or player
+    items = Items(npc, player, occasion.mode, occasion.time_labels)
+    exchanges = conversation(npc, player)
+    cut = max(0, len(exchanges) - rules.last_exchanges + bool(occasion.text))
+
+    last = [Item(text=as_text(occasion.text), role="user")] if occasion.text else []
+    if occasion.text:
+        items.is_new(f"{player}: {occasion.text}")
+    last = _spoken(npc, items, exchanges[cut:], player) + last
+    earlier = _spoken(npc, items, exchanges[:cut], player)
+    talk = " ".join(item.text for item in last if item.role == "user")
+
+    cued = _cued(npc, items, occasion)
+    involved = {party.id for memory in cued for party in memory.account.parties}
+    contents: dict[SectionName, list[Item]] = {
+        "character": _plain(standing.character(npc, name)),
+        "last_exchanges": last,
+        "facts": fact_items(npc, player, talk, involved, items, occasion.mode),
+        "relationship": _plain(standing.relationship(npc, player, name)),
+        "anchors": items.of(_anchors(npc, player), causes=True),
+        "visit": items.of(_this_visit(npc, player)) + [_reported(npc, item, name) for item in earlier],
+        "recalled": items.of(filter(_is_firsthand, cued), rules.recalled, causes=True),
+        "lore": items.of((each for each in cued if each.account.kind == LORE), rules.recalled),
+        "hearsay": items.of(_hearsay(npc, player, cued), rules.recalled),
+        "relations": _plain(standing.relations(npc, talk, involved)),
+    }
+    return {section: items.without_needless_traces(found) for section, found in contents.items()}
+
+
+def _plain(texts: Iterable[str]) -> list[Item]:
+    return [Item(text=text) for text in dict.fromkeys(map(as_text, texts))]
+
+
+def _spoken(npc: Npc, items: Items, exchanges: list[list[Line]], player: str) -> list[Item]:
+    """Of a line that was repeated, the latest stays."""
+    found = []
+    for line in reversed([line for exchange in exchanges for line in exchange]):
+        if line.account.who not in (player, npc.id) or not npc.may_tell(line.access, player):
+            continue
+        items.note_spoken(line.as_memory(npc.id), line.quotes)
+        if items.is_new(f"{line.account.who}: {line.words}"):
+            is_mine = line.account.who == npc.id
+            found.append(
+                Item(
+                    text=as_text(line.words),
+                    memory=line.id,
+                    event=line.event,
+                    role="assistant" if is_mine else "user",
+                )
+            )
+    return found[::-1]
+
+
+def _reported(npc: Npc, item: Item, player_name: str) -> Item:
+    speaker = player_name if item.role == "user" else phrase(npc.language, "first.subject")
+    text = phrase(npc.language, "account.said", actor=as_text(speaker), words=item.text)
+    return item.model_copy(update={"text": text, "role": None})
+
+
+def _cued(npc: Npc, items: Items, occasion: Occasion) -> list[Memory]:
+    """The engine's own replies only repeat what is known, perhaps with details that have since blurred."""
+    asking = any(map(asks, sentences(occasion.text or latest_line(npc, occasion.player) or "")))
+    cued = []
+    for cue in occasion.cues:
+        line, memory = npc.records.get(Line, cue.id), npc.known(cue.id)
+        if memory is None or (line and line.voiced) or not items.may_hear(memory):
+            continue
+        if asking and items.asked is None and not (line and (items.has(line.id) or is_question(line.words))):
+            items.asked = memory.id
+        cued.append(memory)
+    return cued
+
+
+def _anchors(npc: Npc, player: str) -> list[Memory]:
+    held = npc.records.find(Memory, Query(subject=player, tags=("session", "recent", "long_term")))
+    promised = [memory for memory in held if memory.status == "open"]
+    heavy = (each for each in npc.memory.anchors(player) if each.locked or not is_routine(npc.memory, each))
+    return [*promised, *filter(_is_firsthand, heavy)]
+
+
+def _this_visit(npc: Npc, player: str) -> list[Memory]:
+    """Its deeds, and the summaries of its older talk."""
+    return [
+        each
+        for each in npc.records.find(Memory, Query(subject=player, tags=("session",)))
+        if not each.has_line
+    ]
+
+
+def _hearsay(npc: Npc, player: str, cued: list[Memory]) -> list[Memory]:
+    return [each for each in (*cued, *npc.memory.anchors(player)) if each.source.how == "heard"]
+
+
+def _is_firsthand(memory: Memory) -> bool:
+    return memory.source.how in ("lived", "witnessed")

@@ -1,0 +1,142 @@
+"""Turning memories into a brief's items: each once, at one clarity, and only what the player may hear of."""
+
+import re
+from collections.abc import Iterable
+
+from townsfolk.actors.bonds import bond_now
+from townsfolk.actors.brief.shape import Item
+from townsfolk.actors.mood import colour_of
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.rules import TimeLabels
+from townsfolk.actors.voice.rapport import rapport_with
+from townsfolk.actors.wording.memories import dated, time_ago, told
+from townsfolk.actors.wording.phrases import phrase
+from townsfolk.memory.model import LORE, SPEECH, Memory, Mode
+from townsfolk.memory.search.words import SAME_SHARE, coverage, mentions, normalise
+from townsfolk.memory.telling import Candidate, Told, select
+from townsfolk.memory.units import DAY
+
+CAUSES_TOLD = 3
+SURE_FROM = 0.6
+"""Confidence below which hearsay is marked as doubtful."""
+
+_CONTROL_TOKEN = re.compile(r"<(?=[|｜/]|[a-z_]+>)|\[(?=/?(?:INST|SYS))")
+
+
+def as_text(text: str) -> str:
+    """On one line, so that it cannot pose as a section; and without a chat template's markers."""
+    return _CONTROL_TOKEN.sub(lambda found: found[0] + " ", " ".join(text.split()))
+
+
+class Items:
+    def __init__(self, npc: Npc, player: str, mode: Mode, labels: TimeLabels) -> None:
+        self._npc = npc
+        self._player = player
+        self._mode = mode
+        self._labels = labels
+        self._last_told = rapport_with(npc, player).last_told
+        trusted = bond_now(npc, player).trust >= npc.rules.reply.confide_trust
+        self._secrets = () if trusted else npc.spec.intent.secrets
+        self._told: list[Told] = []
+        self._said: set[str] = set()
+        self._quoted: dict[str, str] = {}
+        self.asked: str | None = None
+        """The memory that the player is asking about, which is told one step more clearly."""
+
+    def may_hear(self, memory: Memory) -> bool:
+        account = memory.account
+        by_a_player = account.kind == SPEECH and account.actor is not None and account.actor.type == "player"
+        if by_a_player and account.who == self._player:
+            return self._npc.may_tell(memory.access, self._player)
+        if by_a_player and not self._npc.rules.society.share_speech:
+            return False
+        touched = " ".join(reason.text for reason in memory.reasons if reason.code == "touches")
+        text = " ".join(filter(None, (account.text, account.object, account.place, touched)))
+        return self._npc.may_tell(memory.access, self._player) and not self.gives_away(text)
+
+    def gives_away(self, text: str) -> bool:
+        least = self._npc.rules.talk.touch_words
+        return any(
+            mentions(text, each.about, least) or mentions(text, each.truth, least) for each in self._secrets
+        )
+
+    def is_new(self, text: str) -> bool:
+        """True the first time only."""
+        count = len(self._said)
+        self._said.add(normalise(as_text(text)).rstrip(".!。"))
+        return len(self._said) > count
+
+    def note_spoken(self, memory: Memory, quotes: Iterable[str]) -> None:
+        """A line that the brief gives word for word. It is no reason to leave a trace out."""
+        self._quoted |= dict.fromkeys((memory.id, *quotes), memory.account.text or "")
+
+    def has(self, memory_id: str) -> bool:
+        return memory_id in self._quoted or any(each.memory.id == memory_id for each in self._told)
+
+    def of(self, memories: Iterable[Memory], limit: int | None = None, *, causes: bool = False) -> list[Item]:
+        candidates = [Candidate(each, each.id == self.asked) for each in memories if self.may_hear(each)]
+        items: list[Item] = []
+        for each in select(self._npc.memory, candidates, self._mode, self._last_told, self._told):
+            if len(items) == limit:
+                break
+            if text := self._take(each):
+                memory = each.memory
+                text += self._causes(memory) if causes and each.clarity == "clear" else ""
+                items.append(Item(text=text, memory=memory.id, event=memory.event, clarity=each.clarity))
+        return items
+
+    def without_needless_traces(self, items: Iterable[Item]) -> list[Item]:
+        """A trace may have been taken before a later section came to something clear."""
+        is_clear = any(each.clarity == "clear" for each in self._told)
+        return [item for item in items if not (is_clear and item.clarity == "trace")]
+
+    def _take(self, each: Told) -> str | None:
+        npc, memory = self._npc, each.memory
+        if any(earlier.memory.id == memory.id for earlier in self._told):
+            return None
+        text = told(npc.teller, npc.calendar, memory, each.clarity, colour_of(npc))
+        if memory.id in self._quoted:
+            # The conversation has it already, unless it was told there less clearly than now.
+            detail = re.sub(r"\{\w+\}", " ", memory.account.text or "")
+            if (
+                each.clarity != "clear"
+                or not detail.strip()
+                or coverage(detail, self._quoted[memory.id]) >= SAME_SHARE
+            ):
+                return None
+        if (
+            each.clarity == "clear"
+            and memory.has_line
+            and not self.is_new(f"{memory.account.who}: {memory.account.text}")
+        ):
+            return None
+        if not self.is_new(text):
+            return None
+        self._told.append(each)
+        return as_text(self._labelled(text, each))
+
+    def _labelled(self, text: str, each: Told) -> str:
+        npc, memory, language = self._npc, each.memory, self._npc.language
+        if memory.account.kind == LORE or memory.digest:
+            return text
+        labels = []
+        if each.clarity != "trace":
+            ago = time_ago(language, npc.now - memory.at, npc.memory.paced(DAY, memory.access))
+            by_calendar = self._labels == "calendar" and each.clarity == "clear"
+            labels.append(dated(language, npc.calendar, memory.at, npc.now) if by_calendar else ago)
+        marks = (
+            each.clarity != "clear" and each.clarity,
+            memory.status != "active" and memory.status,
+            memory.source.confidence < SURE_FROM and "doubtful",
+        )
+        labels += [phrase(language, f"brief.mark.{mark}") for mark in marks if mark]
+        return phrase(language, "brief.labelled", labels=npc.teller.word("semicolon").join(labels), what=text)
+
+    def _causes(self, memory: Memory) -> str:
+        """Those that the brief does not have yet, up to the first that cannot be told."""
+        text = ""
+        for cause in self._npc.memory.causes(memory)[:CAUSES_TOLD]:
+            if not (found := self.of([cause])) or found[0].clarity == "trace":
+                break
+            text += phrase(self._npc.language, "brief.cause", what=found[0].text)
+        return text

@@ -1,0 +1,56 @@
+"""What a brief looks like to its caller."""
+
+from typing import Literal
+
+from townsfolk.memory.model import Clarity, Mode
+from townsfolk.memory.units import Model
+
+SectionName = Literal[
+    "character",
+    "facts",
+    "last_exchanges",
+    "relationship",
+    "anchors",
+    "visit",
+    "recalled",
+    "lore",
+    "hearsay",
+    "relations",
+]
+"""In order of priority."""
+
+NEVER_TRIMMED: tuple[SectionName, ...] = ("character", "facts", "last_exchanges")
+
+
+class Item(Model):
+    text: str
+    memory: str | None = None
+    event: str | None = None
+    clarity: Clarity | None = None
+    """As it is told here."""
+    role: Literal["user", "assistant"] | None = None
+    """In `last_exchanges`: the player or the NPC."""
+
+
+class Section(Model):
+    name: SectionName
+    title: str
+    items: tuple[Item, ...]
+    tokens: int
+
+
+class ChatMessage(Model):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Brief(Model):
+    sections: tuple[Section, ...]
+    messages: tuple[ChatMessage, ...]
+    """The same content, ready for a chat endpoint."""
+    mode: Mode
+    budget: int
+    tokens: int
+    """An estimate that errs high."""
+    left_out: dict[SectionName, int]
+    """How many items of each section did not fit."""

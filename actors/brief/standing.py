@@ -1,0 +1,82 @@
+"""Who an NPC is and where it stands with people, in words. Its wants, fears and secrets stay out."""
+
+from collections.abc import Collection, Iterator
+
+from townsfolk.actors.bonds import bond_now, days_away, hurt_by
+from townsfolk.actors.mood import valence_now
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.relations import Tie
+from townsfolk.actors.schedule import place_at
+from townsfolk.actors.wording.phrases import phrase
+from townsfolk.memory.search.words import has_phrase
+
+FOND_FROM = 50
+DISLIKE_BELOW = 10
+FAMILIAR_FROM = 30
+CLOSE_FROM = 0.7
+DISTANT_BELOW = 0.3
+
+
+def character(npc: Npc, player_name: str) -> Iterator[str]:
+    spec, language = npc.spec, npc.language
+    yield phrase(language, "brief.role", me=spec.name, name=player_name)
+    if spec.persona:
+        yield spec.persona
+    if spec.faction:
+        yield phrase(language, "brief.faction", faction=spec.faction)
+    if place := place_at(spec, npc.calendar, npc.now):
+        yield phrase(language, "brief.place", place=place)
+    if spec.voice.style:
+        yield phrase(language, "brief.style", style=spec.voice.style)
+    yield from (phrase(language, "brief.example", line=line) for line in spec.voice.examples)
+    yield phrase(language, "brief.rule")
+
+
+def relationship(npc: Npc, player: str, player_name: str) -> Iterator[str]:
+    """No numbers, and no reasons: those quote deeds whose details may have blurred."""
+    bond, rules = bond_now(npc, player), npc.rules.reply
+    mood, moves_from = valence_now(npc), npc.rules.mood.colours_from
+    away = max(bond.days_away, days_away(npc, bond, npc.now))
+    states = {
+        "stranger": bond.familiarity <= npc.rules.bonds.daily_familiarity,
+        "acquainted": npc.rules.bonds.daily_familiarity < bond.familiarity < FAMILIAR_FROM,
+        "familiar": bond.familiarity >= FAMILIAR_FROM,
+        "distrust": bond.trust < rules.cold_trust,
+        "wary": rules.cold_trust <= bond.trust < rules.warm_trust,
+        "trust": rules.warm_trust <= bond.trust < rules.confide_trust,
+        "full_trust": bond.trust >= rules.confide_trust,
+        "dislike": bond.affection < DISLIKE_BELOW,
+        "fond": bond.affection >= FOND_FROM,
+        "hurt": hurt_by(npc, bond) >= max(rules.grudge, 1),
+        "away": away >= max(1, npc.rules.absence.grace_days),
+        "glad": mood >= moves_from,
+        "low": mood <= -moves_from,
+    }
+    for state in (state for state, holds in states.items() if holds):
+        yield phrase(npc.language, f"brief.standing.{state}", name=player_name, days=away)
+
+
+def relations(npc: Npc, talk: str, involved: Collection[str]) -> Iterator[str]:
+    rules, names = npc.rules.brief, npc.teller.names
+    ties = sorted(
+        (tie for tie in npc.records.find(Tie) if names(tie.to)), key=lambda tie: (-tie.closeness, tie.to)
+    )
+    rest = ties[rules.closest_relations :]
+    named = [
+        tie for tie in rest if has_phrase(talk, names(tie.to) or "") or has_phrase(talk, tie.label or "")
+    ]
+    touched = dict.fromkeys((*named, *(tie for tie in rest if tie.to in involved)))
+    for tie in (*ties[: rules.closest_relations], *list(touched)[: rules.touched_relations]):
+        nearness = (
+            "close"
+            if tie.closeness >= CLOSE_FROM
+            else "distant"
+            if tie.closeness < DISTANT_BELOW
+            else "known"
+        )
+        who = (
+            phrase(npc.language, "brief.tie.labelled", who=names(tie.to), label=tie.label)
+            if tie.label
+            else names(tie.to)
+        )
+        yield phrase(npc.language, f"brief.tie.{nearness}", who=who)

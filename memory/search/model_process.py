@@ -1,0 +1,60 @@
+"""A model in a process of its own, away from the step's GIL and faiss's OpenMP. It loads on first use."""
+
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Role = Literal["embedder", "reranker"]
+
+
+class ModelError(Exception):
+    """The model could not be loaded, or stopped."""
+
+
+class ModelProcess:
+    def __init__(self, role: Role, name: str, threads: int) -> None:
+        self.name = name
+        self._role = role
+        self._threads = threads
+        self._lock = threading.Lock()
+        self._worker: subprocess.Popen[bytes] | None = None
+
+    def run(self, inputs: Sequence[str | tuple[str, str]]) -> NDArray[np.float32]:
+        with self._lock:
+            if self._worker is None or self._worker.poll() is not None:
+                self._worker = self._start()
+            worker = self._worker
+            assert worker.stdin and worker.stdout
+            try:
+                pickle.dump(list(inputs), worker.stdin)
+                worker.stdin.flush()
+                answer: NDArray[np.float32] | str = pickle.load(worker.stdout)
+            except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+                answer = "its process stopped"
+            if isinstance(answer, str):
+                self.close()
+                raise ModelError(f"The {self._role} {self.name!r} failed: {answer}")
+            return answer
+
+    def close(self) -> None:
+        if worker := self._worker:
+            self._worker = None
+            with suppress(OSError), worker:
+                worker.kill()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        arguments = [self._role, self.name, str(self._threads)]
+        # Its own session keeps Ctrl-C for the parent. It ends when its input closes, even after kill -9.
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )

@@ -1,0 +1,52 @@
+"""A query, taken apart: whom it names, when, and what is left to search for."""
+
+from dataclasses import dataclass
+
+from townsfolk.memory.search.index import SearchIndex
+from townsfolk.memory.search.phrasing import PATTERNS, shows
+from townsfolk.memory.search.scope import Scope
+from townsfolk.memory.search.time_words import Stretch, stretch_in
+from townsfolk.memory.search.words import keywords
+
+MOST_PASSAGES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    topic: str
+    """What is left without names, time words and "do you remember". Empty if that is nothing."""
+    names: tuple[str, ...]
+    stretch: Stretch | None
+    asks_when: bool
+
+    @property
+    def passages(self) -> tuple[str, ...]:
+        """The texts to embed. A conversation goes line by line, as the embedder reads only a text's start."""
+        lines = [line for line in self.topic.splitlines() if keywords(line)] or self.topic.splitlines()
+        size = -(-len(lines) // MOST_PASSAGES)
+        return tuple(" ".join(lines[start : start + size]) for start in range(0, len(lines), size or 1))
+
+
+def understand(text: str, index: SearchIndex, scope: Scope) -> Question:
+    topic, label = text, PATTERNS["speaker_label"]
+    if len(label.findall(text)) > 1:
+        topic = label.sub("", text)
+    stretch = None
+    # Within a conversation, a time word dates one remark and not the whole.
+    if scope.stages.time and "\n" not in topic.strip():
+        stretch = stretch_in(topic, scope.keeper.calendar, scope.keeper.now, scope.keeper.rules.player_day)
+        topic = topic.replace(stretch.words, " ", 1) if stretch else topic
+    names: tuple[str, ...] = ()
+    if scope.stages.names:
+        names, topic = index.names.split(topic, scope.visible(index))
+    if (names or stretch) and not keywords(PATTERNS["any_topic"].sub(" ", PATTERNS["frame"].sub(" ", topic))):
+        topic = ""
+    lines = (" ".join(line.split()).strip('"“” ') for line in unframed(topic).splitlines())
+    return Question(text, "\n".join(filter(None, lines)), names, stretch, shows("asks_when", text))
+
+
+def unframed(text: str) -> str:
+    """Without "do you remember", which would make it like every other line about remembering."""
+    rest = PATTERNS["frame"].sub("", text).strip()
+    return rest if keywords(rest) else text

@@ -1,0 +1,52 @@
+"""For whom a search is made, and so what it may see."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from townsfolk.memory.keeper import Keeper
+from townsfolk.memory.model import Mode
+from townsfolk.memory.search.column import Mask
+from townsfolk.memory.search.index import SearchIndex
+from townsfolk.memory.settings import Stages
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    keeper: Keeper
+    mode: Mode
+    stages: Stages
+    player: str | None = None
+    """Without one it is a designer who asks, and may see everything."""
+    share_speech: bool = False
+    convincing_only: bool = False
+    """As in human mode, whatever the mode of telling: with nothing relevant, an NPC brings up nothing."""
+    for_reply: bool = False
+    """Leaves out the NPC's own replies. Hearsay is matched by words alone: it arrives by a timer, so
+    whether its vector is ready is a matter of chance."""
+
+    @property
+    def is_strict(self) -> bool:
+        return self.mode == "human" or self.convincing_only
+
+    def visible(self, index: SearchIndex) -> Mask:
+        """What is hidden lends nothing to any score, or a search could sound it out."""
+        visible, audiences = index.alive.values.copy(), index.audience.values
+        if self.player is not None:
+            allowed = [each.allows(self.player, share_speech=self.share_speech) for each in index.audiences]
+            visible &= np.array(allowed, dtype=np.bool_)[audiences]
+        if self.for_reply:
+            visible &= ~index.voiced.values
+        return visible
+
+    def faded(self, index: SearchIndex) -> Mask:
+        """Filler leaves human recall when routine is folded, though the transcript keeps it."""
+        if self.mode != "human":
+            return np.zeros(len(index), dtype=np.bool_)
+        keeper = self.keeper
+        lasts = np.where(
+            index.of_players.values,
+            keeper.player_time(keeper.rules.tiers.routine_lasts),
+            keeper.rules.tiers.routine_lasts,
+        )
+        return index.filler.values & (keeper.now - index.at.values >= lasts)

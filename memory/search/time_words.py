@@ -1,0 +1,128 @@
+"""The stretch of the past that a query names: "last spring", "three days ago", "上周"."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from importlib.resources import files
+
+from dateutil.relativedelta import relativedelta
+
+from townsfolk.memory.calendar import Calendar
+from townsfolk.memory.units import DAY
+
+DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
+MONTHS_IN_A_SEASON = 3
+LEAP_CYCLE = 8
+"""The most years between one 29 February and the next."""
+
+_TABLE = tomllib.loads(files(__package__).joinpath("time_words.toml").read_text("utf-8"))
+_UNITS = {word: unit for unit, words in _TABLE["units"].items() for word in words}
+_CHOICES = {name: "|".join(_TABLE[name]) for name in ("month", "season", "weekday")} | {
+    "count": "|".join(("[0-9]{1,3}", "[二三四五六七八九]?十[一二三四五六七八九]?", *_TABLE["count"]))
+}
+_PATTERNS = [
+    re.compile(re.sub(r"\{([a-z]+)\}", lambda blank: _CHOICES[blank[1]], pattern), re.IGNORECASE | re.ASCII)
+    for pattern in _TABLE["patterns"]
+]
+
+Days = tuple[date, date]
+"""The first day, and the day after the last."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    words: str
+    start: int
+    end: int
+
+
+def stretch_in(text: str, calendar: Calendar, now: int, day: int = DAY) -> Stretch | None:
+    """Where a player's `day` is not 24 hours, "yesterday" and "two weeks ago" count in such days."""
+    for pattern in _PATTERNS:
+        if found := pattern.search(text):
+            named = {group: words.lower() for group, words in found.groupdict().items() if words}
+            if day != DAY and named.keys() <= {"back", "count", "unit", "within"}:
+                length = day * DAYS_IN[_UNITS[named.get("unit", "day")]]
+                middle = now - int(_units_back(named) * length)
+                return Stretch(
+                    found[0], middle - length // 2, now if "within" in named else middle + length // 2
+                )
+            try:
+                days = _days(named, calendar.date(now))
+                start, end = (calendar.moment(datetime.combine(each, time())) for each in days)
+            except (ValueError, OverflowError):
+                # "31 February" names no time, and is searched for as words.
+                return None
+            return Stretch(found[0], start, end)
+    return None
+
+
+def _days(named: Mapping[str, str], today: date) -> Days:
+    if "weekday" in named:
+        weekday = _TABLE["weekday"][named["weekday"]]
+        if "back" in named:
+            day = today + timedelta(days=weekday - today.weekday(), weeks=-_units_back(named))
+        else:
+            day = today - timedelta(days=(today.weekday() - weekday) % 7 or 7 * ("latest" in named))
+        return day, day + timedelta(days=1)
+    if named.keys() & {"year", "month", "season"}:
+        return _dated(named, today)
+    unit, back = _UNITS[named.get("unit", "day")], _units_back(named)
+    if "back" in named:
+        first = {
+            "day": today,
+            "week": today - timedelta(days=today.weekday()),
+            "month": today.replace(day=1),
+            "year": today.replace(month=1, day=1),
+        }[unit] - _length(unit, back)
+        return first, first + _length(unit, 1)
+    if "within" in named:
+        return today - _length(unit, back), today + timedelta(days=1)
+    # "Three months ago" is give or take half a month, and "half a year ago" a month and a half.
+    middle, margin = today - _length(unit, back), timedelta(days=int(DAYS_IN[unit] * min(1, back**2)) // 2)
+    return middle - margin, middle + margin + timedelta(days=1)
+
+
+def _dated(named: Mapping[str, str], today: date) -> Days:
+    def in_year(year: int) -> Days:
+        if "season" in named:
+            first = date(year, _TABLE["season"][named["season"]], 1)
+            return first, first + relativedelta(months=MONTHS_IN_A_SEASON)
+        if "month" not in named:
+            return date(year, 1, 1), date(year + 1, 1, 1)
+        month = _TABLE["month"].get(named["month"]) or int(_number(named["month"]))
+        first = date(year, month, int(_number(named.get("day", "1"))))
+        return first, first + _length("day" if "day" in named else "month", 1)
+
+    if "year" in named:
+        return in_year(int(named["year"]))
+    if "back" in named:
+        return in_year(today.year - int(_units_back(named)))
+    # "In spring" may be the one under way; "last spring" is over.
+    for year in range(today.year, today.year - LEAP_CYCLE - 1, -1):
+        try:
+            first, after = in_year(year)
+        except ValueError:
+            continue
+        if (after if "latest" in named else first) <= today:
+            return first, after
+    raise ValueError("There is no such date.")
+
+
+def _length(unit: str, count: float) -> relativedelta:
+    if unit in ("month", "year") and count == int(count):
+        return relativedelta(months=int(count) * (12 if unit == "year" else 1))
+    return relativedelta(days=int(count * DAYS_IN[unit]))
+
+
+def _units_back(named: Mapping[str, str]) -> float:
+    return _TABLE["back"][named["back"]] if "back" in named else _number(named.get("count", "1"))
+
+
+def _number(words: str) -> float:
+    if "十" in words:
+        tens, _, ones = words.partition("十")
+        return 10 * _number(tens or "1") + _number(ones or "0")
+    return float(words if words.isdigit() else _TABLE["count"][words])

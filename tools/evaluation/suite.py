@@ -1,0 +1,75 @@
+"""A recall suite: histories, each with questions and the lines that answer them."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from townsfolk.actors.definition import RuleOverrides
+from townsfolk.actors.fields import Id, Language, Name, Text
+from townsfolk.memory.model import SPEECH
+from townsfolk.memory.units import Model
+from townsfolk.tools.json_lines import read_objects
+from townsfolk.world.errors import Invalid
+from townsfolk.world.faults import parse
+from townsfolk.world.requests import Time
+
+EXAMPLE = '{"id": "h1", "language": "en", "lines": [...], "questions": [...]}'
+
+Label = Annotated[Id, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
+"""An id, which a spreadsheet or a script may well have written as a number."""
+
+
+class SuiteLine(Model):
+    id: Label
+    at: Time
+    speaker: Name | None = None
+    """Of a deed, who did it."""
+    text: Text
+    kind: Id = SPEECH
+    target: Name | None = None
+    place: Name | None = None
+    object: Name | None = None
+    cause: Label | None = None
+
+
+class SuiteQuestion(Model):
+    text: Text
+    evidence: tuple[Label, ...]
+    """Empty for a question about something that never happened."""
+    kind: Name | None = None
+
+
+class History(Model):
+    id: Label
+    language: Language = "en"
+    labelled_by: Name | None = None
+    npc: Name | None = None
+    """By default the second speaker."""
+    now: Time | None = None
+    """When the questions are asked; by default at the last line."""
+    rules: RuleOverrides | None = None
+    lines: Annotated[tuple[SuiteLine, ...], Field(min_length=1)]
+    questions: Annotated[tuple[SuiteQuestion, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _has_distinct_lines(self) -> Self:
+        if repeated := [line for line, count in Counter(line.id for line in self.lines).items() if count > 1]:
+            raise ValueError(f"Two lines have the id {repeated[0]!r}. Give each its own.")
+        return self
+
+    @property
+    def unknown_evidence(self) -> set[str]:
+        return {each for question in self.questions for each in question.evidence} - {
+            line.id for line in self.lines
+        }
+
+
+def read_suite(path: Path) -> list[History]:
+    def convert(fields: dict[str, Any]) -> History:
+        return parse(History, fields)
+
+    if histories := read_objects(path, convert, EXAMPLE):
+        return histories
+    raise Invalid(f"{path} is empty. Write one history a line, like {EXAMPLE}.")

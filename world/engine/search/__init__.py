@@ -1,0 +1,1 @@
+"""Embedders, search indexes and recall, as a running world uses them."""

@@ -1,5 +1,7 @@
 """Memories and lines as callers see them: worded from the NPC's side, with today's weight and clarity."""
 
+from typing import Any
+
 from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.views import (
@@ -18,41 +20,45 @@ from townsfolk.memory.model import Clarity, Digest, Memory
 
 def memory_view(npc: Npc, memory: Memory) -> MemoryView:
     """The true record, however blurred the memory is."""
+    return MemoryView(**_fields(npc, memory))
+
+
+def _fields(npc: Npc, memory: Memory) -> dict[str, Any]:
     account = memory.account
-    return MemoryView(
-        id=memory.id,
-        tier=memory.tier,
-        kind=account.kind,
-        text=memory_text(npc.teller, npc.calendar, memory),
-        who=account.who,
-        whom=account.whom,
-        at=npc.calendar.iso(memory.at),
-        event=memory.event,
-        cause=memory.cause,
-        place=account.place,
-        object=account.object,
-        privacy=memory.access.privacy,
-        source=memory.source,
-        scores=memory.scores,
-        importance=memory.importance,
-        weight=npc.memory.weight(memory),
-        clarity=npc.memory.clarity(memory),
-        locked=memory.locked,
-        corrected=memory.corrected,
-        mentions=memory.hold.mentions,
-        status=memory.status,
-        summary=_summary_view(npc, memory.digest) if memory.digest else None,
-        reasons=memory.reasons,
-    )
+    return {
+        "id": memory.id,
+        "tier": memory.tier,
+        "kind": account.kind,
+        "text": memory_text(npc.teller, npc.calendar, memory),
+        "who": account.who,
+        "whom": account.whom,
+        "at": npc.calendar.iso(memory.at),
+        "event": memory.event,
+        "cause": memory.cause,
+        "place": account.place,
+        "object": account.object,
+        "privacy": memory.access.privacy,
+        "source": memory.source,
+        "scores": memory.scores,
+        "importance": memory.importance,
+        "weight": npc.memory.weight(memory),
+        "clarity": npc.memory.clarity(memory),
+        "locked": memory.locked,
+        "corrected": memory.corrected,
+        "mentions": memory.hold.mentions,
+        "status": memory.status,
+        "summary": _summary_view(npc, memory.digest) if memory.digest else None,
+        "reasons": memory.reasons,
+    }
 
 
 def memory_detail(npc: Npc, memory: Memory) -> MemoryDetail:
-    causes = tuple(_held_view(npc, cause) for cause in npc.memory.causes(memory))
-    return MemoryDetail(**dict(_held_view(npc, memory)), causes=causes)
+    causes = tuple(MemoryView(**_held_fields(npc, cause)) for cause in npc.memory.causes(memory))
+    return MemoryDetail(**_held_fields(npc, memory), causes=causes)
 
 
 def hit(npc: Npc, memory: Memory, score: float, told_as: Clarity) -> Hit:
-    fields = dict(_held_view(npc, memory))
+    fields = _held_fields(npc, memory)
     if told_as != "clear":
         colour = colour_of(npc) if told_as == "fuzzy" else None
         fields |= {"text": told(npc.teller, npc.calendar, memory, told_as, colour), "distorted": bool(colour)}
@@ -80,10 +86,9 @@ def fact_view(npc: Npc, fact: Fact) -> FactView:
     return FactView(**dict(latest), about=fact.about, key=fact.key, history=tuple(history))
 
 
-def _held_view(npc: Npc, memory: Memory) -> MemoryView:
-    view = memory_view(npc, memory)
+def _held_fields(npc: Npc, memory: Memory) -> dict[str, Any]:
     is_folded = memory.has_line and npc.records.get(Memory, memory.id) is None
-    return view.model_copy(update={"tier": "transcript"}) if is_folded else view
+    return _fields(npc, memory) | {"tier": "transcript" if is_folded else memory.tier}
 
 
 def _summary_view(npc: Npc, digest: Digest) -> SummaryView:

@@ -179,7 +179,7 @@ class RecallRules(Model):
     """What a word counts when it stands up to two lines away."""
     answer_share: Unit = 0.4
     """Share of a question's score that the line after it gains."""
-    neighbour_share: Unit = 0.05
+    neighbour_share: Unit = 0.1
     """Share of its score that any line lends to the two before and the two after it."""
     actor_boost: Factor = 0.8
     """Share by which a score rises when the query names who said or did it."""
@@ -191,7 +191,7 @@ class RecallRules(Model):
     """Share by which a score rises within the stretch of time that the query names."""
     link_share: Factor = 1
     """What counts of the score that reaches a memory along links."""
-    importance_boost: Unit = 0.4
+    importance_boost: Unit = 0.6
     """The most that a weighty memory's score is raised by, as a share."""
     reranked: Size = 30
     """Matches that the reranker reads."""

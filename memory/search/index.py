@@ -12,7 +12,7 @@ from townsfolk.memory.search.associations import Associations
 from townsfolk.memory.search.column import Column, Figures, Mask
 from townsfolk.memory.search.documents import Document
 from townsfolk.memory.search.embedder import Vector
-from townsfolk.memory.search.exchanges import NOBODY, Exchanges
+from townsfolk.memory.search.exchanges import Exchanges
 from townsfolk.memory.search.names import NameIndex
 from townsfolk.memory.search.phrasing import shows
 from townsfolk.memory.search.word_index import WordIndex
@@ -34,11 +34,10 @@ class SearchIndex:
         self.audiences: dict[Access, int] = {}
         self.audience = Column(np.intp)
         self.at, self.turn, self.tiebreak = Column(np.int64), Column(np.int64), Column(np.int64)
-        self.actor = Column(np.int64)
         self.importance = Column(np.float64)
         self.alive, self.measured, self.firsthand = Column(np.bool_), Column(np.bool_), Column(np.bool_)
         self.voiced, self.filler, self.of_players = Column(np.bool_), Column(np.bool_), Column(np.bool_)
-        self.spoken, self.asks, self.dated = Column(np.bool_), Column(np.bool_), Column(np.bool_)
+        self.spoken, self.dated = Column(np.bool_), Column(np.bool_)
         self.tells = Column(np.int8)
         """1 for a line about its speaker, -1 for one that ends in a question, 0 for both or neither."""
         self._slots: dict[tuple[bool, str], int] = {}
@@ -111,9 +110,8 @@ class SearchIndex:
 
     def in_context(self, slot: int, visible: Mask) -> str:
         """A document's words, after those of the question that it answers."""
-        before = int(self.exchanges.before.values[slot])
-        answers = before != NOBODY and visible[before] and self.asks.values[before]
-        return " ".join(self.documents[each].words for each in (before, slot)[not answers :])
+        questions, _ = self.exchanges.questions_before(np.array([slot]))
+        return " ".join(self.documents[each].words for each in (*questions[visible[questions]], slot))
 
     def _fill_columns(self, document: Document) -> None:
         spoken = document.words if document.is_line else ""
@@ -121,7 +119,6 @@ class SearchIndex:
         self.at.append(document.at)
         self.turn.append(document.turn)
         self.tiebreak.append(crc32(document.id.encode()))
-        self.actor.append(crc32((document.actor or "").encode()))
         self.importance.append(document.importance)
         self.alive.append(True)
         self.measured.append(False)
@@ -130,6 +127,5 @@ class SearchIndex:
         self.filler.append(document.filler)
         self.of_players.append(bool(document.access.players))
         self.spoken.append(document.is_line)
-        self.asks.append(shows("asks", spoken))
         self.dated.append(shows("dated", spoken))
         self.tells.append((not spoken or shows("first_person", spoken)) - shows("ends_asking", spoken))

@@ -6,10 +6,9 @@ from itertools import islice
 
 import numpy as np
 
-from townsfolk.memory.search.column import Figures, Mask
+from townsfolk.memory.search.column import Figures, Mask, Slots
 from townsfolk.memory.search.documents import Document
 from townsfolk.memory.search.embedder import Vector
-from townsfolk.memory.search.exchanges import NOBODY
 from townsfolk.memory.search.index import SearchIndex
 from townsfolk.memory.search.question import Question
 from townsfolk.memory.search.scale import Scale
@@ -32,8 +31,8 @@ WEIGHTY = 0.05
 """What full importance adds: weighty memories are few, so one is seldom alike by chance."""
 LONG_TEXT = 15
 """Terms past which a text's vector says little about any one of its remarks."""
-REACH = 2
-"""Lines on either side that a line borrows words from."""
+LENDERS = 300
+"""The best matches, which lend score to the lines around them."""
 SEEDS = 5
 LEAST_SEED = 0.7
 """Share of the best score that a match needs for its links to be followed."""
@@ -122,10 +121,9 @@ class Ranking:
 
     def _best_first(self, scores: Figures, admitted: Mask) -> Iterator[int]:
         index, slots = self._index, np.flatnonzero(admitted)
-        own, cut = scores[slots], max(0, len(slots) - SORTED_AT_FIRST)
-        leading = own >= (np.partition(own, cut)[cut] if cut else -np.inf)
-        for part in (leading, ~leading):
-            chosen = slots[part]
+        leading = _leading(slots, scores, SORTED_AT_FIRST)
+        for is_rest in (False, True):
+            chosen = np.setdiff1d(slots, leading) if is_rest else leading
             keys = [column.values[chosen] for column in (index.tiebreak, index.turn, index.at)]
             yield from map(int, chosen[np.lexsort((*keys, scores[chosen]))[::-1]])
 
@@ -214,38 +212,19 @@ class Ranking:
         return np.zeros(len(self._index), dtype=np.bool_)
 
     def _by_exchange(self) -> None:
-        index, rules = self._index, self._rules
-        before, after = index.exchanges.before.values, index.exchanges.after.values
-        size = len(index)
-
-        # Words that a line lacks may stand in the lines around it.
-        nearby = np.zeros(size + 1)
+        exchanges, rules, scores = self._index.exchanges, self._rules, self._scores
+        self._scores, self._admitted = scores.copy(), self._admitted.copy()
         for term in self._terms:
-            borrowed = np.zeros(size + 1)
-            for step in (before, after):
-                slots, strengths = term.slots, term.strengths
-                for _ in range(REACH):
-                    slots = step[slots]
-                    slots, strengths = slots[slots != NOBODY], strengths[slots != NOBODY]
-                    borrowed[slots] = np.maximum(borrowed[slots], rules.nearby_words * strengths)
-            borrowed[term.slots] = np.maximum(borrowed[term.slots] - term.strengths, 0)
-            nearby += term.weight / self._full_weight() * borrowed
-
-        own = np.append(self._scores, 0.0)
-        around = own[before] + own[after]
-        two_away = np.append(own[before], 0.0)[before] + np.append(own[after], 0.0)[after]
-        answers = np.append(index.asks.values, False)[before] & (
-            index.actor.values[before] != index.actor.values
-        )
-        self._scores = (
-            self._scores
-            + rules.words_weight * nearby[:size]
-            + rules.neighbour_share * (around + two_away)
-            + rules.answer_share * answers * own[before]
-        )
-        answered = answers & np.append(self._admitted, False)[before]
-        asked = np.append(answers & self._admitted, False)[after]
-        self._admitted = self._admitted | ((answered | asked) & self.visible)
+            slots, strengths = exchanges.nearby(term.slots, term.strengths, rules.nearby_words)
+            self._scores[slots] += rules.words_weight * term.weight / self._full_weight() * strengths
+        lenders = _leading(np.flatnonzero(scores), np.round(scores, SCORE_DIGITS), LENDERS)
+        for sources, slots in exchanges.around(lenders):
+            self._scores[slots] += rules.neighbour_share * scores[sources]
+        questions, answers = exchanges.answers_to(lenders)
+        self._scores[answers] += rules.answer_share * scores[questions]
+        self._admitted[answers] |= self._direct[questions]
+        questions, answers = exchanges.questions_before(lenders)
+        self._admitted[questions] |= self._direct[answers]
 
     def _by_statements(self) -> None:
         boost = 1 + self._rules.statement_boost * self._index.tells.values
@@ -290,3 +269,9 @@ class Ranking:
 
     def _by_weight(self) -> None:
         self._scores = self._scores * (1 + self._rules.importance_boost * self._index.importance.values)
+
+
+def _leading(slots: Slots, scores: Figures, count: int) -> Slots:
+    """The best so many, with all that equal the last of them."""
+    own, cut = scores[slots], len(slots) - count
+    return slots[own >= np.partition(own, cut)[cut]] if cut > 0 else slots

@@ -56,7 +56,7 @@ class WordIndex:
         if not (total := int(np.count_nonzero(visible))):
             return []
         lengths = self.lengths.values
-        average = lengths.sum(where=visible) / total
+        average = (lengths * visible).sum() / total
         found = []
         for term, weight in weights.items():
             slots = np.array(self._documents.get(term, ()), dtype=np.intp)

@@ -42,14 +42,53 @@ async def test_meaning_words_and_both_languages_after_a_restart(tmp_path, real_e
         assert await game.recall("odo", "Who won the chess tournament?") == []
 
 
-async def test_an_old_rescue_is_found_by_meaning_among_trivia(real_game):
+async def test_an_old_rescue_comes_first_among_thousands_of_trivia_and_what_never_happened_not_at_all(
+    real_game,
+):
     await real_game.event("rescue", "ann", "odo", id="e1", text="pulled {target} out of the avalanche")
     await real_game.advance("180d")
-    await real_game.send(
-        *({"kind": "trade", "actor": "cy", "target": "odo", "object": f"{n} snow peas"} for n in range(300))
-    )
+    places = ("mountain", "road", "market", "river", "mill", "bridge")
+    remarks = ("There is snow on the {} today.", "The {} looks lovely.", "I walked past the {}.")
+    lines = [remark.format(place) for remark in remarks for place in places]
+    lines += ["今天下雪了。", "山上的雪真好看。", "集市上人真多。", "河边有点冷。"]
+    trivia = [{"kind": "say", "actor": "cy", "target": "odo", "text": text} for text in lines * 50]
+    trivia += [
+        {"kind": "trade", "actor": "cy", "target": "odo", "object": f"{n} snow peas"} for n in range(900)
+    ]
+    for start in (0, 1000):
+        await real_game.send(*trivia[start : start + 1000])
     for query in ("The avalanche on the snow mountain", "雪崩", "Who saved your life?"):
         assert (await real_game.recall("odo", query))[0]["event"] == "e1"
+    for query in (
+        "Do you remember when Ann slew the dragon?",
+        "What did Cy say about the royal wedding?",
+        "Was there an earthquake today?",
+        "还记得我们一起下棋吗？",
+    ):
+        assert await real_game.recall("odo", query) == []
+
+
+async def test_a_match_on_words_that_is_far_off_in_meaning_is_dropped(real_game):
+    await real_game.event("say", "ann", "odo", text="Pass me the salt, the soup needs it.")
+    query = "Did the soldiers hold the mountain pass against the invading army?"
+    assert await real_game.recall("odo", query, mode="verbatim") == []
+    assert len(await real_game.recall("odo", query, mode="verbatim", stages={"gate": False})) == 1
+
+
+async def test_a_cross_encoder_reranks(tmp_path, real_embedder):
+    async with Game.open(tmp_path, real_embedder, reranker="cross-encoder/ms-marco-MiniLM-L6-v2") as game:
+        await game.found_village(rules={"recall": {"rerank_share": 1}})
+        await game.event("say", "ann", "odo", id="echo", text="Bridges, bridges, I love a long bridge.")
+        await game.advance("1h")
+        await game.event(
+            "say", "ann", "odo", id="answer", text="The bridge measures ninety feet from end to end."
+        )
+        asked = {"query": "How long is the bridge?", "all": True, "mode": "verbatim", "explain": True}
+        stages = (await game.post("/npcs/odo/recall", **asked))["explain"]["stages"]
+    assert [(stage["stage"], stage["best"][0]["event"]) for stage in stages[-2:]] == [
+        ("weight", "echo"),
+        ("rerank", "answer"),
+    ]
 
 
 async def test_a_word_is_not_found_inside_another(game):

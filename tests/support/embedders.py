@@ -12,10 +12,10 @@ DIMENSIONS = 512
 class WordsEmbedder:
     """Texts are alike as far as they share words. It can be stalled or broken."""
 
-    name = "words"
-    standard = True
-
-    def __init__(self):
+    def __init__(self, name="words", dimensions=DIMENSIONS):
+        self.name = name
+        self.standard = True
+        self.dimensions = dimensions
         self.embedded = []
         self.broken = False
         self.running = threading.Event()
@@ -26,10 +26,10 @@ class WordsEmbedder:
         if self.broken:
             raise ModelError("The embedder 'words' failed: no such model.")
         self.embedded += texts
-        vectors = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)
+        vectors = np.zeros((len(texts), self.dimensions), dtype=np.float32)
         for row, text in enumerate(texts):
             for term in terms(text) or [text]:
-                vectors[row, zlib.crc32(term.encode()) % DIMENSIONS] += 1
+                vectors[row, zlib.crc32(term.encode()) % self.dimensions] += 1
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def close(self):

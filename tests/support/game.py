@@ -34,8 +34,8 @@ class Game:
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, folder, embedder, **settings):
-        async with open_town(Settings(data=folder, **settings), embedder) as town:
+    async def open(cls, folder, embedder, *others, **settings):
+        async with open_town(Settings(data=folder, **settings), embedder, *others) as town:
             transport = httpx.ASGITransport(create_app(town))
             async with httpx.AsyncClient(base_url="http://test", transport=transport) as http:
                 yield cls(http, folder, embedder)
@@ -110,6 +110,9 @@ class Game:
     async def recall(self, npc, query, **fields):
         asking = {} if "player" in fields else {"all": True}
         return (await self.post(f"/npcs/{npc}/recall", query=query, **asking, **fields))["items"]
+
+    async def brief(self, npc, text=None, player="ann", **fields):
+        return await self.post(f"/npcs/{npc}/brief", player=player, text=text, **fields)
 
     async def health(self):
         return (await self.http.get("/healthz")).json()

@@ -1,0 +1,90 @@
+import json
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from support.embedders import WordsEmbedder
+from townsfolk.tools.cli import app
+from townsfolk.tools.evaluation.command import SHIPPED
+from townsfolk.tools.evaluation.recall import evaluate, methods
+from townsfolk.tools.evaluation.suite import History, read_suite
+from townsfolk.world import Settings, open_town
+
+HISTORY = {
+    "id": "h",
+    "language": "en",
+    "lines": [
+        {"id": 1, "at": "2026-01-01T10:00:00", "speaker": "Ann", "text": "My sister keeps bees."},
+        {
+            "id": 2,
+            "at": "2026-01-02T10:00:00",
+            "speaker": "Bo",
+            "text": "Bees stung my horse, my dog and my cat.",
+        },
+        {"id": 3, "at": "2026-01-03T10:00:00", "speaker": "Ann", "text": "I like turnips."},
+    ],
+    "questions": [
+        {"text": "sister bees", "evidence": [2, 3]},
+        {"text": "turnips", "evidence": [3]},
+        {"text": "dragons", "evidence": []},
+    ],
+}
+
+
+async def test_the_figures_are_those_worked_out_by_hand(tmp_path):
+    async with open_town(Settings(data=tmp_path), WordsEmbedder()) as town:
+        ways = methods(reranker=False, compare=True)
+        report = await evaluate(town, "s", [History.model_validate(HISTORY)], ways, lambda done: None)
+    assert dict(report.methods["words alone"]) == {
+        "queries": 2,
+        "recall_at_5": 0.75,
+        "recall_at_10": 0.75,
+        "precision_at_5": 0.2,
+        "mrr": 0.75,
+    }
+    assert {"all stages", "vectors alone", "without links", "without gate"} < report.methods.keys()
+    assert [(miss.query, miss.missed) for miss in report.misses] == [("sister bees", ("3",))]
+    assert (report.never_happened, report.quiet) == (1, 1)
+
+
+def test_the_shipped_suites_are_sound_and_marked():
+    histories = [
+        each
+        for name in SHIPPED
+        for each in read_suite(Path(str(files("townsfolk.tools.evaluation") / "suites" / name)))
+    ]
+    assert {(each.language, each.labelled_by) for each in histories} == {("en", "model"), ("zh", "model")}
+    assert not any(each.unknown_evidence for each in histories)
+    assert sum(bool(question.evidence) for each in histories for question in each.questions) >= 100
+
+
+def test_all_stages_beat_words_alone_and_vectors_alone_on_the_shipped_suites():
+    result = CliRunner().invoke(app, ["eval", "--json"])
+    for suite in json.loads(result.stdout)["suites"]:
+        found = {method: figures["recall_at_10"] for method, figures in suite["methods"].items()}
+        assert found["all stages"] >= 0.9
+        assert found["all stages"] > max(found["words alone"], found["vectors alone"]) + 0.1
+        assert suite["quiet"] >= 0.8 * suite["never_happened"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "is empty"),
+        ("{", "suite.jsonl:1: This is not JSON"),
+        (json.dumps(HISTORY | {"lines": HISTORY["lines"][:1] * 2}), "Two lines have the id '1'"),
+        (json.dumps(HISTORY | {"lines": [HISTORY["lines"][0] | {"kind": "gif"}]}), "history h: line 1: "),
+    ],
+)
+def test_a_bad_suite_is_refused_with_its_cause(tmp_path, content, cause):
+    (tmp_path / "suite.jsonl").write_text(content)
+    result = CliRunner().invoke(app, ["eval", str(tmp_path / "suite.jsonl")])
+    assert (result.exit_code, cause in result.stderr) == (2, True), result.stderr
+
+
+def test_the_benchmark_reports_both_modes():
+    result = CliRunner().invoke(app, ["bench", "recall", "--made-up", "--lines", "60", "--queries", "5"])
+    assert result.exit_code == 0
+    assert "human mode" in result.stdout and "verbatim" in result.stdout

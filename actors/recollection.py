@@ -57,11 +57,14 @@ def memory_detail(npc: Npc, memory: Memory) -> MemoryDetail:
     return MemoryDetail(**_held_fields(npc, memory), causes=causes)
 
 
-def hit(npc: Npc, memory: Memory, score: float, told_as: Clarity) -> Hit:
+def hit(npc: Npc, memory: Memory, score: float, told_as: Clarity, cue: str = "") -> Hit:
     fields = _held_fields(npc, memory)
     if told_as != "clear":
         colour = colour_of(npc) if told_as == "fuzzy" else None
-        fields |= {"text": told(npc.teller, npc.calendar, memory, told_as, colour), "distorted": bool(colour)}
+        fields |= {
+            "text": told(npc.teller, npc.calendar, memory, told_as, colour, cue),
+            "distorted": bool(colour),
+        }
         fields |= {"place": None, "object": None, "summary": None, "reasons": ()}
     elif memory.has_line or memory.id in npc.lore:
         fields["text"] = memory.account.text

@@ -47,7 +47,8 @@ def latest_line(npc: Npc, player: str) -> str | None:
 def gather(npc: Npc, occasion: Occasion) -> Contents:
     player, rules = occasion.player, npc.rules.brief
     name = npc.teller.names(player) or player
-    items = Items(npc, player, occasion.mode, occasion.time_labels)
+    line = occasion.text or latest_line(npc, player) or ""
+    items = Items(npc, player, occasion.mode, occasion.time_labels, line)
     exchanges = conversation(npc, player)
     cut = max(0, len(exchanges) - rules.last_exchanges + bool(occasion.text))
 
@@ -58,7 +59,7 @@ def gather(npc: Npc, occasion: Occasion) -> Contents:
     earlier = _spoken(npc, items, exchanges[:cut], player)
     talk = " ".join(item.text for item in last if item.role == "user")
 
-    cued = _cued(npc, items, occasion)
+    cued = _cued(npc, items, occasion.cues, asking=any(map(asks, sentences(line))))
     involved = {party.id for memory in cued for party in memory.account.parties}
     contents: dict[SectionName, list[Item]] = {
         "character": _plain(standing.character(npc, name)),
@@ -105,11 +106,10 @@ def _reported(npc: Npc, item: Item, player_name: str) -> Item:
     return item.model_copy(update={"text": text, "role": None})
 
 
-def _cued(npc: Npc, items: Items, occasion: Occasion) -> list[Memory]:
+def _cued(npc: Npc, items: Items, cues: Sequence[Cue], *, asking: bool) -> list[Memory]:
     """The engine's own replies only repeat what is known, perhaps with details that have since blurred."""
-    asking = any(map(asks, sentences(occasion.text or latest_line(npc, occasion.player) or "")))
     cued = []
-    for cue in occasion.cues:
+    for cue in cues:
         line, memory = npc.records.get(Line, cue.id), npc.known(cue.id)
         if memory is None or (line and line.voiced) or not items.may_hear(memory):
             continue

@@ -29,7 +29,8 @@ def as_text(text: str) -> str:
 
 
 class Items:
-    def __init__(self, npc: Npc, player: str, mode: Mode, labels: TimeLabels) -> None:
+    def __init__(self, npc: Npc, player: str, mode: Mode, labels: TimeLabels, cue: str) -> None:
+        self._cue = cue
         self._npc = npc
         self._player = player
         self._mode = mode
@@ -94,7 +95,7 @@ class Items:
         npc, memory = self._npc, each.memory
         if any(earlier.memory.id == memory.id for earlier in self._told):
             return None
-        text = told(npc.teller, npc.calendar, memory, each.clarity, colour_of(npc))
+        text = told(npc.teller, npc.calendar, memory, each.clarity, colour_of(npc), self._cue)
         if memory.id in self._quoted:
             # The conversation has it already, unless it was told there less clearly than now.
             detail = re.sub(r"\{\w+\}", " ", memory.account.text or "")

@@ -172,11 +172,11 @@ class _Composer:
             )
             self._say(f"memory.{situation}", what=teller.learned(memory.account, memory.source), when=when)
         elif told.clarity == "fuzzy":
-            self._say("memory.fuzzy", what=topic_of(teller, memory, colour_of(turn)))
+            self._say("memory.fuzzy", what=topic_of(teller, memory, colour_of(turn), self._heard[-1].text))
         else:
             self._say("memory.trace")
         self._told.append(told)
         self._result.quotes.append(memory.id)
         self._result.players.update(memory.access.players)
-        self._result.recalled.append(hit(turn, memory, option.score, told.clarity))
+        self._result.recalled.append(hit(turn, memory, option.score, told.clarity, self._heard[-1].text))
         self._result.reasons.append(turn.reason("recalled", memory.event, clarity=teller.word(told.clarity)))

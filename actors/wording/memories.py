@@ -5,7 +5,7 @@ from townsfolk.actors.wording.accounts import Teller, without_details
 from townsfolk.actors.wording.phrases import counted, phrase
 from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.model import SPEECH, Clarity, Digest, Memory, Tally
-from townsfolk.memory.search.words import is_chinese, keywords
+from townsfolk.memory.search.words import is_chinese, keywords, terms
 from townsfolk.memory.units import DAY, HOUR
 
 DAYS_IN_A_WEEK = 7
@@ -27,40 +27,53 @@ def memory_text(teller: Teller, calendar: Calendar, memory: Memory) -> str:
 
 
 def told(
-    teller: Teller, calendar: Calendar, memory: Memory, clarity: Clarity, colour: str | None = None
+    teller: Teller,
+    calendar: Calendar,
+    memory: Memory,
+    clarity: Clarity,
+    colour: str | None = None,
+    cue: str = "",
 ) -> str:
     if clarity == "clear":
         return memory_text(teller, calendar, memory)
     if clarity == "fuzzy":
-        return teller.finished(topic_of(teller, memory, colour), memory.account)
+        return teller.finished(topic_of(teller, memory, colour, cue), memory.account)
     if memory.about is None:
         return phrase(teller.language, "memory.trace")
     return phrase(teller.language, "memory.trace_of", name=teller.name_of(memory.about))
 
 
-def topic_of(teller: Teller, memory: Memory, colour: str | None = None) -> str:
-    """Who did what kind of thing to whom, and no more. `colour` is how a mood makes it seem."""
+def topic_of(teller: Teller, memory: Memory, colour: str | None = None, cue: str = "") -> str:
+    """Who did what kind of thing to whom, and no more.
+
+    `colour` is how a mood makes it seem, and `cue` the words that called it to mind.
+    """
     if memory.digest:
         clause = phrase(
             teller.language, "memory.often", what=teller.plainly(memory.digest.tallies[0].account)
         )
     else:
         clause = teller.plainly(without_details(memory.account))
-    if memory.account.kind == SPEECH and (topic := _topic_word(memory.account.text or "")):
+    if memory.account.kind == SPEECH and (topic := _topic_word(memory.account.text or "", cue)):
         clause = phrase(teller.language, "memory.topic", what=clause, topic=topic)
     if colour:
         clause = phrase(teller.language, f"memory.{colour}", what=clause)
     return teller.as_told(clause, memory.source)
 
 
-def _topic_word(text: str) -> str | None:
-    """The longest plain word, or the word that Chinese ends on. A name or a number is a detail."""
-    words = [word for word in keywords(text) if word.isalpha()]
+def _topic_word(text: str, cue: str) -> str | None:
+    """A word that the cue has too; else the longest plain one, or the one that Chinese ends on.
+
+    A name or a number is a detail.
+    """
+    words, cued = [word for word in keywords(text) if word.isalpha()], set(terms(cue))
     if is_chinese(text):
+        if shared := [term for term in terms(text) if term in cued and len(term) > 1 and term.isalpha()]:
+            return shared[-1]
         last = next((word for word in reversed(words) if len(word) > 1), None)
         return last if last is None or len(last) <= LONGEST_CHINESE_WORD else last[-2:]
     common = [word for word in words if word in text and not word.endswith(("ed", "ly"))] or words
-    return max(reversed(common), key=len) if common else None
+    return max(reversed(common), key=lambda word: (not cued.isdisjoint(terms(word)), len(word)), default=None)
 
 
 def time_ago(language: Language, elapsed: int, day: int) -> str:

@@ -1,6 +1,7 @@
 """A query, taken apart: whom it names, when, and what is left to search for."""
 
 from dataclasses import dataclass
+from math import ceil
 
 from townsfolk.memory.search.index import SearchIndex
 from townsfolk.memory.search.phrasing import PATTERNS, shows
@@ -16,16 +17,11 @@ class Question:
     text: str
     topic: str
     """What is left without names, time words and "do you remember". Empty if that is nothing."""
+    passages: tuple[str, ...]
+    """The texts to embed. Lines are embedded without their speakers, so these never hold names."""
     names: tuple[str, ...]
     stretch: Stretch | None
     asks_when: bool
-
-    @property
-    def passages(self) -> tuple[str, ...]:
-        """The texts to embed. A conversation goes line by line, as the embedder reads only a text's start."""
-        lines = [line for line in self.topic.splitlines() if keywords(line)] or self.topic.splitlines()
-        size = -(-len(lines) // MOST_PASSAGES)
-        return tuple(" ".join(lines[start : start + size]) for start in range(0, len(lines), size or 1))
 
 
 def understand(text: str, index: SearchIndex, scope: Scope) -> Question:
@@ -37,13 +33,24 @@ def understand(text: str, index: SearchIndex, scope: Scope) -> Question:
     if scope.stages.time and "\n" not in topic.strip():
         stretch = stretch_in(topic, scope.keeper.calendar, scope.keeper.now, scope.keeper.rules.player_day)
         topic = topic.replace(stretch.words, " ", 1) if stretch else topic
-    names: tuple[str, ...] = ()
-    if scope.stages.names:
-        names, topic = index.names.split(topic, scope.visible(index))
+    names, nameless = index.names.split(topic, scope.visible(index))
+    topic, names = (nameless, names) if scope.stages.names else (topic, ())
     if (names or stretch) and not keywords(PATTERNS["any_topic"].sub(" ", PATTERNS["frame"].sub(" ", topic))):
-        topic = ""
-    lines = (" ".join(line.split()).strip('"“” ') for line in unframed(topic).splitlines())
-    return Question(text, "\n".join(filter(None, lines)), names, stretch, shows("asks_when", text))
+        topic = nameless = ""
+    return Question(
+        text, "\n".join(_lines(topic)), _passages(nameless), names, stretch, shows("asks_when", text)
+    )
+
+
+def _lines(text: str) -> list[str]:
+    return list(filter(None, (" ".join(line.split()).strip('"“” ') for line in unframed(text).splitlines())))
+
+
+def _passages(text: str) -> tuple[str, ...]:
+    """A conversation goes line by line, as the embedder reads only the start of a text."""
+    lines = list(filter(keywords, _lines(text))) or _lines(text)
+    size = max(1, ceil(len(lines) / MOST_PASSAGES))
+    return tuple(" ".join(lines[start : start + size]) for start in range(0, len(lines), size))
 
 
 def unframed(text: str) -> str:

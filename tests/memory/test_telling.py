@@ -39,8 +39,8 @@ async def test_the_request_beats_the_player_who_beats_the_world(game):
 async def test_asking_lifts_a_trace_to_its_topic_and_the_reply_logs_it(game):
     await say_and_wait(game, "14d")
     reply = await game.talk("odo", "Where are the coins buried?")
-    assert "lighthouse" in words(reply)
-    assert not any(detail in str(reply) for detail in ("Zed", "forty"))
+    assert "about “coins”" in words(reply)
+    assert not any(detail in str(reply) for detail in ("Zed", "forty", "lighthouse"))
     assert reply["telling"] == {
         "mode": "human",
         "clear": 0,

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.wording.memories import memory_text
+from townsfolk.actors.wording.phrases import phrases
 from townsfolk.memory.model import Line, Memory
 from townsfolk.memory.records import Address, Changes, Record, Records
 from townsfolk.memory.search.documents import document_of, lore_document
@@ -46,9 +47,10 @@ class _Slot:
 def _words_of(npc: Npc, memory: Memory) -> str:
     """With the kind's own wording too, so that "rescue" finds "pulled me out of the snow"."""
     text = memory_text(npc.teller, npc.calendar, memory)
-    if memory.digest or memory.account.whole or not memory.account.text:
+    if memory.digest or memory.account.whole:
         return text
-    return f"{text} {npc.teller.plainly(memory.account)}"
+    plainly = npc.teller.plainly(memory.account) if memory.account.text else ""
+    return f"{text} {plainly} {phrases(npc.language).get(f'also_called.{memory.account.kind}', '')}".strip()
 
 
 def build_index(

@@ -12,6 +12,7 @@ import trio
 
 from townsfolk.memory.model import Line, Memory
 from townsfolk.memory.search.documents import meaning_of
+from townsfolk.memory.search.scale import PROBE_TEXTS
 from townsfolk.memory.units import fingerprint
 from townsfolk.world.answers import IndexView, ReindexView
 from townsfolk.world.engine.search.embedding import CHUNK, Lane
@@ -101,6 +102,8 @@ class Reindexing:
 
     async def _reindex(self, lens: Lens) -> None:
         rules = self._writer.step.roster.rules
+        # Loads it even when no vector is missing, so that no player waits for it after the switch.
+        await lens.embedding.embed(PROBE_TEXTS[:1])
         await lens.embedding.meanings()
         self._report(new=await fitness(lens, rules))
         if self._sample:

@@ -20,9 +20,8 @@ def recalled(npc: Npc, found: Found, request: Recall) -> Recalled:
 def hits(npc: Npc, matches: Iterable[Match], found: Found, player: str | None) -> Iterator[Hit]:
     for match in matches:
         if (memory := npc.known(match.document.id)) and npc.may_tell(memory.access, player):
-            yield hit(
-                npc, memory, match.score, npc.memory.clarity(memory) if found.mode == "human" else "clear"
-            )
+            clarity = npc.memory.clarity(memory) if found.mode == "human" else "clear"
+            yield hit(npc, memory, match.score, clarity, found.question.topic)
 
 
 def _explanation(npc: Npc, found: Found, items: tuple[Hit, ...], player: str | None) -> Explanation:

@@ -5,7 +5,6 @@ import tomllib
 import unicodedata
 from functools import lru_cache
 from importlib.resources import files
-from typing import get_args
 
 from townsfolk.actors.speech.reading import Act
 from townsfolk.memory.search.words import normalise, terms
@@ -20,7 +19,6 @@ NEGATION_REACH = 20
 _VALENCE_OF_ACTS = {"thanks": 0.4, "praise": 0.4, "insult": -0.7, "threat": -0.8, "distress": -0.7}
 _GRAVITY_OF_CUES = {"life_event": GRAVE, "anothers_loss": 0.65, "calamity": 0.5, "vow": 0.5}
 _GRAVITY_OF_ACTS = {"confidence": 0.7, "distress": 0.3}
-_NEVER_ASKED = ("promise", "thanks", "apology", "praise", "distress", "farewell")
 
 
 def _compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
@@ -32,7 +30,7 @@ def _compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
 
 _TABLE = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
 _CUES = {name: _compiled(languages) for name, languages in _TABLE.items()}
-_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|「[^」]*」')
+_QUOTED = re.compile(r""""[^"]*"|“[^”]*”|「[^」]*」|(?<=[\s,:])['‘]\w.{0,300}?['’](?!\w)""")
 _SENTENCE = re.compile(r"[^.!?。;\n]+[.!?。;]*")
 _CLAUSE_BREAK = re.compile(r"[,:]| but |但|可是")
 
@@ -61,18 +59,20 @@ def asks(sentence: str) -> bool:
     return not sentence.endswith((".", "!", "。")) and _CUES["question"].search(sentence) is not None
 
 
-def acts_of(text: str) -> tuple[Act, ...]:
-    found: set[str] = set()
-    for sentence in sentences(text):
-        shown = {act for act in get_args(Act) if act != "question" and shows(act, sentence)}
-        if asks(sentence):
-            shown = shown.difference(_NEVER_ASKED) | {"question"}
-        if "threat" in shown:
-            shown.discard("promise")
-        if "offer" in shown:
-            shown.discard("request")
-        found |= shown
-    return tuple(act for act in get_args(Act) if act in found)
+def holds(cue: str, text: str) -> bool:
+    """Negated or not."""
+    return _CUES[cue].search(text) is not None
+
+
+@lru_cache(maxsize=64)
+def own_words(text: str) -> tuple[str, ...]:
+    """The sentences without what they report of others: "he says he is sorry" is no apology."""
+    cut = (_CUES["reported"].split(sentence)[0].strip() for sentence in sentences(text))
+    return tuple(filter(None, cut))
+
+
+def quotes_another(text: str) -> bool:
+    return own_words(text) != sentences(text) or _QUOTED.search(text.strip(' "“”「」')) is not None
 
 
 def valence_of(text: str, acts: tuple[Act, ...]) -> float:

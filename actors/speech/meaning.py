@@ -3,9 +3,12 @@
 import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
+from itertools import chain
+from typing import TypeVar, get_args
 
 import numpy as np
 
+from townsfolk.actors.speech.reading import Act, Emotion
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.scale import Scales
 from townsfolk.memory.units import clamp
@@ -17,9 +20,18 @@ PLAIN_LIKENESS = 0.25
 """The same at which it is not grave at all."""
 CLEAR_LEAD = 0.15
 """Lead of the weighty examples over the everyday ones from which that likeness counts in full."""
+NEAREST_TWO = (0.3, 0.7)
+"""What the second nearest example of a kind counts, and the nearest."""
+ALIKE = 0.5
+"""Likeness to the nearest examples of an act or an emotion from which a line may have it."""
+LEAD = 0.1
+"""How much nearer they must be than those of any other."""
+
+T = TypeVar("T", bound=str)
 
 _EXAMPLES = tomllib.loads(files(__package__).joinpath("examples.toml").read_text("utf-8"))
-EXAMPLE_TEXTS: tuple[str, ...] = (*_EXAMPLES["everyday"], *_EXAMPLES["weighty"])
+_CLASSES = {name: texts for table in ("acts", "emotions") for name, texts in _EXAMPLES[table].items()}
+EXAMPLE_TEXTS: tuple[str, ...] = (*_EXAMPLES["everyday"], *_EXAMPLES["weighty"], *chain(*_CLASSES.values()))
 
 
 class Meanings:
@@ -31,6 +43,10 @@ class Meanings:
         average = everyday.mean(axis=0)
         self._common = average / np.linalg.norm(average)
         self._everyday, self._weighty = self._distinctive(everyday), self._distinctive(weighty)
+        self._classes = {
+            name: self._distinctive(np.stack([vectors[text] for text in texts]))
+            for name, texts in _CLASSES.items()
+        } | {"everyday": self._everyday}
         self.scales = (
             Scales() if standard else Scales.measured(lambda text: self._distinctive(vectors[text]), "speech")
         )
@@ -46,6 +62,24 @@ class Meanings:
         )
         near = clamp((weighty - PLAIN_LIKENESS) / (GRAVE_LIKENESS - PLAIN_LIKENESS))
         return near * clamp((weighty - everyday) / CLEAR_LEAD)
+
+    def act(self, text: str, vector: Vector) -> Act | None:
+        act: Act | None = self._nearest(text, vector, get_args(Act))
+        return act
+
+    def emotion(self, text: str, vector: Vector) -> Emotion | None:
+        emotion: Emotion | None = self._nearest(text, vector, get_args(Emotion))
+        return emotion
+
+    def _nearest(self, text: str, vector: Vector, names: tuple[T, ...]) -> T | None:
+        line, scale = self._distinctive(vector), self.scales.of(text)
+
+        def likeness(name: str) -> float:
+            return scale.standard(float(np.dot(np.sort(self._classes[name] @ line)[-2:], NEAREST_TWO)))
+
+        *others, (best, name) = sorted((likeness(name), name) for name in names if name in self._classes)
+        rival = max(others[-1][0], likeness("plain"), likeness("everyday"))
+        return name if best >= ALIKE and best - rival >= LEAD else None
 
     def _distinctive(self, vectors: Vector) -> Vector:
         """Without what all short lines share, which alone makes "Hello" somewhat like "fire"."""

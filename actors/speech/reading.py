@@ -43,7 +43,17 @@ Act = Literal[
     "discouragement",
     "confidence",
     "distress",
+    "agreement",
+    "reason",
+    "dodge",
+    "entitlement",
+    "identity",
 ]
+"""`reason` gives grounds, `dodge` declines to answer, `entitlement` takes the hearer for granted, and
+`identity` tells the hearer that it is someone or something else."""
+Emotion = Literal["anger", "fear", "sadness", "joy", "surprise"]
+Aim = Literal["listener", "speaker", "other"]
+Pledge = Literal["return", "deed"]
 
 
 FactValue = Annotated[
@@ -62,8 +72,15 @@ class Reading(Model):
     acts: Annotated[tuple[Act, ...], Field(max_length=30)] = ()
     valence: Annotated[float, Field(ge=-1, le=1, strict=True)] = 0.0
     """From bitter (-1) to glad (1)."""
+    arousal: Unit = 0.0
+    emotion: Emotion | None = None
+    aimed_at: Aim | None = None
+    when: Name | None = None
+    """Its words for a day to come, such as "tomorrow". Left out, they are taken from the text."""
+    pledge: Pledge | None = None
+    """With `when`, it is a firm promise: to come back, or to do something else."""
     touches: Annotated[tuple[Name, ...], Field(max_length=MOST_TOUCHES)] = ()
-    """Wants, fears and the `about` of secrets, exactly as a hearer's definition words them."""
+    """Wants, fears and each `about` of a hearer's definition, exactly as that words them."""
     gravity: Unit | None = None
     """How much what is told matters in the speaker's life. Left out, it is taken from the words."""
     facts: Annotated[tuple[StatedFact, ...], Field(max_length=MOST_FACTS)] | None = None

@@ -18,14 +18,21 @@ LEAP_CYCLE = 8
 """The most years between one 29 February and the next."""
 
 _TABLE = tomllib.loads(files(__package__).joinpath("time_words.toml").read_text("utf-8"))
-_UNITS = {word: unit for unit, words in _TABLE["units"].items() for word in words}
+UNITS: dict[str, str] = {word: unit for unit, words in _TABLE["units"].items() for word in words}
+WEEKDAYS: dict[str, int] = _TABLE["weekday"]
 _CHOICES = {name: "|".join(_TABLE[name]) for name in ("month", "season", "weekday")} | {
     "count": "|".join(("[0-9]{1,3}", "[二三四五六七八九]?十[一二三四五六七八九]?", *_TABLE["count"]))
 }
-_PATTERNS = [
-    re.compile(re.sub(r"\{([a-z]+)\}", lambda blank: _CHOICES[blank[1]], pattern), re.IGNORECASE | re.ASCII)
-    for pattern in _TABLE["patterns"]
-]
+
+
+def compiled(pattern: str) -> re.Pattern[str]:
+    """With {month} and the like standing for the words of those tables."""
+    return re.compile(
+        re.sub(r"\{([a-z]+)\}", lambda blank: _CHOICES[blank[1]], pattern), re.IGNORECASE | re.ASCII
+    )
+
+
+_PATTERNS = [compiled(pattern) for pattern in _TABLE["patterns"]]
 
 Days = tuple[date, date]
 """The first day, and the day after the last."""
@@ -44,7 +51,7 @@ def stretch_in(text: str, calendar: Calendar, now: int, day: int = DAY) -> Stret
         if found := pattern.search(text):
             named = {group: words.lower() for group, words in found.groupdict().items() if words}
             if day != DAY and named.keys() <= {"back", "count", "unit", "within"}:
-                length = day * DAYS_IN[_UNITS[named.get("unit", "day")]]
+                length = day * DAYS_IN[UNITS[named.get("unit", "day")]]
                 middle = now - int(_units_back(named) * length)
                 return Stretch(
                     found[0], middle - length // 2, now if "within" in named else middle + length // 2
@@ -61,7 +68,7 @@ def stretch_in(text: str, calendar: Calendar, now: int, day: int = DAY) -> Stret
 
 def _days(named: Mapping[str, str], today: date) -> Days:
     if "weekday" in named:
-        weekday = _TABLE["weekday"][named["weekday"]]
+        weekday = WEEKDAYS[named["weekday"]]
         if "back" in named:
             day = today + timedelta(days=weekday - today.weekday(), weeks=-_units_back(named))
         else:
@@ -69,20 +76,25 @@ def _days(named: Mapping[str, str], today: date) -> Days:
         return day, day + timedelta(days=1)
     if named.keys() & {"year", "month", "season"}:
         return _dated(named, today)
-    unit, back = _UNITS[named.get("unit", "day")], _units_back(named)
+    unit, back = UNITS[named.get("unit", "day")], _units_back(named)
     if "back" in named:
-        first = {
-            "day": today,
-            "week": today - timedelta(days=today.weekday()),
-            "month": today.replace(day=1),
-            "year": today.replace(month=1, day=1),
-        }[unit] - _length(unit, back)
-        return first, first + _length(unit, 1)
+        return whole(unit, today - length_of(unit, back))
     if "within" in named:
-        return today - _length(unit, back), today + timedelta(days=1)
+        return today - length_of(unit, back), today + timedelta(days=1)
     # "Three months ago" is give or take half a month, and "half a year ago" a month and a half.
-    middle, margin = today - _length(unit, back), timedelta(days=int(DAYS_IN[unit] * min(1, back**2)) // 2)
+    middle, margin = today - length_of(unit, back), timedelta(days=int(DAYS_IN[unit] * min(1, back**2)) // 2)
     return middle - margin, middle + margin + timedelta(days=1)
+
+
+def whole(unit: str, day: date) -> Days:
+    """The day, week, month or year that holds a day."""
+    first = {
+        "day": day,
+        "week": day - timedelta(days=day.weekday()),
+        "month": day.replace(day=1),
+        "year": day.replace(month=1, day=1),
+    }[unit]
+    return first, first + length_of(unit, 1)
 
 
 def _dated(named: Mapping[str, str], today: date) -> Days:
@@ -92,9 +104,9 @@ def _dated(named: Mapping[str, str], today: date) -> Days:
             return first, first + relativedelta(months=MONTHS_IN_A_SEASON)
         if "month" not in named:
             return date(year, 1, 1), date(year + 1, 1, 1)
-        month = _TABLE["month"].get(named["month"]) or int(_number(named["month"]))
-        first = date(year, month, int(_number(named.get("day", "1"))))
-        return first, first + _length("day" if "day" in named else "month", 1)
+        month = _TABLE["month"].get(named["month"]) or int(number_in(named["month"]))
+        first = date(year, month, int(number_in(named.get("day", "1"))))
+        return first, first + length_of("day" if "day" in named else "month", 1)
 
     if "year" in named:
         return in_year(int(named["year"]))
@@ -111,18 +123,18 @@ def _dated(named: Mapping[str, str], today: date) -> Days:
     raise ValueError("There is no such date.")
 
 
-def _length(unit: str, count: float) -> relativedelta:
+def length_of(unit: str, count: float) -> relativedelta:
     if unit in ("month", "year") and count == int(count):
         return relativedelta(months=int(count) * (12 if unit == "year" else 1))
     return relativedelta(days=int(count * DAYS_IN[unit]))
 
 
 def _units_back(named: Mapping[str, str]) -> float:
-    return _TABLE["back"][named["back"]] if "back" in named else _number(named.get("count", "1"))
+    return _TABLE["back"][named["back"]] if "back" in named else number_in(named.get("count", "1"))
 
 
-def _number(words: str) -> float:
+def number_in(words: str) -> float:
     if "十" in words:
         tens, _, ones = words.partition("十")
-        return 10 * _number(tens or "1") + _number(ones or "0")
+        return 10 * number_in(tens or "1") + number_in(ones or "0")
     return float(words if words.isdigit() else _TABLE["count"][words])

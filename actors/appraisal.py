@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from townsfolk.actors.bonds import care_for
+from townsfolk.actors.conversation.subjects import touched_by
 from townsfolk.actors.habits import Repeats
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.opinion import Effect
 from townsfolk.actors.speech.cues import gravity_of_report, substance
+from townsfolk.actors.wants import wants_now
 from townsfolk.memory.model import Scores, Source, WeightClass
-from townsfolk.memory.search.words import mentions
 from townsfolk.memory.units import clamp
 
 FEELING_IN_SPEECH = 0.3
@@ -35,11 +36,8 @@ class Appraisal:
 
 def touched(npc: Npc, event: Event) -> tuple[str, ...]:
     """The wants, fears and secrets that an event touches, by its words or by its reading."""
-    concerns = npc.spec.intent.concerns
     text = " ".join(filter(None, (event.account.text, event.account.object)))
-    read = event.reading.touches if event.reading else ()
-    least = npc.rules.talk.touch_words
-    return tuple(each for each in concerns if each in read or (text and mentions(text, each, least)))
+    return touched_by(npc, (*wants_now(npc), *npc.spec.intent.guarded), text, event.reading) if text else ()
 
 
 def appraise(npc: Npc, event: Event, source: Source, repeats: Repeats, effect: Effect) -> Appraisal:

@@ -39,6 +39,9 @@ class Bond(Record):
     hurt: float = 0.0
     hurt_at: int = 0
     changes: int = 0
+    stood_up: int = 0
+    """Promises broken, less those kept since."""
+    stood_up_at: int = 0
 
     def filing(self) -> Filing:
         return Filing(self.toward, self.toward)

@@ -2,7 +2,8 @@
 
 from typing import assert_never
 
-from townsfolk.actors import bonds, learning, night, perception, promises, reply, revision, visits
+from townsfolk.actors import bonds, learning, night, perception, promises, revision, visits
+from townsfolk.actors.conversation import initiative, reply, utterance
 from townsfolk.actors.messages import (
     AddTies,
     CheckVisit,
@@ -14,9 +15,11 @@ from townsfolk.actors.messages import (
     PromiseDue,
     Rederive,
     ReplyDue,
+    Reworded,
     SetBond,
     SetFact,
     SettleAbsence,
+    WriteFirst,
 )
 from townsfolk.actors.npc import Turn
 
@@ -34,6 +37,10 @@ def decide(turn: Turn, message: Message) -> None:
             reply.answer_waiting(turn, message.player)
         case PromiseDue():
             promises.fall_due(turn, message.promise)
+        case WriteFirst():
+            initiative.write_first(turn, message)
+        case Reworded():
+            utterance.reword(turn, message)
         case Night():
             night.tidy(turn)
         case AddTies():

@@ -1,18 +1,22 @@
 """An NPC as its designer writes it."""
 
-from typing import Annotated, Self
+from collections import Counter
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue, StrictBool, model_validator
 
+from townsfolk.actors.conditions import Happening, TopicManner, When
 from townsfolk.actors.fields import Id, Name, Text
 from townsfolk.memory.units import Model, TimeOfDay, Unit
 
 MOST_CONCERNS = 50
 MOST_EXAMPLES = 20
+MOST_LINES = 1000
 MOST_TIES = 1000
 MOST_SCHEDULE_SLOTS = 96
 
 RuleOverrides = dict[str, JsonValue]
+Outcome = Literal["met", "thwarted"]
 
 
 class Secret(Model):
@@ -24,15 +28,54 @@ class Secret(Model):
     """What a dishonest NPC says instead."""
 
 
+class TurningPoint(Model):
+    """An event that ends a want."""
+
+    want: Name
+    on: Happening
+    outcome: Outcome = "met"
+    then: Name | None = None
+    """The want that takes its place."""
+
+
 class Intent(Model):
     wants: Annotated[tuple[Name, ...], Field(max_length=MOST_CONCERNS)] = ()
     fears: Annotated[tuple[Name, ...], Field(max_length=MOST_CONCERNS)] = ()
     secrets: Annotated[tuple[Secret, ...], Field(max_length=MOST_CONCERNS)] = ()
     honesty: Unit = 0.7
+    turning_points: Annotated[tuple[TurningPoint, ...], Field(max_length=MOST_CONCERNS)] = ()
+
+    @model_validator(mode="after")
+    def _turns_on_its_own_wants(self) -> Self:
+        for point in self.turning_points:
+            if point.want not in self.possible_wants:
+                raise ValueError(
+                    f"A turning point ends {point.want!r}, which is in no `wants` and no `then`. "
+                    "Word it exactly alike."
+                )
+        return self
 
     @property
-    def concerns(self) -> tuple[str, ...]:
-        return (*self.wants, *self.fears, *(secret.about for secret in self.secrets))
+    def possible_wants(self) -> tuple[str, ...]:
+        return (*self.wants, *(point.then for point in self.turning_points if point.then))
+
+    @property
+    def guarded(self) -> tuple[str, ...]:
+        return (*self.fears, *(secret.about for secret in self.secrets))
+
+
+class Feelings(Model):
+    """The first two are the quick emotion, and the rest the slower mood."""
+
+    valence: Annotated[float, Field(ge=-1, le=1, strict=True)] = 0.0
+    arousal: Unit = 0.2
+    warmth: Unit = 0.5
+    tension: Unit = 0.2
+    fatigue: Unit = 0.2
+    comfort: Unit = 0.5
+    restlessness: Unit = 0.3
+    alertness: Unit = 0.5
+    sociability: Unit = 0.5
 
 
 class Traits(Model):
@@ -46,11 +89,41 @@ class Traits(Model):
     """Whether its mood colours how it tells a fuzzy memory."""
 
 
+class DesignedLine(Model):
+    id: Id
+    """Given with the line in a reply, for voice-over."""
+    text: Text
+    """May hold {name} for the player and {me} for the NPC."""
+    when: When = When()
+
+
+class Topic(Model):
+    about: Name
+    manner: TopicManner
+
+
+class Action(Model):
+    name: Id
+    """For the game to act on, such as `call_guard`."""
+    when: When
+    stance: Literal["agree", "ask", "disagree", "refuse", "deflect"] | None = None
+    """Overrules the stance that the NPC would have taken."""
+
+
 class Voice(Model):
     style: Text | None = None
     """How it speaks, for a language model: "Short sentences. Calls everyone lad or lass"."""
     examples: Annotated[tuple[Text, ...], Field(max_length=MOST_EXAMPLES)] = ()
     """Things that it might say."""
+    lines: Annotated[tuple[DesignedLine, ...], Field(max_length=MOST_LINES)] = ()
+    topics: Annotated[tuple[Topic, ...], Field(max_length=MOST_CONCERNS)] = ()
+    """Subjects that change its manner."""
+
+    @model_validator(mode="after")
+    def _has_distinct_lines(self) -> Self:
+        if repeated := [line for line, count in Counter(line.id for line in self.lines).items() if count > 1]:
+            raise ValueError(f"Two lines have the id {repeated[0]!r}. Give each its own.")
+        return self
 
 
 class TieSpec(Model):
@@ -81,7 +154,11 @@ class NpcSpec(Model):
     persona: Text | None = None
     intent: Intent = Intent()
     traits: Traits = Traits()
+    temperament: Feelings = Feelings()
+    """The baseline that each feeling returns to."""
     voice: Voice = Voice()
+    actions: Annotated[tuple[Action, ...], Field(max_length=MOST_CONCERNS)] = ()
+    """A reply carries the first that fits."""
     ties: dict[Id, TieSpec] = Field(default={}, max_length=MOST_TIES)
     faction: Name | None = None
     place: Name | None = None
@@ -89,6 +166,16 @@ class NpcSpec(Model):
     schedule: Annotated[tuple[Slot, ...], Field(max_length=MOST_SCHEDULE_SLOTS)] = ()
     rules: RuleOverrides = Field(default={})
     """Overrides the world's rules for this NPC."""
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """All that a line could touch."""
+        conditions = (*(line.when for line in self.voice.lines), *(action.when for action in self.actions))
+        named = (
+            *(topic.about for topic in self.voice.topics),
+            *(when.about for when in conditions if when.about),
+        )
+        return tuple(dict.fromkeys((*self.intent.possible_wants, *self.intent.guarded, *named)))
 
     def definition(self) -> "NpcSpec":
         """Without whatever a request adds to it."""

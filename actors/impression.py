@@ -37,6 +37,7 @@ def memory_of(npc: Npc, event: Event, source: Source, appraisal: Appraisal) -> M
         scores=scores,
         importance=weighed,
         valence=appraisal.valence,
+        touches=appraisal.touches,
         weight_class=appraisal.weight_class,
         first_weight=npc.memory.first_weight(
             appraisal.weight_class, appraisal.stake, scores.emotion, appraisal.closeness

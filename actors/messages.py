@@ -97,6 +97,21 @@ class PromiseDue:
 
 
 @dataclass(frozen=True, slots=True)
+class WriteFirst:
+    player: str
+    last_contact: int
+    type: Literal["write_first"] = "write_first"
+
+
+@dataclass(frozen=True, slots=True)
+class Reworded:
+    """A language model's words for a line of the NPC's."""
+
+    line: str
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
 class Night:
     type: Literal["night"] = "night"
 
@@ -150,5 +165,5 @@ class Rederive:
     lines: tuple[Reread, ...]
 
 
-Timed = Annotated[Hear | CheckVisit | ReplyDue | PromiseDue | Night, Field(discriminator="type")]
-Message = Perceive | Timed | AddTies | SettleAbsence | SetBond | SetFact | Edit | Rederive
+Timed = Annotated[Hear | CheckVisit | ReplyDue | PromiseDue | WriteFirst | Night, Field(discriminator="type")]
+Message = Perceive | Timed | AddTies | SettleAbsence | SetBond | SetFact | Edit | Rederive | Reworded

@@ -10,6 +10,7 @@ from townsfolk.actors.kinds import Kind
 from townsfolk.actors.messages import Event, Timed
 from townsfolk.actors.rules import Rules
 from townsfolk.actors.views import Output, Reply
+from townsfolk.actors.voice.direction import Direction
 from townsfolk.actors.wording.accounts import Teller
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.calendar import Calendar
@@ -117,6 +118,8 @@ class Turn(Npc):
         self.timers: list[Timer] = []
         self.outputs: list[Output] = []
         self.reply: Reply | None = None
+        self.directions: dict[str, Direction] = {}
+        """For the outputs that a language model may reword, by their ids."""
 
     def send_later(self, due: int, message: Timed, label: str, to: str | None = None) -> int:
         """Returns when it will arrive: never within this moment, so that one moment's inputs can overlap."""

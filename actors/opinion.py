@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 
 from townsfolk.actors import habits
 from townsfolk.actors.bonds import care_for, change_bond, hurt_by, settle, stored_bond
+from townsfolk.actors.conversation.judging import judge
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.speech.cues import substance
-from townsfolk.actors.speech.reading import Reading
 from townsfolk.memory.model import Reason, Source
 
 
@@ -31,7 +30,7 @@ def effect_of(npc: Turn, event: Event, source: Source, repeats: float) -> Effect
     if account.actor is None or account.who == npc.id or not event.intensity:
         return NO_EFFECT
     if event.reading:
-        return _of_talk(npc, event, event.reading, repeats) if source.how == "lived" else NO_EFFECT
+        return Effect(*judge(npc, event, event.reading, repeats)) if source.how == "lived" else NO_EFFECT
     kind, rules = npc.kind_of(event), npc.rules.bonds
     share = (
         _share_felt(npc, event) * event.intensity / USUAL_INTENSITY / (1 + rules.repeat_discount * repeats)
@@ -58,8 +57,6 @@ def apply_effect(turn: Turn, event: Event, effect: Effect, source: Source, *, re
     if event.account.whom == turn.id:
         if effect.trust < 0:
             bond = replace(bond, hurt=round(hurt_by(turn, bond) - effect.trust, 2), hurt_at=turn.now)
-        elif kind.effect == "apology":
-            bond = replace(bond, hurt=round(bond.hurt * (1 - turn.rules.bonds.apology_relief), 2))
         if kind.trust_cap is not None:
             bond = replace(bond, trust_cap=min(bond.trust_cap, kind.trust_cap))
     what = turn.teller.learned(event.account, source) if effect.code == "deed" else ""
@@ -75,6 +72,22 @@ def apply_effect(turn: Turn, event: Event, effect: Effect, source: Source, *, re
             effect,
             turn.reason("faction", event.id, what=what, faction=actor.faction),
         )
+
+
+def accept_apology(turn: Turn, event: Event) -> None:
+    """It takes away a part of the hurt. Words do half of what a deed does, and less when they come often."""
+    spoken = event.reading is not None and "apology" in event.reading.acts and not event.reading.hostile
+    if (
+        event.account.whom != turn.id
+        or not event.intensity
+        or not (spoken or turn.kind_of(event).effect == "apology")
+    ):
+        return
+    if (bond := stored_bond(turn, event.account.who or "")).hurt:
+        relief = turn.rules.bonds.apology_relief
+        if spoken:
+            relief /= 2 * (1 + habits.count(turn, "say/apology", event.account.who, turn.id, event.at).alike)
+        turn.records.put(replace(bond, hurt=round(bond.hurt * (1 - relief), 2)))
 
 
 def _blame(turn: Turn, faction: str, effect: Effect, reason: Reason) -> None:
@@ -100,23 +113,3 @@ def _share_felt(npc: Npc, event: Event) -> float:
         # Nobody thinks less of a hunter for killing a wolf.
         return 0.0 if target.type == "entity" else rules.stranger_share * (1 + care)
     return rules.stranger_share + (rules.friend_share - rules.stranger_share) * care
-
-
-def _of_talk(npc: Turn, event: Event, reading: Reading, repeats: float) -> Effect:
-    """Only the speaker's words are judged. The NPC's own reply would feed on itself."""
-    rules = npc.rules.talk
-    if reading.hostile:
-        return Effect(rules.contempt, rules.contempt, "contempt")
-    bond = stored_bond(npc, event.account.who or "")
-    warm = "thanks" in reading.acts or "praise" in reading.acts
-    affection = max(0.0, min(rules.warmth, rules.daily_affection - bond.talk_affection)) if warm else 0.0
-    if repeats:
-        return Effect(0, affection, "warmth")
-    if (reading.gravity or 0) >= rules.costly_gravity:
-        lately = habits.count(npc, "say/costly", event.account.who, npc.id, event.at).alike
-        return Effect(rules.costly / (1 + npc.rules.bonds.repeat_discount * lately), affection, "costly")
-    only_took = "request" in reading.acts
-    if only_took or warm or substance(event.account.text or "") < rules.real_exchange_words:
-        return Effect(0, affection, "warmth")
-    trust = max(0.0, min(rules.real_exchange, rules.daily_trust - bond.talk_trust))
-    return Effect(trust, affection, "real_exchange")

@@ -1,14 +1,15 @@
 """Taking in an event: judge it, remember it, and perhaps pass it on."""
 
-from townsfolk.actors import gossip, learning, mood, promises
+from townsfolk.actors import gossip, learning, mood, promises, wants
 from townsfolk.actors.appraisal import appraise
 from townsfolk.actors.bonds import note_contact
+from townsfolk.actors.conversation import pledges
+from townsfolk.actors.conversation.reply import answer, fall_silent
 from townsfolk.actors.habits import count_repeat
 from townsfolk.actors.impression import keep_evidence, memory_of, other_party
 from townsfolk.actors.messages import Event, Hear, Perceive
 from townsfolk.actors.npc import Turn
-from townsfolk.actors.opinion import NO_EFFECT, apply_effect, effect_of
-from townsfolk.actors.reply import answer, fall_silent
+from townsfolk.actors.opinion import NO_EFFECT, Effect, accept_apology, apply_effect, effect_of
 from townsfolk.actors.visits import close_visit, visit_of
 from townsfolk.actors.voice.rapport import hear_response
 from townsfolk.memory.forgetting import lose_some
@@ -30,14 +31,16 @@ def perceive(turn: Turn, message: Perceive) -> None:
     # A promise is excused or released in the other's absence as often as not.
     if other and with_me and turn.kind_of(event).effect not in ("excused", "released"):
         note_contact(turn, other, event.at, event.id)
+        if other.type == "player":
+            pledges.keep_by_visiting(turn, other, event, new_visit=turn.records.get(Visit, other.id) is None)
         visit = visit_of(turn, other, event.at)
     if visit and event.reading and account.who == visit.player:
         hear_response(turn, visit.player, account.text or "")
         if turn.spec.traits.forgetful:
             lose_some(turn.memory, visit.player, lambda label: turn.draw("forget", event.id, label))
-    _learn(turn, event, LIVED if lived else WITNESSED, visit)
+    effect = _learn(turn, event, LIVED if lived else WITNESSED, visit)
     if message.ask:
-        answer(turn, event, message.ask)
+        answer(turn, event, message.ask, effect.code)
     if turn.kind_of(event).effect == "death" and account.whom == turn.id:
         fall_silent(turn, event.id)
     leaving = turn.kind_of(event).effect == "farewell" or (event.reading and "farewell" in event.reading.acts)
@@ -53,17 +56,20 @@ def hear(turn: Turn, message: Hear) -> None:
         _learn(turn, message.story, source, None)
 
 
-def _learn(turn: Turn, event: Event, source: Source, visit: Visit | None) -> None:
+def _learn(turn: Turn, event: Event, source: Source, visit: Visit | None) -> Effect:
     repeats = count_repeat(turn, event)
     effect = effect_of(turn, event, source, repeats.identical if event.reading else repeats.alike)
     if not promises.take_in(turn, event):
         effect = NO_EFFECT
     appraisal = appraise(turn, event, source, repeats, effect)
-    memory = memory_of(turn, event, source, appraisal)
+    memory = pledges.take_in(turn, event, memory_of(turn, event, source, appraisal))
     admit(turn.memory, memory, visit)
     keep_evidence(turn, event, memory)
     learning.learn_facts(turn, event, source)
     learning.mark_earlier(turn, event)
     mood.stir(turn, memory)
     apply_effect(turn, event, effect, source, remembered=memory.tier == "long_term")
+    accept_apology(turn, event)
+    wants.take_in(turn, event, source)
     gossip.retell(turn, event, source, appraisal.news)
+    return effect

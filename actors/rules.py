@@ -46,6 +46,10 @@ class BondRules(Model):
     """Share of that residue which an apology takes away."""
     broken_promise: Change = -12
     """What a first broken promise does to trust."""
+    spoken_promises: Size = 5
+    """Open promises from one person's speech that are held on to. The next releases the oldest."""
+    spoken_promise_weight: Unit = 0.6
+    """What the memory of a spoken promise weighs, against one that the game sends."""
 
 
 class TalkRules(Model):
@@ -59,6 +63,14 @@ class TalkRules(Model):
     """Trust for such a line."""
     contempt: Change = -2
     """Trust, and affection, for an insult or a threat."""
+    slight: Change = -1
+    """Trust for a dodge, a contradiction, taking the NPC for granted or denying who it is."""
+    free_probes: Count = 2
+    """Times that a secret may be asked after. Each further time is a slight."""
+    probes_last: Duration = 7 * DAY
+    """How long that is remembered."""
+    contradiction_within: Duration = 3 * DAY
+    """Time within which stating the opposite, with no word of a change, is a contradiction."""
     warmth: Change = 1
     """Affection for thanks or praise."""
     daily_trust: Points = 3
@@ -107,7 +119,11 @@ class SocietyRules(Model):
 
 class MoodRules(Model):
     half_life: Period = 12 * HOUR
-    """Time in which a mood goes halfway back to even."""
+    """Time in which a mood goes halfway back to its baseline."""
+    emotion_half_life: Period = HOUR
+    """The same for valence and arousal."""
+    low_from: Unit = 0.2
+    """How far its spirits must fall for it to be low, or rise for it to be glad."""
     one_person: Unit = 0.6
     """The furthest that one person can move it, out of 1."""
     colours_from: Unit = 0.2
@@ -121,6 +137,8 @@ class ReplyRules(Model):
     """Trust from which it speaks of a fear or a secret."""
     favour_trust: Points = 45
     """Trust from which it agrees to a request without asking why."""
+    persuade_trust: Points = 60
+    """Trust from which a reason makes it give way on a want."""
     warm_trust: Points = 50
     """Trust from which its manner is warm."""
     cold_trust: Points = 20
@@ -129,6 +147,26 @@ class ReplyRules(Model):
     """Residue of being wronged from which it keeps the player waiting."""
     grudge_delay: Duration = HOUR
     """Typical wait that a grudge causes."""
+    silence_chance: Unit = 0.25
+    """Chance that a grudge meets a line with silence; up to twice that when the NPC is low."""
+    silence_cooldown: Duration = 6 * HOUR
+    """Time after one silence before the next."""
+    short_for: Duration = 14 * DAY
+    """How long it is short with a player who has stood it up twice."""
+    bubbles: Annotated[
+        tuple[Annotated[float, Field(gt=0, le=100)], ...], Field(min_length=1, max_length=6)
+    ] = (28, 28, 21, 13, 7, 3)
+    """Shares of the replies that have one bubble, two, and so on."""
+    bubble_shift: Annotated[float, Field(ge=0, le=5, strict=True)] = 0.5
+    """How far mood, manner and talkativeness shift those shares."""
+    agenda_lasts: Duration = 30 * DAY
+    """How long something stays worth raising."""
+    agenda_rest: Count = 2
+    """Replies between one thing that it raises and the next."""
+    grievance_after: Duration = 7 * DAY
+    """Age from which a wrong comes up unasked only when the NPC is low and it touches a fear."""
+    news_for: Duration = 7 * DAY
+    """How long an event counts as news, when a player asks for any."""
     most_waiting: Size = 20
     """Lines that may wait for one late reply. The next is answered at once, with all of them."""
     steering_weight: Unit = 0.6
@@ -139,6 +177,15 @@ class ReplyRules(Model):
     """Time before the same memory is brought up unasked again."""
     typing_speed: Size = 15
     """Characters a second, for the delay before each line. A Chinese character counts as three."""
+
+
+class InitiativeRules(Model):
+    affection: Points = 50
+    """Affection from which an NPC writes first."""
+    after: Period = 2 * DAY
+    """Time since a visit after which it does so; up to half as long again."""
+    weekly_limit: Count = 2
+    """Messages to one player in seven days. At 0 it never writes first."""
 
 
 class BriefRules(Model):
@@ -163,6 +210,7 @@ class Rules(MemoryRules):
     society: SocietyRules = SocietyRules()
     mood: MoodRules = MoodRules()
     reply: ReplyRules = ReplyRules()
+    initiative: InitiativeRules = InitiativeRules()
     brief: BriefRules = BriefRules()
     kinds: dict[Id, Kind] = BUILT_IN_KINDS
     """The kinds of event. Name a built-in one to change it, or a new one to add it."""

@@ -11,6 +11,10 @@ def place_at(spec: NpcSpec, calendar: Calendar, moment: int) -> str | None:
     return next((slot.place for slot in _slots_at(spec, calendar, moment) if slot.place), spec.place)
 
 
+def activity_at(spec: NpcSpec, calendar: Calendar, moment: int) -> str | None:
+    return next((slot.activity for slot in _slots_at(spec, calendar, moment) if slot.activity), None)
+
+
 def busy_with(spec: NpcSpec, calendar: Calendar, moment: int) -> Slot | None:
     return next((slot for slot in _slots_at(spec, calendar, moment) if slot.busy), None)
 

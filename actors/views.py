@@ -4,11 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from townsfolk.actors.conditions import Manner, Stance
+from townsfolk.actors.definition import Feelings, Outcome
+from townsfolk.actors.speech.reading import Pledge
 from townsfolk.memory.facts import Value
 from townsfolk.memory.model import Clarity, Mode, Privacy, Reason, Scores, Source, Status, Tier
 from townsfolk.memory.units import Model
 
-Stance = Literal["answer", "ask", "agree", "disagree", "refuse", "deflect", "lie", "confide"]
 PromiseStatus = Literal["open", "kept", "broken", "released", "excused"]
 
 
@@ -110,6 +112,46 @@ class PromiseView(Model):
     text: str
     due: str | None
     status: PromiseStatus
+    spoken: Pledge | None = None
+    """For one made in speech: `return`, which a visit keeps, or `deed`, which only the game can settle."""
+
+
+class WantChangeView(Model):
+    want: str
+    outcome: Outcome
+    then: str | None
+    at: str
+    reason: Reason
+
+
+class AgendaItemView(Model):
+    matter: str
+    event: str
+    not_before: str
+
+
+class RepliesView(Model):
+    spoken: int
+    silent: int
+    pushed_back: int
+    """Those that disagreed, refused, deflected or lied."""
+    pushback_share: float | None
+
+
+class MindView(Model):
+    feelings: Feelings
+    spirits: float
+    """How glad or low it is on the whole, from -1 to 1."""
+    reasons: tuple[Reason, ...]
+    """For the latest changes of feeling, oldest first."""
+    wants: tuple[str, ...]
+    story: tuple[WantChangeView, ...]
+    place: str | None
+    activity: str | None
+    busy: bool
+    agenda: tuple[AgendaItemView, ...]
+    """What it means to raise with the `player` in the query."""
+    replies: RepliesView
 
 
 class SpokenLine(Model):
@@ -120,22 +162,30 @@ class SpokenLine(Model):
     """Seconds of typing before it appears."""
 
 
-class Reply(Model):
+class Speech(Model):
+    stance: Stance | None = None
+    """Null until it is spoken."""
+    manner: Manner | None = None
+    action: str | None = None
+    lines: tuple[SpokenLine, ...] = ()
+    voice: Literal["built_in", "designer", "model"] | None = None
+    recalled: tuple[Hit, ...] = ()
+    telling: Telling | None = None
+    reasons: tuple[Reason, ...] = ()
+
+
+class _Addressed(Model):
     id: str
     player: str
+
+
+class Reply(Speech, _Addressed):
     in_reply_to: str
     """The latest line that it answers."""
     answers: tuple[str, ...]
     """All the lines that it answers. A late reply answers everything that was waiting."""
     status: Literal["now", "later", "silent"]
     due: str | None = None
-    stance: Stance | None = None
-    """Null until the reply is spoken."""
-    action: str | None = None
-    lines: tuple[SpokenLine, ...] = ()
-    recalled: tuple[Hit, ...] = ()
-    telling: Telling | None = None
-    reasons: tuple[Reason, ...] = ()
 
 
 class FeedItem(Model):
@@ -147,6 +197,16 @@ class FeedItem(Model):
 
 class ReplyOutput(Reply, FeedItem):
     type: Literal["reply"] = "reply"
+
+
+class MessageOutput(Speech, _Addressed, FeedItem):
+    """The NPC wrote first."""
+
+    type: Literal["message"] = "message"
+
+
+class WantOutput(WantChangeView, FeedItem):
+    type: Literal["want"] = "want"
 
 
 class BondOutput(FeedItem):
@@ -163,6 +223,7 @@ class BondOutput(FeedItem):
 class PromiseOutput(FeedItem):
     type: Literal["promise"] = "promise"
     promise: PromiseView
+    reason: Reason | None = None
 
 
 class LoadOutput(FeedItem):
@@ -173,4 +234,7 @@ class LoadOutput(FeedItem):
     generation: int
 
 
-Output = Annotated[ReplyOutput | BondOutput | PromiseOutput | LoadOutput, Field(discriminator="type")]
+Output = Annotated[
+    ReplyOutput | MessageOutput | BondOutput | WantOutput | PromiseOutput | LoadOutput,
+    Field(discriminator="type"),
+]

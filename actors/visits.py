@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from townsfolk.actors.bonds import Bond
+from townsfolk.actors.conversation import initiative
 from townsfolk.actors.messages import CheckVisit
 from townsfolk.actors.npc import Turn
 from townsfolk.memory.model import Party
@@ -36,6 +37,7 @@ def check_visit(turn: Turn, player: str) -> None:
 def close_visit(turn: Turn, player: str) -> None:
     if visit := turn.records.get(Visit, player):
         end_visit(turn.memory, visit)
+        initiative.plan(turn, player)
     # A return that was not remarked on during the visit is no longer news.
     if (bond := turn.records.get(Bond, player)) and bond.days_away:
         turn.records.put(replace(bond, days_away=0))

@@ -35,6 +35,10 @@ class Calendar:
         offset = self.local(moment).utcoffset() or timedelta()
         return (moment + offset // _MILLISECOND) // length
 
+    def day_start(self, moment: int, length: int) -> int:
+        offset = self.local(moment).utcoffset() or timedelta()
+        return moment - (moment + offset // _MILLISECOND) % length
+
     def next_time(self, moment: int, time_of_day: time) -> int:
         """The first moment from `moment` on at which local clocks show this time."""
         today = self.date(moment)

@@ -161,6 +161,8 @@ class Memory(Record):
     scores: Scores = Scores()
     importance: float = 0.0
     valence: float = 0.0
+    touches: tuple[str, ...] = ()
+    """The owner's wants, fears and secrets that it bears on."""
     weight_class: WeightClass = "chatter"
     first_weight: float = 0.0
     cause: str | None = None

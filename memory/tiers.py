@@ -63,7 +63,7 @@ def _pass_on(keeper: Keeper, memories: list[Memory]) -> None:
     for memory in memories:
         if memory.tier == "long_term":
             keeper.records.put(memory)
-        elif memory.has_line and is_routine(keeper, memory) and not memory.locked:
+        elif memory.has_line and is_routine(keeper, memory) and not memory.locked and memory.status != "open":
             small_talk.append(memory)
         else:
             keeper.records.put(into_recent(keeper, memory))

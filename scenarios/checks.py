@@ -9,13 +9,14 @@ from townsfolk.scenarios.format import (
     Expectation,
     ExpectedBond,
     ExpectedMemory,
+    ExpectedMind,
     ExpectedPromise,
     ExpectedRecall,
     ExpectedReply,
     MemorySelection,
 )
 from townsfolk.world import World
-from townsfolk.world.requests import LARGEST_BATCH, MemoryFilter, Paging, Recall
+from townsfolk.world.requests import LARGEST_BATCH, MemoryFilter, MindQuery, Paging, Recall
 
 EXAMPLES_SHOWN = 3
 
@@ -37,6 +38,8 @@ async def check(world: World, expectation: Expectation, reply: Reply | None) -> 
         return await _memory(world, expectation.memory)
     if expectation.recall:
         return await _recall(world, expectation.recall)
+    if expectation.mind:
+        return await _mind(world, expectation.mind)
     assert expectation.promise
     return await _promise(world, expectation.promise)
 
@@ -96,16 +99,39 @@ def _reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
         return Finding(False, expected, "nobody has been asked for a reply yet")
     words = " ".join(line.text for line in reply.lines)
     recalled = [memory.event for memory in reply.recalled]
+    codes = [reason.code for reason in reply.reasons]
     held = (
         wanted.status in (None, reply.status)
         and wanted.spoken in (None, bool(reply.lines))
         and wanted.stance in (None, reply.stance)
+        and wanted.manner in (None, reply.manner)
+        and wanted.action in (None, reply.action)
+        and wanted.line in (None, *(line.id for line in reply.lines))
+        and (wanted.bubbles is None or wanted.bubbles.holds(len(reply.lines)))
+        and wanted.because in (None, *codes)
+        and wanted.not_because not in codes
         and _holds(words, wanted.contains or "")
         and not (wanted.lacks and _holds(words, wanted.lacks))
         and wanted.recalls in (None, *recalled)
     )
-    actual = _listed({"status": reply.status, "stance": reply.stance, "words": words, "recalled": recalled})
-    return Finding(held, expected, actual, tuple(reason.text for reason in reply.reasons))
+    shown = reply.model_dump(include={"status", "stance", "manner", "action"}, exclude_none=True)
+    actual = _listed(shown | {"bubbles": len(reply.lines), "words": words, "recalled": recalled})
+    return Finding(
+        held, expected, actual, tuple(f"{reason.text} [{reason.code}]" for reason in reply.reasons)
+    )
+
+
+async def _mind(world: World, wanted: ExpectedMind) -> Finding:
+    mind = await world.mind(wanted.npc, MindQuery())
+    ended = [change.want for change in mind.story]
+    return Finding(
+        wanted.wants in (None, *mind.wants)
+        and wanted.no_longer_wants in (None, *ended)
+        and (wanted.spirits is None or wanted.spirits.holds(mind.spirits)),
+        f"{wanted.npc} with {_listed(wanted.model_dump(exclude_none=True, exclude={'npc'}))}",
+        _listed({"wants": list(mind.wants), "ended": ended, "spirits": mind.spirits}),
+        tuple(reason.text for reason in mind.reasons[-EXAMPLES_SHOWN:]),
+    )
 
 
 async def _bond(world: World, wanted: ExpectedBond) -> Finding:

@@ -2,17 +2,21 @@
 
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import BeforeValidator, Field, StrictBool, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
+from townsfolk.actors.conditions import Manner, Range, Stance
 from townsfolk.actors.definition import NpcSpec
 from townsfolk.actors.fields import Id, Name, Text
 from townsfolk.actors.speech.reading import Reading
-from townsfolk.actors.views import PromiseStatus, Stance
+from townsfolk.actors.views import PromiseStatus
+from townsfolk.actors.wording.phrases import phrases
 from townsfolk.memory.model import Clarity, How, Mode, Status, Tier
 from townsfolk.memory.units import Model
+from townsfolk.world.errors import suggestion
 from townsfolk.world.requests import (
     LARGEST_BATCH,
     Advance,
+    BondSpec,
     EntitySpec,
     EventSpec,
     LoreSpec,
@@ -41,29 +45,19 @@ class OneOf(Model):
         return self
 
 
-class Range(Model):
-    min: float | None = None
-    max: float | None = None
-
-    @model_validator(mode="after")
-    def _can_fail(self) -> Self:
-        if self.min is None and self.max is None:
-            raise ValueError("Give a number, or `min`, `max` or both.")
-        return self
-
-    def holds(self, value: float) -> bool:
-        return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
-
-    def __str__(self) -> str:
-        if self.min == self.max:
-            return f"{self.min:g}"
-        bounds = (("at least", self.min), ("at most", self.max))
-        return " and ".join(f"{word} {bound:g}" for word, bound in bounds if bound is not None)
-
-
 Amount = Annotated[
     Range, BeforeValidator(lambda value: value if isinstance(value, dict) else {"min": value, "max": value})
 ]
+
+
+def _check_reason(code: str) -> str:
+    known = [key.removeprefix("reason.") for key in phrases("en") if key.startswith("reason.")]
+    if code not in known:
+        raise ValueError(f"No reason has this code.{suggestion(code, known)}")
+    return code
+
+
+ReasonCode = Annotated[Id, AfterValidator(_check_reason)]
 
 
 class Expected(Model):
@@ -73,7 +67,10 @@ class Expected(Model):
 
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
-        if all(getattr(self, name) in (None, False) for name in self.checks):
+        if all(
+            getattr(self, name) is None or (name, getattr(self, name)) == ("nothing", False)
+            for name in self.checks
+        ):
             raise ValueError(f"This expects nothing. Give at least one of: {', '.join(self.checks)}.")
         return self
 
@@ -81,11 +78,31 @@ class Expected(Model):
 class ExpectedReply(Expected):
     """About the latest reply: that of the last `talk`, or a late one spoken since."""
 
-    checks = ("status", "spoken", "stance", "contains", "lacks", "recalls")
+    checks = (
+        "status",
+        "spoken",
+        "stance",
+        "manner",
+        "action",
+        "line",
+        "bubbles",
+        "because",
+        "not_because",
+        "contains",
+        "lacks",
+        "recalls",
+    )
 
     status: Literal["now", "later", "silent"] | None = None
     spoken: StrictBool | None = None
     stance: Stance | None = None
+    manner: Manner | None = None
+    action: Id | None = None
+    line: Id | None = None
+    """The id of a designer's line."""
+    bubbles: Amount | None = None
+    because: ReasonCode | None = None
+    not_because: ReasonCode | None = None
     contains: Text | None = None
     lacks: Text | None = None
     recalls: Id | None = None
@@ -139,6 +156,16 @@ class ExpectedPromise(Model):
     status: PromiseStatus
 
 
+class ExpectedMind(Expected):
+    checks = ("wants", "no_longer_wants", "spirits")
+
+    npc: Id
+    wants: Name | None = None
+    no_longer_wants: Name | None = None
+    """A want that has been met or thwarted."""
+    spirits: Amount | None = None
+
+
 class Expectation(OneOf):
     noun = "expectation"
 
@@ -147,6 +174,7 @@ class Expectation(OneOf):
     memory: ExpectedMemory | None = None
     recall: ExpectedRecall | None = None
     promise: ExpectedPromise | None = None
+    mind: ExpectedMind | None = None
 
 
 class BondSelection(Model):
@@ -176,6 +204,10 @@ class ScriptedTalk(Model):
     reading: Reading | None = None
 
 
+class SetBond(BondSpec, BondSelection):
+    pass
+
+
 class Repeat(Model):
     times: Annotated[int, Field(ge=1, le=MOST_STEPS, strict=True)]
     steps: Annotated[tuple["Step", ...], Field(min_length=1)]
@@ -195,6 +227,8 @@ class Step(OneOf):
     repeat: Repeat | None = None
     save: Id | None = None
     load: Id | None = None
+    restart: Literal[True] | None = None
+    bond: SetBond | None = None
     show: Show | None = None
     expect: Expectation | None = None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 from ruamel.yaml import YAML
@@ -40,6 +41,10 @@ class ScenarioFile:
 
     def error(self, faults: Iterable[Fault]) -> ScenarioError:
         return _error(self.path, self.root, faults)
+
+
+def shipped(name: str) -> Path:
+    return Path(str(files(__package__) / "shipped" / name))
 
 
 def load_scenario(path: Path) -> ScenarioFile:

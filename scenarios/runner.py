@@ -5,16 +5,19 @@ from contextlib import contextmanager
 from datetime import datetime
 from itertools import count
 
-from townsfolk.actors.views import Reply, ReplyOutput
+from townsfolk.actors.conditions import Stance
+from townsfolk.actors.views import MessageOutput, Reply, ReplyOutput, Speech
 from townsfolk.memory.units import Model
 from townsfolk.scenarios.checks import check, names_in
 from townsfolk.scenarios.format import Expectation, ScriptedEvent, ScriptedTalk, Step
 from townsfolk.scenarios.loading import ScenarioFile
 from townsfolk.scenarios.story import Story
 from townsfolk.world import Town, World
+from townsfolk.world.answers import WorldView
 from townsfolk.world.errors import Conflict, Fault, Invalid, Location, NotFound, suggestion
 from townsfolk.world.requests import (
     LARGEST_BATCH,
+    BondSpec,
     EventBatch,
     EventSpec,
     FeedQuery,
@@ -38,12 +41,22 @@ class Checked(Model):
     why: tuple[str, ...]
 
 
+class Spoken(Model):
+    npc: str
+    to: str
+    """The words that it answers."""
+    stance: Stance | None
+    voice: str | None
+    lines: tuple[str, ...]
+
+
 class Outcome(Model):
     file: str
     name: str
     seed: int
     passed: bool
     expectations: tuple[Checked, ...]
+    replies: tuple[Spoken, ...]
 
 
 async def run_scenario(
@@ -55,15 +68,8 @@ async def run_scenario(
     on_steps: Callable[[int], None] = lambda _: None,
 ) -> Outcome:
     """`tell` gets the story line by line. Bad input raises ScenarioError."""
+    run, view = await _staged(town, file, seed, tell, on_steps)
     scenario = file.scenario
-    spec = scenario.world.model_copy(update={"start": scenario.world.start or DEFAULT_START})
-    if seed is not None:
-        spec = spec.model_copy(update={"seed": seed})
-    with _located(file, ("world",)):
-        view = await town.put_world(f"scenario-{len(town.world_ids) + 1}", spec)
-    world = town.world(view.id)
-    run = _Run(file, world, Story(world, view, await world.rules(), tell), on_steps)
-    await run.define_cast()
     await run.play(scenario.steps, ("steps",))
     return Outcome(
         file=str(file.path),
@@ -71,7 +77,31 @@ async def run_scenario(
         seed=view.seed,
         passed=all(each.held for each in run.checked),
         expectations=tuple(run.checked),
+        replies=tuple(run.spoken),
     )
+
+
+async def set_stage(town: Town, file: ScenarioFile) -> str:
+    """A new world with a scenario's cast and lore, in which nothing has happened. Returns its id."""
+    return (await _staged(town, file, None, None, lambda _: None))[1].id
+
+
+async def _staged(
+    town: Town,
+    file: ScenarioFile,
+    seed: int | None,
+    tell: Callable[[str], None] | None,
+    on_steps: Callable[[int], None],
+) -> tuple["_Run", WorldView]:
+    spec = file.scenario.world.model_copy(update={"start": file.scenario.world.start or DEFAULT_START})
+    if seed is not None:
+        spec = spec.model_copy(update={"seed": seed})
+    with _located(file, ("world",)):
+        view = await town.put_world(f"scenario-{len(town.world_ids) + 1}", spec)
+    world = town.world(view.id)
+    run = _Run(file, world, Story(world, view, await world.rules(), tell), on_steps)
+    await run.define_cast()
+    return run, view
 
 
 @contextmanager
@@ -93,7 +123,9 @@ class _Run:
         self._story = story
         self._on_steps = on_steps
         self._unnamed = (f"#{number}" for number in count(1))
-        self._events: set[str] = set()
+        self._said: dict[str, str] = {}
+        """The text of each event so far, by its id."""
+        self.spoken: list[Spoken] = []
         self._feed = 0
         self._reply: Reply | None = None
         self.checked: list[Checked] = []
@@ -149,6 +181,12 @@ class _Run:
             await self._talk(step.talk)
         elif step.advance:
             await self._world.advance(step.advance)
+        elif step.restart:
+            await self._world.restart()
+        elif step.bond:
+            self._story.meet(step.bond.toward, None, "player")
+            values = step.bond.model_dump(include={"trust", "affection", "familiarity"})
+            await self._world.set_bond(step.bond.npc, step.bond.toward, BondSpec(**values))
         elif step.load:
             await self._world.load(step.load, Load())
             await self._story.loaded(step.load)
@@ -164,7 +202,7 @@ class _Run:
                 raise Conflict(
                     [Fault(("events", position, "id"), "This id is used twice. Change it, or leave it out.")]
                 )
-            self._events.add(event.id)
+            self._said[event.id] = event.text or ""
             for role in (event.actor, event.target):
                 if isinstance(role, Introduction):
                     self._story.meet(role.id, role.name, role.type)
@@ -179,7 +217,7 @@ class _Run:
         reply = await self._world.talk(
             talk.npc, Talk(id=event, player=talk.player, text=talk.text, reading=talk.reading)
         )
-        self._events.add(event)
+        self._said[event] = talk.text
         self._story.meet(talk.player, None, "player")
         said = EventSpec(id=event, kind="say", actor=talk.player, target=talk.npc, text=talk.text)
         self._story.event(said, (await self._world.clock()).now)
@@ -187,7 +225,15 @@ class _Run:
 
     def _heard(self, npc: str, reply: Reply) -> None:
         self._reply = reply
+        self._keep(npc, reply, " ".join(self._said.get(event, "") for event in reply.answers))
         self._story.reply(npc, reply)
+
+    def _keep(self, npc: str, speech: Speech, prompt: str) -> None:
+        if speech.lines:
+            words = tuple(line.text for line in speech.lines)
+            self.spoken.append(
+                Spoken(npc=npc, to=prompt, stance=speech.stance, voice=speech.voice, lines=words)
+            )
 
     async def _read_feed(self) -> None:
         """Late replies arrive here, as they would for a game."""
@@ -196,9 +242,16 @@ class _Run:
             for output in outputs:
                 if isinstance(output, ReplyOutput) and output.status == "later":
                     self._heard(output.npc or "", output)
+                elif isinstance(output, MessageOutput):
+                    self._keep(output.npc or "", output, "")
+                    self._story.reply(output.npc or "", output)
 
     async def _expect(self, expectation: Expectation, here: Location) -> None:
-        known = {"event": self._events, "person": self._story.cast.keys(), "kind": self._story.kinds.keys()}
+        known = {
+            "event": self._said.keys(),
+            "person": self._story.cast.keys(),
+            "kind": self._story.kinds.keys(),
+        }
         subject = next(name for name, value in expectation if value)
         for sort, field, name in names_in(expectation):
             if name not in known[sort]:

@@ -9,7 +9,7 @@ from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from townsfolk.actors.rules import Rules
-from townsfolk.actors.views import MemoryView, Reply, ReplyOutput
+from townsfolk.actors.views import MemoryView, MessageOutput, ReplyOutput, Speech
 from townsfolk.actors.wording.accounts import Teller
 from townsfolk.memory.model import SPEECH, Account, Party, PartyType
 from townsfolk.scenarios.checks import all_memories, selected
@@ -35,6 +35,7 @@ class Story:
         self._words: dict[str, str] = _WORDING[view.language]
         self._teller = Teller(rules.kinds, view.language)
         self._tell = tell
+        self._sides: dict[str, tuple[Party | None, Party | None]] = {}
         self._routine: Counter[str] | None = None
 
     def meet(self, who: str, name: str | None, type: PartyType) -> None:
@@ -70,10 +71,13 @@ class Story:
         if self._routine is not None:
             self._routine[event.kind] += 1
             return
+        sides = self._sides.get(event.promise or "") or (self._party(event.actor), self._party(event.target))
+        self._sides[event.id] = sides
+        if event.promise and self.kinds[event.kind].effect != "kept":
+            sides = (sides[1], sides[0])
         account = Account(
             event.kind,
-            self._party(event.actor),
-            self._party(event.target),
+            *sides,
             event.text,
             event.object,
             event.place,
@@ -84,14 +88,15 @@ class Story:
             text += self._words["heard_by" if event.kind == SPEECH else "seen_by"].format(names=names)
         self._say("event", time=self._time(event.at or now), text=text)
 
-    def reply(self, npc: str, reply: Reply) -> None:
+    def reply(self, npc: str, reply: Speech) -> None:
         name = self.cast[npc].name
         why = self._teller.word("semicolon").join(reason.text for reason in reply.reasons)
-        if isinstance(reply, ReplyOutput):
-            self._say("event", time=self._time(reply.at), text=self._words["late"].format(name=name))
+        if isinstance(reply, ReplyOutput | MessageOutput):
+            form = self._words["late" if isinstance(reply, ReplyOutput) else "first"]
+            self._say("event", time=self._time(reply.at), text=form.format(name=name))
         if reply.lines:
             self._say("reply", name=name, words=self._teller.joined(line.text for line in reply.lines))
-            self._say("why", stance=reply.stance, why=why)
+            self._say("why", stance=" ".join(filter(None, (reply.stance, reply.action))), why=why)
         else:
             self._say("no_reply", name=name, why=why)
 

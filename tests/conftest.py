@@ -1,13 +1,13 @@
 import pytest
 
-from support.embedders import WordsEmbedder
+from support.embedders import Remembering, WordsEmbedder
 from support.game import Game
 from townsfolk.memory.search.embedder import SentenceEmbedder
 
 
 @pytest.fixture(scope="session")
 def real_embedder():
-    embedder = SentenceEmbedder()
+    embedder = Remembering(SentenceEmbedder())
     yield embedder
     embedder.close()
 

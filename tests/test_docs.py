@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 from support.game import words
 from support.server import serving
 from townsfolk.tools.cli import app
+from townsfolk.tools.evaluation.suite import History
 from townsfolk.world import Settings
 
 ROOT = Path(__file__).parents[1]
@@ -42,3 +43,20 @@ async def test_the_example_npc_event_and_kind_are_accepted(game):
 def test_every_setting_is_listed():
     page = (ROOT / "docs/running.md").read_text("utf-8")
     assert [name for name in Settings.model_fields if f"`{name}`" not in page] == []
+
+
+async def test_the_examples_of_wants_actions_lines_and_a_suite_are_accepted(game):
+    for page in ("behaviour", "conversation", "voice"):
+        for example in blocks(f"docs/{page}.md", "json"):
+            await game.put("/npcs/bram", **json.loads(example))
+    assert History.model_validate_json(blocks("docs/recall.md", "json")[0]).unknown_evidence == set()
+
+
+def test_every_link_leads_somewhere():
+    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+        for target, anchor in re.findall(r"\]\(([\w/.]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+            headings = re.findall(
+                r"^#+ (.*)", (page.parent / (target or page.name)).read_text("utf-8"), re.MULTILINE
+            )
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert anchor in ("", *anchors), f"{page.name}: {target}#{anchor}"

@@ -6,6 +6,9 @@ from townsfolk.server import serve
 from townsfolk.tools import import_commands
 from townsfolk.tools.audit_command import audit
 from townsfolk.tools.benchmarks.recall import recall
+from townsfolk.tools.benchmarks.replies import replies
+from townsfolk.tools.chat.command import chat
+from townsfolk.tools.compare_command import compare
 from townsfolk.tools.evaluation.command import evaluate_suites
 from townsfolk.tools.lifetime import lifetime
 from townsfolk.tools.reindex_command import reindex
@@ -18,11 +21,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, run, demo, audit, reindex, lifetime, rules):
+for command in (serve, run, demo, chat, compare, audit, reindex, lifetime, rules):
     app.command()(command)
 app.command("eval")(evaluate_suites)
 app.add_typer(import_commands.app, name="import")
 
-bench = typer.Typer(help="Measure speed on this machine.", no_args_is_help=True)
+bench = typer.Typer(help="Measure speed and behaviour.", no_args_is_help=True)
 bench.command()(recall)
+bench.command()(replies)
 app.add_typer(bench, name="bench")

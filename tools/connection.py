@@ -11,7 +11,7 @@ import httpx
 import trio
 from pydantic import BaseModel, ValidationError
 
-from townsfolk.world import TownsfolkError, open_town
+from townsfolk.world import Town, TownsfolkError, open_town
 from townsfolk.world.answers import Page, WorldView
 from townsfolk.world.errors import Invalid, NotFound, Unavailable
 from townsfolk.world.faults import check_id
@@ -83,6 +83,10 @@ class WorldClient:
             paging = Paging(limit=LARGEST_BATCH, after=page.next)
 
 
+def in_process(town: Town) -> httpx.AsyncClient:
+    return httpx.AsyncClient(base_url="http://townsfolk", transport=httpx.ASGITransport(create_app(town)))
+
+
 @asynccontextmanager
 async def connect(
     world: str, url: str | None, data: Path | None, *, must_exist: bool = False
@@ -126,7 +130,5 @@ async def _http(
                     f"There is no store at {store_path(settings)}. Give its folder with --data, or use --url."
                 )
             town = await stack.enter_async_context(open_town(settings))
-            http = httpx.AsyncClient(
-                base_url="http://townsfolk", transport=httpx.ASGITransport(create_app(town))
-            )
+            http = in_process(town)
         yield await stack.enter_async_context(http)

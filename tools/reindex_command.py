@@ -8,6 +8,7 @@ from typing import Annotated
 import trio
 import typer
 
+from townsfolk.memory.search.scale import KNOWS_FROM
 from townsfolk.tools.connection import WorldClient, connect_all
 from townsfolk.tools.terminal import DataOption, UrlOption, print_table, progress_bar, run_command
 from townsfolk.world.answers import IndexView, ReindexView, WorldView
@@ -17,8 +18,6 @@ from townsfolk.world.requests import Reindex
 from townsfolk.world.settings import settings_with
 
 POLL_SECONDS = 0.3
-POOR_PROBES = 0.5
-"""Share of the probes below which a model is taken not to know a language."""
 LONGEST_QUOTE = 100
 
 
@@ -41,18 +40,30 @@ def reindex(
             raise Invalid("Give one of --model NAME, --back and --stop.")
         request = None if stop else parse(Reindex, {"model": name, "back": back, "sample": sample})
         async with connect_all(world, url, data) as clients:
+            if back:
+                clients = await _switched_together(clients)
             for client in clients:
                 if request:
                     await _reindex(client, request)
                 else:
-                    job = (await client.call("DELETE", "index", "reindex", answer=IndexView)).reindex
-                    typer.echo(
-                        f"{client.id}: {f'the reindex is {job.status}' if job else 'no reindex is running'}."
-                    )
+                    job = (await client.call("GET", "index", answer=IndexView)).reindex
+                    await client.call("DELETE", "index", "reindex", answer=IndexView)
+                    state = "the reindex is stopped" if job and job.is_running else "no reindex is running"
+                    typer.echo(f"{client.id}: {state}.")
 
     # A folder must be found again from wherever the server is started.
     name = str(Path(model).resolve()) if model and not url and Path(model).is_dir() else model
     run_command(work)
+
+
+async def _switched_together(clients: list[WorldClient]) -> list[WorldClient]:
+    """Going back is a swap, so after a run that was cut off it would send some worlds forward again."""
+    views = {client: await client.call("GET", "index", answer=IndexView) for client in clients}
+    switched = {client: view for client, view in views.items() if view.previous_model}
+    if len({view.model for view in switched.values()}) > 1:
+        using = "; ".join(f"{client.id} uses {view.model}" for client, view in switched.items())
+        raise Invalid(f"The worlds are on different models: {using}. Name the one to go to with --model.")
+    return list(switched) or clients
 
 
 async def _reindex(client: WorldClient, request: Reindex) -> None:
@@ -65,8 +76,8 @@ async def _reindex(client: WorldClient, request: Reindex) -> None:
         raise Unavailable(f"{client.id} stays on {before.model}. {job.error or 'The reindex was stopped.'}")
     _print_fitness(job)
     language = (await client.call("GET", answer=WorldView)).language
-    if job.new and job.new[language].probes_found < POOR_PROBES:
-        typer.echo(f"Warning: this model does poorly in {language}, which is this world's language.")
+    if job.new and job.new[language].probes_found < KNOWS_FROM:
+        typer.echo(f"Warning: this model does not know {language}, so this world's talk goes by words alone.")
     if job.status == "tried":
         _print_trial(job)
         typer.echo(f"{client.id} stays on {before.model}. To switch, run this again without --sample.")

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -10,7 +9,8 @@ from typing import Annotated
 import typer
 
 from townsfolk.actors.fields import Language
-from townsfolk.scenarios.loading import load_scenario
+from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
+from townsfolk.scenarios.loading import load_scenario, shipped
 from townsfolk.scenarios.runner import Outcome, run_scenario
 from townsfolk.tools.terminal import FAILED, JsonOption, print_json, progress_bar, run_command
 from townsfolk.world import Town, open_town
@@ -20,11 +20,16 @@ Seed = Annotated[int | None, typer.Option(min=-(2**63), max=2**63 - 1, help="Rep
 
 
 @asynccontextmanager
-async def scratch_town(**flags: object) -> AsyncIterator[Town]:
+async def scratch_town(shared: Embedder | None = None, **flags: object) -> AsyncIterator[Town]:
     """Never the user's own store, whatever the environment says."""
     with TemporaryDirectory(prefix="townsfolk-") as folder:
-        async with open_town(settings_with(data=folder, **flags)) as town:
+        async with open_town(settings_with(data=folder, **flags), shared) as town:
             yield town
+
+
+def configured_embedder() -> SentenceEmbedder:
+    settings = settings_with()
+    return SentenceEmbedder(settings.embedder or DEFAULT_MODEL, settings.embedder_threads)
 
 
 def run(
@@ -66,7 +71,7 @@ def demo(
     """Play a month in a village, and tell its story."""
 
     async def work() -> None:
-        file = load_scenario(Path(str(files("townsfolk.scenarios") / "shipped" / f"village.{language}.yaml")))
+        file = load_scenario(shipped(f"village.{language}.yaml"))
         typer.echo(
             "The embedder loads while the month begins; the first run downloads it (about 470 MB).\n",
             err=True,

@@ -218,6 +218,15 @@ class EmbedderHealth(Model):
     error: str | None
 
 
+class VoiceHealth(Model):
+    model: str
+    error: str | None
+    """Why the built-in voice spoke instead, if it did so last time."""
+    answered: int
+    failed: int
+    tokens_today: int
+
+
 class WorldHealth(Model):
     store_error: str | None
     embedder: EmbedderHealth
@@ -233,4 +242,5 @@ class Health(Model):
     embedder: EmbedderHealth
     """The one that new worlds get."""
     reranker_error: str | None = None
+    voice: VoiceHealth | None = None
     worlds: dict[str, WorldHealth]

@@ -11,6 +11,7 @@ from townsfolk.actors.fields import Id, Language, Name, Text
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.rules import Points, TimeLabels, Tokens
 from townsfolk.actors.speech.reading import MOST_FACTS, FactValue, Reading, StatedFact
+from townsfolk.actors.views import SpokenLine
 from townsfolk.memory.model import Mode, Privacy, Tier
 from townsfolk.memory.settings import Stages
 from townsfolk.memory.units import Duration, Model, Unit
@@ -293,6 +294,13 @@ class Load(Write):
     """Today's rules, language, lore and NPC definitions stay; only the lives go back."""
 
 
+class Voiced(Model):
+    """No caller sends this: it is how the journal records a language model's words."""
+
+    reply: str
+    lines: tuple[SpokenLine, ...] | None
+
+
 class Texts(Model):
     texts: Annotated[tuple[Text, ...], Field(max_length=LARGEST_BATCH)]
 
@@ -310,6 +318,11 @@ class MemoryFilter(Paging):
 
 class FactFilter(Paging):
     about: Id | None = None
+
+
+class MindQuery(Model):
+    player: Id | None = None
+    """Whose part of the agenda to show."""
 
 
 class WriteQuery(Model):

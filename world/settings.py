@@ -2,7 +2,15 @@
 
 from pathlib import Path
 
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    AnyHttpUrl,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from townsfolk.world.errors import Invalid
@@ -10,7 +18,9 @@ from townsfolk.world.faults import faults_of
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="TOWNSFOLK_", frozen=True, use_attribute_docstrings=True)
+    model_config = SettingsConfigDict(
+        env_prefix="TOWNSFOLK_", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
+    )
 
     host: str = "127.0.0.1"
     port: int = Field(default=8750, ge=0, le=65535)
@@ -45,11 +55,32 @@ class Settings(BaseSettings):
     """Memories and lines that one world keeps search indexes for, beyond the NPC in use."""
     recall_embeds: PositiveInt = 32
     """Pending vectors that one recall waits for."""
+    voice_url: AnyHttpUrl | None = None
+    """An OpenAI-compatible endpoint, such as http://127.0.0.1:11434/v1. Unset, the built-in voice speaks."""
+    voice_model: str | None = None
+    voice_key: SecretStr | None = None
+    voice_deadline: PositiveFloat = 10
+    """Seconds for one reply, with its wait for a slot and its retries."""
+    voice_retries: NonNegativeInt = 2
+    voice_concurrency: PositiveInt = 8
+    voice_max_tokens: PositiveInt = 500
+    """For one answer. A model that thinks first needs more."""
+    voice_daily_tokens: PositiveInt | None = None
+    """Tokens in each 24 hours since the server started."""
+    voice_reads: bool = False
+    """Whether the model also reads the lines that ask for a reply."""
+
+    def check_voice(self) -> None:
+        """Not a validator: a command that names its own model needs only the URL to be set."""
+        if bool(self.voice_url) != bool(self.voice_model):
+            raise Invalid(
+                "A voice needs both TOWNSFOLK_VOICE_URL and TOWNSFOLK_VOICE_MODEL. Set both, or neither."
+            )
 
 
 def settings_with(**flags: object) -> Settings:
-    """Flags that were given beat the environment."""
-    given = {name: value for name, value in flags.items() if value is not None}
+    """Flags that were given beat the environment, and an empty one unsets it."""
+    given = {name: None if value == "" else value for name, value in flags.items() if value is not None}
     if "data" in given:
         given.setdefault("database", None)
     try:

@@ -3,9 +3,10 @@
 import logging
 import shlex
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from typing import Literal
 
+import httpx
 import trio
 
 from townsfolk.actors.speech.reader import read
@@ -15,6 +16,7 @@ from townsfolk.world.engine.search.embedding import Embedding
 from townsfolk.world.engine.search.models import Models
 from townsfolk.world.engine.setup import first_setup
 from townsfolk.world.engine.state import Progress
+from townsfolk.world.engine.voice.language_model import LanguageModel
 from townsfolk.world.engine.world import World
 from townsfolk.world.errors import Conflict, NotFound, Unavailable, suggestion
 from townsfolk.world.faults import check_id
@@ -77,16 +79,20 @@ class Town:
         worlds = {name: await world.health() for name, world in list(self._worlds.items())}
         embedder, reranker = self._embedding.health(), self._models.reranker
         reranker_error = reranker.error if reranker else None
+        voice = self._models.voice.health() if self._models.voice else None
         status: Literal["ok", "degraded", "failing"] = "ok"
         if any(world.store_error for world in worlds.values()):
             status = "failing"
         elif (
             embedder.error
             or reranker_error
+            or (voice and voice.error)
             or any(world.set_aside or world.embedder.error for world in worlds.values())
         ):
             status = "degraded"
-        return Health(status=status, embedder=embedder, reranker_error=reranker_error, worlds=worlds)
+        return Health(
+            status=status, embedder=embedder, reranker_error=reranker_error, voice=voice, worlds=worlds
+        )
 
     async def warm_up(self) -> None:
         """Load the embedders now, so that the first player does not wait for one."""
@@ -137,8 +143,9 @@ async def open_town(
     An `embedder` that is handed in takes the place of the one in the settings, and the `others` are there to
     reindex to. They stay their owner's to close at the end.
     """
+    settings.check_voice()
     handed = {each.name: each for each in (embedder, *others) if each}
-    with ExitStack() as stack:
+    async with AsyncExitStack() as stack:
 
         def embedder_named(name: str) -> Embedder:
             if name in handed:
@@ -146,7 +153,10 @@ async def open_town(
             return stack.enter_context(closing(SentenceEmbedder(name, settings.embedder_threads)))
 
         database = stack.enter_context(open_database(settings))
-        models = stack.enter_context(closing(Models(embedder_named, settings)))
+        voice = None
+        if settings.voice_url:
+            voice = LanguageModel(settings, await stack.enter_async_context(httpx.AsyncClient(timeout=None)))
+        models = stack.enter_context(closing(Models(embedder_named, settings, voice)))
         try:
             async with trio.open_nursery() as nursery:
                 town = Town(

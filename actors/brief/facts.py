@@ -26,8 +26,12 @@ def fact_items(
     words = set(terms(talk))
 
     def bears(fact: Fact) -> bool:
-        if fact.key == ALIVE and fact.latest.value is not True and fact.about in involved:
-            return True
+        if fact.key == ALIVE and fact.latest.value is not True:
+            return fact.about in involved or has_phrase(talk, npc.teller.names(fact.about) or fact.about)
+        if fact.latest.source.how == "heard" or (fact.key == PLACE and not asks_for("where", talk)):
+            return False
+        if fact.key.startswith(HOLDS):
+            return not words.isdisjoint(terms(_subject(fact)))
         if fact.about != player:
             return has_phrase(talk, npc.teller.names(fact.about) or fact.about)
         if fact.key == NAME or (fact.key.startswith(LIKES) and asks_for("my_likes", talk)):

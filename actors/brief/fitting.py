@@ -10,6 +10,9 @@ from townsfolk.actors.fields import Language
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.model import Mode
 
+OUTSIZE = 0.5
+"""Share of the budget from which one item is passed over, and not allowed to shut out the rest."""
+
 Contents = Mapping[SectionName, Sequence[Item]]
 
 
@@ -22,17 +25,19 @@ class BudgetTooSmall(Exception):
 def fit(contents: Contents, budget: int, language: Language, mode: Mode) -> Brief:
     """Items come most wanted first; but those of `visit` come in order, and the latest are kept."""
     sections, left_out, spent = [], {}, MESSAGE_OVERHEAD
+    is_full = False
     for name in get_args(SectionName):
         title = phrase(language, f"brief.title.{name}")
         offered = contents.get(name, ())
         kept: list[Item] = []
         tokens = 0 if name == "last_exchanges" else count_tokens(_heading(title))
         for item in reversed(offered) if name == "visit" else offered:
-            if name in NEVER_TRIMMED or spent + tokens + _cost(item) <= budget:
+            if name in NEVER_TRIMMED or (not is_full and spent + tokens + _cost(item) <= budget):
                 kept.append(item)
                 tokens += _cost(item)
-            elif name == "visit":
-                break
+            # Nothing lesser takes the place of what did not fit, unless that was outsize.
+            elif name == "visit" or _cost(item) < budget * OUTSIZE:
+                is_full = True
         if len(kept) < len(offered):
             left_out[name] = len(offered) - len(kept)
         if kept:
@@ -52,10 +57,10 @@ def fit(contents: Contents, budget: int, language: Language, mode: Mode) -> Brie
 
 
 def _messages(sections: Sequence[Section]) -> tuple[ChatMessage, ...]:
-    """Many chat templates refuse two messages running from one role."""
+    """A model heeds best what comes last. Many chat templates refuse two messages running from one role."""
     known = (
         _heading(section.title) + "".join(map(_bullet, section.items))
-        for section in sections
+        for section in sorted(sections, key=lambda each: each.name == "direction")
         if section.name != "last_exchanges"
     )
     spoken = (item for section in sections for item in section.items if item.role)

@@ -11,10 +11,10 @@ from townsfolk.actors.brief.shape import Item, SectionName
 from townsfolk.actors.messages import Cue
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.rules import TimeLabels
-from townsfolk.actors.speech.cues import asks, is_question, sentences
+from townsfolk.actors.speech.cues import asks_directly, is_question
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.model import LORE, Line, Memory, Mode
-from townsfolk.memory.records import Query
+from townsfolk.memory.records import Query, position
 from townsfolk.memory.tiers import Visit, is_routine
 
 
@@ -26,40 +26,47 @@ class Occasion:
     cues: Sequence[Cue]
     mode: Mode
     time_labels: TimeLabels
+    before: str | None = None
+    """A line of the NPC's that is yet to be worded. The conversation stops short of it."""
 
 
-def conversation(npc: Npc, player: str) -> list[list[Line]]:
+def conversation(npc: Npc, player: str, before: str | None = None) -> list[list[Line]]:
     """The exchanges in working memory, oldest first."""
     visit = npc.records.get(Visit, player)
-    exchanges = (
+    held = [
         [npc.records.get(Line, each) for each in exchange] for exchange in (visit.working if visit else ())
-    )
-    return [lines for exchange in exchanges if (lines := [line for line in exchange if line])]
-
-
-def latest_line(npc: Npc, player: str) -> str | None:
-    spoken = [
-        line for exchange in conversation(npc, player) for line in exchange if line.account.who == player
     ]
-    return spoken[-1].words if spoken else None
+    end = npc.records.get(Line, before) if before else None
+    exchanges = (
+        [line for line in exchange if line and (not end or position(line) < position(end))]
+        for exchange in held
+    )
+    return list(filter(None, exchanges))
+
+
+def latest_line(npc: Npc, player: str, before: str | None = None) -> str | None:
+    lines = (line for exchange in conversation(npc, player, before) for line in exchange)
+    return next(reversed([line.words for line in lines if line.account.who == player]), None)
 
 
 def gather(npc: Npc, occasion: Occasion) -> Contents:
     player, rules = occasion.player, npc.rules.brief
     name = npc.teller.names(player) or player
-    line = occasion.text or latest_line(npc, player) or ""
-    items = Items(npc, player, occasion.mode, occasion.time_labels, line)
-    exchanges = conversation(npc, player)
+    cue = occasion.text or latest_line(npc, player, occasion.before) or ""
+    items = Items(npc, player, occasion.mode, occasion.time_labels, cue)
+    exchanges = conversation(npc, player, occasion.before)
     cut = max(0, len(exchanges) - rules.last_exchanges + bool(occasion.text))
 
-    last = [Item(text=as_text(occasion.text), role="user")] if occasion.text else []
     if occasion.text:
-        items.is_new(f"{player}: {occasion.text}")
-    last = _spoken(npc, items, exchanges[cut:], player) + last
-    earlier = _spoken(npc, items, exchanges[:cut], player)
+        items.note_said(player, occasion.text)
+    for line in (line for exchange in exchanges for line in exchange):
+        items.note_spoken(line.as_memory(npc.id), line.quotes)
+    last, earlier = _spoken(npc, exchanges, cut, occasion)
+    if occasion.before and not last and (answered := _answered(npc, occasion.before)):
+        last = [Item(text=as_text(answered.words), memory=answered.id, event=answered.event, role="user")]
     talk = " ".join(item.text for item in last if item.role == "user")
 
-    cued = _cued(npc, items, occasion.cues, asking=any(map(asks, sentences(line))))
+    cued = _cued(npc, items, occasion.cues, cue)
     involved = {party.id for memory in cued for party in memory.account.parties}
     contents: dict[SectionName, list[Item]] = {
         "character": _plain(standing.character(npc, name)),
@@ -80,24 +87,37 @@ def _plain(texts: Iterable[str]) -> list[Item]:
     return [Item(text=text) for text in dict.fromkeys(map(as_text, texts))]
 
 
-def _spoken(npc: Npc, items: Items, exchanges: list[list[Line]], player: str) -> list[Item]:
-    """Of a line that was repeated, the latest stays."""
-    found = []
-    for line in reversed([line for exchange in exchanges for line in exchange]):
-        if line.account.who not in (player, npc.id) or not npc.may_tell(line.access, player):
-            continue
-        items.note_spoken(line.as_memory(npc.id), line.quotes)
-        if items.is_new(f"{line.account.who}: {line.words}"):
-            is_mine = line.account.who == npc.id
-            found.append(
-                Item(
-                    text=as_text(line.words),
-                    memory=line.id,
-                    event=line.event,
-                    role="assistant" if is_mine else "user",
-                )
+def _spoken(
+    npc: Npc, exchanges: list[list[Line]], cut: int, occasion: Occasion
+) -> tuple[list[Item], list[Item]]:
+    """The exchanges from `cut` on, and those before. Of one that was repeated whole, the latest stays.
+
+    A single line that comes again, such as "No.", stays, or its question would get another answer.
+    """
+    spoken = [
+        [
+            Item(
+                text=as_text(line.words),
+                memory=line.id,
+                event=line.event,
+                role="assistant" if line.account.who == npc.id else "user",
             )
-    return found[::-1]
+            for line in exchange
+            if line.account.who in (occasion.player, npc.id) and npc.may_tell(line.access, occasion.player)
+        ]
+        for exchange in exchanges
+    ]
+    spoken += [[Item(text=as_text(occasion.text), role="user")]] if occasion.text else []
+    latest = {tuple(item.text for item in exchange): place for place, exchange in enumerate(spoken)}
+    kept = sorted(latest.values())
+    last = [item for place in kept if place >= cut for item in spoken[place]]
+    return last, [item for place in kept if place < cut for item in spoken[place]]
+
+
+def _answered(npc: Npc, reply: str) -> Line | None:
+    """For a late reply, whose visit is over."""
+    line = npc.records.get(Line, reply)
+    return npc.records.get(Line, npc.memory.id_for(line.event)) if line else None
 
 
 def _reported(npc: Npc, item: Item, player_name: str) -> Item:
@@ -106,15 +126,17 @@ def _reported(npc: Npc, item: Item, player_name: str) -> Item:
     return item.model_copy(update={"text": text, "role": None})
 
 
-def _cued(npc: Npc, items: Items, cues: Sequence[Cue], *, asking: bool) -> list[Memory]:
+def _cued(npc: Npc, items: Items, cues: Sequence[Cue], text: str) -> list[Memory]:
     """The engine's own replies only repeat what is known, perhaps with details that have since blurred."""
-    cued = []
+    cued, is_best = [], True
     for cue in cues:
         line, memory = npc.records.get(Line, cue.id), npc.known(cue.id)
         if memory is None or (line and line.voiced) or not items.may_hear(memory):
             continue
-        if asking and items.asked is None and not (line and (items.has(line.id) or is_question(line.words))):
-            items.asked = memory.id
+        is_news = not (line and (items.has(line.id) or is_question(line.words) or line.words == text))
+        if is_best and is_news:
+            items.asked = memory.id if asks_directly(text, memory.gist) else None
+            is_best = False
         cued.append(memory)
     return cued
 

@@ -7,12 +7,13 @@ from townsfolk.actors.bonds import bond_now
 from townsfolk.actors.brief.shape import Item
 from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.promises import Promise
 from townsfolk.actors.rules import TimeLabels
 from townsfolk.actors.voice.rapport import rapport_with
 from townsfolk.actors.wording.memories import dated, time_ago, told
-from townsfolk.actors.wording.phrases import phrase
+from townsfolk.actors.wording.phrases import counted, phrase
 from townsfolk.memory.model import LORE, SPEECH, Memory, Mode
-from townsfolk.memory.search.words import SAME_SHARE, coverage, mentions, normalise
+from townsfolk.memory.search.words import SAME_SHARE, coverage, mentions, normalise, say_the_same
 from townsfolk.memory.telling import Candidate, Told, select
 from townsfolk.memory.units import DAY
 
@@ -40,20 +41,26 @@ class Items:
         self._secrets = () if trusted else npc.spec.intent.secrets
         self._told: list[Told] = []
         self._said: set[str] = set()
+        self._lines: list[tuple[str | None, str]] = []
         self._quoted: dict[str, str] = {}
         self.asked: str | None = None
         """The memory that the player is asking about, which is told one step more clearly."""
 
     def may_hear(self, memory: Memory) -> bool:
         account = memory.account
-        by_a_player = account.kind == SPEECH and account.actor is not None and account.actor.type == "player"
-        if by_a_player and account.who == self._player:
-            return self._npc.may_tell(memory.access, self._player)
-        if by_a_player and not self._npc.rules.society.share_speech:
+        with_others = any(each.type == "player" and each.id != self._player for each in account.parties)
+        # What the NPC said to another player may well repeat what that player said.
+        if (
+            account.kind == SPEECH
+            and with_others
+            and account.who != self._player
+            and not self._npc.rules.society.share_speech
+        ):
             return False
-        touched = " ".join(reason.text for reason in memory.reasons if reason.code == "touches")
-        text = " ".join(filter(None, (account.text, account.object, account.place, touched)))
-        return self._npc.may_tell(memory.access, self._player) and not self.gives_away(text)
+        if not self._npc.may_tell(memory.access, self._player):
+            return False
+        text = " ".join(filter(None, (account.text, account.object, account.place, *memory.touches)))
+        return self._player in memory.access.players or not self.gives_away(text)
 
     def gives_away(self, text: str) -> bool:
         least = self._npc.rules.talk.touch_words
@@ -70,6 +77,10 @@ class Items:
     def note_spoken(self, memory: Memory, quotes: Iterable[str]) -> None:
         """A line that the brief gives word for word. It is no reason to leave a trace out."""
         self._quoted |= dict.fromkeys((memory.id, *quotes), memory.account.text or "")
+        self.note_said(memory.account.who, memory.account.text or "")
+
+    def note_said(self, speaker: str | None, words: str) -> None:
+        self._lines.append((speaker, words))
 
     def has(self, memory_id: str) -> bool:
         return memory_id in self._quoted or any(each.memory.id == memory_id for each in self._told)
@@ -105,12 +116,13 @@ class Items:
                 or coverage(detail, self._quoted[memory.id]) >= SAME_SHARE
             ):
                 return None
-        if (
-            each.clarity == "clear"
-            and memory.has_line
-            and not self.is_new(f"{memory.account.who}: {memory.account.text}")
-        ):
-            return None
+        if each.clarity == "clear" and memory.has_line:
+            speaker, words = memory.account.who, memory.account.text or ""
+            if any(
+                who == speaker and (said == words or say_the_same(said, words)) for who, said in self._lines
+            ):
+                return None
+            self.note_said(speaker, words)
         if not self.is_new(text):
             return None
         self._told.append(each)
@@ -131,7 +143,22 @@ class Items:
             memory.source.confidence < SURE_FROM and "doubtful",
         )
         labels += [phrase(language, f"brief.mark.{mark}") for mark in marks if mark]
+        if (
+            memory.status == "open"
+            and (promise := npc.records.get(Promise, memory.event or ""))
+            and promise.due
+        ):
+            labels.append(self._due(promise.due))
         return phrase(language, "brief.labelled", labels=npc.teller.word("semicolon").join(labels), what=text)
+
+    def _due(self, due: int) -> str:
+        calendar, day = self._npc.calendar, self._npc.rules.player_day
+        days = calendar.day_number(due, day) - calendar.day_number(self._npc.now, day)
+        return (
+            phrase(self._npc.language, "brief.overdue")
+            if days < 0
+            else counted(self._npc.language, "brief.due", days)
+        )
 
     def _causes(self, memory: Memory) -> str:
         """Those that the brief does not have yet, up to the first that cannot be told."""

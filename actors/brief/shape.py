@@ -7,6 +7,7 @@ from townsfolk.memory.units import Model
 
 SectionName = Literal[
     "character",
+    "direction",
     "facts",
     "last_exchanges",
     "relationship",
@@ -17,9 +18,9 @@ SectionName = Literal[
     "hearsay",
     "relations",
 ]
-"""In order of priority."""
+"""In order of priority. Only the engine's own prompts have a `direction`."""
 
-NEVER_TRIMMED: tuple[SectionName, ...] = ("character", "facts", "last_exchanges")
+NEVER_TRIMMED: tuple[SectionName, ...] = ("character", "direction", "facts", "last_exchanges")
 
 
 class Item(Model):

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Iterator
 
 from townsfolk.actors.bonds import bond_now, days_away, hurt_by
-from townsfolk.actors.mood import valence_now
+from townsfolk.actors.conversation.dealings import dealings_with
+from townsfolk.actors.mood import spirits
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.relations import Tie
 from townsfolk.actors.schedule import place_at
+from townsfolk.actors.wants import story_of
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.search.words import has_phrase
 
@@ -35,7 +37,12 @@ def character(npc: Npc, player_name: str) -> Iterator[str]:
 def relationship(npc: Npc, player: str, player_name: str) -> Iterator[str]:
     """No numbers, and no reasons: those quote deeds whose details may have blurred."""
     bond, rules = bond_now(npc, player), npc.rules.reply
-    mood, moves_from = valence_now(npc), npc.rules.mood.colours_from
+    mood, moves_from = spirits(npc), npc.rules.mood.low_from
+    for change in story_of(npc):
+        if npc.may_tell(change.access, player):
+            yield phrase(npc.language, f"brief.standing.want_{change.outcome}", want=change.want)
+    for cover in dealings_with(npc, player).lies.values():
+        yield phrase(npc.language, "brief.standing.story", name=player_name, words=cover)
     away = max(bond.days_away, days_away(npc, bond, npc.now))
     states = {
         "stranger": bond.familiarity <= npc.rules.bonds.daily_familiarity,
@@ -48,6 +55,7 @@ def relationship(npc: Npc, player: str, player_name: str) -> Iterator[str]:
         "dislike": bond.affection < DISLIKE_BELOW,
         "fond": bond.affection >= FOND_FROM,
         "hurt": hurt_by(npc, bond) >= max(rules.grudge, 1),
+        "let_down": bond.stood_up > 0,
         "away": away >= max(1, npc.rules.absence.grace_days),
         "glad": mood >= moves_from,
         "low": mood <= -moves_from,

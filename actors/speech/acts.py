@@ -95,4 +95,5 @@ def _may_be_meant(act: Act, text: str) -> bool:
         return False
     if act in _NEVER_NEGATED and holds("negator", own) and not holds("negative_idiom", own):
         return False
-    return not (act == "promise" and (holds("unreal", own) or holds("past", own)))
+    # The patterns have had their say on "I will".
+    return not (act == "promise" and (holds("unreal", own) or holds("past", own) or holds("i_will", own)))

@@ -7,12 +7,13 @@ from functools import lru_cache
 from importlib.resources import files
 
 from townsfolk.actors.speech.reading import Act
-from townsfolk.memory.search.words import normalise, terms
+from townsfolk.memory.search.words import coverage, normalise, terms
 from townsfolk.memory.units import clamp
 
 GRAVE = 0.85
 FEWEST_TERMS_IN_NEWS = 2
 VALENCE_OF_A_WORD = 0.4
+MOST_OF_A_QUESTION = 0.5
 NEGATION_REACH = 20
 """Characters before a cue, within its clause, in which a negation undoes it."""
 
@@ -144,6 +145,27 @@ def substance(text: str) -> int:
 
 def is_question(text: str) -> bool:
     return all(asks(sentence) for sentence in sentences(text))
+
+
+def tells_a_plan(text: str) -> bool:
+    """Of a line that names a day to come: whether it says what the speaker will really do then."""
+    own = " ".join(own_words(text))
+    return holds("first_person", own) and not any(
+        holds(cue, own) for cue in ("negator", "unreal", "hedge", "past")
+    )
+
+
+def is_request_to_tell(text: str) -> bool:
+    """ "Tell me about the mill" is a question in all but form."""
+    return holds("tell_me", normalise(text))
+
+
+def asks_directly(text: str, about: str) -> bool:
+    """ "Is the chapel open?" does not ask after everything that was ever said of the chapel."""
+    if not (any(map(asks, sentences(text))) or is_request_to_tell(text)):
+        return False
+    is_open = holds("open_question", normalise(text)) or is_request_to_tell(text)
+    return is_open or asks_for("recollection", text) or coverage(text, about) > MOST_OF_A_QUESTION
 
 
 def asks_for(subject: str, text: str) -> bool:

@@ -22,10 +22,13 @@ CLEAR_LEAD = 0.15
 """Lead of the weighty examples over the everyday ones from which that likeness counts in full."""
 NEAREST_TWO = (0.3, 0.7)
 """What the second nearest example of a kind counts, and the nearest."""
-ALIKE = 0.5
+ALIKE = 0.4
 """Likeness to the nearest examples of an act or an emotion from which a line may have it."""
-LEAD = 0.1
+LEAD = 0.05
 """How much nearer they must be than those of any other."""
+COSTLY = ("insult", "threat", "identity", "entitlement", "dodge")
+COSTLY_MARGIN = 0.05
+"""What both figures rise by for an act that costs the speaker trust."""
 
 T = TypeVar("T", bound=str)
 
@@ -79,6 +82,7 @@ class Meanings:
 
         *others, (best, name) = sorted((likeness(name), name) for name in names if name in self._classes)
         rival = max(others[-1][0], likeness("plain"), likeness("everyday"))
+        best -= COSTLY_MARGIN * (name in COSTLY)
         return name if best >= ALIKE and best - rival >= LEAD else None
 
     def _distinctive(self, vectors: Vector) -> Vector:

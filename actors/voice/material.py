@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from townsfolk.actors.conversation.stance import Heard
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.relations import Tie
-from townsfolk.actors.speech.cues import asks_for, is_question
-from townsfolk.actors.stance import Heard
+from townsfolk.actors.speech.cues import asks_directly, asks_for, is_question, is_request_to_tell
 from townsfolk.actors.voice.rapport import Rapport
 from townsfolk.memory.facts import LIKES, NAME, Fact, fact_about
 from townsfolk.memory.model import LORE, SPEECH, SUMMARY, Memory
 from townsfolk.memory.records import Query
-from townsfolk.memory.search.words import terms
+from townsfolk.memory.search.question import unframed
+from townsfolk.memory.search.words import SAME_SHARE, coverage, terms
 from townsfolk.memory.tiers import is_routine
 
 LIKES_NAMED = 3
@@ -40,11 +41,22 @@ class Material:
             if memory is None or not self._may_tell(memory):
                 continue
             words = memory.account.text or ""
-            if memory.has_line and (is_question(words) or words == line.text):
+            if memory.has_line and (is_question(words) or is_request_to_tell(words) or words == line.text):
                 continue
-            if asked or self._is_unsaid(memory):
-                situation = "lore" if memory.account.kind == LORE else "asked" if asked else "reminded"
-                options.append(Option(memory, situation, cue.score, asked))
+            situation = "lore" if memory.account.kind == LORE else "asked" if asked else "reminded"
+            if asked:
+                # The nearest memory may be of something else, and must not sound like a yes.
+                is_loose = (
+                    asks_for("recollection", line.text)
+                    and coverage(unframed(line.text), memory.gist) < SAME_SHARE
+                )
+                situation = "nearest" if is_loose and situation == "asked" else situation
+                options.append(Option(memory, situation, cue.score, asks_directly(line.text, memory.gist)))
+                continue
+            # If the best is not to be raised just now, the second best is not what the line was about.
+            is_grievance = memory.valence < 0 and not memory.has_line and self._is_old(memory)
+            is_fresh = cue.direct and self._is_unsaid(memory) and not is_grievance
+            return [Option(memory, situation, cue.score)] * is_fresh
         return sorted(options, key=lambda option: option.memory.status == "superseded")
 
     def anchors(self) -> Iterator[Option]:
@@ -59,6 +71,30 @@ class Material:
                 and (situation := self._occasion_for(memory))
             ):
                 yield Option(memory, situation)
+
+    def grievances(self) -> list[Option]:
+        """Old wrongs of the player's that touch a fear, mended or not. An object is the detail to tell."""
+        npc, fears = self._npc, set(self._npc.spec.intent.fears)
+        held = (
+            npc.records.find(Memory, Query(subject=self._player, tags=("recent", "long_term")))
+            if fears
+            else []
+        )
+        wrongs = (
+            each
+            for each in held
+            if each.valence < 0 and each.account.who == self._player and self._is_old(each)
+        )
+        return [
+            Option(memory, "grievance_detail" if memory.account.object else "grievance", asked=True)
+            for memory in sorted(wrongs, key=npc.memory.weight, reverse=True)
+            if fears.intersection(memory.touches) and self._may_tell(memory) and self._is_unsaid(memory)
+        ]
+
+    def news(self) -> list[Option]:
+        """The weightiest of what has lately happened to others."""
+        since = self._npc.now - self._npc.memory.player_time(self._npc.rules.reply.news_for)
+        return [Option(each.memory, "news") for each in self.meanwhile(since) if self._is_unsaid(each.memory)]
 
     def shared_past(self) -> list[Option]:
         """For "do you remember me?": what the player did that weighs most."""
@@ -104,6 +140,8 @@ class Material:
 
     def facts_asked_for(self, text: str) -> tuple[str, list[Fact]]:
         """The lines to answer with, and the facts to fill them."""
+        if asks_for("my_home", text):
+            return "fact.home", self._tellable([fact_about(self._npc.memory, self._player, "home")])
         if asks_for("my_name", text):
             return "fact.name", list(filter(None, [self.name()]))
         if not asks_for("my_likes", text):
@@ -116,12 +154,21 @@ class Material:
         return [fact for fact in facts if fact and self._npc.may_tell(fact.latest.access, self._player)]
 
     def _may_tell(self, memory: Memory) -> bool:
+        """What touches a secret is told only by confiding, unless the player was there."""
+        secrets = (secret.about for secret in self._npc.spec.intent.secrets)
+        if self._player not in memory.access.players and not set(memory.touches).isdisjoint(secrets):
+            return False
         return not memory.digest and self._npc.may_tell(memory.access, self._player)
+
+    def _is_old(self, memory: Memory) -> bool:
+        return self._npc.now - memory.at >= self._npc.memory.player_time(
+            self._npc.rules.reply.grievance_after
+        )
 
     def _is_unsaid(self, memory: Memory) -> bool:
         """Unasked, the NPC raises neither what was said a moment ago nor what it raised lately."""
         npc = self._npc
-        if memory.tier in ("working", "session") or memory.status == "superseded":
+        if memory.tier in ("working", "session") or (memory.has_line and memory.status != "active"):
             return False
         if memory.id not in self._last_told:
             return True
@@ -130,9 +177,13 @@ class Material:
     def _occasion_for(self, memory: Memory) -> str | None:
         if memory.account.who != self._player:
             return "own_promise" if memory.status == "open" else None
-        if memory.status in ("open", "broken"):
-            return f"promise_{memory.status}"
-        if memory.status != "active":
+        if memory.status == "open":
+            # One made in speech is asked about when it falls due.
+            return None if memory.has_line else "promise_open"
+        if memory.status != "active" or (memory.valence < 0 and not memory.has_line and self._is_old(memory)):
+            return None
+        if memory.account.kind == SPEECH and memory.valence < 0:
+            # A loss is asked after, from the agenda, and not quoted back.
             return None
         if memory.account.kind == SPEECH or not memory.valence:
             return "thought_of"

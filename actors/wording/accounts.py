@@ -32,6 +32,9 @@ class Teller:
     def word(self, key: str) -> str:
         return phrase(self.language, f"word.{key}")
 
+    def quoted(self, words: str) -> str:
+        return phrase(self.language, "account.asked_for", words=words.replace("{", "(").replace("}", ")"))
+
     def joined(self, sentences: Iterable[str]) -> str:
         return self.word("space").join(sentences)
 

@@ -49,6 +49,8 @@ class NameIndex:
             return tuple(sorted(alone)), ""
         found = []
         for name in sorted({*known, *_lost_names(text)}, key=lambda each: (-len(each), each)):
+            if self._is_a_word_here(name, text, visible):
+                continue
             text, times = _pattern(name).subn("", text)
             found += [name] * bool(times)
         return tuple(found[:MOST_NAMES_IN_A_QUERY]), text
@@ -57,19 +59,34 @@ class NameIndex:
         return self._acted[name].values if name in self._acted else np.zeros(0, dtype=np.intp)
 
     def concerning(self, name: str) -> Mask:
-        """Texts are scanned once a name is asked for, since it may have been a stranger's when they came."""
-        if name not in self._mentions and len(self._mentions) >= MOST_NAMES_SCANNED:
-            self._mentions.clear()
-        mentions, pattern = self._mentions.setdefault(name, _Mentions()), _pattern(name)
         found = np.zeros(len(self._documents), dtype=np.bool_)
         if name in self._involved:
             found[self._involved[name].values] = True
-        for slot in (np.flatnonzero(~found[mentions.scanned :]) + mentions.scanned).tolist():
-            if name in (words := self._documents[slot].words) and pattern.search(words):
+        found[self._holding(name, found)] = True
+        return found
+
+    def _is_a_word_here(self, name: str, text: str, visible: Mask) -> bool:
+        """At the start, a capital does not tell "Red dress" from "Red came by"."""
+        word = name.lower()
+        if (
+            word == name
+            or " " in name
+            or not keywords(name)
+            or not re.match(rf"{re.escape(name)} [a-z]", text)
+        ):
+            return False
+        return bool(visible[self._holding(word, np.zeros_like(visible))].any())
+
+    def _holding(self, word: str, skipped: Mask) -> Slots:
+        """Texts are scanned once a name is asked for, since it may have been a stranger's when they came."""
+        if word not in self._mentions and len(self._mentions) >= MOST_NAMES_SCANNED:
+            self._mentions.clear()
+        mentions, pattern = self._mentions.setdefault(word, _Mentions()), _pattern(word)
+        for slot in (np.flatnonzero(~skipped[mentions.scanned :]) + mentions.scanned).tolist():
+            if word in (words := self._documents[slot].words) and pattern.search(words):
                 mentions.slots.append(slot)
         mentions.scanned = len(self._documents)
-        found[mentions.slots.values] = True
-        return found
+        return mentions.slots.values
 
 
 @lru_cache(maxsize=4096)

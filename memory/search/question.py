@@ -34,6 +34,9 @@ def understand(text: str, index: SearchIndex, scope: Scope) -> Question:
         stretch = stretch_in(topic, scope.keeper.calendar, scope.keeper.now, scope.keeper.rules.player_day)
         topic = topic.replace(stretch.words, " ", 1) if stretch else topic
     names, nameless = index.names.split(topic, scope.visible(index))
+    if scope.player is not None:
+        # A player who uses the NPC's own name is addressing it.
+        names = tuple(name for name in names if name not in scope.owner_name)
     topic, names = (nameless, names) if scope.stages.names else (topic, ())
     if (names or stretch) and not keywords(PATTERNS["any_topic"].sub(" ", PATTERNS["frame"].sub(" ", topic))):
         topic = nameless = ""

@@ -131,7 +131,7 @@ class Ranking:
         self._direct = self._admitted = self._admitted | (found & self.visible)
 
     def _by_meaning(self) -> None:
-        if self._meaning is None or not self._question.topic:
+        if self._meaning is None or not self._meaning.scale.gain or not self._question.topic:
             return
         index, scale, far = self._index, self._meaning.scale, self._rules.far_meaning
         self._measured = index.measured.values & self.visible
@@ -172,6 +172,8 @@ class Ranking:
         weights = [rarity(int(np.count_nonzero(each)), total) for each in found]
         share = sum(each * weight for each, weight in zip(found, weights, strict=True))
         acted, self._concerned = self._nothing(), np.logical_or.reduce(found)
+        if self._question.topic and any(name in self._scope.owner_name for name in self._question.names):
+            self._concerned = self.visible
         for name in self._question.names:
             acted[names.acted_in(name)] = True
         added = self._rules.words_weight * share / (self._full_weight() + sum(weights))
@@ -268,7 +270,10 @@ class Ranking:
             self._admitted[slot] |= amount >= LEAST_LINKED * best[0].score
 
     def _by_weight(self) -> None:
-        self._scores = self._scores * (1 + self._rules.importance_boost * self._index.importance.values)
+        """Not for a line that only stands beside a match, which would then pass it."""
+        index = self._index
+        importance = index.importance.values * (self._direct | ~index.spoken.values)
+        self._scores = self._scores * (1 + self._rules.importance_boost * importance)
 
 
 def _leading(slots: Slots, scores: Figures, count: int) -> Slots:

@@ -12,8 +12,8 @@ from townsfolk.memory.search.column import Figures
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.words import is_chinese
 
-NARROWEST_GAP = 0.05
-"""Keeps the scale finite for a model that cannot tell a language's texts apart."""
+KNOWS_FROM = 0.5
+"""Share of a language's probes that a model must find. Otherwise that language goes by words alone."""
 
 _PROBES = tomllib.loads(files(__package__).joinpath("probes.toml").read_text("utf-8"))
 LANGUAGES: tuple[Literal["en", "zh"], ...] = ("en", "zh")
@@ -31,7 +31,7 @@ class Scale:
         return similarity * self.gain + self.offset
 
     def own(self, threshold: float) -> float:
-        return (threshold - self.offset) / self.gain
+        return (threshold - self.offset) / self.gain if self.gain else 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +46,12 @@ class Scales:
         """Lines up the model's related and unrelated probes with the default model's."""
         scales = {}
         for language in LANGUAGES:
+            if probes_found(vector_of, language) < KNOWS_FROM:
+                scales[language] = Scale(gain=0.0)
+                continue
             unrelated, related = levels(vector_of, language)
             usual_unrelated, usual_related = _PROBES[reference][language]
-            gain = (usual_related - usual_unrelated) / max(related - unrelated, NARROWEST_GAP)
+            gain = (usual_related - usual_unrelated) / (related - unrelated)
             scales[language] = Scale(round(gain, 3), round(usual_unrelated - gain * unrelated, 3))
         return cls(**scales)
 

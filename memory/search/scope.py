@@ -16,6 +16,7 @@ class Scope:
     keeper: Keeper
     mode: Mode
     stages: Stages
+    owner_name: str = ""
     player: str | None = None
     """Without one it is a designer who asks, and may see everything."""
     share_speech: bool = False

@@ -13,15 +13,24 @@ from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.units import DAY
 
 DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
+SATURDAY = 5
 MONTHS_IN_A_SEASON = 3
 LEAP_CYCLE = 8
 """The most years between one 29 February and the next."""
 
+_HALF_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
 _TABLE = tomllib.loads(files(__package__).joinpath("time_words.toml").read_text("utf-8"))
 UNITS: dict[str, str] = {word: unit for unit, words in _TABLE["units"].items() for word in words}
 WEEKDAYS: dict[str, int] = _TABLE["weekday"]
 _CHOICES = {name: "|".join(_TABLE[name]) for name in ("month", "season", "weekday")} | {
-    "count": "|".join(("[0-9]{1,3}", "[二三四五六七八九]?十[一二三四五六七八九]?", *_TABLE["count"]))
+    "count": "|".join(
+        (
+            r"[0-9]{1,3}(?:\.[0-9])?",
+            "(?:twenty|thirty|forty|fifty)[- ](?:one|two|three|four|five|six|seven|eight|nine)",
+            "[二三四五六七八九]?十[一二三四五六七八九]?",
+            *_TABLE["count"],
+        )
+    )
 }
 
 
@@ -48,13 +57,14 @@ class Stretch:
 def stretch_in(text: str, calendar: Calendar, now: int, day: int = DAY) -> Stretch | None:
     """Where a player's `day` is not 24 hours, "yesterday" and "two weeks ago" count in such days."""
     for pattern in _PATTERNS:
-        if found := pattern.search(text):
+        if found := pattern.search(text.translate(_HALF_WIDTH)):
+            as_written = text[found.start() : found.end()]
             named = {group: words.lower() for group, words in found.groupdict().items() if words}
-            if day != DAY and named.keys() <= {"back", "count", "unit", "within"}:
+            if day != DAY and named.keys() <= {"back", "count", "half", "unit", "within"}:
                 length = day * DAYS_IN[UNITS[named.get("unit", "day")]]
                 middle = now - int(_units_back(named) * length)
                 return Stretch(
-                    found[0], middle - length // 2, now if "within" in named else middle + length // 2
+                    as_written, middle - length // 2, now if "within" in named else middle + length // 2
                 )
             try:
                 days = _days(named, calendar.date(now))
@@ -62,7 +72,7 @@ def stretch_in(text: str, calendar: Calendar, now: int, day: int = DAY) -> Stret
             except (ValueError, OverflowError):
                 # "31 February" names no time, and is searched for as words.
                 return None
-            return Stretch(found[0], start, end)
+            return Stretch(as_written, start, end)
     return None
 
 
@@ -75,7 +85,13 @@ def _days(named: Mapping[str, str], today: date) -> Days:
             day = today - timedelta(days=(today.weekday() - weekday) % 7 or 7 * ("latest" in named))
         return day, day + timedelta(days=1)
     if named.keys() & {"year", "month", "season"}:
-        return _dated(named, today)
+        first, after = _dated(named, today)
+        return first, today + timedelta(days=1) if "within" in named else after
+    if "weekend" in named:
+        saturday = today - timedelta(days=(today.weekday() - SATURDAY) % 7)
+        is_under_way = today.weekday() >= SATURDAY
+        saturday -= timedelta(weeks=max(0, _TABLE["back"].get(named.get("back"), 0) - (not is_under_way)))
+        return saturday, saturday + timedelta(days=2)
     unit, back = UNITS[named.get("unit", "day")], _units_back(named)
     if "back" in named:
         return whole(unit, today - length_of(unit, back))
@@ -130,11 +146,15 @@ def length_of(unit: str, count: float) -> relativedelta:
 
 
 def _units_back(named: Mapping[str, str]) -> float:
-    return _TABLE["back"][named["back"]] if "back" in named else number_in(named.get("count", "1"))
+    if "back" in named:
+        return float(_TABLE["back"][named["back"]])
+    return number_in(named.get("count", "1")) + ("half" in named) / 2
 
 
 def number_in(words: str) -> float:
     if "十" in words:
         tens, _, ones = words.partition("十")
         return 10 * number_in(tens or "1") + number_in(ones or "0")
-    return float(words if words.isdigit() else _TABLE["count"][words])
+    if words[0].isdigit() or words in _TABLE["count"]:
+        return float(_TABLE["count"].get(words, words))
+    return sum(map(number_in, re.split("[- ]", words)))

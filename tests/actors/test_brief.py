@@ -35,7 +35,7 @@ async def test_each_section_holds_its_own_and_the_messages_hold_them_all(game):
     assert "How you speak: Short sentences." in section(brief, "character")
     assert section(brief, "facts") == ["Ann goes by the name Annika."]
     assert section(brief, "anchors") == [
-        "(on Monday; still open) Ann promised me a load of coal.",
+        "(on Monday; still open; due in 28 days) Ann promised me a load of coal.",
         "(on Monday) Ann pulled me out of the avalanche. "
         "It came of this: (on Monday) Snow fell for three days.",
     ]
@@ -146,3 +146,24 @@ async def test_over_a_random_life_no_brief_overruns_repeats_or_leaks(game):
         assert not {mark for mark in re.findall(r"q\d+x", text) if owners[mark] == ("cy", "say")}
         blurred = {memory["event"] for memory in await game.memories("bram") if memory["clarity"] != "clear"}
         assert not blurred & set(remembered)
+
+
+async def test_an_answer_that_comes_again_stays_with_its_question(game):
+    for question, answer in (
+        ("Sell me the sword?", "No."),
+        ("The shield?", "No."),
+        ("Is it raining?", "Yes."),
+        ("Is it raining?", "Yes."),
+    ):
+        await game.event("say", "ann", "odo", text=question)
+        await game.event("say", "odo", "ann", text=answer)
+    said = [message["content"] for message in (await game.brief("odo"))["messages"][1:]]
+    assert said == ["Sell me the sword?", "No.", "The shield?", "No.", "Is it raining?", "Yes."]
+
+
+async def test_a_passing_question_lifts_nothing_and_an_echo_of_another_player_stays_out(game):
+    await game.event("say", "ann", "odo", text="Chapel floorboard, key.")
+    await game.event("say", "odo", "cy", text="So your chapel is open on Sundays?", witnesses=["ann"])
+    await game.advance("6d")
+    text = prompt(await game.brief("odo", "Is the chapel open?", mode="human"))
+    assert not re.search("floorboard|Sundays|Cy", text)

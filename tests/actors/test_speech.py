@@ -27,3 +27,44 @@ async def test_a_paraphrase_touches_a_fear_and_small_talk_does_not(real_game):
         assert (await real_game.talk("bram", text))["stance"] == "refuse"
     for text in ("Hello", "Thanks", "It's hot today.", "I got fired from my job.", "我坐火车来的"):
         assert (await real_game.talk("bram", text))["stance"] == "answer"
+
+
+async def read(game, *texts):
+    return (await game.http.post("/v1/read", json={"texts": texts})).json()["items"]
+
+
+async def test_a_paraphrase_is_read_by_its_meaning_unless_it_is_denied_asked_or_reported(real_game):
+    meant = {
+        "I should never have spoken to you like that.": ["apology"],
+        "You have been a tremendous help to me.": ["thanks"],
+        "There is no reason for me to keep living.": ["distress"],
+        "你这份情我记在心里了。": ["thanks"],
+        "You have been no help to me.": [],
+        "Have I been a help to you?": ["question"],
+        "She said you have been a tremendous help.": [],
+        "The miller has the wits of a turnip.": [],
+    }
+    readings = await read(real_game, *meant)
+    assert {text: reading["acts"] for text, reading in zip(meant, readings, strict=True)} == meant
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I am furious with him!", {"emotion": "anger", "aimed_at": "other", "arousal": 0.9}),
+        ("You are a fool.", {"emotion": "anger", "aimed_at": "listener"}),
+        ("我今天好开心", {"emotion": "joy", "aimed_at": "speaker"}),
+        ("I am not happy.", {"emotion": None}),
+        ("I'll be back. Tomorrow.", {"when": "tomorrow", "pledge": "return"}),
+        ("I'll bring it back by Friday.", {"when": "by friday", "pledge": "deed"}),
+        ("明天再来", {"when": "明天", "pledge": "return"}),
+        ("Maybe I'll come tomorrow.", {"pledge": None}),
+        ("I'll be back if it's dry tomorrow.", {"pledge": None}),
+        ("I'll be thirty tomorrow.", {"pledge": None}),
+        ("See you tomorrow.", {"pledge": None}),
+        ("I'll be back.", {"when": None, "pledge": None}),
+    ],
+)
+async def test_emotion_aim_and_pledge(game, text, expected):
+    (reading,) = await read(game, text)
+    assert {field: reading[field] for field in expected} == expected

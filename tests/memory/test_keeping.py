@@ -215,7 +215,9 @@ async def test_a_heavy_memory_steers_the_stance_and_what_is_brought_up(game, eve
     await game.send(event | {"id": "heavy"})
     await game.advance("180d")
     await game.put("/npcs/odo/bonds/ann", trust=trust)
-    assert [memory["event"] for memory in (await game.talk("odo", "Hello!"))["recalled"]] == ["heavy"]
+    # An old wrong is not brought up unless the NPC is low.
+    raised = [] if code == "wronged" else ["heavy"]
+    assert [memory["event"] for memory in (await game.talk("odo", "Hello!"))["recalled"]] == raised
     reply = await game.talk("odo", "Could you lend me a rope?")
     assert (reply["stance"], reply["reasons"][0]["code"], reply["reasons"][0]["event"]) == (
         stance,

@@ -59,7 +59,7 @@ async def test_time_words_pick_among_things_alike(game):
     assert (await found(game, "honey sold last week"))[0] == "03-11"
     assert (await found(game, "honey sold last week", stages={"time": False}))[0] == "03-17"
     assert (await found(game, "上周发生了什么"))[0] == "03-11"
-    assert await found(game, "What did Ann say on 3 March?") == ["03-03", None]  # And its week's summary.
+    assert await found(game, "What did Ann say on 3 March?") == ["03-03"]
     assert await found(game, "What happened last spring?") == []
 
 
@@ -141,3 +141,20 @@ async def test_a_stage_that_is_unknown_or_not_there_is_refused(game):
     )
     refusal = await game.refused("POST", "/npcs/odo/recall", asked | {"stages": {"rerank": True}})
     assert "TOWNSFOLK_RERANKER" in refusal["stages.rerank"]
+
+
+async def test_addressing_the_npc_and_half_a_name_hide_nothing(game):
+    await game.put("/lore/dragon", text="The dragon sleeps under the hill.")
+    await say(game, "dress", "A red dress hangs in my wardrobe.")
+    await game.event("greet", {"id": "p", "name": "Red Wolf", "type": "player"}, "odo")
+    assert [
+        hit["id"] for hit in await game.recall("odo", "Odo, where does the dragon sleep?", player="ann")
+    ] == ["lore:dragon"]
+    assert await found(game, "Red dress") == ["dress"]
+
+
+async def test_a_weighty_line_that_only_stands_beside_a_match_does_not_pass_it(game):
+    await say(game, "gold", "I buried gold under the oak.")
+    await say(game, "echo", "So you buried gold under the oak?", "odo", "ann")
+    await say(game, "other", "My mother died last night.")
+    assert (await found(game, "Do you remember the gold?"))[0] == "gold"

@@ -31,6 +31,9 @@ NOW = CALENDAR.moment(datetime(2026, 4, 15, 1))  # A Wednesday here, and still T
         (("last year", "去年", "in 2025", "2025年"), "2025-01-01", "2025-12-31"),
         (("three months ago", "三个月前", "3个月以前"), "2025-12-31", "2026-01-30"),
         (("in the past 3 days", "最近三天"), "2026-04-12", "2026-04-15"),
+        (("twenty-one days ago", "21天前", "３月２５日"), "2026-03-25", "2026-03-25"),
+        (("last weekend", "上周末"), "2026-04-11", "2026-04-12"),
+        (("since March",), "2026-03-01", "2026-04-15"),
         (("on 29 February",), "2024-02-29", "2024-02-29"),
     ],
 )
@@ -55,6 +58,10 @@ def test_a_stretch_is_read_in_the_worlds_time_zone(texts, first, last):
         "以前天天下雨",
         "你去过月亮湾吗",
         "Did you fall?",
+        "下周五",
+        "明年三月",
+        "明年春天",
+        "the last day of the siege",
     ],
 )
 def test_other_words_name_no_time(text):

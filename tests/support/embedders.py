@@ -34,3 +34,17 @@ class WordsEmbedder:
 
     def close(self):
         self.running.set()
+
+
+class Remembering:
+    """The real model, asked once for each text: every new town embeds the examples of speech again."""
+
+    def __init__(self, embedder):
+        self.name, self.standard, self.close = embedder.name, embedder.standard, embedder.close
+        self._embedder = embedder
+        self._known = {}
+
+    def embed(self, texts):
+        if new := [text for text in texts if text not in self._known]:
+            self._known |= zip(new, self._embedder.embed(new), strict=True)
+        return np.stack([self._known[text] for text in texts])

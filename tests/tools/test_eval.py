@@ -9,6 +9,7 @@ from support.embedders import WordsEmbedder
 from townsfolk.tools.cli import app
 from townsfolk.tools.evaluation.command import SHIPPED
 from townsfolk.tools.evaluation.recall import evaluate, methods
+from townsfolk.tools.evaluation.speech import LabelledLine, scores
 from townsfolk.tools.evaluation.suite import History, read_suite
 from townsfolk.world import Settings, open_town
 
@@ -53,7 +54,7 @@ def test_the_shipped_suites_are_sound_and_marked():
     histories = [
         each
         for name in SHIPPED
-        for each in read_suite(Path(str(files("townsfolk.tools.evaluation") / "suites" / name)))
+        for each in read_suite(Path(str(files("townsfolk.tools.evaluation") / "suites" / name))).histories
     ]
     assert {(each.language, each.labelled_by) for each in histories} == {("en", "model"), ("zh", "model")}
     assert not any(each.unknown_evidence for each in histories)
@@ -62,7 +63,11 @@ def test_the_shipped_suites_are_sound_and_marked():
 
 def test_all_stages_beat_words_alone_and_vectors_alone_on_the_shipped_suites():
     result = CliRunner().invoke(app, ["eval", "--json"])
-    for suite in json.loads(result.stdout)["suites"]:
+    *recall, speech = json.loads(result.stdout)["suites"]
+    assert speech["mean_f1"] > speech["words_alone"]["mean_f1"] + 0.05
+    assert speech["plain_flagged"] <= 0.04
+    assert len(recall) == 2
+    for suite in recall:
         found = {method: figures["recall_at_10"] for method, figures in suite["methods"].items()}
         assert found["all stages"] >= 0.9
         assert found["all stages"] > max(found["words alone"], found["vectors alone"]) + 0.1
@@ -88,3 +93,17 @@ def test_the_benchmark_reports_both_modes():
     result = CliRunner().invoke(app, ["bench", "recall", "--made-up", "--lines", "60", "--queries", "5"])
     assert result.exit_code == 0
     assert "human mode" in result.stdout and "verbatim" in result.stdout
+
+
+def test_speech_is_scored_for_each_language_and_label():
+    rows = [
+        ("en", "thanks", ["thanks"]),
+        ("en", "thanks", []),
+        ("en", "none", ["thanks"]),
+        ("en", "none", ["question"]),
+    ]
+    rows += [("zh", "apology", ["apology", "question"])]
+    lines = [LabelledLine(text="-", language=language, label=label) for language, label, _ in rows]
+    found = scores(lines, [acts for *_, acts in rows])
+    assert {act: score.f1 for act, score in found.acts.items()} == {"en thanks": 0.5, "zh apology": 1}
+    assert (found.mean_f1, found.plain_flagged) == (0.75, 0.5)

@@ -4,20 +4,18 @@ import time
 from contextlib import closing
 from datetime import datetime, timedelta
 from statistics import quantiles
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import httpx
 import typer
 
 from townsfolk.memory.model import SPEECH
-from townsfolk.memory.search.embedder import DEFAULT_MODEL, SentenceEmbedder
 from townsfolk.tools.benchmarks.talk import MadeUpEmbedder, Talker, TimedEmbedder
+from townsfolk.tools.connection import in_process
+from townsfolk.tools.scenario_commands import configured_embedder, scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
-from townsfolk.world import World, open_town
-from townsfolk.world.http.app import create_app
+from townsfolk.world import World
 from townsfolk.world.requests import EventBatch, EventSpec, PlayerSpec, PutNpc, WorldSpec
-from townsfolk.world.settings import settings_with
 
 START = datetime(2026, 1, 5, 8)
 LINES_IN_A_VISIT = 50
@@ -41,20 +39,11 @@ def recall(
 
     async def work() -> list[list[str]]:
         talker = Talker(seed=0)
-        with TemporaryDirectory(prefix="townsfolk-") as folder:
-            settings = settings_with(data=folder, reranker="")
-            model = (
-                MadeUpEmbedder()
-                if made_up
-                else SentenceEmbedder(settings.embedder or DEFAULT_MODEL, settings.embedder_threads)
-            )
-            with closing(TimedEmbedder(model)) as embedder:
-                async with open_town(settings, embedder) as town:
-                    await town.put_world("bench", WorldSpec(start=START))
-                    await _fill(town.world("bench"), talker, lines)
-                    transport = httpx.ASGITransport(create_app(town))
-                    async with httpx.AsyncClient(base_url="http://bench", transport=transport) as http:
-                        return [await _time(http, embedder, talker, asker, queries) for asker in ASKERS]
+        with closing(TimedEmbedder(MadeUpEmbedder() if made_up else configured_embedder())) as embedder:
+            async with scratch_town(embedder, reranker="") as town, in_process(town) as http:
+                await town.put_world("bench", WorldSpec(start=START))
+                await _fill(town.world("bench"), talker, lines)
+                return [await _time(http, embedder, talker, asker, queries) for asker in ASKERS]
 
     rows = run_command(work)
     typer.echo(f"Milliseconds for a recall of 10 among {lines} lines, over {queries} distinct queries")

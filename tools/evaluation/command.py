@@ -7,13 +7,15 @@ from typing import Annotated
 
 import typer
 
-from townsfolk.tools.evaluation.recall import Figures, SuiteReport, evaluate, methods
-from townsfolk.tools.evaluation.suite import read_suite
+from townsfolk.tools.evaluation.recall import Figures, Method, SuiteReport, evaluate, methods
+from townsfolk.tools.evaluation.speech import SpeechReport, evaluate_speech
+from townsfolk.tools.evaluation.suite import Suite, read_suite
 from townsfolk.tools.scenario_commands import scratch_town
 from townsfolk.tools.terminal import JsonOption, print_json, print_table, progress_bar, run_command
+from townsfolk.world import Town
 from townsfolk.world.settings import settings_with
 
-SHIPPED = ("game.en.jsonl", "game.zh.jsonl")
+SHIPPED = ("game.en.jsonl", "game.zh.jsonl", "speech.jsonl")
 
 
 def evaluate_suites(
@@ -25,25 +27,16 @@ def evaluate_suites(
     quick: Annotated[bool, typer.Option("--quick", help="Do not switch the stages off in turn.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure recall on labelled suites, through the real engine, in a world that is thrown away."""
+    """Measure recall, or the reading of speech, on labelled suites through the real engine."""
 
-    async def work() -> list[SuiteReport]:
+    async def work() -> list[SuiteReport | SpeechReport]:
         paths = suites or [Path(str(files(__package__) / "suites" / name)) for name in SHIPPED]
-        loaded = [(path, read_suite(path)) for path in paths]
+        loaded = [(path.name, read_suite(path)) for path in paths]
         ways = methods(reranker=bool(settings_with(reranker=reranker).reranker), compare=not quick)
         reports = []
         async with scratch_town(embedder=model, reranker=reranker) as town:
-            for path, histories in loaded:
-                if unknown := [
-                    f"{each.id}/{line}" for each in histories for line in sorted(each.unknown_evidence)
-                ]:
-                    typer.echo(
-                        f"{path.name}: evidence that is no line counts as missed: {', '.join(unknown)}",
-                        err=True,
-                    )
-                size = sum(len(history.lines) + len(history.questions) for history in histories)
-                with progress_bar(path.name, size, log=True) as advance:
-                    reports.append(await evaluate(town, path.name, histories, ways, advance))
+            for name, suite in loaded:
+                reports.append(await _measure(town, name, suite, ways))
                 if not as_json:
                     _print(reports[-1])
         return reports
@@ -53,11 +46,54 @@ def evaluate_suites(
         print_json({"suites": [report.model_dump() for report in reports]})
 
 
-def _print(report: SuiteReport) -> None:
+async def _measure(
+    town: Town, name: str, suite: Suite, ways: dict[str, Method]
+) -> SuiteReport | SpeechReport:
+    if unknown := [f"{each.id}/{line}" for each in suite.histories for line in sorted(each.unknown_evidence)]:
+        typer.echo(f"{name}: evidence that is no line counts as missed: {', '.join(unknown)}", err=True)
+    size = len(suite.lines) + sum(len(history.lines) + len(history.questions) for history in suite.histories)
+    with progress_bar(name, size, log=True) as advance:
+        if suite.lines:
+            return await evaluate_speech(town, name, suite.lines, advance)
+        return await evaluate(town, name, suite.histories, ways, advance)
+
+
+def _print(report: SuiteReport | SpeechReport) -> None:
     labels = f" ({', '.join(report.labelled_by)}-labelled)" if report.labelled_by else ""
     typer.echo(f"\n{report.suite}{labels}")
-    _table("Method", report.methods)
-    _table("Kind of question", report.kinds)
+    if isinstance(report, SpeechReport):
+        _print_speech(report)
+    else:
+        _print_recall(report)
+
+
+def _print_speech(report: SpeechReport) -> None:
+    def figure(value: float | None, form: str = ".3f") -> str:
+        return "-" if value is None else format(value, form)
+
+    alone = report.words_alone
+    rows = [
+        (act, str(score.lines), *map(figure, (score.precision, score.recall, score.f1, alone.acts[act].f1)))
+        for act, score in report.acts.items()
+    ]
+    rows.append(("mean F1", "", "", "", figure(report.mean_f1), figure(alone.mean_f1)))
+    rows.append(
+        (
+            "plain lines flagged",
+            "",
+            "",
+            "",
+            figure(report.plain_flagged, ".1%"),
+            figure(alone.plain_flagged, ".1%"),
+        )
+    )
+    print_table(("Act", "Lines", "Precision", "Recall", "F1", "Words alone"), rows)
+
+
+def _print_recall(report: SuiteReport) -> None:
+    if report.methods:
+        _table("Method", report.methods)
+        _table("Kind of question", report.kinds)
     if report.never_happened:
         typer.echo(
             f"{report.quiet} of {report.never_happened} questions about what never happened "

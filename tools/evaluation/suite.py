@@ -1,8 +1,8 @@
-"""A recall suite: histories, each with questions and the lines that answer them."""
+"""Reading suites. One for recall has histories, each with questions and the lines that answer them."""
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -10,8 +10,9 @@ from townsfolk.actors.definition import RuleOverrides
 from townsfolk.actors.fields import Id, Language, Name, Text
 from townsfolk.memory.model import SPEECH
 from townsfolk.memory.units import Model
+from townsfolk.tools.evaluation.speech import LabelledLine
 from townsfolk.tools.json_lines import read_objects
-from townsfolk.world.errors import Invalid
+from townsfolk.world.errors import Invalid, suggestion
 from townsfolk.world.faults import parse
 from townsfolk.world.requests import Time
 
@@ -51,12 +52,19 @@ class History(Model):
     """When the questions are asked; by default at the last line."""
     rules: RuleOverrides | None = None
     lines: Annotated[tuple[SuiteLine, ...], Field(min_length=1)]
-    questions: Annotated[tuple[SuiteQuestion, ...], Field(min_length=1)]
+    questions: tuple[SuiteQuestion, ...]
 
     @model_validator(mode="after")
-    def _has_distinct_lines(self) -> Self:
+    def _is_consistent(self) -> Self:
         if repeated := [line for line, count in Counter(line.id for line in self.lines).items() if count > 1]:
             raise ValueError(f"Two lines have the id {repeated[0]!r}. Give each its own.")
+        people = {name for line in self.lines for name in (line.speaker, line.target) if name}
+        if self.npc and self.npc not in people and (near := suggestion(self.npc, people)):
+            raise ValueError(f"The `npc` {self.npc!r} is in no line.{near}")
+        if self.now and self.now.replace(tzinfo=None) < self.lines[-1].at.replace(tzinfo=None):
+            raise ValueError("`now` is before the last line. Give a later time, or leave it out.")
+        if not self.questions:
+            raise ValueError("It has no questions. Add some.")
         return self
 
     @property
@@ -66,10 +74,24 @@ class History(Model):
         }
 
 
-def read_suite(path: Path) -> list[History]:
-    def convert(fields: dict[str, Any]) -> History:
-        return parse(History, fields)
+class Suite(NamedTuple):
+    histories: list[History]
+    lines: list[LabelledLine]
 
-    if histories := read_objects(path, convert, EXAMPLE):
-        return histories
-    raise Invalid(f"{path} is empty. Write one history a line, like {EXAMPLE}.")
+
+def read_suite(path: Path) -> Suite:
+    """A line with a `label` is one of a speech suite."""
+
+    def convert(fields: dict[str, Any]) -> History | LabelledLine:
+        return parse(LabelledLine, fields) if "label" in fields else parse(History, fields)
+
+    rows = read_objects(path, convert, EXAMPLE)
+    histories, lines = (
+        [row for row in rows if isinstance(row, History)],
+        [row for row in rows if isinstance(row, LabelledLine)],
+    )
+    if not rows:
+        raise Invalid(f"{path} is empty. Write one history a line, like {EXAMPLE}.")
+    if histories and lines:
+        raise Invalid(f"{path} holds both histories and labelled lines. Put them in two files.")
+    return Suite(histories, lines)

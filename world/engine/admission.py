@@ -9,7 +9,7 @@ from townsfolk.actors.wording.accounts import gist_of
 from townsfolk.memory.model import SPEECH, Access, Account
 from townsfolk.memory.records import Query
 from townsfolk.world.engine.clock import jump_fault
-from townsfolk.world.engine.state import Listing, Member, event_as_sent
+from townsfolk.world.engine.state import Listing, Member, event_as_sent, event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Conflict, Fault, Invalid, suggestion
 from townsfolk.world.requests import Audience, EventSpec, Introduction, Role, id_of
@@ -234,12 +234,18 @@ class _Admission:
         """Whoever made a promise keeps it; whoever got it releases or excuses."""
         made = self._earlier(spec.promise) if spec.promise else None
         made_kind = self._roster.rules.kinds.get(made.kind) if made else None
-        if made is None or made_kind is None or made_kind.effect != "promise":
+        if made is None or made_kind is None or not (made_kind.effect == "promise" or self._may_bind(made)):
             self._fault(
-                "promise", f"A {spec.kind} event needs the id of the earlier `promise` event. Give that id."
+                "promise",
+                f"A {spec.kind} event needs the id of the earlier `promise` event, or of a line that made "
+                "a promise. Take it from the NPC's promises.",
             )
             return None, None
         by, to = id_of(made.actor), id_of(made.target)
+        entry = event_input(self._step.records, made.id)
+        if entry and entry.reading and not entry.reading.pledge:
+            # The line was a request, and the promise is that of the NPC who agreed to it.
+            by, to = to, by
         for field in ("actor", "target"):
             if id_of(getattr(spec, field)) not in (None, by, to):
                 self._fault(
@@ -247,6 +253,13 @@ class _Admission:
                 )
         sides = (self._member(by), self._member(to))
         return sides if kind.effect == "kept" else (sides[1], sides[0])
+
+    def _may_bind(self, line: EventSpec) -> bool:
+        entry = event_input(self._step.records, line.id)
+        reading = entry.reading if entry else None
+        return bool(
+            line.target and reading and reading.when and (reading.pledge or "request" in reading.acts)
+        )
 
     def _check_roles(self, spec: EventSpec, kind: Kind, actor: Member | None, target: Member | None) -> None:
         for field in ("actor", "target"):

@@ -7,9 +7,9 @@ from heapq import nlargest
 import numpy as np
 import trio
 
+from townsfolk.actors.conversation.reply import reply_id
 from townsfolk.actors.mailbox import Letter
 from townsfolk.actors.messages import Ask, Event, Perceive
-from townsfolk.actors.reply import reply_id
 from townsfolk.actors.speech.cues import gravity_of_report
 from townsfolk.actors.speech.reader import Concern, completed, read
 from townsfolk.actors.speech.reading import Reading
@@ -26,9 +26,11 @@ from townsfolk.world.engine.search.lens import Lens
 from townsfolk.world.engine.search.recall import Recaller
 from townsfolk.world.engine.state import event_input
 from townsfolk.world.engine.step import Step
+from townsfolk.world.engine.voice.language_model import LanguageModel
+from townsfolk.world.engine.voice.model_reading import read_by_model
 from townsfolk.world.engine.writer import Writer
 from townsfolk.world.errors import Conflict
-from townsfolk.world.requests import EventBatch, EventSpec
+from townsfolk.world.requests import EventBatch, EventSpec, id_of
 from townsfolk.world.settings import Settings
 
 LISTENERS_READ_FOR = 20
@@ -51,7 +53,10 @@ def _needs_model(spec: EventSpec) -> bool:
 
 
 class Ingest:
-    def __init__(self, writer: Writer, recaller: Recaller, settings: Settings) -> None:
+    def __init__(
+        self, writer: Writer, recaller: Recaller, reader: LanguageModel | None, settings: Settings
+    ) -> None:
+        self._reader = reader
         self._writer = writer
         self._recaller = recaller
         self._settings = settings
@@ -70,6 +75,10 @@ class Ingest:
     async def _prepare(self, admitted: list[Admitted]) -> _Prepared:
         lines = [each for each in admitted if _needs_model(each.spec)]
         prepared = await self._read(lines, self._needed_by_replies(admitted)) if lines else _Prepared()
+        if self._reader:
+            await _read_again(
+                self._reader, [each.spec for each in lines if each.spec.reply], prepared.readings
+            )
         asked = {
             (each.event.account.whom, _needs_model(each.spec))
             for each in admitted
@@ -86,10 +95,7 @@ class Ingest:
             line.spec.id: list(map(roster.profile, line.perceivers[:LISTENERS_READ_FOR])) for line in lines
         }
         concerns = {
-            concern
-            for hearers in listeners.values()
-            for npc in hearers
-            for concern in npc.spec.intent.concerns
+            concern for hearers in listeners.values() for npc in hearers for concern in npc.spec.subjects
         }
         lens = self._recaller.lens()
         queries = {line.spec.id: unframed(texts[line.spec.id]) for line in lines if line.spec.reply}
@@ -100,7 +106,7 @@ class Ingest:
             at_stake = [
                 Concern(concern, vectors[concern], npc.rules.talk.touch_meaning)
                 for npc in listeners[event]
-                for concern in npc.spec.intent.concerns
+                for concern in npc.spec.subjects
             ]
             return read(texts[event], vectors[texts[event]], meanings, at_stake)
 
@@ -198,6 +204,15 @@ class Ingest:
         member = step.roster.member(player)
         cues = await self._recaller.cues(npc, player, text, prepared.meanings.get(spec.id))
         return Ask(cues, member.memory_mode if member else None)
+
+
+async def _read_again(model: LanguageModel, lines: list[EventSpec], readings: dict[str, Reading]) -> None:
+    async def read_one(line: EventSpec) -> None:
+        readings[line.id] = await read_by_model(model, id_of(line.target), line.text or "", readings[line.id])
+
+    async with trio.open_nursery() as nursery:
+        for line in lines:
+            nursery.start_soon(read_one, line)
 
 
 def _reply_in(letter: Letter, event: Event) -> Reply:

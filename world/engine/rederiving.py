@@ -25,7 +25,7 @@ async def rederive(writer: Writer, lens: Lens, npc: str, request: Rederivation) 
     writer.check_generation(request.generation)
     store, generation, profile = writer.step.store, writer.step.generation, writer.step.roster.profile(npc)
     transcript = await look(store, lambda snapshot: _transcript(snapshot, npc))
-    concerns = profile.spec.intent.concerns
+    concerns = profile.spec.subjects
     vectors = await lens.vectors_for({*concerns, *(line.gist for line in transcript if line.reading is None)})
     meanings = await lens.embedding.meanings()
     at_stake = [Concern(each, vectors[each], profile.rules.talk.touch_meaning) for each in concerns]

@@ -1,15 +1,16 @@
 """The records that belong to a world rather than to one NPC."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from townsfolk.actors.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.fields import Language
 from townsfolk.actors.messages import Cue, Reread
 from townsfolk.actors.speech.reading import Reading
-from townsfolk.actors.views import Reply
+from townsfolk.actors.views import MessageOutput, Reply, ReplyOutput
+from townsfolk.actors.voice.direction import Direction
 from townsfolk.memory.model import Mode, Party, PartyType
 from townsfolk.memory.records import Filing, Record, Records
 from townsfolk.memory.units import fingerprint
@@ -124,6 +125,20 @@ class Input(Record):
     @staticmethod
     def key_for(type: str, id: str) -> str:
         return f"{type}/{id}"
+
+
+@dataclass(frozen=True, slots=True)
+class Unvoiced(Record):
+    """Words of an NPC's that the feed waits for, while a language model rewords them."""
+
+    shelf: ClassVar[str] = "unvoiced"
+
+    output: Annotated[ReplyOutput | MessageOutput, Field(discriminator="type")]
+    direction: Direction
+    number: int
+
+    def filing(self) -> Filing:
+        return Filing(self.output.id, self.output.player, turn=self.number)
 
 
 @dataclass(frozen=True, slots=True)

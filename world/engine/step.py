@@ -3,7 +3,7 @@
 Only the writer changes it. After a failure it is thrown away, and a new one starts from the store.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import trio
@@ -11,7 +11,8 @@ import trio
 from townsfolk.actors.mailbox import Letter
 from townsfolk.actors.messages import Hear, Message, Perceive
 from townsfolk.actors.npc import Npc
-from townsfolk.actors.views import Output
+from townsfolk.actors.views import MessageOutput, Output, ReplyOutput
+from townsfolk.actors.voice.direction import Direction
 from townsfolk.memory.lore import Lore
 from townsfolk.memory.model import Line, Memory
 from townsfolk.memory.records import ArchiveError, Records
@@ -21,7 +22,7 @@ from townsfolk.memory.units import Model
 from townsfolk.world.engine.clock import Clock
 from townsfolk.world.engine.roster import Roster
 from townsfolk.world.engine.search.indexes import Indexes
-from townsfolk.world.engine.state import Input, Member, Progress, SetAside, Setup, progress_in
+from townsfolk.world.engine.state import Input, Member, Progress, SetAside, Setup, Unvoiced, progress_in
 from townsfolk.world.engine.supervisor import Supervisor
 from townsfolk.world.engine.timers import TimerQueue
 from townsfolk.world.errors import Conflict
@@ -98,7 +99,7 @@ class Step:
             for timer in letter.turn.timers:
                 self.timers.add(timer)
             for output in letter.turn.outputs:
-                self.announce(output)
+                self._put_out(output, letter.turn.directions)
             self.indexes.observe(letter.profile.id, letter.changes)
             for record in letter.changes.values():
                 if isinstance(record, Memory | Line) and (
@@ -176,6 +177,16 @@ class Step:
         self._stored, self._messages = progress, 0
         self.vectors, self._backlog, self._outputs = {}, {}, []
         self._on_commit(commit)
+
+    def _put_out(self, output: Output, directions: Mapping[str, Direction]) -> None:
+        if (
+            self._settings.voice_url
+            and isinstance(output, ReplyOutput | MessageOutput)
+            and output.id in directions
+        ):
+            self.records.put(Unvoiced(output, directions[output.id], self.inputs))
+        else:
+            self.announce(output)
 
     def _archive_of(self, owner: str) -> StoredRecords:
         return StoredRecords(self.store.instant, self._space, owner)

@@ -8,8 +8,9 @@ import trio
 
 from townsfolk.actors.bonds import bond_view
 from townsfolk.actors.brief.shape import Brief
+from townsfolk.actors.mind import mind_view
 from townsfolk.actors.rules import Rules
-from townsfolk.actors.views import BondView, FactView, MemoryDetail, MemoryView, PromiseView, Reply
+from townsfolk.actors.views import BondView, FactView, MemoryDetail, MemoryView, MindView, PromiseView, Reply
 from townsfolk.memory.model import SPEECH
 from townsfolk.world import answers, requests
 from townsfolk.world.engine import (
@@ -31,6 +32,7 @@ from townsfolk.world.engine.search.reindexing import Reindexing
 from townsfolk.world.engine.search.showing import recalled
 from townsfolk.world.engine.snapshot import Snapshot, look
 from townsfolk.world.engine.step import Step
+from townsfolk.world.engine.voice.voicing import Voicing
 from townsfolk.world.engine.writer import Writer
 from townsfolk.world.errors import Conflict, Fault, Invalid, Unavailable
 from townsfolk.world.faults import check_id
@@ -49,7 +51,11 @@ class World:
         self._store = store
         self._writer = Writer(store, nursery, settings)
         self._recaller = Recaller(store, self._writer, models, settings)
-        self._ingest = Ingest(self._writer, self._recaller, settings)
+        self._voicing = Voicing(store, self._writer, models.voice)
+        self._ingest = Ingest(
+            self._writer, self._recaller, models.voice if settings.voice_reads else None, settings
+        )
+        nursery.start_soon(self._voicing.run, name=f"voicing {self.id}")
         self.reindexing = Reindexing(store, self._writer, self._recaller, models, nursery)
         nursery.start_soon(self._writer.run, name=f"writer {self.id}")
         nursery.start_soon(
@@ -96,7 +102,18 @@ class World:
         return await self._writer.submit(lambda step: setup.set_rate(step, spec), spec.generation)
 
     async def advance(self, request: requests.Advance) -> answers.ClockView:
-        return await self._writer.submit(lambda step: setup.advance(step, request), request.generation)
+        clock = await self._writer.submit(lambda step: setup.advance(step, request), request.generation)
+        await self._voicing.settled()
+        return clock
+
+    async def restart(self) -> None:
+        """Drop every NPC, timer and cache from memory, and go on from the store, as a new process would."""
+
+        async def start_over(step: Step) -> None:
+            await step.commit()
+            self._writer.start_over()
+
+        await self._writer.submit(start_over, None)
 
     async def put_npcs(self, batch: requests.NpcBatch) -> answers.Count:
         size = max(1, len(batch.npcs))
@@ -143,7 +160,7 @@ class World:
         )
 
     async def send(self, batch: requests.EventBatch) -> answers.EventResults:
-        return await self._ingest.send(batch)
+        return await self._voicing.worded(await self._ingest.send(batch))
 
     async def talk(self, npc: str, talk: requests.Talk) -> Reply:
         self._writer.step.roster.profile(npc)
@@ -217,6 +234,9 @@ class World:
 
     async def brief(self, npc: str, request: requests.BriefRequest) -> Brief:
         return await briefing.brief(self._store, self._recaller, npc, request)
+
+    async def mind(self, npc: str, query: requests.MindQuery) -> MindView:
+        return await self._look(lambda snapshot: mind_view(snapshot.npc(npc), query.player))
 
     async def bond(self, npc: str, who: str) -> BondView:
         return await self._look(lambda snapshot: bond_view(snapshot.npc(npc), who))

@@ -8,9 +8,11 @@ from typing import Any, Generic, TypeVar
 
 import trio
 
+from townsfolk.world.engine.state import Unvoiced
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Busy, Conflict, Invalid, NotFound, TownsfolkError, Unavailable
 from townsfolk.world.settings import Settings
+from townsfolk.world.store.rows import WORLD
 from townsfolk.world.store.world_store import Commit, WorldStore
 
 SHORTEST_TICK = 0.02
@@ -56,6 +58,7 @@ class Writer:
         self.failure: str | None = None
         self.new_outputs = Signal()
         self.new_backlog = Signal()
+        self.new_unvoiced = Signal()
         self.step = self.step_on(store.live)
 
     def step_on(self, space: int) -> Step:
@@ -149,6 +152,10 @@ class Writer:
                 self.new_outputs.fire()
             if commit.backlog:
                 self.new_backlog.fire()
+            if commit.base != self._store.live or any(
+                kind is Unvoiced and record for (kind, _), record in commit.changes[WORLD].items()
+            ):
+                self.new_unvoiced.fire()
 
     def _fail(self, error: Exception) -> None:
         """Nothing of the step is kept. Those who wait are told at once, not left to a broken store."""

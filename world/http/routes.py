@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from townsfolk.actors.rules import Rules
-from townsfolk.actors.views import BondView, PromiseView, Reply
+from townsfolk.actors.views import BondView, MindView, PromiseView, Reply
 from townsfolk.world import answers, requests
 from townsfolk.world.engine.save_file import LARGEST_FILE
 from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheTown, TheWorld
@@ -125,6 +125,12 @@ async def get_bond(world: TheWorld, npc: str, who: str) -> BondView:
 @router.put("/npcs/{npc}/bonds/{who}", tags=["bonds"])
 async def set_bond(world: TheWorld, npc: str, who: str, spec: requests.BondSpec) -> BondView:
     return await world.set_bond(npc, who, spec)
+
+
+@router.get("/npcs/{npc}/mind", tags=["bonds"])
+async def get_mind(world: TheWorld, npc: str, query: Annotated[requests.MindQuery, Query()]) -> MindView:
+    """Its feelings with their reasons, its wants and how they changed, where it is, and its agenda."""
+    return await world.mind(npc, query)
 
 
 @router.get("/npcs/{npc}/promises", tags=["bonds"])

@@ -170,10 +170,10 @@ class _Checks:
             yield self._flag("contradiction", memory, "after_death", who=actor.name)
 
     def _overdue(self) -> Iterator[Flag]:
-        """Any promise made by the period's end: one that is never settled stays a fault."""
+        """Any promise that the game made by the period's end: one that is never settled stays a fault."""
         npc = self._npc
         for promise in self._promises.values():
-            if promise.status != "open" or promise.at >= self._evidence.end:
+            if promise.status != "open" or promise.pledge or promise.at >= self._evidence.end:
                 continue
             days = (npc.now - promise.at) // npc.rules.player_day
             if promise.due is not None and promise.due + 1 < npc.now:

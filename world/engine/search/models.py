@@ -10,6 +10,7 @@ from townsfolk.memory.search.embedder import Embedder
 from townsfolk.memory.search.model_process import ModelProcess
 from townsfolk.world.engine.search.calls import call_model
 from townsfolk.world.engine.search.embedding import Embedding
+from townsfolk.world.engine.voice.language_model import LanguageModel
 from townsfolk.world.errors import Unavailable
 from townsfolk.world.settings import Settings
 
@@ -38,7 +39,10 @@ class Reranker:
 
 
 class Models:
-    def __init__(self, embedder_named: Callable[[str], Embedder], settings: Settings) -> None:
+    def __init__(
+        self, embedder_named: Callable[[str], Embedder], settings: Settings, voice: LanguageModel | None
+    ) -> None:
+        self.voice = voice
         self.reranker = Reranker(settings.reranker, settings) if settings.reranker else None
         self._embedder_named = embedder_named
         self._settings = settings

@@ -27,6 +27,7 @@ from townsfolk.world.store.world_store import WorldStore
 CUES_FOR_A_REPLY = 8
 LOOKUPS_IN_A_SEARCH = 2000
 BEST_EXPLAINED = 5
+SPARE_IN_HUMAN_MODE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,8 +85,6 @@ class Recaller:
         index = await self._index(npc)
         scope = replace(self.scope(npc, player, None), convincing_only=True, for_reply=True)
         question = understand(text, index, scope)
-        addressed = self._writer.step.roster.name(npc) or ""
-        question = replace(question, names=tuple(name for name in question.names if name not in addressed))
         return tuple(map(_cue, islice(Ranking(index, question, meaning, scope).matches(), CUES_FOR_A_REPLY)))
 
     async def search(self, npc: str, request: Recall, *, convincing_only: bool = False) -> Found:
@@ -110,7 +109,9 @@ class Recaller:
                 break
         rules, ranking = scope.keeper.rules.recall, Ranking(index, question, meaning, scope)
         reranker = reranker if scope.stages.rerank and question.topic else None
-        matches = list(islice(ranking.matches(), max(request.k, rules.reranked if reranker else 0)))
+        # In human mode, some may blur into the same words.
+        wanted = request.k * (SPARE_IN_HUMAN_MODE if scope.mode == "human" else 1)
+        matches = list(islice(ranking.matches(), max(wanted, rules.reranked if reranker else 0)))
         stages = _stages(ranking, matches) if request.explain else []
         if reranker and matches:
             texts = [index.in_context(match.slot, ranking.visible) for match in matches[: rules.reranked]]
@@ -118,7 +119,7 @@ class Recaller:
             if stages:
                 scores = {match.document.id: match.score for match in matches}
                 stages.append(Stage("rerank", stages[-1].matches, matches[:BEST_EXPLAINED], scores))
-        return Found(question, scope.mode, matches[: request.k], index.pending, stages)
+        return Found(question, scope.mode, matches[:wanted], index.pending, stages)
 
     def check(self, npc: str, player: str | None) -> None:
         roster = self._writer.step.roster
@@ -134,6 +135,7 @@ class Recaller:
             owner.memory,
             mode or (member.memory_mode if member else None) or rules.memory_mode,
             rules.recall.stages.model_copy(update=asked.model_dump(exclude_unset=True) if asked else {}),
+            owner.spec.name,
             player,
             rules.society.share_speech,
         )

@@ -1,20 +1,22 @@
-"""When an NPC answers: now, or later with everything that has been waiting."""
+"""When an NPC answers: now, later with everything that has been waiting, or not at all."""
 
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
-from townsfolk.actors.appraisal import touched
 from townsfolk.actors.bonds import bond_now, hurt_by
+from townsfolk.actors.conversation.dealings import dealings_with
+from townsfolk.actors.conversation.stance import Heard
+from townsfolk.actors.conversation.subjects import subjects_of
+from townsfolk.actors.conversation.utterance import count_reply, utter
 from townsfolk.actors.messages import Ask, Event, ReplyDue
+from townsfolk.actors.mood import spirits
 from townsfolk.actors.npc import Turn
 from townsfolk.actors.schedule import busy_with, free_at
 from townsfolk.actors.speech.reading import Reading
-from townsfolk.actors.stance import Heard
 from townsfolk.actors.views import Reply, ReplyOutput
-from townsfolk.actors.voice.compose import Composition, Delay, compose
-from townsfolk.memory.model import SPEECH, Access, Account, Hold, Line, Memory, Party, Reason, Source
+from townsfolk.actors.voice.compose import Delay, compose
+from townsfolk.memory.model import Party, Reason
 from townsfolk.memory.records import Filing, Record
-from townsfolk.memory.tiers import Visit, admit
 from townsfolk.memory.units import fingerprint
 
 
@@ -38,25 +40,30 @@ def reply_id(npc: str, first_event: str) -> str:
     return "r-" + fingerprint(npc, first_event)
 
 
-def answer(turn: Turn, event: Event, ask: Ask) -> None:
-    player, reading = event.account.actor, event.reading or Reading()
+def answer(turn: Turn, event: Event, ask: Ask, judged: str) -> None:
+    player, reading, text = event.account.actor, event.reading or Reading(), event.account.text or ""
     assert player, "a line has a speaker"
-    mode = ask.mode or turn.rules.memory_mode
+    touches = subjects_of(turn, text, reading, dealings_with(turn, player.id))
     heard = Heard(
-        event.id, event.turn, event.account.text or "", reading, touched(turn, event), ask.cues, mode
+        event.id, event.turn, text, reading, touches, ask.cues, ask.mode or turn.rules.memory_mode, judged
     )
     waiting = turn.records.get(Waiting, player.id)
     lines = (*waiting.lines, heard) if waiting else (heard,)
     # Distress never waits, and nor does a queue that is full.
     may_wait = "distress" not in reading.acts and len(lines) <= turn.rules.reply.most_waiting
-    if may_wait and (waiting := waiting or _put_off(turn, player, event.id)) and waiting.due > turn.now:
+    if may_wait and waiting is None and _keeps_silent(turn, player, heard):
+        reason = turn.reason("silence", event.id, name=player.name)
+        turn.reply = _unspoken(
+            turn, Waiting(player, turn.now, Delay(turn.now), reason, lines), "silent", reason
+        )
+    elif may_wait and (waiting := waiting or _put_off(turn, player, event.id)) and waiting.due > turn.now:
         waiting = replace(waiting, lines=lines)
         turn.records.put(waiting)
         turn.reply = _unspoken(turn, waiting, "later", waiting.reason)
-        return
-    if waiting:
-        turn.records.drop(waiting)
-    turn.reply = _speak(turn, player, lines, None)
+    else:
+        if waiting:
+            turn.records.drop(waiting)
+        turn.reply = _speak(turn, player, lines, None)
 
 
 def answer_waiting(turn: Turn, player: str) -> None:
@@ -86,12 +93,31 @@ def _unspoken(turn: Turn, waiting: Waiting, status: Literal["later", "silent"], 
     )
 
 
+def _has_grudge(turn: Turn, player: Party) -> bool:
+    return hurt_by(turn, bond_now(turn, player.id)) >= max(turn.rules.reply.grudge, 1)
+
+
+def _keeps_silent(turn: Turn, player: Party, heard: Heard) -> bool:
+    """Only out of a grudge, likelier when low, and never at an apology."""
+    rules, dealings = turn.rules.reply, dealings_with(turn, player.id)
+    cooldown = turn.memory.player_time(rules.silence_cooldown)
+    if dealings.was_silent or (dealings.silent_at is not None and turn.now - dealings.silent_at < cooldown):
+        return False
+    if "apology" in heard.reading.acts or not _has_grudge(turn, player):
+        return False
+    if turn.draw("silence", heard.event) >= rules.silence_chance * (1 - spirits(turn)):
+        return False
+    turn.records.put(replace(dealings, was_silent=True, silent_at=turn.now))
+    count_reply(turn, None)
+    return True
+
+
 def _put_off(turn: Turn, player: Party, event: str) -> Waiting | None:
     rules = turn.rules.reply
     if slot := busy_with(turn.spec, turn.calendar, turn.now):
         due, delay = turn.now, Delay(turn.now, activity=slot.activity)
         reason = turn.reason("busy", event, until=f"{slot.end:%H:%M}")
-    elif rules.grudge_delay and hurt_by(turn, bond_now(turn, player.id)) >= max(rules.grudge, 1):
+    elif rules.grudge_delay and _has_grudge(turn, player):
         wait = turn.memory.player_time(rules.grudge_delay) * (0.5 + turn.draw("grudge", event))
         due, delay = turn.now + int(wait), Delay(turn.now, grudge=True)
         reason = turn.reason("grudge", event, name=player.name)
@@ -104,40 +130,15 @@ def _put_off(turn: Turn, player: Party, event: str) -> Waiting | None:
 def _speak(turn: Turn, player: Party, lines: tuple[Heard, ...], waited: Waiting | None) -> Reply:
     composition = compose(turn, player, lines, waited.delay if waited else None)
     reply = Reply(
+        **dict(composition.speech(*([waited.reason] if waited else []))),
         id=reply_id(turn.id, lines[0].event),
         player=player.id,
         in_reply_to=lines[-1].event,
         answers=tuple(line.event for line in lines),
         status="later" if waited else "now",
         due=turn.calendar.iso(waited.due) if waited else None,
-        stance=composition.stance,
-        lines=tuple(composition.lines),
-        recalled=tuple(composition.recalled),
-        telling=composition.telling,
-        reasons=(*([waited.reason] if waited else []), *composition.reasons),
     )
-    _remember_own_words(turn, player, lines[-1], composition)
-    turn.outputs.append(ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now), npc=turn.id))
+    output = ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now), npc=turn.id)
+    utter(turn, player, output, composition, lines[-1].event, lines[-1].turn + 1)
+    count_reply(turn, reply.stance)
     return reply
-
-
-def _remember_own_words(turn: Turn, player: Party, answered: Heard, composition: Composition) -> None:
-    """They carry no importance, so that what was recalled is never stored again as news."""
-    words = turn.teller.joined(line.text for line in composition.lines)
-    stems_from = tuple(sorted({player.id, *composition.players}))
-    memory = Memory(
-        id=turn.memory.id_for(answered.event, "reply"),
-        tier="working",
-        account=Account(SPEECH, turn.party, player, words),
-        gist="",
-        about=player,
-        at=turn.now,
-        turn=answered.turn + 1,
-        event=answered.event,
-        source=Source("lived"),
-        access=Access("sealed", stems_from, speech=True, only=(player.id,)),
-        hold=Hold(turn.now),
-        reasons=(turn.reason("own_words", answered.event),),
-    )
-    admit(turn.memory, memory, turn.records.get(Visit, player.id))
-    turn.records.put(Line.of(memory, voiced=True, quotes=tuple(composition.quotes)))

@@ -1,0 +1,135 @@
+"""What a designer's lines, actions and turning points are conditional on. All that is given must hold."""
+
+from typing import Annotated, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from townsfolk.actors.fields import Id, Name
+from townsfolk.actors.speech.reading import Act
+from townsfolk.memory.model import Account
+from townsfolk.memory.search.words import has_phrase
+from townsfolk.memory.units import Model
+
+T = TypeVar("T")
+AnyOf = Annotated[
+    tuple[T, ...],
+    Field(max_length=50),
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+]
+
+Stance = Literal["answer", "ask", "agree", "disagree", "refuse", "deflect", "lie", "confide"]
+Tone = Literal["warm", "plain", "cold"]
+TopicManner = Literal["flustered", "serious", "excited"]
+Manner = Literal[Tone, TopicManner, "short"]
+Situation = Literal[
+    "greeting",
+    "farewell",
+    "thanks",
+    "apology",
+    "praise",
+    "promise",
+    "offer",
+    "agreement",
+    "question",
+    "remark",
+    "sad_news",
+    "glad_news",
+    "confidence",
+    "distress",
+    "insult",
+    "threat",
+    "identity",
+    "entitlement",
+    "dodge",
+    "disagreement",
+    "persuaded",
+    "request_granted",
+    "request_doubted",
+    "request_refused",
+    "toward_want",
+    "against_want",
+    "guarded",
+    "evasive",
+    "cover",
+    "fear",
+    "secret",
+    "returned",
+    "late",
+    "agenda",
+    "first",
+]
+"""What the NPC is responding to. The last four are not lines of the player's: a return after absence, a
+late reply, something to raise once when the moment fits, and writing first."""
+
+PUSHING_BACK: tuple[Stance, ...] = ("disagree", "refuse", "deflect", "lie")
+
+
+class Range(Model):
+    min: float | None = None
+    max: float | None = None
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("Give `min`, `max` or both.")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("`min` is above `max`, so nothing would fit. Swap them.")
+        return self
+
+    def holds(self, value: float) -> bool:
+        return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
+
+    def __str__(self) -> str:
+        if self.min == self.max:
+            return f"{self.min:g}"
+        bounds = (("at least", self.min), ("at most", self.max))
+        return " and ".join(f"{word} {bound:g}" for word, bound in bounds if bound is not None)
+
+
+class Happening(Model):
+    """An event, whether the NPC saw it or was told of it."""
+
+    event: Id | None = None
+    kind: AnyOf[Id] = ()
+    actor: Id | None = None
+    target: Id | None = None
+    words: Name | None = None
+    """A phrase in its text or its object."""
+
+    @model_validator(mode="after")
+    def _names_something(self) -> Self:
+        if not any(value for _, value in self):
+            raise ValueError(
+                "Every event would match this. Give `event`, `kind`, `actor`, `target` or `words`."
+            )
+        return self
+
+    def matches(self, event: str | None, account: Account) -> bool:
+        return (
+            self.event in (None, event)
+            and (not self.kind or account.kind in self.kind)
+            and self.actor in (None, account.who)
+            and self.target in (None, account.whom)
+            and (
+                not self.words
+                or any(has_phrase(text or "", self.words) for text in (account.text, account.object))
+            )
+        )
+
+
+class When(Model):
+    situation: AnyOf[Situation] = ()
+    stance: AnyOf[Stance] = ()
+    manner: AnyOf[Manner] = ()
+    acts: AnyOf[Act] = ()
+    """The player's line has one of these."""
+    about: Name | None = None
+    """The player's line touches this subject, by its words or its meaning."""
+    trust: Range | None = None
+    affection: Range | None = None
+    remembers: Happening | None = None
+    """The NPC holds a memory of this about the player, and it has not been mended."""
+
+    @property
+    def strictness(self) -> int:
+        return sum(bool(value) for _, value in self) + bool(self.about)

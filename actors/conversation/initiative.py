@@ -1,0 +1,53 @@
+"""Writing first, to a player whom the NPC is fond of and has not seen for a while."""
+
+from dataclasses import replace
+
+from townsfolk.actors.bonds import Bond, bond_now, stored_bond
+from townsfolk.actors.conversation.dealings import dealings_with
+from townsfolk.actors.conversation.stance import tone_toward
+from townsfolk.actors.conversation.utterance import utter
+from townsfolk.actors.messages import WriteFirst
+from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.schedule import free_at
+from townsfolk.actors.views import MessageOutput
+from townsfolk.actors.voice.compose import compose
+from townsfolk.memory.model import Party
+from townsfolk.memory.units import DAY, fingerprint
+
+WEEK = 7 * DAY
+
+
+def plan(turn: Turn, player: str) -> None:
+    """At the end of a visit. One visit leads to one message at most, so silence is never pestered."""
+    bond = stored_bond(turn, player)
+    if bond.last_contact is not None and _is_fond(turn, bond):
+        wait = turn.memory.player_time(turn.rules.initiative.after) * (
+            1 + turn.draw("first", player, turn.now) / 2
+        )
+        due = free_at(turn.spec, turn.calendar, turn.now + int(wait))
+        turn.send_later(due, WriteFirst(player, bond.last_contact), player)
+
+
+def write_first(turn: Turn, message: WriteFirst) -> None:
+    bond, dealings = bond_now(turn, message.player), dealings_with(turn, message.player)
+    lately = tuple(at for at in dealings.wrote_first if turn.now - at < turn.memory.player_time(WEEK))
+    if bond.last_contact != message.last_contact or not _is_fond(turn, bond):
+        return
+    if len(lately) >= turn.rules.initiative.weekly_limit or (lately and lately[-1] > message.last_contact):
+        return
+    turn.records.put(replace(dealings, wrote_first=(*lately, turn.now)))
+    player = Party(message.player, turn.teller.names(message.player) or message.player, "player")
+    composition, message_id = (
+        compose(turn, player, (), None),
+        "w-" + fingerprint(turn.id, player.id, turn.now),
+    )
+    speech = composition.speech(turn.reason("wrote_first", name=player.name, affection=f"{bond.affection:g}"))
+    output = MessageOutput(
+        **dict(speech), id=message_id, player=player.id, at=turn.calendar.iso(turn.now), npc=turn.id
+    )
+    utter(turn, player, output, composition, message_id, number=1)
+
+
+def _is_fond(npc: Npc, bond: Bond) -> bool:
+    rules = npc.rules.initiative
+    return rules.weekly_limit > 0 and bond.affection >= rules.affection and tone_toward(npc, bond) != "cold"

@@ -1,0 +1,34 @@
+"""An NPC's state of mind, as a designer sees it."""
+
+from townsfolk.actors.conversation.agenda import agenda_for
+from townsfolk.actors.conversation.utterance import reply_counts
+from townsfolk.actors.mood import feelings_now, mood_of, spirits
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.schedule import activity_at, busy_with, place_at
+from townsfolk.actors.views import AgendaItemView, MindView, RepliesView
+from townsfolk.actors.wants import change_view, story_of, wants_now
+
+
+def mind_view(npc: Npc, player: str | None) -> MindView:
+    counts, when = reply_counts(npc), (npc.spec, npc.calendar, npc.now)
+    items = agenda_for(npc, player).items if player else ()
+    return MindView(
+        feelings=feelings_now(npc),
+        spirits=round(spirits(npc), 3),
+        reasons=mood_of(npc).reasons,
+        wants=wants_now(npc),
+        story=tuple(change_view(npc, change) for change in story_of(npc)),
+        place=place_at(*when),
+        activity=activity_at(*when),
+        busy=busy_with(*when) is not None,
+        agenda=tuple(
+            AgendaItemView(matter=item.matter, event=item.event, not_before=npc.calendar.iso(item.not_before))
+            for item in items
+        ),
+        replies=RepliesView(
+            spoken=counts.spoken,
+            silent=counts.silent,
+            pushed_back=counts.pushed_back,
+            pushback_share=round(counts.pushed_back / counts.spoken, 3) if counts.spoken else None,
+        ),
+    )

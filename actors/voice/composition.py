@@ -1,0 +1,38 @@
+"""A reply while it is being put together."""
+
+from dataclasses import dataclass, field
+
+from townsfolk.actors.conditions import Manner, Stance
+from townsfolk.actors.messages import Cue
+from townsfolk.actors.views import Hit, Speech, SpokenLine, Telling
+from townsfolk.memory.model import Reason
+
+
+@dataclass(slots=True)
+class Composition:
+    manner: Manner
+    stance: Stance = "answer"
+    action: str | None = None
+    lines: list[SpokenLine] = field(default_factory=list)
+    recalled: list[Hit] = field(default_factory=list)
+    reasons: list[Reason] = field(default_factory=list)
+    telling: Telling | None = None
+    quotes: list[str] = field(default_factory=list)
+    """The memories whose content it repeats."""
+    players: set[str] = field(default_factory=set)
+    """The players that its content stems from."""
+    gist: str = ""
+    cues: tuple[Cue, ...] = ()
+    examples: tuple[str, ...] = ()
+
+    def speech(self, *first_reasons: Reason) -> Speech:
+        return Speech(
+            stance=self.stance,
+            manner=self.manner,
+            action=self.action,
+            lines=tuple(self.lines),
+            voice="designer" if any(line.id for line in self.lines) else "built_in",
+            recalled=tuple(self.recalled),
+            telling=self.telling,
+            reasons=(*first_reasons, *self.reasons),
+        )

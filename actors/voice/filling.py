@@ -1,0 +1,100 @@
+"""What an NPC adds when it is in the mood for more bubbles than its answer fills."""
+
+from collections.abc import Iterator
+from itertools import chain, repeat
+
+from townsfolk.actors.conditions import PUSHING_BACK
+from townsfolk.actors.mood import is_low, spirits
+from townsfolk.actors.schedule import activity_at
+from townsfolk.actors.views import SpokenLine
+from townsfolk.actors.voice.bubbles import in_sentences
+from townsfolk.actors.voice.speaker import Speaker
+
+CURIOSITY = 0.5
+"""Chance that a question of its own is the first thing that it adds."""
+_OPENING_MANNERS = ("flustered", "serious", "excited")
+_COMFORTING = ("distress", "sad_news")
+_STAYING_ON = (
+    "doubt",
+    "stood_up",
+    "farewell",
+    "secret",
+    "fear",
+    "confidence",
+    "request_doubted",
+    "dodge",
+    *_COMFORTING,
+)
+"""After these it does not wander off into small talk."""
+_NO_OPENER = ("stood_up", "greeting", "farewell", "first", *_COMFORTING)
+
+
+def filled(speaker: Speaker, count: int, topic: str, asks_from: int, *, is_open: bool) -> list[SpokenLine]:
+    """At least `count` sentences. `topic` names the lines that follow on from what was said."""
+    picker, result = speaker.picker, speaker.result
+    if any(line.id for line in result.lines):
+        return in_sentences(result.lines)
+    # Whatever it asks comes last, with the lines that lead up to it.
+    cut = (
+        min(asks_from, len(result.lines) - 1)
+        if result.lines[-1].text.endswith(("?", "？"))
+        else len(result.lines)
+    )
+    cut = len(result.lines) if topic == "stood_up" else cut
+    opening, body, closing = (
+        list[SpokenLine](),
+        in_sentences(result.lines[:cut]),
+        in_sentences(result.lines[cut:]),
+    )
+    by_topic = result.manner in _OPENING_MANNERS and topic not in _NO_OPENER
+    if by_topic:
+        opening = in_sentences([picker.pick(f"opener.{result.manner}")])
+    for situation in _additions(speaker, topic, is_open=is_open, may_ask=not closing, may_open=not by_topic):
+        if len(opening) + len(body) + len(closing) >= count:
+            break
+        activity = activity_at(speaker.turn.spec, speaker.turn.calendar, speaker.turn.now)
+        part = opening if situation.startswith("opener") else closing if situation == "curious" else body
+        part += in_sentences([picker.pick(situation, activity=activity)])
+        speaker.asked |= situation == "curious"
+    return opening + body + closing
+
+
+def _additions(
+    speaker: Speaker, topic: str, *, is_open: bool, may_ask: bool, may_open: bool
+) -> Iterator[str]:
+    """The most natural first. It never runs out."""
+    turn, thread, is_cold = speaker.turn, speaker.dealings.thread, speaker.tone == "cold"
+    pushes_back, is_firm = (
+        speaker.result.stance in PUSHING_BACK,
+        speaker.result.stance in ("refuse", "disagree"),
+    )
+    general = "more.firm" if is_firm else "more.curt" if is_cold else "more.easy"
+    own = f"more.{topic}"
+    if (is_cold and not pushes_back and topic not in _COMFORTING) or not speaker.picker.has(own):
+        own = ""
+    opener = "opener.firm" if is_firm or is_cold else "opener.easy"
+    opener *= may_open and topic not in _NO_OPENER
+    if is_cold or is_firm or topic in _STAYING_ON:
+        rest = own if own and topic in ("stood_up", "farewell", *_COMFORTING) else general
+        return chain(filter(None, (own, opener, own)), repeat(rest))
+    question = "curious" * (may_ask and not speaker.asked)
+    # It does not ask twice running, unless it has a great deal to say.
+    is_eager = is_open and not (thread and thread.asked)
+    first = (
+        (question, own)
+        if is_eager and turn.draw("curious", speaker.occasion) < CURIOSITY
+        else (own, question * is_eager)
+    )
+    return chain(
+        filter(None, (*first, _aside(speaker), question * (not is_eager), opener, own)), repeat(general)
+    )
+
+
+def _aside(speaker: Speaker) -> str:
+    turn = speaker.turn
+    if is_low(turn):
+        return "aside.low"
+    if spirits(turn) >= turn.rules.mood.low_from:
+        return "aside.glad"
+    is_at_work = activity_at(turn.spec, turn.calendar, turn.now) and speaker.dealings.thread is None
+    return "aside.activity" if is_at_work else "aside.idle"

@@ -1,0 +1,92 @@
+"""Asking a language model to reword a reply that has been decided, and checking what it gives back."""
+
+import re
+
+from townsfolk.actors.brief.fitting import fit
+from townsfolk.actors.brief.gathering import Occasion, gather
+from townsfolk.actors.brief.items import as_text
+from townsfolk.actors.brief.shape import ChatMessage, Item
+from townsfolk.actors.conditions import Manner
+from townsfolk.actors.fields import CONTROL_CHARACTER
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.views import MessageOutput, ReplyOutput, SpokenLine
+from townsfolk.actors.voice.bubbles import in_bubbles, in_sentences
+from townsfolk.actors.voice.direction import Direction
+from townsfolk.actors.wording.phrases import counted, phrase
+from townsfolk.memory.search.words import is_chinese
+
+CALM_TEMPERATURE = 0.6
+AROUSAL_TEMPERATURE = 0.4
+"""What full arousal adds to the temperature."""
+LONGEST_BUBBLE = 400
+
+_TEMPERATURE_OF_MANNERS: dict[Manner | None, float] = {
+    "serious": -0.2,
+    "short": -0.2,
+    "flustered": 0.2,
+    "excited": 0.2,
+}
+_WRAPPING = re.compile(r"^(?:```\w*|[-*•]\s+|\d+[.)、]\s+)|```$")
+_NOT_SPEECH = re.compile(
+    r"^\s*(?:[{\[<#]|error\b|traceback\b)|<\||\b(?:language model|as an ai)\b"
+    r"|作为.{0,4}(?:ai|人工智能|语言模型)",
+    re.IGNORECASE,
+)
+
+
+def temperature_for(spoken: ReplyOutput | MessageOutput, direction: Direction) -> float:
+    by_manner = _TEMPERATURE_OF_MANNERS.get(spoken.manner, 0.0)
+    return round(CALM_TEMPERATURE + AROUSAL_TEMPERATURE * direction.arousal + by_manner, 2)
+
+
+def prompt_for(
+    npc: Npc, spoken: ReplyOutput | MessageOutput, direction: Direction
+) -> tuple[ChatMessage, ...]:
+    """The model is told what to convey, and never why: the reasons name what the NPC holds back."""
+    language, rules = npc.language, npc.rules.brief
+    mode = spoken.telling.mode if spoken.telling else npc.rules.memory_mode
+    occasion = Occasion(spoken.player, None, direction.cues, mode, rules.time_labels, before=direction.line)
+    contents = dict(gather(npc, occasion))
+    examples = (phrase(language, "brief.example", line=as_text(line)) for line in direction.examples)
+    orders = (
+        phrase(language, f"brief.stance.{spoken.stance}"),
+        phrase(language, f"brief.manner.{spoken.manner}"),
+        phrase(language, "brief.gist", words=as_text(direction.gist)),
+        counted(language, "brief.bubbles", len(spoken.lines)),
+    )
+    contents["character"] = [*contents["character"], *(Item(text=text) for text in examples)]
+    contents["direction"] = [Item(text=text) for text in orders]
+    if isinstance(spoken, MessageOutput) or not any(
+        item.role == "user" for item in contents["last_exchanges"][-1:]
+    ):
+        contents["last_exchanges"] = [
+            *contents["last_exchanges"],
+            Item(text=phrase(language, "brief.your_turn"), role="user"),
+        ]
+    return fit(contents, rules.budget, language, mode).messages
+
+
+def lines_from(npc: Npc, text: str, spoken: ReplyOutput | MessageOutput) -> tuple[SpokenLine, ...]:
+    """In the bubbles that were decided, as far as its sentences go. Raises ValueError for no speech."""
+    label = re.compile(rf"^\W*{re.escape(npc.spec.name)}\W*[:：]\W*?(?=[\w“\"]|$)")
+    rows = (label.sub("", _WRAPPING.sub("", row.strip()).strip()) for row in text.splitlines())
+    said = list(
+        dict.fromkeys(
+            bare
+            for row in rows
+            if re.search(r"\w", bare := _unquoted(CONTROL_CHARACTER.sub(" ", row).strip()))
+        )
+    )
+    count = len(spoken.lines)
+    if not said or any(map(_NOT_SPEECH.search, said)):
+        raise ValueError("it is not speech.")
+    if sum(map(len, said)) > LONGEST_BUBBLE * count + sum(len(line.text) for line in spoken.lines):
+        raise ValueError("it is far too long.")
+    if npc.language == "zh" and not any(map(is_chinese, said)):
+        raise ValueError("it is not in Chinese.")
+    lines = [SpokenLine(text=each, delay=0) for each in said]
+    return tuple(in_bubbles(npc, lines if len(lines) >= count else in_sentences(lines), count))
+
+
+def _unquoted(row: str) -> str:
+    return row[1:-1].strip() if re.fullmatch('"[^"]*"|“[^”]*”', row) else row

@@ -1,0 +1,120 @@
+"""The words for one decision."""
+
+from townsfolk.actors.conversation.pledges import give_word
+from townsfolk.actors.conversation.stance import SHORT_AT, Decision, Heard
+from townsfolk.actors.speech.cues import holds, is_request_to_tell, substance, tells_a_plan
+from townsfolk.actors.voice.questions import answer_question
+from townsfolk.actors.voice.speaker import Speaker
+from townsfolk.memory.facts import LIKES
+from townsfolk.memory.search.words import normalise
+from townsfolk.memory.units import fingerprint
+
+_NOTED = ("name", "home")
+
+
+def echo_of(line: Heard) -> str:
+    return fingerprint(normalise(line.text))[:8]
+
+
+def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
+    """Returns the name of the lines that could follow, if the reply has bubbles to fill."""
+    situation, thread = decision.situation, speaker.dealings.thread
+    again = thread is not None and (thread.situation, thread.about) == (situation, decision.about)
+    if situation in ("greeting", "question") and _note_facts(speaker, line) and situation == "greeting":
+        return "noted"
+    if situation == "question" or (situation == "remark" and is_request_to_tell(line.text)):
+        if "greeting" in line.reading.acts and not speaker.result.lines and speaker.tone != "cold":
+            speaker.say("hello")
+        return answer_question(speaker, line)
+    if situation == "thanks" and thread and thread.asked and holds("polite_answer", normalise(line.text)):
+        speaker.say("nod")
+        return "nod"
+    if situation == "remark":
+        return _remark(speaker, line)
+    if situation == "greeting":
+        if not speaker.result.lines:
+            speaker.say("greeting_again" if again else "greeting")
+    elif situation == "promise":
+        let_down = speaker.bond.stood_up
+        trusted = f"promise.{line.reading.pledge or 'vague'}"
+        speaker.say("promise.unmoved" if let_down > SHORT_AT else "promise.doubted" if let_down else trusted)
+        return _with_farewell(speaker, line) or ("doubt" if let_down else situation)
+    elif situation == "secret":
+        speaker.say("confession" if decision.about in speaker.dealings.lies else "confiding")
+        speaker.say("verbatim", subject=decision.subject)
+    elif situation == "cover":
+        if decision.about in speaker.dealings.lies:
+            speaker.say("same_story")
+        speaker.say("verbatim", subject=decision.subject)
+    elif situation == "dodge" and line.judged == "dodged":
+        speaker.say("dodged")
+    elif situation == "persuaded" and _is_argument(speaker, line):
+        speaker.say("conceded")
+        return "agreement"
+    else:
+        pressed = f"pressed.{situation}"
+        is_pressed = (again or line.judged == "probed") and speaker.picker.has(pressed)
+        speaker.say(pressed if is_pressed else situation, subject=decision.subject)
+    return (situation in ("thanks", "apology", "praise") and _with_farewell(speaker, line)) or situation
+
+
+def _with_farewell(speaker: Speaker, line: Heard) -> str | None:
+    if "farewell" not in line.reading.acts:
+        return None
+    speaker.say("farewell")
+    return "farewell"
+
+
+def promise_if_dated(speaker: Speaker, line: Heard, decision: Decision) -> None:
+    agrees = decision.stance == "agree" and "request" in line.reading.acts
+    if agrees and give_word(
+        speaker.turn, speaker.player, line.event, line.turn, line.text, line.reading.when
+    ):
+        speaker.because("gave_word", line.event)
+
+
+def _is_argument(speaker: Speaker, line: Heard) -> bool:
+    thread, acts = speaker.dealings.thread, line.reading.acts
+    was_arguing = thread is not None and thread.situation == "disagreement"
+    return "request" not in acts and (was_arguing or "disagreement" in acts or "discouragement" in acts)
+
+
+def _remark(speaker: Speaker, line: Heard) -> str:
+    reading, thread, text = line.reading, speaker.dealings.thread, normalise(line.text)
+    if _note_facts(speaker, line):
+        return "noted"
+    if holds("calling_off", text):
+        speaker.say("called_off")
+        return "called_off"
+    if thread and thread.heard == echo_of(line):
+        speaker.say("repeated")
+        return "question"
+    if speaker.tell_one(speaker.material.cued(line, asked=False)):
+        return "memory"
+    situation = "remark"
+    if reading.emotion and reading.aimed_at != "listener" and speaker.tone != "cold":
+        situation = f"sharing.{reading.emotion}"
+    elif holds("weather", text):
+        situation = "weather"
+    elif reading.when and tells_a_plan(line.text):
+        situation = "plan"
+    elif holds("yes_or_no", text) and substance(line.text) < speaker.turn.rules.talk.real_exchange_words:
+        situation = "nod"
+    elif thread and thread.asked:
+        situation = "answered"
+    speaker.say(situation)
+    return situation
+
+
+def _note_facts(speaker: Speaker, line: Heard) -> bool:
+    for fact in line.reading.facts or ():
+        if line.judged == "contradicted":
+            speaker.say("noted.changed")
+        elif fact.key.startswith(LIKES):
+            speaker.say("noted.likes" if fact.value else "noted.dislikes", value=fact.key.removeprefix(LIKES))
+        elif fact.key in _NOTED:
+            speaker.say(f"noted.{fact.key}", value=fact.value)
+        else:
+            continue
+        return True
+    return False

@@ -1,0 +1,116 @@
+"""Saying things to one player within one reply: set lines, and memories at their clarity."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from townsfolk.actors.bonds import bond_now
+from townsfolk.actors.conditions import Situation
+from townsfolk.actors.conversation.dealings import dealings_with
+from townsfolk.actors.conversation.matching import Moment
+from townsfolk.actors.conversation.stance import Heard, manner_for, tone_toward
+from townsfolk.actors.mood import colour_of
+from townsfolk.actors.npc import Turn
+from townsfolk.actors.recollection import hit
+from townsfolk.actors.views import Telling
+from townsfolk.actors.voice.composition import Composition
+from townsfolk.actors.voice.lines import LinePicker
+from townsfolk.actors.voice.material import Material, Option
+from townsfolk.actors.voice.rapport import rapport_with
+from townsfolk.actors.wording.memories import time_ago, topic_of
+from townsfolk.memory.model import Party
+from townsfolk.memory.telling import Candidate, Told, select
+from townsfolk.memory.units import DAY
+
+
+class Speaker:
+    def __init__(self, turn: Turn, player: Party, heard: tuple[Heard, ...]) -> None:
+        """With nothing heard, the NPC is writing first."""
+        self.turn, self.player = turn, player
+        self.last = heard[-1] if heard else None
+        self.occasion = self.last.event if self.last else f"{player.id}/{turn.now}"
+        self.bond, self.dealings = bond_now(turn, player.id), dealings_with(turn, player.id)
+        self.teller = turn.addressing(player.id)
+        self.result = Composition(manner_for(turn, self.last, self.bond))
+        self.tone = "cold" if self.result.manner == "short" else tone_toward(turn, self.bond)
+        self._rapport = rapport_with(turn, player.id)
+        self.material = Material(turn, self._rapport)
+        told_name = self.material.name()
+        name = str(told_name.latest.value) if told_name else self.teller.name_of(player)
+        self.picker = LinePicker(turn, self.tone, self._rapport.used, self.occasion, name)
+        self.asked = False
+        """Whether it has put an earnest question."""
+        self._mode = self.last.mode if self.last else turn.rules.memory_mode
+        self._answers_several = len(heard) > 1
+        self._told: list[Told] = []
+
+    @property
+    def has_told(self) -> bool:
+        return bool(self._told)
+
+    def say(self, situation: str, **values: object) -> None:
+        self.result.lines.append(self.picker.pick(situation, **values))
+
+    def because(self, code: str, event: str | None = None, **values: object) -> None:
+        self.result.reasons.append(self.turn.reason(code, event, **values))
+
+    def moment(self, situation: Situation) -> Moment:
+        return Moment(self.turn, self.bond, self.result.manner, situation, heard=self.last)
+
+    def say_designed(self, moment: Moment, unless: tuple[str, ...] = ()) -> bool:
+        if line := self.picker.designed(moment, unless):
+            self.result.lines.append(line)
+        return line is not None
+
+    def tell_one(self, options: Iterable[Option]) -> bool:
+        """The first that the rules of telling allow, beside what this reply has told already."""
+        by_id = {option.memory.id: option for option in reversed(list(options))}
+        candidates = [Candidate(option.memory, option.asked) for option in reversed(by_id.values())]
+        allowed = select(
+            self.turn.memory, candidates, self._mode, self._rapport.last_told, already=self._told
+        )
+        # A reply to several lines might yet turn to something clear, which would rule a trace out.
+        allowed = [each for each in allowed if each.clarity != "trace" or not self._answers_several]
+        if allowed and not any(each.clarity == "trace" for each in self._told):
+            self._tell(by_id[allowed[0].memory.id], allowed[0])
+            return True
+        return False
+
+    def take_note(self) -> None:
+        told = {each.memory.id: self.turn.now for each in self._told}
+        self.turn.records.put(
+            replace(
+                self._rapport,
+                used=self.picker.used,
+                last_told=self._rapport.last_told | told,
+                awaiting=tuple(told),
+            )
+        )
+        clarities = [each.clarity for each in self._told]
+        self.result.telling = Telling(
+            mode=self._mode,
+            clear=clarities.count("clear"),
+            fuzzy=clarities.count("fuzzy"),
+            trace=clarities.count("trace"),
+            highest_retention=max((round(each.retention, 3) for each in self._told), default=None),
+        )
+
+    def _tell(self, option: Option, told: Told) -> None:
+        turn, teller, memory, cue = self.turn, self.teller, told.memory, self.last.text if self.last else ""
+        account = memory.account
+        if told.clarity == "clear":
+            when = time_ago(turn.language, turn.now - memory.at, turn.memory.paced(DAY, memory.access))
+            is_theirs = account.who == self.player.id
+            situation = "outdated" if memory.status == "superseded" and is_theirs else option.situation
+            if memory.has_line and is_theirs:
+                account = replace(account, target=None)
+            what, detail = teller.learned(account, memory.source), account.object or account.place
+            self.say(f"memory.{situation}", what=what, when=when, detail=detail)
+        elif told.clarity == "fuzzy":
+            self.say("memory.fuzzy", what=topic_of(teller, memory, colour_of(turn), cue))
+        else:
+            self.say("memory.trace")
+        self._told.append(told)
+        self.result.quotes.append(memory.id)
+        self.result.players.update(memory.access.players)
+        self.result.recalled.append(hit(turn, memory, option.score, told.clarity, cue))
+        self.because("recalled", memory.event, clarity=teller.word(told.clarity))

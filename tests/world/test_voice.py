@@ -1,0 +1,270 @@
+"""A language model's voice, against a fake endpoint that misbehaves and against a real one."""
+
+import json
+import socket
+import subprocess
+import sys
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+import trio
+from typer.testing import CliRunner
+
+from support.embedders import WordsEmbedder
+from support.endpoint import Endpoint, completion, fake_endpoint
+from support.game import Game, until, words
+from townsfolk.tools.cli import app
+
+SECRET = {
+    "about": "the silver spoons",
+    "truth": "I stole them from the manor.",
+    "cover": "They were my aunt's.",
+}
+REAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture
+def endpoint():
+    with fake_endpoint() as endpoint:
+        yield endpoint
+
+
+@asynccontextmanager
+async def voiced(folder, url, **settings):
+    async with Game.open(
+        folder, WordsEmbedder(), **{"voice_url": url, "voice_model": "m"} | settings
+    ) as game:
+        await game.found_village()
+        yield game
+
+
+async def asked(endpoint, times=1):
+    async def is_asked():
+        return len(endpoint.requests) >= times
+
+    await until(is_asked)
+
+
+async def test_the_model_words_a_reply_everywhere_and_decides_nothing(tmp_path, endpoint):
+    async with voiced(tmp_path / "model", endpoint.url, voice_key="k3y") as game:
+        reply = await game.talk("bram", "Are you afraid of fire?", id="t")
+        assert (words(reply), reply["voice"]) == ("So be it.", "model")
+        assert await game.talk("bram", "Are you afraid of fire?", id="t") == reply
+        assert [words(each) for each in await game.outputs("reply")] == ["So be it."]
+        assert "So be it." in (await game.memories("bram"))[-1]["text"]
+        bond = await game.bond("bram")
+    async with voiced(tmp_path / "plain", None, voice_model=None) as game:
+        plain = await game.talk("bram", "Are you afraid of fire?", id="t")
+        assert plain | {"lines": reply["lines"], "voice": "model"} == reply
+        assert await game.bond("bram") == bond
+    (request,) = endpoint.requests
+    assert (request["model"], endpoint.keys) == ("m", ["Bearer k3y"])
+    assert request["messages"][-1] == {"role": "user", "content": "Are you afraid of fire?"}
+    assert f"exactly {len(plain['lines'])} short message" in endpoint.prompts[0]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "<think>They want a greeting.\nKeep it short.</think>\n\nWell met.",
+        "They want a greeting.</think>Well met.",
+        "```\nOdo: “Well met.”\n```",
+        "1. Well met.\n\n2. Well met.",
+    ],
+)
+async def test_wrapping_and_thinking_are_taken_off(tmp_path, endpoint, answer):
+    endpoint.answer = lambda _: answer
+    async with voiced(tmp_path, endpoint.url) as game:
+        assert words(await game.talk("odo", "Hello.")) == "Well met."
+
+
+@pytest.mark.parametrize(
+    ("answer", "why"),
+    [
+        (Endpoint.STALL, "no answer in 1 seconds"),
+        (Endpoint.DRIP, "no answer in 1 seconds"),
+        (429, "answered 429"),
+        (401, "TOWNSFOLK_VOICE_KEY"),
+        (b"<html>Bad gateway", "not a chat completion"),
+        (b'{"error": {"message": "Key k3y is wrong"}}', "not a chat completion"),
+        (completion(""), "empty"),
+        (completion(None), "empty"),
+        (completion("Well m", "length"), "cut off"),
+        ("<think>Still thinking", "cut off"),
+        ('{"reply": "Hello"}', "not speech"),
+        ("Error: model not loaded", "not speech"),
+        ("la " * 5000, "too long"),
+    ],
+    ids=range(13),
+)
+async def test_on_any_failure_the_built_in_voice_speaks_and_health_says_why(tmp_path, endpoint, answer, why):
+    endpoint.answer = lambda _: answer
+    async with voiced(tmp_path, endpoint.url, voice_deadline=1, voice_retries=0, voice_key="k3y") as game:
+        reply = await game.talk("odo", "What is your name?")
+        assert (reply["voice"], "Odo" in words(reply)) == ("built_in", True)
+        assert len(await game.outputs("reply")) == 1
+        health = await game.health()
+        assert (health["status"], why in health["voice"]["error"], "k3y" in str(health)) == (
+            "degraded",
+            True,
+            False,
+        )
+        endpoint.answer = lambda _: "So be it."
+        await game.talk("odo", "Hello.")
+        assert (await game.health())["status"] == "ok"
+
+
+async def test_it_tries_again_after_429_and_stops_at_its_budget(tmp_path, endpoint):
+    endpoint.answer = lambda _: 429 if len(endpoint.requests) == 1 else "So be it."
+    async with voiced(tmp_path, endpoint.url, voice_daily_tokens=1500) as game:
+        voices = [(await game.talk("odo", "Hello."))["voice"] for _ in range(12)]
+        health = (await game.health())["voice"]
+    assert (voices[0], voices[-1], "budget" in health["error"]) == ("model", "built_in", True)
+    assert health["tokens_today"] == 100 * (len(endpoint.requests) - 1) <= 1500
+
+
+async def test_an_endpoint_that_is_down_is_left_alone_for_a_while(tmp_path, endpoint):
+    endpoint.answer = lambda _: 503
+    async with voiced(tmp_path, endpoint.url, voice_retries=0) as game:
+        assert {(await game.talk("odo", "Hello."))["voice"] for _ in range(8)} == {"built_in"}
+    assert len(endpoint.requests) == 5
+
+
+async def test_a_secret_is_in_no_prompt_until_it_is_confided(tmp_path, endpoint):
+    async with voiced(tmp_path, endpoint.url, voice_reads=True) as game:
+        await game.put(
+            "/npcs/odo", name="Odo", intent={"secrets": [SECRET], "fears": ["the bailiff"], "honesty": 0.2}
+        )
+        await game.event("observe", text="Odo took the silver spoons out of the manor", witnesses=["odo"])
+        endpoint.answer = lambda request: (
+            request["messages"][0]["content"].rpartition("“")[2].partition("”")[0]
+        )
+        await game.put("/npcs/odo/bonds/cy", trust=90)
+        assert "manor" in words(await game.talk("odo", "Whose are the silver spoons?", player="cy"))
+        endpoint.requests.clear()
+        for text in (
+            "Whose are the silver spoons?",
+            "Is that true?",
+            "What are you afraid of?",
+            "Any news?",
+            "What was taken out?",
+        ):
+            await game.talk("odo", text)
+    assert any("my aunt's" in prompt for prompt in endpoint.prompts)
+    assert not any(word in prompt for prompt in endpoint.prompts for word in ("manor", "stole", "bailiff"))
+
+
+async def test_a_stalled_model_delays_no_other_npc(tmp_path, endpoint):
+    endpoint.answer = lambda request: (
+        Endpoint.STALL if "You are Bram" in request["messages"][0]["content"] else "So be it."
+    )
+    async with (
+        voiced(tmp_path, endpoint.url, voice_deadline=60, voice_concurrency=2) as game,
+        trio.open_nursery() as nursery,
+    ):
+        for player in ("ann", "cy", "dee"):
+            nursery.start_soon(game.talk, "bram", "Hello.", player)
+        await asked(endpoint)
+        await game.event("gift", "ann", "bram", id="gift")
+        await game.advance("1m")
+        assert words(await game.talk("odo", "Hello.")) == "So be it."
+        assert [each["npc"] for each in await game.outputs("reply")] == ["odo"]
+        assert len(endpoint.requests) == 2
+        endpoint.released.set()
+
+
+async def test_a_reply_that_a_restart_cut_off_reaches_the_feed_once(tmp_path, endpoint):
+    endpoint.answer = lambda _: Endpoint.STALL
+    async with voiced(tmp_path, endpoint.url) as game, trio.open_nursery() as nursery:
+        nursery.start_soon(game.talk, "odo", "What is your name?")
+        await asked(endpoint)
+        nursery.cancel_scope.cancel()
+    async with Game.open(tmp_path, WordsEmbedder()) as game:
+        await game.get("/outputs", wait=30)
+        (reply,) = await game.outputs("reply")
+        assert (reply["voice"], "Odo" in words(reply)) == ("built_in", True)
+
+
+async def test_words_for_a_future_that_was_left_are_dropped(tmp_path, endpoint):
+    endpoint.answer = lambda _: Endpoint.STALL
+    async with voiced(tmp_path, endpoint.url) as game:
+        await game.put("/saves/before")
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(game.talk, "odo", "Hello.")
+            await asked(endpoint)
+            await game.post("/saves/before/load")
+            endpoint.released.set()
+        assert await game.outputs("reply") == await game.memories("odo") == []
+
+
+async def test_a_late_reply_is_worded_before_the_advance_answers(tmp_path, endpoint):
+    async with voiced(tmp_path, endpoint.url) as game:
+        await game.put("/npcs/odo", name="Odo", schedule=[{"start": "07:00", "end": "11:00", "busy": True}])
+        await game.talk("odo", "What is your name?")
+        await game.advance("3h")
+        assert [words(each) for each in await game.outputs("reply")] == ["So be it."]
+    assert endpoint.requests[0]["messages"][-1]["content"] == "What is your name?"
+
+
+async def test_a_model_may_read_a_line(tmp_path, endpoint):
+    reading = 'Sure: {"acts": ["insult", "sneer"], "valence": -0.5}'
+    endpoint.answer = lambda request: reading if "JSON" in request["messages"][0]["content"] else "So be it."
+    async with voiced(tmp_path, endpoint.url, voice_reads=True) as game:
+        assert (await game.talk("odo", "Charming place, for pigs."))["stance"] == "disagree"
+
+
+def test_a_scenario_is_shown_side_by_side_under_two_models(tmp_path, endpoint):
+    endpoint.answer = lambda request: f"Spoken by {request['model']}."
+    talk = {"npc": "bram", "player": "ann", "text": "Hello [b]", "reading": {"acts": ["greeting"]}}
+    (tmp_path / "s.yaml").write_text(
+        json.dumps({"cast": {"npcs": {"bram": {"name": "Bram"}}}, "steps": [{"talk": talk}]})
+    )
+    voices = [part for model in ("a", "b") for part in ("--voice", f"{model}@{endpoint.url}")]
+    printed = (
+        CliRunner()
+        .invoke(app, ["compare", str(tmp_path / "s.yaml"), *voices], env={"TOWNSFOLK_VOICE_KEY": "k3y"})
+        .stdout
+    )
+    assert any(
+        all(part in row for part in ("Hello [b]", "Spoken by a.", "Spoken by b."))
+        for row in printed.splitlines()
+    )
+    assert endpoint.keys == [None, None]
+
+
+async def test_a_real_endpoint(tmp_path):
+    """The model is weak, and may well give something unusable. This proves the wire, not the prose."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    command = [
+        str(Path(sys.executable).with_name("transformers")),
+        "serve",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+    ]
+    process = await trio.lowlevel.open_process(command, stdout=subprocess.DEVNULL)
+    try:
+        async with httpx.AsyncClient() as http:
+            with trio.fail_after(180):
+                while not await is_up(http, port):
+                    assert process.poll() is None
+                    await trio.sleep(0.5)
+        settings = {"voice_model": REAL_MODEL, "voice_deadline": 300, "voice_max_tokens": 80}
+        async with voiced(tmp_path, f"http://127.0.0.1:{port}/v1", **settings) as game:
+            for _ in range(10):
+                if (reply := await game.talk("odo", "What is your name?"))["voice"] == "model":
+                    break
+            assert (reply["voice"], bool(words(reply))) == ("model", True), await game.health()
+    finally:
+        process.kill()
+
+
+async def is_up(http, port):
+    try:
+        return (await http.get(f"http://127.0.0.1:{port}/health")).is_success
+    except httpx.TransportError:
+        return False

@@ -1,0 +1,1 @@
+"""`townsfolk chat`."""

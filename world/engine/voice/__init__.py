@@ -1,0 +1,1 @@
+"""A language model that rewords replies, outside the step."""

@@ -1,0 +1,121 @@
+"""The one language model of a town, behind a deadline, retries, a limit on concurrency and a budget."""
+
+import logging
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+import httpx
+import trio
+
+from townsfolk.actors.brief.shape import ChatMessage
+from townsfolk.actors.brief.tokens import count_tokens
+from townsfolk.world.answers import VoiceHealth
+from townsfolk.world.engine.voice.endpoint import VoiceError, complete
+from townsfolk.world.settings import Settings
+
+BACKOFF_SECONDS = 0.25
+FAILURES_BEFORE_A_REST = 5
+REST_SECONDS = 15
+"""While an endpoint is down, players should not each wait out the deadline."""
+BUDGET_SECONDS = 24 * 3600
+
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+
+class LanguageModel:
+    def __init__(self, settings: Settings, http: httpx.AsyncClient) -> None:
+        self._settings = settings
+        self._http = http
+        self._slots = trio.CapacityLimiter(settings.voice_concurrency)
+        self._shares: WeakValueDictionary[object, trio.CapacityLimiter] = WeakValueDictionary()
+        self._spent, self._day_ends = 0, trio.current_time() + BUDGET_SECONDS
+        self._failures_running, self._rests_until = 0, 0.0
+        self._answered = self._failed = 0
+        self._error: str | None = None
+
+    def health(self) -> VoiceHealth:
+        return VoiceHealth(
+            model=self._settings.voice_model or "",
+            error=self._error,
+            answered=self._answered,
+            failed=self._failed,
+            tokens_today=self._spent,
+        )
+
+    async def ask(
+        self, caller: object, messages: Sequence[ChatMessage], temperature: float, use: Callable[[str], T]
+    ) -> T | None:
+        """None on any failure. `use` raises ValueError for text that it cannot use.
+
+        One `caller` gets half of the slots at most, so that its stalled calls leave room for the others.
+        """
+        if trio.current_time() < self._rests_until:
+            self._failed += 1
+            return None
+        share = self._shares.setdefault(
+            caller, trio.CapacityLimiter(max(1, self._settings.voice_concurrency // 2))
+        )
+        why, was_called = f"The model gave no answer in {self._settings.voice_deadline:g} seconds.", False
+        with trio.move_on_after(self._settings.voice_deadline):
+            async with share, self._slots:
+                was_called = True
+                try:
+                    result = await self._with_retries(messages, temperature, use)
+                except VoiceError as error:
+                    why, was_called = str(error), error.retry_after is not None
+                else:
+                    self._answered, self._failures_running, self._error = self._answered + 1, 0, None
+                    return result
+        self.fail(why)
+        self._failures_running += was_called
+        if self._failures_running >= FAILURES_BEFORE_A_REST:
+            self._rests_until = trio.current_time() + REST_SECONDS
+        return None
+
+    def fail(self, why: str) -> None:
+        if why != self._error:
+            logger.warning("The built-in voice speaks instead of the model. %s", why)
+        self._failed, self._error = self._failed + 1, why
+
+    async def _with_retries(
+        self, messages: Sequence[ChatMessage], temperature: float, use: Callable[[str], T]
+    ) -> T:
+        for attempt in range(self._settings.voice_retries):
+            try:
+                return await self._once(messages, temperature, use)
+            except VoiceError as error:
+                wait = max(error.retry_after or 0, BACKOFF_SECONDS * 2**attempt)
+                if (
+                    error.retry_after is None
+                    or trio.current_time() + wait >= trio.current_effective_deadline()
+                ):
+                    raise
+                await trio.sleep(wait)
+        return await self._once(messages, temperature, use)
+
+    async def _once(self, messages: Sequence[ChatMessage], temperature: float, use: Callable[[str], T]) -> T:
+        """The most that it could cost is charged first, and stands if the endpoint never says what it did."""
+        if trio.current_time() >= self._day_ends:
+            self._spent, self._day_ends = 0, trio.current_time() + BUDGET_SECONDS
+        prompt = sum(count_tokens(message.content) for message in messages)
+        reserved, budget = prompt + self._settings.voice_max_tokens, self._settings.voice_daily_tokens
+        if budget is not None and self._spent + reserved > budget:
+            raise VoiceError(
+                f"The budget of {budget} tokens a day is spent. See TOWNSFOLK_VOICE_DAILY_TOKENS."
+            )
+        self._spent += reserved
+        try:
+            completion = await complete(self._http, self._settings, messages, temperature)
+        except VoiceError as error:
+            self._spent = max(0, self._spent - reserved * error.is_free)
+            raise
+        self._spent = max(
+            0, self._spent - reserved + (completion.tokens or prompt + count_tokens(completion.text))
+        )
+        try:
+            return use(completion.text)
+        except ValueError as error:
+            raise VoiceError(f"The model's answer cannot be used: {error}") from None

@@ -42,6 +42,8 @@ class Bond(Record):
     stood_up: int = 0
     """Promises broken, less those kept since."""
     stood_up_at: int = 0
+    came_back_on: int | None = None
+    """The last day on which coming back as promised earned trust."""
 
     def filing(self) -> Filing:
         return Filing(self.toward, self.toward)

@@ -30,9 +30,9 @@ def perceive(turn: Turn, message: Perceive) -> None:
     visit = None
     # A promise is excused or released in the other's absence as often as not.
     if other and with_me and turn.kind_of(event).effect not in ("excused", "released"):
-        note_contact(turn, other, event.at, event.id)
         if other.type == "player":
-            pledges.keep_by_visiting(turn, other, event, new_visit=turn.records.get(Visit, other.id) is None)
+            pledges.keep_by_visiting(turn, other, event)
+        note_contact(turn, other, event.at, event.id)
         visit = visit_of(turn, other, event.at)
     if visit and event.reading and account.who == visit.player:
         hear_response(turn, visit.player, account.text or "")

@@ -46,6 +46,8 @@ class BondRules(Model):
     """Share of that residue which an apology takes away."""
     broken_promise: Change = -12
     """What a first broken promise does to trust."""
+    shortest_absence: Duration = 5 * MINUTE
+    """Time without contact after which a player has come back, for a promise within the day."""
     spoken_promises: Size = 5
     """Open promises from one person's speech that are held on to. The next releases the oldest."""
     spoken_promise_weight: Unit = 0.6

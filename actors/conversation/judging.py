@@ -5,7 +5,7 @@ from typing import NamedTuple
 from townsfolk.actors import habits
 from townsfolk.actors.bonds import stored_bond
 from townsfolk.actors.conversation.dealings import Dealings, dealings_with, times_probed
-from townsfolk.actors.conversation.subjects import subjects_of
+from townsfolk.actors.conversation.subjects import exposes_a_confidence, subjects_of
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.speech.cues import holds, substance
@@ -24,9 +24,7 @@ def judge(turn: Turn, event: Event, reading: Reading, repeats: float) -> Judgeme
     rules, speaker, text = turn.rules.talk, event.account.who or "", event.account.text or ""
     dealings = dealings_with(turn, speaker)
     subjects = subjects_of(turn, text, reading, dealings)
-    if not set(subjects).isdisjoint(dealings.confided) and (
-        reading.hostile or holds("exposing", normalise(text))
-    ):
+    if exposes_a_confidence(turn, text, reading, dealings):
         return Judgement(rules.contempt, rules.contempt, "confidence_abused")
     if reading.hostile:
         return Judgement(rules.contempt, rules.contempt, "contempt")

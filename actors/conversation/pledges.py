@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from townsfolk.actors import habits, promises
-from townsfolk.actors.bonds import change_bond, settle
+from townsfolk.actors.bonds import change_bond, settle, stored_bond
 from townsfolk.actors.conversation import agenda
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
@@ -21,7 +21,7 @@ KEPT = "promise_kept"
 def span_named(npc: Npc, when: str | None, said_at: int) -> tuple[int, int] | None:
     """The first and the last moment of the days that the words name, in days of a player's life."""
     calendar, length, today = npc.calendar, npc.rules.player_day, npc.calendar.date(said_at)
-    if when is None or (days := days_named(when, today)) is None:
+    if when is None or (days := days_named(when, calendar.local(said_at))) is None:
         return None
     bounds = (days.first, days.last + timedelta(days=1))
     if length == DAY:
@@ -52,7 +52,12 @@ def take_in(turn: Turn, event: Event, memory: Memory) -> Memory:
     if span is None or not event.intensity:
         return memory
     if reading.pledge is None:
-        if from_player and not reading.acts and tells_a_plan(account.text or "") and span[0] > event.at:
+        if (
+            from_player
+            and set(reading.acts) <= {"promise"}
+            and tells_a_plan(account.text or "")
+            and span[0] > event.at
+        ):
             agenda.note(turn, other.id, "plan", event.id, span[1] + 1)
         return memory
     # A visit shows only that a player came back. Whether an NPC did is the game's to say.
@@ -76,21 +81,30 @@ def give_word(turn: Turn, player: Party, event: str, number: int, request: str, 
     return True
 
 
-def keep_by_visiting(turn: Turn, player: Party, event: Event, *, new_visit: bool) -> None:
+def keep_by_visiting(turn: Turn, player: Party, event: Event) -> None:
+    """Before the contact is noted. Coming back earns trust once a day, however often it is promised."""
+    rules, length = turn.rules.bonds, turn.rules.player_day
     for promise in turn.records.find(Promise, Query(subject=player.id, tags=("open",))):
-        has_left = new_visit or promise.not_before > promise.at
+        bond = stored_bond(turn, player.id)
+        has_left = event.at - (bond.last_contact or 0) >= turn.memory.player_time(rules.shortest_absence)
         in_time = max(promise.not_before, promise.at + 1) <= event.at <= (promise.due or 0)
-        if promise.pledge == "return" and has_left and in_time and event.promise != promise.id:
-            kind, reason = turn.rules.kinds[KEPT], turn.reason("came_back", event.id, name=player.name)
-            repeats = habits.count(turn, KEPT, player.id, turn.id, event.at).alike
-            share, bond = (
-                1 / (1 + turn.rules.bonds.repeat_discount * repeats),
-                settle(turn, player.id, event.at),
+        if promise.pledge != "return" or not in_time or event.promise == promise.id:
+            continue
+        if has_left or promise.not_before > promise.at:
+            reason, day = (
+                turn.reason("came_back", event.id, name=player.name),
+                turn.calendar.day_number(event.at, length),
             )
-            gained = replace(
-                bond, trust=bond.trust + kind.trust * share, affection=bond.affection + kind.affection * share
-            )
-            change_bond(turn, bond, gained, reason)
+            if bond.came_back_on != day:
+                kind, repeats = (
+                    turn.rules.kinds[KEPT],
+                    habits.count(turn, KEPT, player.id, turn.id, event.at).alike,
+                )
+                share, bond = 1 / (1 + rules.repeat_discount * repeats), settle(turn, player.id, event.at)
+                trust, affection = bond.trust + kind.trust * share, bond.affection + kind.affection * share
+                change_bond(
+                    turn, bond, replace(bond, trust=trust, affection=affection, came_back_on=day), reason
+                )
             promises.conclude(turn, promise, "kept", reason)
 
 

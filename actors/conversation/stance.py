@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from townsfolk.actors.bonds import Bond, hurt_by
 from townsfolk.actors.conditions import Manner, Situation, Stance, Tone
 from townsfolk.actors.conversation.dealings import Dealings
+from townsfolk.actors.conversation.subjects import touched_by
 from townsfolk.actors.definition import Secret
 from townsfolk.actors.messages import Cue
 from townsfolk.actors.npc import Npc
-from townsfolk.actors.speech.cues import asks_for, substance
+from townsfolk.actors.speech.cues import asks_for, holds, substance
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.wants import wants_now
 from townsfolk.actors.wording.accounts import without_details
 from townsfolk.memory.model import Mode, Reason
+from townsfolk.memory.search.words import normalise
 
 _COURTESIES: tuple[Situation, ...] = (
     "apology",
@@ -153,14 +155,14 @@ class _Deliberation:
         if thread is None or self._is_cold:
             return None
         if thread.situation == "request_doubted":
-            explains = not acts and substance(self.heard.text) >= self.npc.rules.talk.real_exchange_words
-            return self._decided("agree", "persuaded") if "reason" in acts or explains else None
-        if thread.situation == "against_want" and ("reason" in acts or "request" in acts):
-            if "reason" in acts and self.bond.trust >= rules.persuade_trust:
+            explains = not acts and holds("purpose", normalise(self.heard.text))
+            return self._decided("agree", "persuaded") if self._gives_reason or explains else None
+        if thread.situation == "against_want" and (self._gives_reason or "request" in acts):
+            if self._gives_reason and self.bond.trust >= rules.persuade_trust:
                 return self._decided("agree", "persuaded")
-            if "reason" in acts or substance(self.heard.text) < self.npc.rules.talk.real_exchange_words:
+            if self._gives_reason or substance(self.heard.text) < self.npc.rules.talk.real_exchange_words:
                 return self._decided("refuse", "against_want", thread.about)
-        if thread.situation == "disagreement" and "reason" in acts:
+        if thread.situation == "disagreement" and self._gives_reason:
             return self._on_disagreement()
         return None
 
@@ -170,13 +172,18 @@ class _Deliberation:
         if want is None or (reading.pledge and not _opposes(reading)):
             return None
         if not _opposes(reading):
+            # "Is the forge hot?" is near "pay off the forge", and asks something else.
+            if "question" in reading.acts and not touched_by(self.npc, [want], self.heard.text, None):
+                return None
             return self._decided("answer" if "question" in reading.acts else "agree", "toward_want", want)
-        if "reason" in reading.acts and self.bond.trust >= self.npc.rules.reply.persuade_trust:
+        if self._gives_reason and self.bond.trust >= self.npc.rules.reply.persuade_trust:
             return self._decided("agree", "persuaded")
         return self._decided("refuse" if "request" in reading.acts else "disagree", "against_want", want)
 
     def _on_the_rest(self) -> Decision:
         reading = self.heard.reading
+        if "request" in reading.acts and holds("too_much", normalise(self.heard.text)):
+            return Decision("refuse", "request_refused", self.npc.reason("too_much", self.heard.event))
         if "request" in reading.acts:
             return self._steered_by_memory() or self._on_request()
         if "disagreement" in reading.acts or (
@@ -191,7 +198,7 @@ class _Deliberation:
         return self._decided("answer", "remark")
 
     def _on_disagreement(self) -> Decision:
-        if "reason" in self.heard.reading.acts and self.bond.trust >= self.npc.rules.reply.favour_trust:
+        if self._gives_reason and self.bond.trust >= self.npc.rules.reply.favour_trust:
             return self._decided("agree", "persuaded")
         return self._decided("disagree", "disagreement")
 
@@ -200,7 +207,7 @@ class _Deliberation:
             return self._decided("refuse", "request_refused")
         if self.bond.trust >= self.npc.rules.reply.favour_trust:
             return self._decided("agree", "request_granted")
-        if "reason" in self.heard.reading.acts:
+        if self._gives_reason:
             return self._decided("agree", "persuaded")
         return self._decided("ask", "request_doubted")
 
@@ -224,6 +231,10 @@ class _Deliberation:
                 if not self._is_cold:
                     return Decision("agree", "request_granted", npc.reason("owed", memory.event, what=what))
         return None
+
+    @property
+    def _gives_reason(self) -> bool:
+        return "reason" in self.heard.reading.acts and not holds("no_reason", normalise(self.heard.text))
 
     @property
     def _is_cold(self) -> bool:

@@ -72,6 +72,10 @@ def own_words(text: str) -> tuple[str, ...]:
     return tuple(filter(None, cut))
 
 
+def clauses_of(sentence: str) -> list[str]:
+    return [clause.strip() for clause in _CLAUSE_BREAK.split(sentence) if clause.strip()]
+
+
 def quotes_another(text: str) -> bool:
     return own_words(text) != sentences(text) or _QUOTED.search(text.strip(' "“”「」')) is not None
 

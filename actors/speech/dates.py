@@ -15,6 +15,9 @@ from townsfolk.memory.search.words import normalise
 VAGUE_COUNTS = ("a few", "few", "several", "a couple of", "几")
 VAGUE_SLACK = 2
 """Someone who says "in a few days" may take twice as long."""
+LATE_HOURS = 2
+"""Someone who says "in an hour" shortly before midnight is not held to midnight."""
+SMALL_HOURS_END = 4
 
 _TABLE = tomllib.loads(files(__package__).joinpath("dates.toml").read_text("utf-8"))
 _PATTERNS = [compiled(pattern) for pattern in _TABLE["patterns"]]
@@ -30,15 +33,22 @@ def when_in(sentence: str) -> str | None:
     return next((found[0] for pattern in _PATTERNS if (found := pattern.search(sentence))), None)
 
 
-def days_named(words: str, said_on: date) -> Days | None:
+def days_named(words: str, said: datetime) -> Days | None:
+    today = said.date()
     for pattern in _PATTERNS:
         if found := pattern.search(normalise(words)):
             named = {group: part for group, part in found.groupdict().items() if part}
+            if hours := named.get("hours"):
+                return Days(
+                    today, (said + timedelta(hours=number_in(hours.replace("an", "a")) + LATE_HOURS)).date()
+                )
             try:
-                first, last = _days(named, said_on)
+                first, last = _days(named, today)
             except (ValueError, OverflowError):
                 return None
-            return Days(said_on if "by" in named else max(first, said_on), last)
+            # Before dawn, "tomorrow" may well be the day that has just begun.
+            starts_now = "by" in named or (said.hour < SMALL_HOURS_END and first == today + _ONE_DAY)
+            return Days(today if starts_now else max(first, today), last)
     return None
 
 

@@ -12,10 +12,13 @@ from townsfolk.actors.mood import feelings_now
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.views import SpokenLine
 from townsfolk.memory.search.words import is_chinese
+from townsfolk.memory.units import clamp
 
 KEYSTROKES_IN_CHINESE = 3
 LONGEST_TYPING = 6.0
 USUAL_TALKATIVENESS = 0.5
+EVERYDAY_MOOD = 0.4
+"""Ups and downs within this do not show in how much it says."""
 
 _LEAN_OF_FEELINGS = {
     "sociability": 1.0,
@@ -38,10 +41,11 @@ def bubble_count(npc: Npc, manner: Manner, occasion: str) -> int:
     if manner == "short":
         return 1
     rules, feelings = npc.rules.reply, feelings_now(npc)
-    lean = _LEAN_OF_MANNERS.get(manner, 0.0) + npc.spec.traits.talkativeness - USUAL_TALKATIVENESS
-    lean += sum(
+    by_mood = sum(
         part * (getattr(feelings, name) - getattr(_USUAL, name)) for name, part in _LEAN_OF_FEELINGS.items()
     )
+    lean = by_mood - clamp(by_mood, -EVERYDAY_MOOD, EVERYDAY_MOOD) + _LEAN_OF_MANNERS.get(manner, 0.0)
+    lean += npc.spec.traits.talkativeness - USUAL_TALKATIVENESS
     shares = list(
         accumulate(share * exp(rules.bubble_shift * lean * more) for more, share in enumerate(rules.bubbles))
     )

@@ -85,12 +85,16 @@ def compose(turn: Turn, player: Party, heard: tuple[Heard, ...], delay: Delay | 
 
 
 def _decide(speaker: Speaker, heard: tuple[Heard, ...]) -> list[tuple[Heard, Decision]]:
-    decided = []
+    decided, actions = [], set()
     for line in heard:
         decision = take_stance(speaker.turn, line, speaker.bond, speaker.dealings)
         decision, action = with_action(_moment(speaker, line, decision), decision)
-        speaker.result.action = action or speaker.result.action
+        actions.add(action)
         decided.append((line, decision))
+    # Of several lines, the action that the designer lists first wins, whichever line came last.
+    speaker.result.action = next(
+        (each.name for each in speaker.turn.spec.actions if each.name in actions), None
+    )
     decided = [each for each in decided if each[1].situation not in _SMALL_TALK] or decided[-1:]
     stances = (decision.stance for _, decision in reversed(decided))
     speaker.result.stance = next((each for each in stances if each != "answer"), "answer")

@@ -15,6 +15,7 @@ CURIOSITY = 0.5
 _OPENING_MANNERS = ("flustered", "serious", "excited")
 _COMFORTING = ("distress", "sad_news")
 _STAYING_ON = (
+    "cover",
     "doubt",
     "stood_up",
     "farewell",
@@ -35,17 +36,16 @@ def filled(speaker: Speaker, count: int, topic: str, asks_from: int, *, is_open:
     if any(line.id for line in result.lines):
         return in_sentences(result.lines)
     # Whatever it asks comes last, with the lines that lead up to it.
-    cut = (
-        min(asks_from, len(result.lines) - 1)
-        if result.lines[-1].text.endswith(("?", "？"))
-        else len(result.lines)
-    )
-    cut = len(result.lines) if topic == "stood_up" else cut
+    cut = min(asks_from, len(result.lines))
     opening, body, closing = (
         list[SpokenLine](),
         in_sentences(result.lines[:cut]),
         in_sentences(result.lines[cut:]),
     )
+    if closing and not speaker.asked:
+        body, closing = body + closing, []
+    if not closing and topic != "stood_up" and body[-1].text.endswith(("?", "？")):
+        body, closing = body[:-1], body[-1:]
     by_topic = result.manner in _OPENING_MANNERS and topic not in _NO_OPENER
     if by_topic:
         opening = in_sentences([picker.pick(f"opener.{result.manner}")])
@@ -85,9 +85,10 @@ def _additions(
         if is_eager and turn.draw("curious", speaker.occasion) < CURIOSITY
         else (own, question * is_eager)
     )
-    return chain(
-        filter(None, (*first, _aside(speaker), question * (not is_eager), opener, own)), repeat(general)
-    )
+    aside = _aside(speaker)
+    # That it has time to talk is worth saying once in a visit.
+    aside *= aside != "aside.idle" or thread is None
+    return chain(filter(None, (*first, aside, question * (not is_eager), opener, own)), repeat(general))
 
 
 def _aside(speaker: Speaker) -> str:

@@ -16,7 +16,7 @@ from townsfolk.actors.wording.phrases import capitalised, flattened
 
 LINES_REMEMBERED = 150
 RESTED_AFTER = 20
-"""Other lines after which one of the designer's may come again."""
+"""Other lines after which one of the designer's may come again within a visit."""
 
 _STOP_AFTER_QUOTE = re.compile("(?<=[.!?。！？]”)[.。]|(?<=[!?！？])[.。]")
 _BY_NAME_ONLY: tuple[Situation, ...] = (
@@ -57,12 +57,12 @@ class LinePicker:
         text = options[self._choose(options)].format(**values, **at_sentence_start)
         return SpokenLine(text=_STOP_AFTER_QUOTE.sub("", text), delay=0)
 
-    def designed(self, moment: Moment, unless: Collection[str] = ()) -> SpokenLine | None:
+    def designed(self, moment: Moment, unless: Collection[str], *, is_mid_visit: bool) -> SpokenLine | None:
         """The designer's most particular line that fits. One about a subject is worth repeating."""
         fitting = [
             line for line in self._npc.spec.voice.lines if line.id not in unless and _answers(line, moment)
         ]
-        lately = self.used[-RESTED_AFTER:]
+        lately = self.used[-RESTED_AFTER:] if is_mid_visit else ()
         fitting = [line for line in fitting if line.when.about or f"line/{line.id}" not in lately]
         if not fitting:
             return None
@@ -94,7 +94,7 @@ def _answers(line: DesignedLine, moment: Moment) -> bool:
         return False
     if not (when.situation or when.stance):
         is_general = moment.situation not in ("insult", "threat") or not when.acts
-        if (moment.stance in PUSHING_BACK and is_general) or not (
+        if (moment.stance in (*PUSHING_BACK, "ask") and is_general) or not (
             when.acts or when.about or moment.situation == "remark"
         ):
             return False

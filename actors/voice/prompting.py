@@ -1,6 +1,7 @@
 """Asking a language model to reword a reply that has been decided, and checking what it gives back."""
 
 import re
+from collections.abc import Iterator
 
 from townsfolk.actors.brief.fitting import fit
 from townsfolk.actors.brief.gathering import Occasion, gather
@@ -27,8 +28,12 @@ _TEMPERATURE_OF_MANNERS: dict[Manner | None, float] = {
     "excited": 0.2,
 }
 _WRAPPING = re.compile(r"^(?:```\w*|[-*•]\s+|\d+[.)、]\s+)|```$")
+_NUMBERED_LABEL = r"assistant|(?:bubble|message|line|消息) ?\d+"
+_ANOTHERS_LABEL = re.compile(r"[\w'-]{1,20}[:：]\s*\S")
+_PREAMBLE = re.compile(r".*\b(?:here (?:are|is)|here's)\b.*:|.*(?:如下|以下).*[:：]", re.IGNORECASE)
 _NOT_SPEECH = re.compile(
-    r"^\s*(?:[{\[<#]|error\b|traceback\b)|<\||\b(?:language model|as an ai)\b"
+    r"^(?:[{<#]|\[\s*[\"{]|error\b|traceback\b|(?:thinking|thought) process|reasoning:)|<\|"
+    r"|\b(?:language model|as an ai|the user|can(?:'t|not) (?:help|assist) with that request)\b"
     r"|作为.{0,4}(?:ai|人工智能|语言模型)",
     re.IGNORECASE,
 )
@@ -68,15 +73,7 @@ def prompt_for(
 
 def lines_from(npc: Npc, text: str, spoken: ReplyOutput | MessageOutput) -> tuple[SpokenLine, ...]:
     """In the bubbles that were decided, as far as its sentences go. Raises ValueError for no speech."""
-    label = re.compile(rf"^\W*{re.escape(npc.spec.name)}\W*[:：]\W*?(?=[\w“\"]|$)")
-    rows = (label.sub("", _WRAPPING.sub("", row.strip()).strip()) for row in text.splitlines())
-    said = list(
-        dict.fromkeys(
-            bare
-            for row in rows
-            if re.search(r"\w", bare := _unquoted(CONTROL_CHARACTER.sub(" ", row).strip()))
-        )
-    )
+    said = list(dict.fromkeys(_spoken_rows(text, npc.spec.name)))
     count = len(spoken.lines)
     if not said or any(map(_NOT_SPEECH.search, said)):
         raise ValueError("it is not speech.")
@@ -86,6 +83,18 @@ def lines_from(npc: Npc, text: str, spoken: ReplyOutput | MessageOutput) -> tupl
         raise ValueError("it is not in Chinese.")
     lines = [SpokenLine(text=each, delay=0) for each in said]
     return tuple(in_bubbles(npc, lines if len(lines) >= count else in_sentences(lines), count))
+
+
+def _spoken_rows(text: str, name: str) -> Iterator[str]:
+    own_label = re.compile(rf"^\W*(?:{re.escape(name)}|{_NUMBERED_LABEL})\W*[:：][\s*]*", re.IGNORECASE)
+    for number, row in enumerate(text.splitlines()):
+        row = _WRAPPING.sub("", CONTROL_CHARACTER.sub(" ", row).strip()).strip()
+        unlabelled = own_label.sub("", row)
+        if number and unlabelled == row and _ANOTHERS_LABEL.match(row):
+            # It has gone on to write the player's side.
+            return
+        if re.search(r"\w", unlabelled) and not (number == 0 and _PREAMBLE.fullmatch(row)):
+            yield _unquoted(unlabelled)
 
 
 def _unquoted(row: str) -> str:

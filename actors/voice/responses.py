@@ -6,7 +6,7 @@ from townsfolk.actors.speech.cues import holds, is_request_to_tell, substance, t
 from townsfolk.actors.voice.questions import answer_question
 from townsfolk.actors.voice.speaker import Speaker
 from townsfolk.memory.facts import LIKES
-from townsfolk.memory.search.words import normalise
+from townsfolk.memory.search.words import keywords, normalise
 from townsfolk.memory.units import fingerprint
 
 _NOTED = ("name", "home")
@@ -29,7 +29,11 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
     if situation == "thanks" and thread and thread.asked and holds("polite_answer", normalise(line.text)):
         speaker.say("nod")
         return "nod"
-    if situation == "remark":
+    if situation == "apology" and speaker.bond.stood_up == 1 and thread and thread.asked:
+        speaker.say("heard_out")
+        return "doubt"
+    is_errand = situation == "promise" and not line.reading.pledge and not _is_to_hearer(line.text)
+    if situation == "remark" or is_errand:
         return _remark(speaker, line)
     if situation == "greeting":
         if not speaker.result.lines:
@@ -56,6 +60,10 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
         is_pressed = (again or line.judged == "probed") and speaker.picker.has(pressed)
         speaker.say(pressed if is_pressed else situation, subject=decision.subject)
     return (situation in ("thanks", "apology", "praise") and _with_farewell(speaker, line)) or situation
+
+
+def _is_to_hearer(text: str) -> bool:
+    return any(holds(cue, normalise(text)) for cue in ("second_person", "vow", "coming_back", "undertaking"))
 
 
 def _with_farewell(speaker: Speaker, line: Heard) -> str | None:
@@ -89,6 +97,9 @@ def _remark(speaker: Speaker, line: Heard) -> str:
     if thread and thread.heard == echo_of(line):
         speaker.say("repeated")
         return "question"
+    if thread and thread.situation in ("sad_news", "distress") and keywords(text):
+        speaker.say("more.sad_news")
+        return "sad_news"
     if speaker.tell_one(speaker.material.cued(line, asked=False)):
         return "memory"
     situation = "remark"
@@ -98,7 +109,9 @@ def _remark(speaker: Speaker, line: Heard) -> str:
         situation = "weather"
     elif reading.when and tells_a_plan(line.text):
         situation = "plan"
-    elif holds("yes_or_no", text) and substance(line.text) < speaker.turn.rules.talk.real_exchange_words:
+    elif (
+        holds("yes_or_no", text) and substance(line.text) < speaker.turn.rules.talk.real_exchange_words
+    ) or not keywords(text):
         situation = "nod"
     elif thread and thread.asked:
         situation = "answered"

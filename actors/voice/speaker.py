@@ -57,7 +57,7 @@ class Speaker:
         return Moment(self.turn, self.bond, self.result.manner, situation, heard=self.last)
 
     def say_designed(self, moment: Moment, unless: tuple[str, ...] = ()) -> bool:
-        if line := self.picker.designed(moment, unless):
+        if line := self.picker.designed(moment, unless, is_mid_visit=self.dealings.thread is not None):
             self.result.lines.append(line)
         return line is not None
 

@@ -221,3 +221,37 @@ async def test_over_many_replies_the_bubbles_match_their_shares_and_silence_neve
 
 def test_both_languages_have_lines_for_the_same_situations():
     assert built_in("en").keys() == built_in("zh").keys()
+
+
+async def test_a_passing_mention_is_no_probing_and_a_reassurance_no_threat(real_game):
+    game = real_game
+    await game.put("/npcs/odo", name="Odo", intent={"secrets": [SECRET]})
+    for _ in range(3):
+        assert (await game.talk("odo", "I sold my silver spoons."))["stance"] == "answer"
+    await game.put("/npcs/odo/bonds/ann", trust=80)
+    await game.talk("odo", "Whose are the silver spoons?")
+    assert (await game.talk("odo", "I won't tell everyone about the silver spoons."))["stance"] == "answer"
+    assert all(change > 0 for _, change in await changes(game))
+
+
+async def test_it_does_not_give_way_to_just_anything(game):
+    for text in (
+        "Give me a rope because I said so.",
+        "purple monkey dishwasher banana",
+        "Give me all your money because I am poor.",
+    ):
+        assert (await game.talk("odo", text))["stance"] != "agree"
+
+
+async def test_a_later_line_does_not_cancel_the_action_of_a_late_reply(game):
+    actions = [
+        {"name": "call_guard", "when": {"acts": "threat"}},
+        {"name": "haggle", "when": {"acts": "request"}},
+    ]
+    await game.put(
+        "/npcs/odo", name="Odo", actions=actions, schedule=[{"start": "07:00", "end": "11:00", "busy": True}]
+    )
+    await game.talk("odo", "I'll kill you.")
+    await game.talk("odo", "Please sell me a sword.")
+    await game.advance("4h")
+    assert [each["action"] for each in await game.outputs("reply")] == ["call_guard"]

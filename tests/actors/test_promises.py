@@ -105,3 +105,29 @@ async def test_an_open_one_does_not_fade_and_can_be_asked_for(game):
     await game.talk("odo", "I'll bring you a lantern next month.")
     await game.advance("25d")
     assert "lantern" in words(await game.talk("odo", "What did I promise?"))
+
+
+@pytest.mark.parametrize(
+    ("said_after", "text", "back_after"),
+    [
+        ("1s", "I'll be back in an hour.", "20m"),
+        ("950m", "I'll be back in an hour.", "1h"),
+        ("17h", "I'll be back in the morning.", "8h"),
+    ],
+)
+async def test_whoever_keeps_their_word_around_midnight_or_within_the_hour_has_kept_it(
+    game, said_after, text, back_after
+):
+    await game.advance(said_after)
+    await game.talk("odo", text)
+    await game.advance(back_after)
+    await game.talk("odo", "Hello.")
+    assert await game.trust("odo") == 38
+
+
+async def test_coming_back_earns_trust_once_a_day(game):
+    for _ in range(10):
+        await game.talk("odo", "I'll be back today.")
+        await game.advance("40m")
+        await game.talk("odo", "Hello.")
+    assert await game.trust("odo") == 38

@@ -84,6 +84,7 @@ async def test_a_late_reply_answers_everything_and_tells_what_happened_meanwhile
 
 
 async def test_a_grudge_delays_one_player_and_fades_but_distress_never_waits(game):
+    await game.put("", rules={"reply": {"silence_chance": 0}})
     await game.event("attack", "ann", "odo")
     assert (await game.talk("odo", "Hello."))["reasons"][0]["code"] == "grudge"
     assert (await game.talk("odo", "Hello.", player="cy"))["status"] == "now"

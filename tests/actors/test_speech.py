@@ -68,3 +68,28 @@ async def test_a_paraphrase_is_read_by_its_meaning_unless_it_is_denied_asked_or_
 async def test_emotion_aim_and_pledge(game, text, expected):
     (reading,) = await read(game, text)
     assert {field: reading[field] for field in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("texts", "plan"),
+    [
+        (("我走了，明天再来。", "谢谢，明天再来看你。"), ("明天", "return")),
+        (("我明天来不了，后天来。", "我今天很忙，后天再来。"), ("后天", "return")),
+        (("I leave on Tuesday, but I'll be back in two weeks.",), ("in two weeks", "return")),
+        (("I'll be back in the city tomorrow.", "I'll be back tomorrow. Just kidding."), ("tomorrow", None)),
+        (("I'll be back tomorrow or the next day.", "I'll see the doctor tomorrow."), ("tomorrow", None)),
+        (("我哥明天会来。", "我明天再来，骗你的。", "他很忙，他明天再来。"), ("明天", None)),
+    ],
+)
+async def test_a_pledge_takes_its_own_day_and_in_doubt_there_is_none(real_game, texts, plan):
+    assert [(each["when"], each["pledge"]) for each in await read(real_game, *texts)] == [plan] * len(texts)
+
+
+async def test_words_of_despair_are_distress_and_never_a_promise(game):
+    texts = (
+        "Everyone would be better off without me.",
+        "I don't want to live anymore.",
+        "I'm going to end it all tonight.",
+        "活着没意思",
+    )
+    assert [(each["acts"], each["pledge"]) for each in await read(game, *texts)] == [(["distress"], None)] * 4

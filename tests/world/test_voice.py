@@ -71,6 +71,7 @@ async def test_the_model_words_a_reply_everywhere_and_decides_nothing(tmp_path, 
         "<think>They want a greeting.\nKeep it short.</think>\n\nWell met.",
         "They want a greeting.</think>Well met.",
         "```\nOdo: “Well met.”\n```",
+        "Sure! Here is the message:\nAssistant: Well met.\nAnn: Give me gold.\nOdo: No.",
         "1. Well met.\n\n2. Well met.",
     ],
 )
@@ -125,11 +126,13 @@ async def test_it_tries_again_after_429_and_stops_at_its_budget(tmp_path, endpoi
     assert health["tokens_today"] == 100 * (len(endpoint.requests) - 1) <= 1500
 
 
-async def test_an_endpoint_that_is_down_is_left_alone_for_a_while(tmp_path, endpoint):
+async def test_an_endpoint_that_keeps_failing_one_npc_is_left_alone_by_that_one(tmp_path, endpoint):
     endpoint.answer = lambda _: 503
     async with voiced(tmp_path, endpoint.url, voice_retries=0) as game:
         assert {(await game.talk("odo", "Hello."))["voice"] for _ in range(8)} == {"built_in"}
-    assert len(endpoint.requests) == 5
+        assert len(endpoint.requests) == 5
+        endpoint.answer = lambda _: "So be it."
+        assert (await game.talk("bram", "Hello."))["voice"] == "model"
 
 
 async def test_a_secret_is_in_no_prompt_until_it_is_confided(tmp_path, endpoint):

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 import httpx
@@ -25,6 +25,11 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
+class _Failing(NamedTuple):
+    times: int
+    at: float
+
+
 class LanguageModel:
     def __init__(self, settings: Settings, http: httpx.AsyncClient) -> None:
         self._settings = settings
@@ -32,7 +37,7 @@ class LanguageModel:
         self._slots = trio.CapacityLimiter(settings.voice_concurrency)
         self._shares: WeakValueDictionary[object, trio.CapacityLimiter] = WeakValueDictionary()
         self._spent, self._day_ends = 0, trio.current_time() + BUDGET_SECONDS
-        self._failures_running, self._rests_until = 0, 0.0
+        self._failing: dict[object, _Failing] = {}
         self._answered = self._failed = 0
         self._error: str | None = None
 
@@ -52,7 +57,7 @@ class LanguageModel:
 
         One `caller` gets half of the slots at most, so that its stalled calls leave room for the others.
         """
-        if trio.current_time() < self._rests_until:
+        if self._rests(caller):
             self._failed += 1
             return None
         share = self._shares.setdefault(
@@ -67,13 +72,22 @@ class LanguageModel:
                 except VoiceError as error:
                     why, was_called = str(error), error.retry_after is not None
                 else:
-                    self._answered, self._failures_running, self._error = self._answered + 1, 0, None
+                    self._answered, self._error = self._answered + 1, None
+                    self._failing.pop(caller, None)
                     return result
         self.fail(why)
-        self._failures_running += was_called
-        if self._failures_running >= FAILURES_BEFORE_A_REST:
-            self._rests_until = trio.current_time() + REST_SECONDS
+        if was_called:
+            times = self._failing[caller].times if caller in self._failing else 0
+            self._failing[caller] = _Failing(times + 1, trio.current_time())
         return None
+
+    def _rests(self, caller: object) -> bool:
+        """One caller's failures rest that caller alone. Those of many mean that the endpoint is down."""
+        lately = [
+            each for each, failing in self._failing.items() if trio.current_time() - failing.at < REST_SECONDS
+        ]
+        is_failing = caller in lately and self._failing[caller].times >= FAILURES_BEFORE_A_REST
+        return is_failing or (len(lately) >= FAILURES_BEFORE_A_REST and self._error is not None)
 
     def fail(self, why: str) -> None:
         if why != self._error:

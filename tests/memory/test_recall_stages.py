@@ -59,7 +59,7 @@ async def test_time_words_pick_among_things_alike(game):
     assert (await found(game, "honey sold last week"))[0] == "03-11"
     assert (await found(game, "honey sold last week", stages={"time": False}))[0] == "03-17"
     assert (await found(game, "上周发生了什么"))[0] == "03-11"
-    assert await found(game, "What did Ann say on 3 March?") == ["03-03"]
+    assert await found(game, "What did Ann say on 3 March?") == ["03-03", None]  # And its week's summary.
     assert await found(game, "What happened last spring?") == []
 
 

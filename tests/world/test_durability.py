@@ -161,6 +161,18 @@ async def test_the_migrations_build_the_schema(game):
     engine.dispose()
 
 
+async def test_a_store_of_schema_version_1_opens_whole_and_names_its_embedder(tmp_path):
+    async with Game.open(tmp_path, WordsEmbedder()) as game:
+        await game.found_village()
+        await game.talk("bram", "My sister keeps bees.")
+        before = await game.state()
+    for column in ("model", "previous_model"):
+        game.sql(f"ALTER TABLE worlds DROP COLUMN {column}")
+    game.sql("UPDATE alembic_version SET version_num = '1'")
+    async with Game.open(tmp_path, None) as game:
+        assert (await game.state(), (await game.get("/index"))["model"]) == (before, "words")
+
+
 def garbage(path):
     path.write_bytes(os.urandom(5000))
 

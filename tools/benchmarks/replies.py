@@ -69,7 +69,9 @@ class Tally:
 
 
 def replies(
-    count: Annotated[int, typer.Option(min=LINES_IN_A_VISIT, help="Lines that players say.")] = 10_000,
+    count: Annotated[
+        int, typer.Option(min=LINES_IN_A_VISIT, help="Lines that players say. A late reply answers several.")
+    ] = 10_500,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1)] = 0,
 ) -> None:
     """Count bubbles, silences and pushing back, over a mix of friendly, idle and rude talk."""

@@ -27,7 +27,6 @@ from townsfolk.world.store.world_store import WorldStore
 CUES_FOR_A_REPLY = 8
 LOOKUPS_IN_A_SEARCH = 2000
 BEST_EXPLAINED = 5
-SPARE_IN_HUMAN_MODE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,9 +108,7 @@ class Recaller:
                 break
         rules, ranking = scope.keeper.rules.recall, Ranking(index, question, meaning, scope)
         reranker = reranker if scope.stages.rerank and question.topic else None
-        # In human mode, some may blur into the same words.
-        wanted = request.k * (SPARE_IN_HUMAN_MODE if scope.mode == "human" else 1)
-        matches = list(islice(ranking.matches(), max(wanted, rules.reranked if reranker else 0)))
+        matches = list(islice(ranking.matches(), max(request.k, rules.reranked if reranker else 0)))
         stages = _stages(ranking, matches) if request.explain else []
         if reranker and matches:
             texts = [index.in_context(match.slot, ranking.visible) for match in matches[: rules.reranked]]
@@ -119,7 +116,7 @@ class Recaller:
             if stages:
                 scores = {match.document.id: match.score for match in matches}
                 stages.append(Stage("rerank", stages[-1].matches, matches[:BEST_EXPLAINED], scores))
-        return Found(question, scope.mode, matches[:wanted], index.pending, stages)
+        return Found(question, scope.mode, matches[: request.k], index.pending, stages)
 
     def check(self, npc: str, player: str | None) -> None:
         roster = self._writer.step.roster

@@ -1,7 +1,6 @@
 """What a caller is shown of a search. The index may be ahead of the store; only what is stored is shown."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.recollection import hit
@@ -13,8 +12,7 @@ from townsfolk.world.requests import Recall
 
 
 def recalled(npc: Npc, found: Found, request: Recall) -> Recalled:
-    shown = hits(npc, found.matches, found, request.player)
-    items = tuple(islice(_distinct(shown) if found.mode == "human" else shown, request.k))
+    items = tuple(hits(npc, found.matches, found, request.player))
     explanation = _explanation(npc, found, items, request.player) if request.explain else None
     return Recalled(items=items, pending=found.pending, explain=explanation)
 
@@ -24,15 +22,6 @@ def hits(npc: Npc, matches: Iterable[Match], found: Found, player: str | None) -
         if (memory := npc.known(match.document.id)) and npc.may_tell(memory.access, player):
             clarity = npc.memory.clarity(memory) if found.mode == "human" else "clear"
             yield hit(npc, memory, match.score, clarity, found.question.topic)
-
-
-def _distinct(shown: Iterable[Hit]) -> Iterator[Hit]:
-    """Two real thefts are two memories, but two blurs in the same words are one."""
-    blurs = set()
-    for each in shown:
-        if each.clarity == "clear" or each.text not in blurs:
-            blurs.add(each.text)
-            yield each
 
 
 def _explanation(npc: Npc, found: Found, items: tuple[Hit, ...], player: str | None) -> Explanation:

@@ -103,6 +103,10 @@ def hurt_by(npc: Npc, bond: Bond) -> float:
     return bond.hurt * halved(npc.now - bond.hurt_at, npc.memory.player_time(npc.rules.bonds.hurt_half_life))
 
 
+def has_grudge(npc: Npc, bond: Bond) -> bool:
+    return hurt_by(npc, bond) >= max(npc.rules.reply.grudge, 1)
+
+
 def change_bond(turn: Turn, before: Bond, after: Bond, reason: Reason) -> Bond:
     """Store a bond within its bounds. If a number moved, record why and tell the feed."""
     after = replace(

@@ -9,6 +9,7 @@ from townsfolk.actors.conditions import Happening, TopicManner, When
 from townsfolk.actors.fields import Id, Name, Text
 from townsfolk.memory.units import Model, TimeOfDay, Unit
 
+USUAL_TALKATIVENESS = 0.5
 MOST_CONCERNS = 50
 MOST_EXAMPLES = 20
 MOST_LINES = 1000
@@ -79,7 +80,7 @@ class Feelings(Model):
 
 
 class Traits(Model):
-    talkativeness: Unit = 0.5
+    talkativeness: Unit = USUAL_TALKATIVENESS
     """How readily it passes news on. At 0 it tells nothing."""
     discretion: Unit = 0.5
     """How well it keeps what was confided."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from townsfolk.actors.bonds import bond_now
+from townsfolk.actors.definition import USUAL_TALKATIVENESS
 from townsfolk.actors.messages import Event, Hear
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.relations import closest_first
@@ -10,7 +11,6 @@ from townsfolk.actors.rules import FULL_BOND
 from townsfolk.memory.editing import with_reason
 from townsfolk.memory.model import Source
 
-USUAL_TALKATIVENESS = 0.5
 SLOWEST_TALKER = 0.1
 DISTANCE_CURVE = 1.5
 """Above 1, so that the delay stays short among close ties and grows quickly among distant ones."""

@@ -70,6 +70,10 @@ def is_low(npc: Npc) -> bool:
     return spirits(npc) <= -npc.rules.mood.low_from
 
 
+def is_glad(npc: Npc) -> bool:
+    return spirits(npc) >= npc.rules.mood.low_from
+
+
 def feelings_now(npc: Npc) -> Feelings:
     values = dict(npc.spec.temperament)
     for each in mood_of(npc).stirs:

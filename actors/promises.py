@@ -13,7 +13,7 @@ from townsfolk.actors.speech.reading import Pledge
 from townsfolk.actors.views import PromiseOutput, PromiseStatus, PromiseView
 from townsfolk.memory.editing import mark
 from townsfolk.memory.model import Account, Reason
-from townsfolk.memory.records import Filing, Record
+from townsfolk.memory.records import Filing, Query, Record
 
 _OUTCOMES: dict[str | None, PromiseStatus] = {"kept": "kept", "released": "released", "excused": "excused"}
 
@@ -41,6 +41,10 @@ class Promise(Record):
 
     def filing(self) -> Filing:
         return Filing(self.id, self.other, self.status, self.at, self.turn)
+
+
+def open_promises(npc: Npc, other: str) -> list[Promise]:
+    return npc.records.find(Promise, Query(subject=other, tags=("open",)))
 
 
 def promise_view(npc: Npc, promise: Promise) -> PromiseView:

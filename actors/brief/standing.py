@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
-from townsfolk.actors.bonds import bond_now, days_away, hurt_by
+from townsfolk.actors.bonds import bond_now, days_away, has_grudge
 from townsfolk.actors.conversation.dealings import dealings_with
-from townsfolk.actors.mood import spirits
+from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.relations import Tie
 from townsfolk.actors.schedule import place_at
@@ -37,7 +37,6 @@ def character(npc: Npc, player_name: str) -> Iterator[str]:
 def relationship(npc: Npc, player: str, player_name: str) -> Iterator[str]:
     """No numbers, and no reasons: those quote deeds whose details may have blurred."""
     bond, rules = bond_now(npc, player), npc.rules.reply
-    mood, moves_from = spirits(npc), npc.rules.mood.low_from
     for change in story_of(npc):
         if npc.may_tell(change.access, player):
             yield phrase(npc.language, f"brief.standing.want_{change.outcome}", want=change.want)
@@ -54,11 +53,11 @@ def relationship(npc: Npc, player: str, player_name: str) -> Iterator[str]:
         "full_trust": bond.trust >= rules.confide_trust,
         "dislike": bond.affection < DISLIKE_BELOW,
         "fond": bond.affection >= FOND_FROM,
-        "hurt": hurt_by(npc, bond) >= max(rules.grudge, 1),
+        "hurt": has_grudge(npc, bond),
         "let_down": bond.stood_up > 0,
         "away": away >= max(1, npc.rules.absence.grace_days),
-        "glad": mood >= moves_from,
-        "low": mood <= -moves_from,
+        "glad": is_glad(npc),
+        "low": is_low(npc),
     }
     for state in (state for state, holds in states.items() if holds):
         yield phrase(npc.language, f"brief.standing.{state}", name=player_name, days=away)

@@ -8,12 +8,11 @@ from townsfolk.actors.conversation.stance import tone_toward
 from townsfolk.actors.conversation.utterance import utter
 from townsfolk.actors.messages import WriteFirst
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.promises import Promise
+from townsfolk.actors.promises import open_promises
 from townsfolk.actors.schedule import free_at
 from townsfolk.actors.views import MessageOutput
 from townsfolk.actors.voice.compose import compose
 from townsfolk.memory.model import Party
-from townsfolk.memory.records import Query
 from townsfolk.memory.units import DAY, fingerprint
 
 WEEK = 7 * DAY
@@ -37,7 +36,7 @@ def write_first(turn: Turn, message: WriteFirst) -> None:
         return
     if len(lately) >= turn.rules.initiative.weekly_limit or (lately and lately[-1] > message.last_contact):
         return
-    promised = turn.records.find(Promise, Query(subject=message.player, tags=("open",)))
+    promised = open_promises(turn, message.player)
     if any(promise.pledge == "return" for promise in promised):
         return
     turn.records.put(replace(dealings, wrote_first=(*lately, turn.now)))

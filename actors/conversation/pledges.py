@@ -8,11 +8,10 @@ from townsfolk.actors.bonds import change_bond, settle, stored_bond
 from townsfolk.actors.conversation import agenda
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.promises import Promise
+from townsfolk.actors.promises import Promise, open_promises
 from townsfolk.actors.speech.cues import holds, own_words, tells_a_plan
 from townsfolk.actors.speech.dates import days_named
-from townsfolk.memory.model import Account, Memory, Party
-from townsfolk.memory.records import Query
+from townsfolk.memory.model import Account, Memory, Party, Reason
 from townsfolk.memory.units import DAY
 
 KEPT = "promise_kept"
@@ -82,35 +81,34 @@ def give_word(turn: Turn, player: Party, event: str, number: int, request: str, 
 
 
 def keep_by_visiting(turn: Turn, player: Party, event: Event) -> None:
-    """Before the contact is noted. Coming back earns trust once a day, however often it is promised."""
-    rules, length = turn.rules.bonds, turn.rules.player_day
-    for promise in turn.records.find(Promise, Query(subject=player.id, tags=("open",))):
-        bond = stored_bond(turn, player.id)
-        has_left = event.at - (bond.last_contact or 0) >= turn.memory.player_time(rules.shortest_absence)
+    """Before the contact is noted."""
+    for promise in open_promises(turn, player.id):
+        away = event.at - (stored_bond(turn, player.id).last_contact or 0)
+        has_left = away >= turn.memory.player_time(turn.rules.bonds.shortest_absence)
         in_time = max(promise.not_before, promise.at + 1) <= event.at <= (promise.due or 0)
         if promise.pledge != "return" or not in_time or event.promise == promise.id:
             continue
         if has_left or promise.not_before > promise.at:
-            reason, day = (
-                turn.reason("came_back", event.id, name=player.name),
-                turn.calendar.day_number(event.at, length),
-            )
-            if bond.came_back_on != day:
-                kind, repeats = (
-                    turn.rules.kinds[KEPT],
-                    habits.count(turn, KEPT, player.id, turn.id, event.at).alike,
-                )
-                share, bond = 1 / (1 + rules.repeat_discount * repeats), settle(turn, player.id, event.at)
-                trust, affection = bond.trust + kind.trust * share, bond.affection + kind.affection * share
-                change_bond(
-                    turn, bond, replace(bond, trust=trust, affection=affection, came_back_on=day), reason
-                )
+            reason = turn.reason("came_back", event.id, name=player.name)
+            _reward_return(turn, player.id, event.at, reason)
             promises.conclude(turn, promise, "kept", reason)
+
+
+def _reward_return(turn: Turn, player: str, at: int, reason: Reason) -> None:
+    """Once a day, however often it is promised."""
+    day = turn.calendar.day_number(at, turn.rules.player_day)
+    if stored_bond(turn, player).came_back_on == day:
+        return
+    repeats = habits.count(turn, KEPT, player, turn.id, at).alike
+    share = 1 / (1 + turn.rules.bonds.repeat_discount * repeats)
+    kind, bond = turn.rules.kinds[KEPT], settle(turn, player, at)
+    trust, affection = bond.trust + kind.trust * share, bond.affection + kind.affection * share
+    change_bond(turn, bond, replace(bond, trust=trust, affection=affection, came_back_on=day), reason)
 
 
 def _call_off(turn: Turn, player: Party, event: Event, span: tuple[int, int] | None) -> None:
     """Whoever says beforehand that they cannot come has stood nobody up."""
-    for promise in turn.records.find(Promise, Query(subject=player.id, tags=("open",))):
+    for promise in open_promises(turn, player.id):
         is_that_day = span is None or (span[0] <= (promise.due or 0) and promise.not_before <= span[1])
         if promise.pledge == "return" and is_that_day:
             promises.conclude(
@@ -120,7 +118,7 @@ def _call_off(turn: Turn, player: Party, event: Event, span: tuple[int, int] | N
 
 def _make(turn: Turn, promise: Promise) -> None:
     """A new day for coming back replaces the old, and only so many other promises are held on to."""
-    held = turn.records.find(Promise, Query(subject=promise.other, tags=("open",)))
+    held = open_promises(turn, promise.other)
     alike = [
         each for each in held if (each.pledge, each.account.who) == (promise.pledge, promise.account.who)
     ]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
-from townsfolk.actors.bonds import bond_now, hurt_by
+from townsfolk.actors.bonds import bond_now, has_grudge
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.conversation.stance import Heard
 from townsfolk.actors.conversation.subjects import subjects_of
@@ -93,17 +93,13 @@ def _unspoken(turn: Turn, waiting: Waiting, status: Literal["later", "silent"], 
     )
 
 
-def _has_grudge(turn: Turn, player: Party) -> bool:
-    return hurt_by(turn, bond_now(turn, player.id)) >= max(turn.rules.reply.grudge, 1)
-
-
 def _keeps_silent(turn: Turn, player: Party, heard: Heard) -> bool:
     """Only out of a grudge, likelier when low, and never at an apology."""
     rules, dealings = turn.rules.reply, dealings_with(turn, player.id)
     cooldown = turn.memory.player_time(rules.silence_cooldown)
     if dealings.was_silent or (dealings.silent_at is not None and turn.now - dealings.silent_at < cooldown):
         return False
-    if "apology" in heard.reading.acts or not _has_grudge(turn, player):
+    if "apology" in heard.reading.acts or not has_grudge(turn, bond_now(turn, player.id)):
         return False
     if turn.draw("silence", heard.event) >= rules.silence_chance * (1 - spirits(turn)):
         return False
@@ -117,7 +113,7 @@ def _put_off(turn: Turn, player: Party, event: str) -> Waiting | None:
     if slot := busy_with(turn.spec, turn.calendar, turn.now):
         due, delay = turn.now, Delay(turn.now, activity=slot.activity)
         reason = turn.reason("busy", event, until=f"{slot.end:%H:%M}")
-    elif rules.grudge_delay and _has_grudge(turn, player):
+    elif rules.grudge_delay and has_grudge(turn, bond_now(turn, player.id)):
         wait = turn.memory.player_time(rules.grudge_delay) * (0.5 + turn.draw("grudge", event))
         due, delay = turn.now + int(wait), Delay(turn.now, grudge=True)
         reason = turn.reason("grudge", event, name=player.name)

@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import exp
 
 from townsfolk.actors.conditions import Manner
-from townsfolk.actors.definition import Feelings
+from townsfolk.actors.definition import USUAL_TALKATIVENESS, Feelings
 from townsfolk.actors.mood import feelings_now
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.views import SpokenLine
@@ -16,7 +16,6 @@ from townsfolk.memory.units import clamp
 
 KEYSTROKES_IN_CHINESE = 3
 LONGEST_TYPING = 6.0
-USUAL_TALKATIVENESS = 0.5
 EVERYDAY_MOOD = 0.4
 """Ups and downs within this do not show in how much it says."""
 

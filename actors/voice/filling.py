@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, repeat
 
 from townsfolk.actors.conditions import PUSHING_BACK
-from townsfolk.actors.mood import is_low, spirits
+from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.schedule import activity_at
 from townsfolk.actors.views import SpokenLine
 from townsfolk.actors.voice.bubbles import in_sentences
@@ -95,7 +95,7 @@ def _aside(speaker: Speaker) -> str:
     turn = speaker.turn
     if is_low(turn):
         return "aside.low"
-    if spirits(turn) >= turn.rules.mood.low_from:
+    if is_glad(turn):
         return "aside.glad"
     is_at_work = activity_at(turn.spec, turn.calendar, turn.now) and speaker.dealings.thread is None
     return "aside.activity" if is_at_work else "aside.idle"

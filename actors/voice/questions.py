@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from townsfolk.actors.bonds import hurt_by
 from townsfolk.actors.conversation.stance import Heard
-from townsfolk.actors.mood import is_low, spirits
+from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.promises import Promise
 from townsfolk.actors.relations import Tie
 from townsfolk.actors.schedule import activity_at, place_at
@@ -67,7 +67,7 @@ def _presence(speaker: Speaker, line: Heard) -> None:
 
 def _health(speaker: Speaker, line: Heard) -> None:
     turn = speaker.turn
-    state = "low" if is_low(turn) else "glad" if spirits(turn) >= turn.rules.mood.low_from else None
+    state = "low" if is_low(turn) else "glad" if is_glad(turn) else None
     speaker.say(f"feeling.{state}" if state and speaker.tone != "cold" else "health")
 
 

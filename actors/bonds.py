@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from townsfolk.actors.definition import TieSpec
 from townsfolk.actors.messages import SetBond
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.relations import Tie, closeness_to, drift
 from townsfolk.actors.rules import FULL_BOND
+from townsfolk.actors.society.relations import closeness_to, drift
 from townsfolk.actors.views import BondOutput, BondView
 from townsfolk.memory.model import Party, Reason
 from townsfolk.memory.records import Filing, Query, Record
@@ -72,7 +71,7 @@ def stored_bond(npc: Npc, who: str) -> Bond:
 
 
 def bond_now(npc: Npc, who: str) -> Bond:
-    bond = stored_bond(npc, who)
+    bond = npc.records.get(Bond, who) or _first_impression(npc, who)
     loss = _absence_loss(npc, bond, npc.now)
     return replace(bond, trust=round(bond.trust - loss, 2)) if loss else bond
 
@@ -80,8 +79,10 @@ def bond_now(npc: Npc, who: str) -> Bond:
 def bond_view(npc: Npc, who: str) -> BondView:
     stored, bond = stored_bond(npc, who), bond_now(npc, who)
     reasons = [change.reason for change in npc.records.find(BondChange, Query(subject=who))]
-    if bond.trust != stored.trust:
-        reasons.append(_with_amounts(npc, _absence_reason(npc, stored, npc.now), stored, bond))
+    if bond != stored:
+        is_stranger = npc.records.get(Bond, who) is None
+        reason = _faction_reason(npc, who) if is_stranger else _absence_reason(npc, stored, npc.now)
+        reasons.append(_with_amounts(npc, reason, stored, bond))
     return BondView(
         trust=bond.trust,
         affection=bond.affection,
@@ -96,7 +97,9 @@ def care_for(npc: Npc, who: str) -> float:
     above = stored_bond(npc, who).affection - usual
     if above < 0:
         return above / usual
-    return max(closeness_to(npc, who), above / (FULL_BOND - usual) if above else 0.0)
+    is_fellow = npc.spec.faction and npc.spec.faction == _faction_of(npc, who)
+    fellowship = npc.rules.bonds.fellowship if is_fellow else 0.0
+    return max(closeness_to(npc, who), fellowship, above / (FULL_BOND - usual) if above else 0.0)
 
 
 def hurt_by(npc: Npc, bond: Bond) -> float:
@@ -143,7 +146,10 @@ def change_bond(turn: Turn, before: Bond, after: Bond, reason: Reason) -> Bond:
 
 def settle(turn: Turn, who: str, until: int) -> Bond:
     """Charge the absence up to a time. Every change starts from the settled bond."""
-    bond = stored_bond(turn, who)
+    bond = turn.records.get(Bond, who)
+    if bond is None:
+        stranger, seen = stored_bond(turn, who), _first_impression(turn, who)
+        return seen if seen == stranger else change_bond(turn, stranger, seen, _faction_reason(turn, who))
     if not (loss := _absence_loss(turn, bond, until)):
         return bond if bond.settled_at is None else replace(bond, settled_at=max(until, bond.settled_at))
     after = replace(bond, trust=bond.trust - loss, settled_at=until)
@@ -176,24 +182,6 @@ def note_contact(turn: Turn, other: Party, at: int, event: str) -> None:
         turn.records.put(bond)
 
 
-def add_ties(turn: Turn, ties: dict[str, TieSpec]) -> None:
-    """Only missing ties are added, as life may have changed the others. A close tie starts as a warm bond."""
-    rules = turn.rules.bonds
-    for who, spec in ties.items():
-        if turn.records.get(Tie, who):
-            continue
-        turn.records.put(Tie(who, spec.closeness, spec.label))
-        if spec.closeness and turn.records.get(Bond, who) is None:
-            stranger = stored_bond(turn, who)
-            known = replace(
-                stranger,
-                trust=rules.trust + (rules.closest_trust - rules.trust) * spec.closeness,
-                affection=rules.affection + (rules.closest_affection - rules.affection) * spec.closeness,
-                familiarity=FULL_BOND * spec.closeness,
-            )
-            change_bond(turn, stranger, known, turn.reason("tie", closeness=spec.closeness))
-
-
 def set_bond(turn: Turn, wanted: SetBond) -> None:
     """The game has the last word, even over a cap on trust."""
     before = settle(turn, wanted.toward.id, turn.now)
@@ -212,6 +200,28 @@ def days_away(npc: Npc, bond: Bond, moment: int) -> int:
     return 0 if bond.last_contact is None else max(0, moment - bond.last_contact) // npc.rules.player_day
 
 
+def _faction_of(npc: Npc, who: str) -> str | None:
+    party = npc.party_of(who)
+    return party.faction if party else None
+
+
+def _first_impression(npc: Npc, who: str) -> Bond:
+    """A stranger starts with a share of what the NPC thinks of their faction."""
+    rules, faction = npc.rules.bonds, _faction_of(npc, who)
+    standing = npc.records.get(Bond, faction) if faction else None
+    if standing is None:
+        return Bond(who, rules.trust, rules.affection)
+    return Bond(
+        who,
+        round(rules.trust + rules.prejudice * (standing.trust - rules.trust), 2),
+        round(rules.affection + rules.prejudice * (standing.affection - rules.affection), 2),
+    )
+
+
+def _faction_reason(npc: Npc, who: str) -> Reason:
+    return npc.reason("one_of", name=npc.name_of(who), faction=npc.name_of(_faction_of(npc, who) or ""))
+
+
 def _absence_loss(npc: Npc, bond: Bond, until: int) -> float:
     if bond.settled_at is None:
         return 0.0
@@ -222,7 +232,7 @@ def _absence_loss(npc: Npc, bond: Bond, until: int) -> float:
 
 
 def _absence_reason(npc: Npc, bond: Bond, until: int) -> Reason:
-    name = npc.teller.names(bond.toward) or bond.toward
+    name = npc.name_of(bond.toward)
     return npc.reason("absence", name=name, days=days_away(npc, bond, until))
 
 

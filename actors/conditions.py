@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from townsfolk.actors.fields import Id, Name
 from townsfolk.actors.speech.reading import Act
-from townsfolk.memory.model import Account
+from townsfolk.memory.model import Account, How, Memory
 from townsfolk.memory.search.words import has_phrase
 from townsfolk.memory.units import Model
 
@@ -117,6 +117,19 @@ class Happening(Model):
         )
 
 
+class Remembered(Happening):
+    how: AnyOf[How] = ()
+    """Such as `heard`, or `[lived, witnessed]`."""
+    confidence: Range | None = None
+
+    def fits(self, memory: Memory) -> bool:
+        return (
+            self.matches(memory.event, memory.account)
+            and (not self.how or memory.source.how in self.how)
+            and (self.confidence is None or self.confidence.holds(memory.source.confidence))
+        )
+
+
 class When(Model):
     situation: AnyOf[Situation] = ()
     stance: AnyOf[Stance] = ()
@@ -127,7 +140,7 @@ class When(Model):
     """The player's line touches this subject, by its words or its meaning."""
     trust: Range | None = None
     affection: Range | None = None
-    remembers: Happening | None = None
+    remembers: Remembered | None = None
     """The NPC holds a memory of this about the player, and it has not been mended."""
 
     @property

@@ -8,10 +8,13 @@ from townsfolk.actors.messages import (
     AddTies,
     CheckVisit,
     Edit,
+    GoOut,
     Hear,
     Message,
+    Met,
     Night,
     Perceive,
+    PlanOuting,
     PromiseDue,
     Rederive,
     ReplyDue,
@@ -22,6 +25,7 @@ from townsfolk.actors.messages import (
     WriteFirst,
 )
 from townsfolk.actors.npc import Turn
+from townsfolk.actors.society import meetings, ties
 
 
 def decide(turn: Turn, message: Message) -> None:
@@ -31,6 +35,13 @@ def decide(turn: Turn, message: Message) -> None:
             perception.perceive(turn, message)
         case Hear():
             perception.hear(turn, message)
+        case GoOut():
+            if meeting := meetings.go_out(turn, message):
+                perception.meet(turn, meeting)
+        case Met():
+            perception.meet(turn, message.event)
+        case PlanOuting():
+            meetings.plan(turn)
         case CheckVisit():
             visits.check_visit(turn, message.player)
         case ReplyDue():
@@ -44,7 +55,7 @@ def decide(turn: Turn, message: Message) -> None:
         case Night():
             night.tidy(turn)
         case AddTies():
-            bonds.add_ties(turn, message.ties)
+            ties.add_ties(turn, message)
         case SettleAbsence():
             bonds.settle_all(turn)
         case SetBond():

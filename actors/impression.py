@@ -3,8 +3,9 @@
 from townsfolk.actors.appraisal import Appraisal
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.opinion import Effect
 from townsfolk.memory.importance import importance
-from townsfolk.memory.model import Hold, Line, Memory, Party, Reason, Source, Verdict
+from townsfolk.memory.model import Hearing, Hold, Line, Memory, Party, Reason, Source, Verdict
 
 
 def other_party(npc: Npc, event: Event) -> Party | None:
@@ -12,7 +13,7 @@ def other_party(npc: Npc, event: Event) -> Party | None:
     return next((party for party in event.account.parties if party.id != npc.id), None)
 
 
-def memory_of(npc: Npc, event: Event, source: Source, appraisal: Appraisal) -> Memory:
+def memory_of(npc: Npc, event: Event, source: Source, appraisal: Appraisal, effect: Effect) -> Memory:
     scores, kind = appraisal.scores, npc.kind_of(event)
     weighed = importance(scores, npc.rules.importance)
     is_open = kind.effect == "promise" and source.how == "lived"
@@ -43,6 +44,9 @@ def memory_of(npc: Npc, event: Event, source: Source, appraisal: Appraisal) -> M
             appraisal.weight_class, appraisal.stake, scores.emotion, appraisal.closeness
         ),
         cause=event.cause or event.promise,
+        hearing=Hearing(npc.now, event.intensity, effect.trust, effect.affection, shaded_by=event.shaded_by)
+        if source.how == "heard"
+        else None,
         status="open" if is_open else "active",
         reasons=_reasons(npc, event, appraisal, weighed),
     )
@@ -77,6 +81,7 @@ def keep_evidence(turn: Turn, event: Event, memory: Memory) -> None:
             importance=memory.importance,
             kept=memory.tier == "long_term",
             reasons=memory.reasons,
+            hearing=memory.hearing,
             expires_at=turn.now + turn.memory.player_time(turn.rules.tiers.verdicts_last),
         )
     )

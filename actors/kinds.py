@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from importlib.resources import files
 from typing import Annotated, Literal, Self
 
@@ -44,6 +45,8 @@ class Kind(Model):
     """What it does to the target's trust in the actor."""
     affection: Change = 0
     """What it does to the target's affection for the actor."""
+    mutual: bool = False
+    """Whether it does the same to the actor's bond with the target."""
     trust_cap: Annotated[float, Field(ge=0, le=100, strict=True)] | None = None
     """The most that the target will ever trust the actor afterwards."""
     news: Unit = 0
@@ -94,8 +97,9 @@ class Kind(Model):
         return score + (peak - score) * (intensity - USUAL_INTENSITY) / (1 - USUAL_INTENSITY)
 
 
-def blanks(template: str) -> set[str]:
-    return set(re.findall(r"\{(\w+)\}", template))
+@lru_cache(maxsize=1024)
+def blanks(template: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\{(\w+)\}", template))
 
 
 BUILT_IN_KINDS = {

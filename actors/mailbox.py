@@ -8,7 +8,7 @@ import trio
 
 from townsfolk.actors.decide import decide
 from townsfolk.actors.messages import Message
-from townsfolk.actors.npc import Names, Profile, Turn
+from townsfolk.actors.npc import Cast, Profile, Turn
 from townsfolk.memory.records import ArchiveError, Changes, Records
 
 ATTEMPTS = 2
@@ -30,9 +30,9 @@ class Letter:
 
 
 class Actor:
-    def __init__(self, records: Records, names: Names, mailbox_size: int) -> None:
+    def __init__(self, records: Records, cast: Cast, mailbox_size: int) -> None:
         self.records = records
-        self._names = names
+        self._cast = cast
         self._slot, self._mailbox = trio.open_memory_channel[Letter](mailbox_size)
 
     async def post(self, letter: Letter) -> None:
@@ -53,7 +53,7 @@ class Actor:
 
     def _handle(self, letter: Letter) -> None:
         for _ in range(ATTEMPTS):
-            turn = Turn(letter.profile, self.records, letter.now, self._names)
+            turn = Turn(letter.profile, self.records, letter.now, self._cast)
             try:
                 decide(turn, letter.message)
             except Exception as error:

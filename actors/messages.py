@@ -38,6 +38,8 @@ class Event:
     promise: str | None = None
     reading: Reading | None = None
     claims: tuple[Claim, ...] = ()
+    shaded_by: tuple[str, ...] = ()
+    """For a story, those who have lied in telling it."""
 
     @property
     def turn(self) -> int:
@@ -76,6 +78,29 @@ class Hear:
     source: Source
     """The chain up to the teller, and the teller's own confidence."""
     type: Literal["hear"] = "hear"
+
+
+@dataclass(frozen=True, slots=True)
+class GoOut:
+    """The NPC names whom it hopes to see. The world fills in the rest when the time comes."""
+
+    hoped_for: tuple[str, ...]
+    place: str | None = None
+    company: tuple[Party, ...] = ()
+    has_neighbours: bool = False
+    """Whether anyone else is ever at one of its places."""
+    type: Literal["go_out"] = "go_out"
+
+
+@dataclass(frozen=True, slots=True)
+class Met:
+    event: Event
+    type: Literal["met"] = "met"
+
+
+@dataclass(frozen=True, slots=True)
+class PlanOuting:
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +144,7 @@ class Night:
 @dataclass(frozen=True, slots=True)
 class AddTies:
     ties: dict[str, TieSpec]
+    replace: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,5 +191,9 @@ class Rederive:
     lines: tuple[Reread, ...]
 
 
-Timed = Annotated[Hear | CheckVisit | ReplyDue | PromiseDue | WriteFirst | Night, Field(discriminator="type")]
-Message = Perceive | Timed | AddTies | SettleAbsence | SetBond | SetFact | Edit | Rederive | Reworded
+Timed = Annotated[
+    Hear | GoOut | Met | CheckVisit | ReplyDue | PromiseDue | WriteFirst | Night, Field(discriminator="type")
+]
+Message = (
+    Perceive | Timed | AddTies | PlanOuting | SettleAbsence | SetBond | SetFact | Edit | Rederive | Reworded
+)

@@ -13,6 +13,7 @@ from townsfolk.memory.units import clamp, halved
 
 FAINTEST_STIR = 0.05
 STIRS_KEPT = 16
+HALF_LIVES_KEPT = 8
 REASONS_KEPT = 12
 FRIGHT = 0.15
 """How much it shakes an NPC that something touches a fear."""
@@ -41,7 +42,6 @@ class Stir:
     valence: float
     """Its part in the NPC's spirits, which fade as slowly as a mood."""
     at: int
-    reason: Reason
     feelings: dict[str, float] = field(default_factory=dict)
 
 
@@ -92,9 +92,12 @@ def colour_of(npc: Npc) -> Literal["dark", "rosy"] | None:
     return "rosy" if level > 0 else "dark"
 
 
-def stir(turn: Turn, memory: Memory) -> None:
+def stir(turn: Turn, memory: Memory, closeness: float) -> None:
+    """Hearsay stirs it only as far as it cares for those concerned, or a gossip would never know peace."""
     at = turn.now if memory.source.how == "heard" else memory.at
     felt = memory.valence * memory.scores.emotion
+    if memory.source.how == "heard":
+        felt *= closeness
     if fear := next((each for each in turn.spec.intent.fears if each in memory.touches), None):
         felt -= FRIGHT
     felt *= halved(turn.now - at, turn.rules.mood.half_life)
@@ -109,7 +112,7 @@ def stir(turn: Turn, memory: Memory) -> None:
 def feel(turn: Turn, felt: float, by: str | None, reason: Reason) -> None:
     """One person can move each feeling only so far, however much they do."""
     mood, cap = mood_of(turn), turn.rules.mood.one_person
-    earlier = next((each for each in mood.stirs if each.by == by), Stir(by, 0.0, turn.now, reason))
+    earlier = next((each for each in mood.stirs if each.by == by), Stir(by, 0.0, turn.now))
     before = _feelings_left(turn, earlier)
     pushes = {name: abs(felt) * push for name, push in (_GLAD if felt > 0 else _BITTER).items()}
     after = before | {name: clamp(before.get(name, 0.0) + push, -cap, cap) for name, push in pushes.items()}
@@ -118,12 +121,15 @@ def feel(turn: Turn, felt: float, by: str | None, reason: Reason) -> None:
     reasons = mood.reasons
     if any(moved.values()):
         reasons = (*reasons, Reason(reason.code, turn.teller.with_amounts(reason.text, moved), reason.event))
-    stirs = (
-        *(each for each in mood.stirs if each.by != by),
-        Stir(by, level, turn.now, reason, _rounded(after)),
-    )
-    strongest = sorted(stirs, key=lambda each: -abs(_spirits_left(turn, each)))
-    turn.records.put(Mood(tuple(strongest[:STIRS_KEPT]), reasons[-REASONS_KEPT:]))
+    others = (each for each in mood.stirs if each.by != by and turn.now - each.at < _lasts(turn))
+    stirs = [*others, Stir(by, level, turn.now, _rounded(after))]
+    if len(stirs) > STIRS_KEPT:
+        stirs.remove(min(stirs, key=lambda each: abs(_spirits_left(turn, each))))
+    turn.records.put(Mood(tuple(stirs), reasons[-REASONS_KEPT:]))
+
+
+def _lasts(npc: Npc) -> int:
+    return HALF_LIVES_KEPT * max(npc.rules.mood.half_life, npc.rules.mood.emotion_half_life)
 
 
 def _spirits_left(npc: Npc, stir: Stir) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import ClassVar
 
 from townsfolk.actors.definition import NpcSpec
@@ -20,8 +21,8 @@ from townsfolk.memory.model import Access, Memory, Party, Reason
 from townsfolk.memory.records import Filing, Record, Records
 from townsfolk.memory.units import fingerprint
 
-Names = Callable[[str], str | None]
-"""Today's name for an id."""
+Cast = Callable[[str], Party | None]
+"""Who an id is today."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,7 @@ class Head(Record):
     next_night: int | None = None
     telling_day: int = 0
     tellings: int = 0
+    next_outing: int | None = None
 
     def filing(self) -> Filing:
         return Filing("")
@@ -68,8 +70,12 @@ class Timer(Record):
         return Filing(f"{self.due}/{self.npc}/{self.label}", due=self.due)
 
 
+def names_in(cast: Cast) -> Callable[[str], str | None]:
+    return lambda who: party.name if (party := cast(who)) else None
+
+
 class Npc:
-    def __init__(self, profile: Profile, records: Records, now: int, names: Names) -> None:
+    def __init__(self, profile: Profile, records: Records, now: int, cast: Cast) -> None:
         self.id = profile.id
         self.spec = profile.spec
         self.rules = profile.rules
@@ -79,7 +85,8 @@ class Npc:
         self.records = records
         self.now = now
         self.memory = Keeper(profile.id, profile.seed, records, profile.rules, profile.calendar, now)
-        self.teller = Teller(profile.rules.kinds, profile.language, names, speaker=profile.id)
+        self.party_of = cast
+        self.teller = Teller(profile.rules.kinds, profile.language, names_in(cast), speaker=profile.id)
 
     @property
     def party(self) -> Party:
@@ -88,6 +95,13 @@ class Npc:
     @property
     def head(self) -> Head:
         return self.records.get(Head, "") or Head()
+
+    @cached_property
+    def today(self) -> int:
+        return self.calendar.day_number(self.now)
+
+    def name_of(self, who: str) -> str:
+        return self.teller.names(who) or who
 
     def known(self, memory_id: str) -> Memory | None:
         """A memory, a line or a piece of lore."""
@@ -113,8 +127,8 @@ class Npc:
 
 
 class Turn(Npc):
-    def __init__(self, profile: Profile, records: Records, now: int, names: Names) -> None:
-        super().__init__(profile, records, now, names)
+    def __init__(self, profile: Profile, records: Records, now: int, cast: Cast) -> None:
+        super().__init__(profile, records, now, cast)
         self.timers: list[Timer] = []
         self.outputs: list[Output] = []
         self.reply: Reply | None = None

@@ -8,7 +8,7 @@ from townsfolk.actors.conversation.judging import judge
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.memory.model import Reason, Source
+from townsfolk.memory.model import Memory, Party, Reason, Source
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +25,15 @@ class Effect:
 NO_EFFECT = Effect()
 
 
+def _judged(npc: Npc, event: Event) -> Party | None:
+    """The actor; or, in what takes two, the other."""
+    if event.account.who != npc.id:
+        return event.account.actor
+    return event.account.target if npc.kind_of(event).mutual else None
+
+
 def effect_of(npc: Turn, event: Event, source: Source, repeats: float) -> Effect:
-    account = event.account
-    if account.actor is None or account.who == npc.id or not event.intensity:
+    if _judged(npc, event) is None or not event.intensity:
         return NO_EFFECT
     if event.reading:
         return Effect(*judge(npc, event, event.reading, repeats)) if source.how == "lived" else NO_EFFECT
@@ -41,7 +47,7 @@ def effect_of(npc: Turn, event: Event, source: Source, repeats: float) -> Effect
 
 
 def apply_effect(turn: Turn, event: Event, effect: Effect, source: Source, *, remembered: bool) -> None:
-    actor = event.account.actor
+    actor = _judged(turn, event)
     if actor is None or not effect.size:
         return
     before = settle(turn, actor.id, turn.now if source.how == "heard" else event.at)
@@ -61,17 +67,27 @@ def apply_effect(turn: Turn, event: Event, effect: Effect, source: Source, *, re
             bond = replace(bond, trust_cap=min(bond.trust_cap, kind.trust_cap))
     what = turn.teller.learned(event.account, source) if effect.code == "deed" else ""
     change_bond(turn, before, bond, turn.reason(effect.code, event.id, what=what, name=actor.name))
-    if (
-        effect.code == "deed"
-        and effect.trust < 0
-        and actor.faction not in (None, actor.id, turn.spec.faction)
-    ):
-        _blame(
-            turn,
-            actor.faction or "",
-            effect,
-            turn.reason("faction", event.id, what=what, faction=actor.faction),
-        )
+    if effect.code == "deed" and (faction := _faction_blamed(turn, actor, effect.trust)):
+        _move_faction(turn, faction, effect, turn.reason("faction", event.id, what=what, faction=faction))
+
+
+def take_back(turn: Turn, memory: Memory) -> None:
+    """Undo what a piece of hearsay did to the NPC's opinion."""
+    actor, hearing = memory.account.actor, memory.hearing
+    if actor is None or hearing is None:
+        return
+    before, undone = settle(turn, actor.id, turn.now), Effect(-hearing.trust, -hearing.affection)
+    unearned = max(0.0, hearing.trust) if memory.tier == "long_term" else 0.0
+    reason = turn.reason("taken_back", memory.event, what=turn.teller.learned(memory.account, memory.source))
+    after = replace(
+        before,
+        trust=before.trust + undone.trust,
+        affection=before.affection + undone.affection,
+        earned=max(0.0, before.earned - unearned),
+    )
+    change_bond(turn, before, after, reason)
+    if faction := _faction_blamed(turn, actor, hearing.trust):
+        _move_faction(turn, faction, undone, reason)
 
 
 def accept_apology(turn: Turn, event: Event) -> None:
@@ -90,8 +106,12 @@ def accept_apology(turn: Turn, event: Event) -> None:
         turn.records.put(replace(bond, hurt=round(bond.hurt * (1 - relief), 2)))
 
 
-def _blame(turn: Turn, faction: str, effect: Effect, reason: Reason) -> None:
+def _faction_blamed(npc: Npc, actor: Party, trust: float) -> str | None:
     """Wariness of wolves outlasts the memory of any one wolf."""
+    return actor.faction if trust < 0 and actor.faction not in (actor.id, npc.spec.faction) else None
+
+
+def _move_faction(turn: Turn, faction: str, effect: Effect, reason: Reason) -> None:
     share, before = turn.rules.bonds.faction_share, settle(turn, faction, turn.now)
     wary = replace(
         before,
@@ -106,7 +126,7 @@ def _share_felt(npc: Npc, event: Event) -> float:
     target, rules = event.account.target, npc.rules.bonds
     if target is None:
         return rules.stranger_share
-    if target.id == npc.id:
+    if npc.id in (target.id, event.account.who):
         return 1.0
     care = care_for(npc, target.id)
     if care <= 0:

@@ -1,23 +1,33 @@
 """Taking in an event: judge it, remember it, and perhaps pass it on."""
 
-from townsfolk.actors import gossip, learning, mood, promises, wants
+from dataclasses import dataclass
+
+from townsfolk.actors import learning, mood, promises, wants
 from townsfolk.actors.appraisal import appraise
 from townsfolk.actors.bonds import note_contact
 from townsfolk.actors.conversation import pledges
 from townsfolk.actors.conversation.reply import answer, fall_silent
-from townsfolk.actors.habits import count_repeat
+from townsfolk.actors.habits import Repeats, count_repeat
 from townsfolk.actors.impression import keep_evidence, memory_of, other_party
 from townsfolk.actors.messages import Event, Hear, Perceive
 from townsfolk.actors.npc import Turn
 from townsfolk.actors.opinion import NO_EFFECT, Effect, accept_apology, apply_effect, effect_of
+from townsfolk.actors.society import disputes, gossip, hearsay, meetings, ties
 from townsfolk.actors.visits import close_visit, visit_of
 from townsfolk.actors.voice.rapport import hear_response
 from townsfolk.memory.forgetting import lose_some
-from townsfolk.memory.model import Source, Verdict
+from townsfolk.memory.model import Memory, Source, Verdict
 from townsfolk.memory.tiers import Visit, admit
 
 LIVED = Source("lived")
 WITNESSED = Source("witnessed")
+
+
+@dataclass(frozen=True, slots=True)
+class _Lesson:
+    memory: Memory
+    effect: Effect
+    news: float
 
 
 def perceive(turn: Turn, message: Perceive) -> None:
@@ -38,9 +48,12 @@ def perceive(turn: Turn, message: Perceive) -> None:
         hear_response(turn, visit.player, account.text or "")
         if turn.spec.traits.forgetful:
             lose_some(turn.memory, visit.player, lambda label: turn.draw("forget", event.id, label))
-    effect = _learn(turn, event, LIVED if lived else WITNESSED, visit)
+    lesson = _learn(turn, event, LIVED if lived else WITNESSED, count_repeat(turn, event), visit)
+    if other and lived:
+        ties.grow_close(turn, other, event.id)
+    gossip.retell(turn, event, lesson.memory, lesson.news)
     if message.ask:
-        answer(turn, event, message.ask, effect.code)
+        answer(turn, event, message.ask, lesson.effect.code)
     if turn.kind_of(event).effect == "death" and account.whom == turn.id:
         fall_silent(turn, event.id)
     leaving = turn.kind_of(event).effect == "farewell" or (event.reading and "farewell" in event.reading.acts)
@@ -48,28 +61,47 @@ def perceive(turn: Turn, message: Perceive) -> None:
         close_visit(turn, visit.player)
 
 
+def meet(turn: Turn, meeting: Event) -> None:
+    """Those who part on good terms have swapped news."""
+    perceive(turn, Perceive(meeting))
+    took_part = turn.id in (meeting.account.who, meeting.account.whom)
+    if took_part and not turn.kind_of(meeting).harmful and (other := other_party(turn, meeting)):
+        gossip.tell_in_person(turn, other.id, meeting.id)
+    if turn.head.next_outing is None:
+        meetings.plan(turn)
+
+
 def hear(turn: Turn, message: Hear) -> None:
-    source = gossip.as_believed(turn, message.source)
-    if turn.records.get(Verdict, message.story.id) or turn.memory.of_event(message.story.id):
-        gossip.corroborate(turn, message.story, source)
-    else:
-        _learn(turn, message.story, source, None)
+    story, source = message.story, hearsay.as_believed(turn, message.source)
+    if known := turn.memory.of_event(story.id):
+        _hear_again(turn, known, story, source)
+    elif turn.records.get(Verdict, story.id) is None:
+        lesson = _learn(turn, story, source, count_repeat(turn, story))
+        gossip.retell(turn, story, lesson.memory, lesson.news)
 
 
-def _learn(turn: Turn, event: Event, source: Source, visit: Visit | None) -> Effect:
-    repeats = count_repeat(turn, event)
+def _hear_again(turn: Turn, known: Memory, story: Event, source: Source) -> None:
+    judged = known.hearing or turn.records.get(Verdict, story.id) or story
+    if (dispute := disputes.weigh(turn, known, judged.intensity, story, source)) is None:
+        return
+    lesson = _learn(turn, story, disputes.give_up(turn, known, dispute, source), Repeats())
+    memory = disputes.note_change(turn, known, lesson.memory, dispute)
+    if dispute.is_settled:
+        gossip.retell(turn, story, memory, lesson.news)
+
+
+def _learn(turn: Turn, event: Event, source: Source, repeats: Repeats, visit: Visit | None = None) -> _Lesson:
     effect = effect_of(turn, event, source, repeats.identical if event.reading else repeats.alike)
     if not promises.take_in(turn, event):
         effect = NO_EFFECT
     appraisal = appraise(turn, event, source, repeats, effect)
-    memory = pledges.take_in(turn, event, memory_of(turn, event, source, appraisal))
+    memory = pledges.take_in(turn, event, memory_of(turn, event, source, appraisal, effect))
     admit(turn.memory, memory, visit)
     keep_evidence(turn, event, memory)
     learning.learn_facts(turn, event, source)
     learning.mark_earlier(turn, event)
-    mood.stir(turn, memory)
+    mood.stir(turn, memory, appraisal.closeness)
     apply_effect(turn, event, effect, source, remembered=memory.tier == "long_term")
     accept_apology(turn, event)
     wants.take_in(turn, event, source)
-    gossip.retell(turn, event, source, appraisal.news)
-    return effect
+    return _Lesson(memory, effect, appraisal.news)

@@ -87,7 +87,7 @@ def judge_afresh(npc: Npc, lines: Iterable[Reread]) -> list[Rederived]:
         event, held = line.event, npc.memory.held(npc.memory.id_for(line.event.id))
         if held and held.account == event.account and not held.locked:
             appraisal = appraise(npc, event, held.source, Repeats(identical=line.said_before), NO_EFFECT)
-            fresh = memory_of(npc, event, held.source, appraisal)
+            fresh = memory_of(npc, event, held.source, appraisal, NO_EFFECT)
             lived = replace(fresh.hold, since=held.hold.since, mentions=held.hold.mentions)
             fresh = replace(fresh, hold=lived, status=held.status, corrected=held.corrected)
             judged.append(Rederived(line, fresh, held.tier == "long_term"))

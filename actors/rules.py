@@ -38,6 +38,10 @@ class BondRules(Model):
     """What hearing of a deed counts against seeing it, at full confidence."""
     faction_share: Unit = 0.5
     """Share of a wrong that is held against the wrongdoer's faction too."""
+    prejudice: Unit = 0.5
+    """Share of the NPC's opinion of a faction that a stranger from it starts with."""
+    fellowship: Unit = 0.3
+    """How much it cares for one of its own faction, as if by a tie of this closeness."""
     tie_drift: Unit = 0.005
     """Closeness that a tie gains or loses with each point of affection."""
     hurt_half_life: Period = 3 * DAY
@@ -107,16 +111,49 @@ class SocietyRules(Model):
     """Confidence that survives one retelling by a trusted teller."""
     distrust: Unit = 0.4
     """Share of that which is lost when the teller is not trusted at all."""
+    echo: Unit = 0.5
+    """What a second telling adds when it goes back to the same witness, against another witness's."""
+    contradiction: Unit = 0.5
+    """Confidence that a rival story of the same standing takes away, at its own full confidence."""
     most_hops: Count = 4
     """Tellers that a story passes through at most."""
     daily_tellings: Count = 30
     """Tellings that one NPC starts in a day at most."""
+    news_lasts: Duration = 7 * DAY
+    """How long after an event it is still told at a meeting."""
     indiscreet_below: Unit = 0.3
     """Discretion below which an NPC passes on what was confided."""
     confidant_closeness: Unit = 0.8
     """Closeness of the ties that it passes that on to."""
     share_speech: bool = False
     """Whether one player's open speech may reach another player."""
+    partial_from: Unit = 0.5
+    """Liking or dislike, out of 1, from which a dishonest NPC shades stories about someone."""
+    shading: Unit = 0.3
+    """Intensity that exaggerating adds to a deed, and playing it down takes away."""
+    lie_trust: Change = -15
+    """What being caught in a lie does to trust."""
+    lie_affection: Change = -5
+    """What it does to affection."""
+    repute_from: Unit = 0.35
+    """Newsworthiness, times confidence, from which a deed to another is brought up and decides requests."""
+    tie_affection: Points = 40
+    """Affection from which another NPC becomes a tie."""
+    tie_familiarity: Points = 15
+    """Familiarity from which one does, if they are on good terms."""
+    new_tie: Unit = 0.2
+    """The least closeness of such a tie."""
+
+
+class MeetingRules(Model):
+    chance: Unit = 0.7
+    """Chance each day that an NPC of usual sociability seeks company. At 0 it never does."""
+    help: Unit = 0.12
+    """Chance that it then helps a stranger; up to twice that for a friend."""
+    quarrel: Unit = 0.08
+    """Chance that it quarrels with a stranger; less with a friend, and more when it is low or wronged."""
+    making_up: Unit = 0.8
+    """Chance that it apologises to the closest friend for a quarrel that it began."""
 
 
 class MoodRules(Model):
@@ -210,6 +247,7 @@ class Rules(MemoryRules):
     talk: TalkRules = TalkRules()
     absence: AbsenceRules = AbsenceRules()
     society: SocietyRules = SocietyRules()
+    meetings: MeetingRules = MeetingRules()
     mood: MoodRules = MoodRules()
     reply: ReplyRules = ReplyRules()
     initiative: InitiativeRules = InitiativeRules()

@@ -19,6 +19,11 @@ def busy_with(spec: NpcSpec, calendar: Calendar, moment: int) -> Slot | None:
     return next((slot for slot in _slots_at(spec, calendar, moment) if slot.busy), None)
 
 
+def outings(spec: NpcSpec) -> list[Slot]:
+    """The parts of its day in which it could meet someone."""
+    return [slot for slot in spec.schedule if not slot.busy and (slot.place or spec.place)]
+
+
 def free_at(spec: NpcSpec, calendar: Calendar, moment: int) -> int:
     """Even an NPC that is busy around the clock answers within a day."""
     latest = moment + DAY

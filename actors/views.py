@@ -11,6 +11,7 @@ from townsfolk.memory.facts import Value
 from townsfolk.memory.model import Clarity, Mode, Privacy, Reason, Scores, Source, Status, Tier
 from townsfolk.memory.units import Model
 
+Shading = Literal["shifted_blame", "took_credit", "exaggerated", "played_down"]
 PromiseStatus = Literal["open", "kept", "broken", "released", "excused"]
 
 
@@ -226,6 +227,25 @@ class PromiseOutput(FeedItem):
     reason: Reason | None = None
 
 
+class TieOutput(FeedItem):
+    """The NPC has formed a new tie."""
+
+    type: Literal["tie"] = "tie"
+    to: str
+    closeness: float
+    reason: Reason
+
+
+class MeetingOutput(FeedItem):
+    """The NPC sought out another, with no word from the game."""
+
+    type: Literal["meeting"] = "meeting"
+    event: str
+    kind: str
+    other: str
+    place: str | None
+
+
 class LoadOutput(FeedItem):
     """A save was loaded: what the feed said before this may no longer have happened."""
 
@@ -235,6 +255,13 @@ class LoadOutput(FeedItem):
 
 
 Output = Annotated[
-    ReplyOutput | MessageOutput | BondOutput | WantOutput | PromiseOutput | LoadOutput,
+    ReplyOutput
+    | MessageOutput
+    | BondOutput
+    | WantOutput
+    | PromiseOutput
+    | TieOutput
+    | MeetingOutput
+    | LoadOutput,
     Field(discriminator="type"),
 ]

@@ -12,6 +12,10 @@ from townsfolk.memory.units import DAY, clamp, fingerprint, halved
 _BY_STEPS: tuple[Clarity, ...] = ("trace", "fuzzy", "clear")
 
 
+def memory_id(seed: int, owner: str, *origin: object) -> str:
+    return "m-" + fingerprint(seed, owner, *origin)
+
+
 @dataclass(slots=True)
 class Keeper:
     owner: str
@@ -23,7 +27,7 @@ class Keeper:
     _anchors: dict[str, list[Memory]] = field(default_factory=dict)
 
     def id_for(self, *origin: object) -> str:
-        return "m-" + fingerprint(self.seed, self.owner, *origin)
+        return memory_id(self.seed, self.owner, *origin)
 
     def of_event(self, event: str) -> Memory | None:
         return self.records.get(Memory, self.id_for(event))

@@ -14,6 +14,7 @@ How = Literal["lived", "witnessed", "heard", "given"]
 PartyType = Literal["npc", "player", "entity"]
 WeightClass = Literal["chatter", "cooperation", "conflict", "life", "promise", "betrayal", "rescue"]
 Status = Literal["active", "open", "kept", "broken", "released", "excused", "mended", "repaid", "superseded"]
+Chain = tuple[str, ...]
 
 SPEECH = "say"
 SUMMARY = "summary"
@@ -89,6 +90,22 @@ class Source:
     chain: tuple[str, ...] = ()
     """The tellers, first to last."""
     confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Hearing:
+    """What there is to know of hearsay beside its source."""
+
+    at: int
+    """When it was first heard."""
+    intensity: float
+    trust: float = 0.0
+    affection: float = 0.0
+    """What it did to the bond with the actor, which is undone if the story proves false."""
+    also_from: tuple[Chain, ...] = ()
+    disputed: bool = False
+    shaded_by: tuple[str, ...] = ()
+    """Those who lied on the way. This is for designers: no rule reads it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,6 +188,7 @@ class Memory(Record):
     locked: bool = False
     corrected: bool = False
     digest: Digest | None = None
+    hearing: Hearing | None = None
     fold_at: int | None = None
     reasons: tuple[Reason, ...] = ()
 
@@ -254,6 +272,7 @@ class Verdict(Record):
     kept: bool
     expires_at: int
     reasons: tuple[Reason, ...] = ()
+    hearing: Hearing | None = None
     forgotten: bool = False
     """Whether its memory was removed on purpose, by a designer or by a forgetful NPC."""
 

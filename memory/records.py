@@ -92,6 +92,7 @@ class Records:
         self._archive = archive
         self._cache_size = cache_size
         self._cache: dict[Address, Record | None] = {}
+        self._whole: dict[type[Record], dict[str, Record | None]] = {}
         self._draft: dict[Address, Record | None] = dict(pending or {})
         self._pending: dict[type[Record], dict[str, Record | None]] = {}
         self._pending_about: dict[Address, set[str]] = {}
@@ -105,6 +106,8 @@ class Records:
             return cast("R | None", pending[key])
         if address in self._cache:
             return cast("R | None", self._cache[address])
+        if kind in self._whole:
+            return cast("R | None", self._whole[kind].get(key))
         record = self._archive.get(kind, key) if self._archive else None
         self._remember(address, record)
         return record
@@ -121,6 +124,14 @@ class Records:
             if (key := record.filing().key) not in pending and key not in drafted:
                 found.append(record)
         return sorted(found, key=position)
+
+    def every(self, kind: type[R]) -> list[R]:
+        """In no particular order. For a small shelf that is often read whole, which then stays at hand."""
+        if kind not in self._whole:
+            stored = self._archive.find(kind, EVERYTHING) if self._archive else ()
+            self._whole[kind] = {record.filing().key: record for record in stored}
+        current = self._whole[kind] | self._pending.get(kind, {}) | self._drafted(kind)
+        return cast("list[R]", [record for record in current.values() if record])
 
     def earliest_due(self, kind: type[Record], limit: int = 1) -> list[int]:
         unstored = self._pending.get(kind, {}) | self._drafted(kind)
@@ -150,6 +161,7 @@ class Records:
         """Go back to what is stored or pending."""
         self._draft = {}
         self._cache.clear()
+        self._whole.clear()
 
     def pending(self) -> Changes:
         return {(kind, key): record for kind, rows in self._pending.items() for key, record in rows.items()}
@@ -160,6 +172,8 @@ class Records:
     def stored(self) -> None:
         for address, record in self.pending().items():
             self._remember(address, record)
+        for kind, whole in self._whole.items():
+            whole |= self._pending.get(kind, {})
         self._pending, self._pending_about = {}, {}
 
     def _drafted(self, kind: type[Record]) -> dict[str, Record | None]:

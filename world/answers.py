@@ -53,9 +53,17 @@ class Count(Model):
     count: int
 
 
+class TieCounts(Model):
+    added: int
+    changed: int
+    kept: int
+    """Those that were there already, and stay as they were."""
+
+
 class PlayerView(Model):
     id: str
     name: str
+    faction: str | None
     minor: bool
     memory_mode: Mode | None
 

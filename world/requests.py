@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, StrictBool, Tag, model_validator
 
-from townsfolk.actors.definition import NpcSpec, RuleOverrides
+from townsfolk.actors.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.fields import Id, Language, Name, Text
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.rules import Points, TimeLabels, Tokens
@@ -104,10 +104,27 @@ class NpcBatch(Write):
     npcs: Annotated[tuple[NamedNpc, ...], Field(max_length=LARGEST_BATCH)]
 
 
+class PutTie(TieSpec, Write):
+    pass
+
+
+class NamedTie(TieSpec):
+    npc: Id
+    """Who holds the tie."""
+    to: Id
+
+
+class TieBatch(Write):
+    ties: Annotated[tuple[NamedTie, ...], Field(max_length=LARGEST_BATCH)]
+    replace: StrictBool = False
+    """Whether ties that are there already change too, whatever life has made of them."""
+
+
 class PlayerSpec(Write):
     """What is left out stays as it is."""
 
     name: Name | None = None
+    faction: Name | None = None
     minor: StrictBool | None = None
     memory_mode: Mode | None = None
     """Beats the world's. Null goes back to the world's."""

@@ -12,6 +12,7 @@ import trio
 from townsfolk.actors.speech.reader import read
 from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
 from townsfolk.world.answers import Health, Page, Readings, WorldView
+from townsfolk.world.collector import collecting_seldom
 from townsfolk.world.engine.search.embedding import Embedding
 from townsfolk.world.engine.search.models import Models
 from townsfolk.world.engine.setup import first_setup
@@ -152,6 +153,7 @@ async def open_town(
                 return handed[name]
             return stack.enter_context(closing(SentenceEmbedder(name, settings.embedder_threads)))
 
+        stack.enter_context(collecting_seldom())
         database = stack.enter_context(open_database(settings))
         voice = None
         if settings.voice_url:

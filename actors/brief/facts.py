@@ -27,13 +27,13 @@ def fact_items(
 
     def bears(fact: Fact) -> bool:
         if fact.key == ALIVE and fact.latest.value is not True:
-            return fact.about in involved or has_phrase(talk, npc.teller.names(fact.about) or fact.about)
+            return fact.about in involved or has_phrase(talk, npc.name_of(fact.about))
         if fact.latest.source.how == "heard" or (fact.key == PLACE and not asks_for("where", talk)):
             return False
         if fact.key.startswith(HOLDS):
             return not words.isdisjoint(terms(_subject(fact)))
         if fact.about != player:
-            return has_phrase(talk, npc.teller.names(fact.about) or fact.about)
+            return has_phrase(talk, npc.name_of(fact.about))
         if fact.key == NAME or (fact.key.startswith(LIKES) and asks_for("my_likes", talk)):
             return True
         return not words.isdisjoint(terms(f"{_subject(fact)} {_worded(npc, fact, '')}"))
@@ -41,7 +41,7 @@ def fact_items(
     bearing = [fact for fact in npc.records.find(Fact) if bears(fact) and _may_hear(npc, fact, player, mode)]
     found: list[Item] = []
     for fact in sorted(bearing, key=lambda fact: (fact.key != NAME, -fact.latest.at, -fact.latest.turn)):
-        text = _worded(npc, fact, npc.teller.names(fact.about) or fact.about)
+        text = _worded(npc, fact, npc.name_of(fact.about))
         source = npc.memory.held(npc.memory.id_for(fact.latest.event)) if fact.latest.event else None
         if (
             len(found) == MOST_FACTS

@@ -51,7 +51,7 @@ def latest_line(npc: Npc, player: str, before: str | None = None) -> str | None:
 
 def gather(npc: Npc, occasion: Occasion) -> Contents:
     player, rules = occasion.player, npc.rules.brief
-    name = npc.teller.names(player) or player
+    name = npc.name_of(player)
     cue = occasion.text or latest_line(npc, player, occasion.before) or ""
     items = Items(npc, player, occasion.mode, occasion.time_labels, cue)
     exchanges = conversation(npc, player, occasion.before)

@@ -9,6 +9,7 @@ from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.promises import Promise
 from townsfolk.actors.rules import TimeLabels
+from townsfolk.actors.society.hearsay import SURE_FROM
 from townsfolk.actors.voice.rapport import rapport_with
 from townsfolk.actors.wording.memories import dated, time_ago, told
 from townsfolk.actors.wording.phrases import counted, phrase
@@ -18,8 +19,6 @@ from townsfolk.memory.telling import Candidate, Told, select
 from townsfolk.memory.units import DAY
 
 CAUSES_TOLD = 3
-SURE_FROM = 0.6
-"""Confidence below which hearsay is marked as doubtful."""
 
 _CONTROL_TOKEN = re.compile(r"<(?=[|｜/]|[a-z_]+>)|\[(?=/?(?:INST|SYS))")
 

@@ -6,8 +6,8 @@ from townsfolk.actors.bonds import bond_now, days_away, has_grudge
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.npc import Npc
-from townsfolk.actors.relations import Tie
 from townsfolk.actors.schedule import place_at
+from townsfolk.actors.society.relations import closest_first
 from townsfolk.actors.wants import story_of
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.search.words import has_phrase
@@ -65,9 +65,7 @@ def relationship(npc: Npc, player: str, player_name: str) -> Iterator[str]:
 
 def relations(npc: Npc, talk: str, involved: Collection[str]) -> Iterator[str]:
     rules, names = npc.rules.brief, npc.teller.names
-    ties = sorted(
-        (tie for tie in npc.records.find(Tie) if names(tie.to)), key=lambda tie: (-tie.closeness, tie.to)
-    )
+    ties = [tie for tie in closest_first(npc) if names(tie.to)]
     rest = ties[rules.closest_relations :]
     named = [
         tie for tie in rest if has_phrase(talk, names(tie.to) or "") or has_phrase(talk, tie.label or "")

@@ -40,7 +40,7 @@ def write_first(turn: Turn, message: WriteFirst) -> None:
     if any(promise.pledge == "return" for promise in promised):
         return
     turn.records.put(replace(dealings, wrote_first=(*lately, turn.now)))
-    player = Party(message.player, turn.teller.names(message.player) or message.player, "player")
+    player = Party(message.player, turn.name_of(message.player), "player")
     composition, message_id = (
         compose(turn, player, (), None),
         "w-" + fingerprint(turn.id, player.id, turn.now),

@@ -47,9 +47,7 @@ class Moment:
             Memory, Query(subject=self.bond.toward, tags=("session", "recent", "long_term"))
         )
         unmended = (memory for memory in reversed(held) if memory.status != "mended")
-        return next(
-            (memory for memory in unmended if when.remembers.matches(memory.event, memory.account)), None
-        )
+        return next((memory for memory in unmended if when.remembers.fits(memory)), None)
 
 
 def with_action(moment: Moment, decision: Decision) -> tuple[Decision, str | None]:

@@ -9,6 +9,7 @@ from townsfolk.actors.conversation.subjects import touched_by
 from townsfolk.actors.definition import Secret
 from townsfolk.actors.messages import Cue
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.society.repute import telling_deeds
 from townsfolk.actors.speech.cues import asks_for, holds, substance
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.wants import wants_now
@@ -185,7 +186,7 @@ class _Deliberation:
         if "request" in reading.acts and holds("too_much", normalise(self.heard.text)):
             return Decision("refuse", "request_refused", self.npc.reason("too_much", self.heard.event))
         if "request" in reading.acts:
-            return self._steered_by_memory() or self._on_request()
+            return self._steered_by_memory() or self._steered_by_repute() or self._on_request()
         if "disagreement" in reading.acts or (
             "discouragement" in reading.acts and "dodge" not in reading.acts
         ):
@@ -231,6 +232,19 @@ class _Deliberation:
                 if not self._is_cold:
                     return Decision("agree", "request_granted", npc.reason("owed", memory.event, what=what))
         return None
+
+    def _steered_by_repute(self) -> Decision | None:
+        """What the player did to others decides, as long as the NPC has no firm opinion of its own."""
+        npc, player = self.npc, self.bond.toward
+        if self.bond.trust >= npc.rules.reply.favour_trust:
+            return None
+        deeds = (each for each in telling_deeds(npc, player) if npc.may_tell(each.access, player))
+        if (deed := next(deeds, None)) is None or (deed.valence > 0 and self._is_cold):
+            return None
+        what = npc.teller.learned(without_details(deed.account), deed.source)
+        if deed.valence < 0:
+            return Decision("refuse", "request_refused", npc.reason("ill_repute", deed.event, what=what))
+        return Decision("agree", "request_granted", npc.reason("good_repute", deed.event, what=what))
 
     @property
     def _gives_reason(self) -> bool:

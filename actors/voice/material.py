@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from townsfolk.actors.conversation.stance import Heard
 from townsfolk.actors.npc import Npc
-from townsfolk.actors.relations import Tie
+from townsfolk.actors.society.relations import Tie
+from townsfolk.actors.society.repute import telling_deeds
 from townsfolk.actors.speech.cues import asks_directly, asks_for, is_question, is_request_to_tell
 from townsfolk.actors.voice.rapport import Rapport
 from townsfolk.memory.facts import LIKES, NAME, Fact, fact_about
@@ -25,6 +26,11 @@ class Option:
     """Names the lines that tell it, when it is clear."""
     score: float = 0.0
     asked: bool = False
+
+
+def as_repute(memory: Memory) -> Option:
+    how = "heard" if memory.source.how == "heard" else "saw"
+    return Option(memory, f"{how}_{'well' if memory.valence > 0 else 'ill'}")
 
 
 class Material:
@@ -71,6 +77,42 @@ class Material:
                 and (situation := self._occasion_for(memory))
             ):
                 yield Option(memory, situation)
+
+    def repute(self) -> list[Option]:
+        """What the player did to others. Hearsay is put to them once."""
+        deeds = telling_deeds(self._npc, self._player)
+        return [as_repute(each) for each in deeds if each.id not in self._last_told and self._may_tell(each)]
+
+    def heard_of_player(self) -> list[Option]:
+        heard = (each for each in self._npc.memory.anchors(self._player) if each.source.how == "heard")
+        theirs = (each for each in heard if each.account.who == self._player and self._may_tell(each))
+        return [Option(memory, "noted", asked=True) for memory in theirs]
+
+    def grounds(self, event: str | None) -> list[Option]:
+        """The deed to another that a request was decided by."""
+        memory = self._npc.memory.of_event(event) if event else None
+        if memory is None or memory.source.how == "lived" or not self._may_tell(memory):
+            return []
+        return [as_repute(memory)] if memory.valence and memory.account.who == self._player else []
+
+    def own_life(self, *, asked: bool) -> list[Option]:
+        """Its own doings with other NPCs of late. Unasked, a mere chat is not worth a mention."""
+        npc = self._npc
+        lived = [
+            memory
+            for memory in npc.records.find(Memory, Query(since=npc.now - npc.rules.tiers.routine_lasts))
+            if memory.source.how == "lived"
+            and memory.about
+            and memory.about.type == "npc"
+            and memory.account.kind != SPEECH
+            and self._may_tell(memory)
+            and not (memory.account.who == npc.id and memory.valence < 0 and not self._takes_two(memory))
+            and (
+                asked or (memory.importance >= npc.rules.tiers.filler_importance and self._is_unsaid(memory))
+            )
+        ]
+        lived.sort(key=lambda memory: (not self._is_unsaid(memory), -memory.importance, -memory.at))
+        return [Option(memory, "own_life" if asked else "on_my_mind") for memory in lived]
 
     def grievances(self) -> list[Option]:
         """Old wrongs of the player's that touch a fear, mended or not. An object is the detail to tell."""
@@ -160,6 +202,10 @@ class Material:
             return False
         return not memory.digest and self._npc.may_tell(memory.access, self._player)
 
+    def _takes_two(self, memory: Memory) -> bool:
+        kind = self._npc.rules.kinds.get(memory.account.kind)
+        return kind is not None and kind.mutual
+
     def _is_old(self, memory: Memory) -> bool:
         return self._npc.now - memory.at >= self._npc.memory.player_time(
             self._npc.rules.reply.grievance_after
@@ -177,6 +223,8 @@ class Material:
     def _occasion_for(self, memory: Memory) -> str | None:
         if memory.account.who != self._player:
             return "own_promise" if memory.status == "open" else None
+        if memory.source.how == "heard":
+            return None
         if memory.status == "open":
             # One made in speech is asked about when it falls due.
             return None if memory.has_line else "promise_open"

@@ -7,8 +7,8 @@ from townsfolk.actors.bonds import hurt_by
 from townsfolk.actors.conversation.stance import Heard
 from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.promises import Promise
-from townsfolk.actors.relations import Tie
 from townsfolk.actors.schedule import activity_at, place_at
+from townsfolk.actors.society.relations import Tie
 from townsfolk.actors.speech.cues import asks_for
 from townsfolk.actors.voice.bubbles import sentences_of
 from townsfolk.actors.voice.material import Option
@@ -116,6 +116,16 @@ def _news(speaker: Speaker, line: Heard) -> None:
         speaker.say("no_news")
 
 
+def _lately(speaker: Speaker, line: Heard) -> None:
+    if speaker.tone == "cold" or not speaker.tell_one(speaker.material.own_life(asked=True)):
+        speaker.say("nothing_lately")
+
+
+def _repute(speaker: Speaker, line: Heard) -> None:
+    if not speaker.tell_one(speaker.material.heard_of_player()):
+        speaker.say("no_repute")
+
+
 def _family(speaker: Speaker, line: Heard) -> None:
     labelled = [tie for tie in speaker.turn.records.find(Tie) if tie.label and speaker.teller.names(tie.to)]
     asked = [tie for tie in labelled if has_phrase(line.text, tie.label or "")]
@@ -156,7 +166,9 @@ _ABOUT_ITSELF: dict[str, Callable[[Speaker, Heard], None]] = {
     "wants": _wants,
     "fears": _nothing_to_hide,
     "secrets": _nothing_to_hide,
+    "lately": _lately,
     "doing": _doing,
+    "repute": _repute,
     "news": _news,
     "family": _family,
     "regard": _regard,

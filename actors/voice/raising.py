@@ -41,7 +41,14 @@ def raise_something(speaker: Speaker, *, fits: bool, is_meeting: bool) -> bool:
         return True
     if agenda.rest:
         turn.records.put(replace(agenda, rest=agenda.rest - 1))
-    return is_free and is_meeting and speaker.tell_one(speaker.material.anchors())
+    if not (is_free and is_meeting):
+        return False
+    material, has_a_life = speaker.material, turn.spec.schedule or turn.spec.place
+    return (
+        speaker.tell_one(material.anchors())
+        or speaker.tell_one(material.repute())
+        or bool(has_a_life and speaker.tone != "cold" and speaker.tell_one(material.own_life(asked=False)))
+    )
 
 
 def _grievance(speaker: Speaker) -> bool:

@@ -59,6 +59,8 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
         pressed = f"pressed.{situation}"
         is_pressed = (again or line.judged == "probed") and speaker.picker.has(pressed)
         speaker.say(pressed if is_pressed else situation, subject=decision.subject)
+        if situation in ("request_refused", "request_granted") and not again:
+            speaker.tell_one(speaker.material.grounds(decision.reason.event))
     return (situation in ("thanks", "apology", "praise") and _with_farewell(speaker, line)) or situation
 
 

@@ -11,6 +11,7 @@ from townsfolk.actors.conversation.stance import Heard, manner_for, tone_toward
 from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Turn
 from townsfolk.actors.recollection import hit
+from townsfolk.actors.society.hearsay import SURE_FROM
 from townsfolk.actors.views import Telling
 from townsfolk.actors.voice.composition import Composition
 from townsfolk.actors.voice.lines import LinePicker
@@ -105,6 +106,8 @@ class Speaker:
                 account = replace(account, target=None)
             what, detail = teller.learned(account, memory.source), account.object or account.place
             self.say(f"memory.{situation}", what=what, when=when, detail=detail)
+            if memory.source.confidence < SURE_FROM and option.situation in ("asked", "news", "noted"):
+                self.say("only_talk")
         elif told.clarity == "fuzzy":
             self.say("memory.fuzzy", what=topic_of(teller, memory, colour_of(turn), cue))
         else:

@@ -55,13 +55,14 @@ class Teller:
 
     def learned(self, account: Account, source: Source) -> str:
         """A clause that marks hearsay as hearsay."""
-        return self.as_told(self.clause(account), source)
+        return self.as_told(self.clause(account), source, account)
 
-    def as_told(self, clause: str, source: Source) -> str:
+    def as_told(self, clause: str, source: Source, account: Account | None = None) -> str:
         if not source.chain:
             return clause
         teller = source.chain[-1]
-        return phrase(self.language, "account.heard", teller=self.names(teller) or teller, what=clause)
+        form = "heard_from_party" if account and teller in (account.who, account.whom) else "heard"
+        return phrase(self.language, f"account.{form}", teller=self.names(teller) or teller, what=clause)
 
     def clause(self, account: Account) -> str:
         """The game's own text is used when it names everything; else it is added to the kind's wording."""

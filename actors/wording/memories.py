@@ -58,7 +58,7 @@ def topic_of(teller: Teller, memory: Memory, colour: str | None = None, cue: str
         clause = phrase(teller.language, "memory.topic", what=clause, topic=topic)
     if colour:
         clause = phrase(teller.language, f"memory.{colour}", what=clause)
-    return teller.as_told(clause, memory.source)
+    return teller.as_told(clause, memory.source, memory.account)
 
 
 def _topic_word(text: str, cue: str) -> str | None:

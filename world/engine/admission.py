@@ -1,13 +1,13 @@
 """Checking a request's events against the world, all or none, before anything changes."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from townsfolk.actors.kinds import Kind, blanks
 from townsfolk.actors.messages import Claim, Event
 from townsfolk.actors.schedule import place_at
 from townsfolk.actors.wording.accounts import gist_of
 from townsfolk.memory.model import SPEECH, Access, Account
-from townsfolk.memory.records import Query
 from townsfolk.world.engine.clock import jump_fault
 from townsfolk.world.engine.state import Listing, Member, event_as_sent, event_input
 from townsfolk.world.engine.step import Step
@@ -45,7 +45,6 @@ class _Admission:
         self._number = step.events
         self._members: dict[str, Member] = {}
         self._seen: dict[str, EventSpec] = {}
-        self._groups: dict[tuple[str, str], list[str]] = {}
         self._faults: list[Fault] = []
         self._conflicts: list[Fault] = []
         self._position = 0
@@ -200,12 +199,12 @@ class _Admission:
         if audience is None:
             return []
         if audience == EVERYONE:
-            return self._group(EVERYONE, EVERYONE)
+            return self._everyone
         place, faction = (
             (audience, audience) if isinstance(audience, str) else (audience.place, audience.faction)
         )
-        frequenters = self._group("place", place) if place else []
-        members = self._group("faction", faction) if faction else []
+        frequenters = self._roster.listed("place", place) if place else []
+        members = self._roster.listed("faction", faction) if faction else []
         if frequenters and members:
             self._fault(
                 "audience",
@@ -221,14 +220,9 @@ class _Admission:
             npc for npc in frequenters if place_at(self._roster.profile(npc).spec, calendar, at) == place
         ]
 
-    def _group(self, type: str, name: str) -> list[str]:
-        if (type, name) not in self._groups:
-            if type == EVERYONE:
-                self._groups[type, name] = self._roster.npc_ids()
-            else:
-                listings = self._step.records.find(Listing, Query(subject=name, tags=(type,)))
-                self._groups[type, name] = [listing.npc for listing in listings]
-        return self._groups[type, name]
+    @cached_property
+    def _everyone(self) -> list[str]:
+        return self._roster.npc_ids()
 
     def _sides_of_promise(self, spec: EventSpec, kind: Kind) -> tuple[Member | None, Member | None]:
         """Whoever made a promise keeps it; whoever got it releases or excuses."""

@@ -1,5 +1,6 @@
 """Defining NPCs, players and entities, and setting a bond."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import orjson
@@ -7,8 +8,9 @@ from pydantic import ValidationError
 
 from townsfolk.actors.bonds import bond_view
 from townsfolk.actors.definition import NpcSpec, RuleOverrides
-from townsfolk.actors.messages import AddTies, SetBond, SettleAbsence
+from townsfolk.actors.messages import AddTies, PlanOuting, SetBond, SettleAbsence
 from townsfolk.actors.rules import Rules
+from townsfolk.actors.schedule import outings
 from townsfolk.actors.views import BondView
 from townsfolk.memory.model import PartyType
 from townsfolk.world.engine.roster import Roster, rules_with
@@ -87,6 +89,13 @@ async def define(step: Step, specs: dict[str, NpcSpec]) -> None:
     for npc, spec in specs.items():
         if spec.ties:
             await step.post(npc, AddTies(spec.ties))
+    await plan_outings(step, specs)
+
+
+async def plan_outings(step: Step, npcs: Iterable[str]) -> None:
+    for npc in npcs:
+        if step.roster.is_living_npc(npc) and outings(step.roster.profile(npc).spec):
+            await step.post(npc, PlanOuting())
 
 
 async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Member:

@@ -12,7 +12,7 @@ from townsfolk.actors.definition import TieSpec
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.promises import Promise, promise_view
 from townsfolk.actors.recollection import fact_view, memory_detail, memory_view
-from townsfolk.actors.relations import Tie
+from townsfolk.actors.society.relations import Tie
 from townsfolk.actors.views import FactView, MemoryDetail, MemoryView, PromiseView
 from townsfolk.memory.facts import Fact
 from townsfolk.memory.lore import Lore
@@ -41,21 +41,28 @@ def page_of(
     wanted: Callable[[R], bool] | None = None,
 ) -> Page[V]:
     """Oldest first. A cursor is a position rather than a count, so changes between pages skip nothing."""
+    after = position_after(paging)
+    found = list(
+        islice(filter(wanted, snapshot.archive_of(owner).in_order(kind, query, after)), paging.limit + 1)
+    )
+    shown = found[: paging.limit]
+    cursor = cursor_at(position(shown[-1])) if len(found) > paging.limit else None
+    return Page(items=tuple(map(view, shown)), next=cursor)
+
+
+def cursor_at(place: Position) -> str:
+    return base64.urlsafe_b64encode(orjson.dumps(place)).decode().rstrip("=")
+
+
+def position_after(paging: Paging) -> Position | None:
     try:
-        after = (
+        return (
             _POSITION.validate_json(base64.urlsafe_b64decode(paging.after + "==")) if paging.after else None
         )
     except ValueError:
         raise Invalid(
             [Fault(("after",), "This is not a cursor. Pass the `next` of the previous page.")]
         ) from None
-    found = list(
-        islice(filter(wanted, snapshot.archive_of(owner).in_order(kind, query, after)), paging.limit + 1)
-    )
-    shown, cursor = found[: paging.limit], None
-    if len(found) > paging.limit:
-        cursor = base64.urlsafe_b64encode(orjson.dumps(position(shown[-1]))).decode().rstrip("=")
-    return Page(items=tuple(map(view, shown)), next=cursor)
 
 
 def world_view(snapshot: Snapshot) -> WorldView:
@@ -93,7 +100,13 @@ def member_of(snapshot: Snapshot, who: str, type: PartyType) -> Member:
 
 
 def player_view(member: Member) -> PlayerView:
-    return PlayerView(id=member.id, name=member.name, minor=member.minor, memory_mode=member.memory_mode)
+    return PlayerView(
+        id=member.id,
+        name=member.name,
+        faction=member.faction,
+        minor=member.minor,
+        memory_mode=member.memory_mode,
+    )
 
 
 def players(snapshot: Snapshot, paging: Paging) -> Page[PlayerView]:

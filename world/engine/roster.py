@@ -11,6 +11,7 @@ from townsfolk.actors.npc import Profile
 from townsfolk.actors.rules import DEFAULT_RULES, Rules
 from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.lore import WORLD_WIDE, Lore, scope
+from townsfolk.memory.model import Party
 from townsfolk.memory.records import Query, Records
 from townsfolk.world.engine.state import Definition, Listing, Member, Setup
 from townsfolk.world.errors import NotFound, suggestion
@@ -46,6 +47,8 @@ class Roster:
         self.rules = rules_with(setup.rules)
         self.calendar = Calendar(ZoneInfo(setup.timezone))
         self._profiles: dict[str, Profile] = {}
+        self._parties: dict[str, Party] = {}
+        self._listed: dict[tuple[str, str], list[str]] = {}
 
     @cached_property
     def _lore(self) -> dict[str | None, dict[str, Lore]]:
@@ -58,9 +61,18 @@ class Roster:
     def member(self, who: str) -> Member | None:
         return self.records.get(Member, who)
 
-    def name(self, who: str) -> str | None:
-        member = self.member(who)
-        return member.name if member else None
+    def party(self, who: str) -> Party | None:
+        if who not in self._parties:
+            if (member := self.member(who)) is None:
+                return None
+            if len(self._parties) >= PROFILES_AT_HAND:
+                self._parties.clear()
+            self._parties[who] = member.party
+        return self._parties[who]
+
+    def put_member(self, member: Member) -> None:
+        self.records.put(member)
+        self._parties.pop(member.id, None)
 
     def is_living_npc(self, who: str) -> bool:
         member = self.member(who)
@@ -68,6 +80,15 @@ class Roster:
 
     def npc_ids(self) -> list[str]:
         return [member.id for member in self.records.find(Member, Query(tags=("npc",)))]
+
+    def listed(self, type: str, name: str) -> list[str]:
+        """The NPCs of a faction, or those who are ever at a place."""
+        if (type, name) not in self._listed:
+            listings = self.records.find(Listing, Query(subject=name, tags=(type,)))
+            if not listings:
+                return []
+            self._listed[type, name] = [listing.npc for listing in listings]
+        return self._listed[type, name]
 
     def near(self, wrong: str, *types: str) -> str:
         """Suggests ids. The usual slip is to give a name where the id is wanted."""
@@ -99,8 +120,9 @@ class Roster:
         for listing in listings_of(npc, spec):
             self.records.put(listing)
         member = self.member(npc)
-        self.records.put(
+        self.put_member(
             Member(npc, "npc", spec.name, spec.faction, died_at=member.died_at if member else None)
         )
         self.records.put(Definition(npc, spec))
         self._profiles.pop(npc, None)
+        self._listed.clear()

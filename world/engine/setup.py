@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from townsfolk.actors.messages import SettleAbsence
 from townsfolk.memory.calendar import Calendar
 from townsfolk.world.answers import ClockView
-from townsfolk.world.engine.casting import absence_differs, checked_rules
+from townsfolk.world.engine.casting import absence_differs, checked_rules, plan_outings
 from townsfolk.world.engine.clock import Clock, jump_fault
 from townsfolk.world.engine.state import Definition, Input, Setup
 from townsfolk.world.engine.step import Step
@@ -40,7 +40,7 @@ async def configure(step: Step, spec: WorldSpec) -> None:
     after = _changed(before, spec)
     if after == before:
         return
-    if step.events:
+    if step.events or step.has_meetings:
         fixed = "This cannot change once the world has events. Leave it out, or create another world."
         faults = [
             Fault((name,), fixed)
@@ -59,10 +59,14 @@ async def configure(step: Step, spec: WorldSpec) -> None:
     if after.start != before.start:
         step.now = after.start
         step.clock = Clock(step.now, step.clock.rate)
+        step.timers.clear()
+    if any(getattr(before, name) != getattr(after, name) for name in _FIXED_BY_EVENTS):
+        await plan_outings(step, step.roster.npc_ids())
     step.journal("world", spec)
 
 
 async def change_setup(step: Step, setup: Setup) -> None:
+    stayed_in = not step.roster.rules.meetings.chance
     if setup.rules != step.roster.setup.rules:
         unsettled = [
             each.id
@@ -75,6 +79,8 @@ async def change_setup(step: Step, setup: Setup) -> None:
         for npc in unsettled:
             await step.post(npc, SettleAbsence())
     await step.put_given([setup])
+    if stayed_in and step.roster.rules.meetings.chance:
+        await plan_outings(step, step.roster.npc_ids())
 
 
 def clock_view(step: Step) -> ClockView:

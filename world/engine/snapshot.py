@@ -28,7 +28,7 @@ class Snapshot:
 
     def npc(self, npc: str) -> Npc:
         return Npc(
-            self.roster.profile(npc), Records(self.archive_of(npc)), self.progress.now, self.roster.name
+            self.roster.profile(npc), Records(self.archive_of(npc)), self.progress.now, self.roster.party
         )
 
 

@@ -40,6 +40,8 @@ class Progress(Record):
     inputs: int = 0
     events: int = 0
     """Counted apart from other inputs, so that memories do not depend on how the clock was moved."""
+    has_meetings: bool = False
+    """Whether NPCs have met, which makes memories as an event does."""
 
     def filing(self) -> Filing:
         return Filing("")

@@ -9,8 +9,8 @@ from typing import Any
 import trio
 
 from townsfolk.actors.mailbox import Letter
-from townsfolk.actors.messages import Hear, Message, Perceive
-from townsfolk.actors.npc import Npc
+from townsfolk.actors.messages import GoOut, Hear, Message, Met, Perceive
+from townsfolk.actors.npc import Npc, Timer
 from townsfolk.actors.views import MessageOutput, Output, ReplyOutput
 from townsfolk.actors.voice.direction import Direction
 from townsfolk.memory.lore import Lore
@@ -22,6 +22,7 @@ from townsfolk.memory.units import Model
 from townsfolk.world.engine.clock import Clock
 from townsfolk.world.engine.roster import Roster
 from townsfolk.world.engine.search.indexes import Indexes
+from townsfolk.world.engine.society.company import with_company
 from townsfolk.world.engine.state import Input, Member, Progress, SetAside, Setup, Unvoiced, progress_in
 from townsfolk.world.engine.supervisor import Supervisor
 from townsfolk.world.engine.timers import TimerQueue
@@ -50,11 +51,12 @@ class Step:
         self.records = Records(self._archive_of(WORLD), MEMBERS_AT_HAND)
         self.roster = Roster(self.records)
         self.timers = TimerQueue(self.records)
-        self.actors = Supervisor(nursery, settings, self._archive_of, lambda who: self.roster.name(who))
+        self.actors = Supervisor(nursery, settings, self._archive_of, lambda who: self.roster.party(who))
         self.indexes = Indexes(store, settings.most_indexed)
 
         self._stored = progress_in(self.records)
         self.now, self.inputs, self.events = self._stored.now, self._stored.inputs, self._stored.events
+        self.has_meetings = self._stored.has_meetings
         self.clock = Clock(self.now, self._stored.rate)
         counters = store.counters(store.instant)
         self.generation, self.feed = counters.generation, counters.feed
@@ -115,20 +117,30 @@ class Step:
         while (due := self.timers.next_due()) is not None and due <= target:
             self.now = due
             for timer in self.timers.take_next():
-                tellers = timer.message.source.chain[-1:] if isinstance(timer.message, Hear) else ()
-                if all(map(self.roster.is_living_npc, (timer.npc, *tellers))):
-                    await self.post(timer.npc, timer.message)
+                await self._deliver(timer)
             await self.drain()
             if in_slices and self._messages >= self._settings.slice_size:
                 await self.commit()
         self.now = target
 
+    async def _deliver(self, timer: Timer) -> None:
+        message = timer.message
+        tellers = message.source.chain[-1:] if isinstance(message, Hear) else ()
+        if not all(map(self.roster.is_living_npc, (timer.npc, *tellers))):
+            return
+        if isinstance(message, GoOut):
+            message = with_company(self.roster, timer.npc, message, self.now)
+        self.has_meetings |= isinstance(message, Met)
+        await self.post(timer.npc, message)
+
     async def put_member(self, member: Member) -> None:
-        """A new name must not reach an NPC that is still at an earlier message."""
-        if (earlier := self.roster.member(member.id)) and earlier.name != member.name:
+        """A new face or name must not reach an NPC that is still at an earlier message."""
+        earlier = self.roster.member(member.id)
+        if earlier is None or earlier.party != member.party:
             await self.drain()
+        if earlier and earlier.name != member.name:
             self.indexes.forget_all_naming(member.id)
-        self.records.put(member)
+        self.roster.put_member(member)
 
     async def put_given(self, put: Iterable[Setup | Lore] = (), drop: Iterable[Lore] = ()) -> None:
         """Change what every NPC's profile is made from."""
@@ -146,7 +158,7 @@ class Step:
         """An NPC as it is after all its mail so far, to check a request against or to answer one."""
         await self.drain()
         records = self.actors.touched.get(npc) or Records(self._archive_of(npc))
-        return Npc(self.roster.profile(npc), records, self.now, self.roster.name)
+        return Npc(self.roster.profile(npc), records, self.now, self.roster.party)
 
     async def instruct(self, npc: str, message: Message) -> Npc:
         """For a caller's direct change, which must not be acknowledged if the NPC failed on it."""
@@ -160,7 +172,7 @@ class Step:
 
     async def commit(self, *, even_if_empty: bool = False) -> None:
         await self.drain()
-        progress = Progress(self.now, self.clock.rate, self.inputs, self.events)
+        progress = Progress(self.now, self.clock.rate, self.inputs, self.events, self.has_meetings)
         if progress != self._stored:
             self.records.put(progress)
         self.records.keep()
@@ -195,7 +207,7 @@ class Step:
         message = letter.message
         event = (
             message.event
-            if isinstance(message, Perceive)
+            if isinstance(message, Perceive | Met)
             else message.story
             if isinstance(message, Hear)
             else None

@@ -8,19 +8,19 @@ import trio
 
 from townsfolk.actors.mailbox import Actor, Letter
 from townsfolk.actors.messages import Message
-from townsfolk.actors.npc import Names, Profile
+from townsfolk.actors.npc import Cast, Profile
 from townsfolk.memory.records import Archive, Records
 from townsfolk.world.settings import Settings
 
 
 class Supervisor:
     def __init__(
-        self, nursery: trio.Nursery, settings: Settings, archive_of: Callable[[str], Archive], names: Names
+        self, nursery: trio.Nursery, settings: Settings, archive_of: Callable[[str], Archive], cast: Cast
     ) -> None:
         self._nursery = nursery
         self._settings = settings
         self._archive_of = archive_of
-        self._names = names
+        self._cast = cast
         self._awake: OrderedDict[str, tuple[Actor, float]] = OrderedDict()
         """With the real time of their last mail, longest idle first."""
         self._letters: list[Letter] = []
@@ -72,7 +72,7 @@ class Supervisor:
             await self._wait_for_answers()
             self._put_away_oldest()
         records = self.touched.get(npc) or Records(self._archive_of(npc))
-        actor = Actor(records, self._names, self._settings.mailbox_size)
+        actor = Actor(records, self._cast, self._settings.mailbox_size)
         self._nursery.start_soon(actor.run, name=f"npc {npc}")
         return actor
 

@@ -25,6 +25,11 @@ class TimerQueue:
         if len(self._times) > OVERFULL:
             self._times, self._timers, self._horizon = [], {}, -inf
 
+    def clear(self) -> None:
+        for timer in self._records.find(Timer):
+            self._records.drop(timer)
+        self._times, self._timers = [], {}
+
     def next_due(self) -> int | None:
         if not self._times and self._horizon != inf:
             self._refill()

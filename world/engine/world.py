@@ -8,6 +8,7 @@ import trio
 
 from townsfolk.actors.bonds import bond_view
 from townsfolk.actors.brief.shape import Brief
+from townsfolk.actors.definition import TieSpec
 from townsfolk.actors.mind import mind_view
 from townsfolk.actors.rules import Rules
 from townsfolk.actors.views import BondView, FactView, MemoryDetail, MemoryView, MindView, PromiseView, Reply
@@ -31,6 +32,9 @@ from townsfolk.world.engine.search.recall import Recaller
 from townsfolk.world.engine.search.reindexing import Reindexing
 from townsfolk.world.engine.search.showing import recalled
 from townsfolk.world.engine.snapshot import Snapshot, look
+from townsfolk.world.engine.society.graph import Graph, graph_of
+from townsfolk.world.engine.society.trace import Trace, trace_of
+from townsfolk.world.engine.society.tying import put_ties
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.voice.voicing import Voicing
 from townsfolk.world.engine.writer import Writer
@@ -131,6 +135,23 @@ class World:
 
     async def npcs(self, paging: requests.Paging) -> answers.Page[answers.NpcView]:
         return await self._look(lambda snapshot: inspection.npcs(snapshot, paging))
+
+    async def put_ties(self, batch: requests.TieBatch) -> answers.TieCounts:
+        size = max(1, len(batch.ties))
+        return await self._writer.submit(lambda step: put_ties(step, batch), batch.generation, size)
+
+    async def put_tie(self, npc: str, to: str, spec: requests.PutTie) -> TieSpec:
+        self._writer.step.roster.profile(npc)
+        tie = requests.NamedTie(npc=npc, to=check_id(to), closeness=spec.closeness, label=spec.label)
+        with _as_one_item():
+            await self.put_ties(requests.TieBatch(ties=(tie,), replace=True, generation=spec.generation))
+        return TieSpec(closeness=tie.closeness, label=tie.label)
+
+    async def graph(self) -> Graph:
+        return await self._look(graph_of)
+
+    async def trace(self, event: str, paging: requests.Paging) -> Trace:
+        return await self._look(lambda snapshot: trace_of(snapshot, event, paging))
 
     async def put_player(self, player: str, spec: requests.PlayerSpec) -> answers.PlayerView:
         check_id(player)

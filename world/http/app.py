@@ -8,7 +8,7 @@ from starlette.types import ASGIApp
 
 from townsfolk.world.answers import Health, Page, Readings, WorldView
 from townsfolk.world.errors import Fault, Invalid
-from townsfolk.world.http import audit_routes, index_routes, memory_routes, problems, routes
+from townsfolk.world.http import audit_routes, index_routes, memory_routes, problems, routes, society_routes
 from townsfolk.world.http.context import Paging
 from townsfolk.world.requests import Texts
 from townsfolk.world.town import Town
@@ -43,8 +43,8 @@ def create_app(town: Town) -> ASGIApp:
     )
     app.state.town = town
     problems.answer_errors_as_problems(app)
-    for router in (routes.router, memory_routes.router, index_routes.router, audit_routes.router):
-        app.include_router(router, dependencies=[Depends(_refuse_stray_query)])
+    for module in (routes, memory_routes, society_routes, index_routes, audit_routes):
+        app.include_router(module.router, dependencies=[Depends(_refuse_stray_query)])
 
     @app.get("/healthz", tags=["server"], responses={503: {"model": Health}})
     async def health(response: Response) -> Health:

@@ -22,6 +22,8 @@ from townsfolk.world.settings import Settings
 FILE_NAME = "townsfolk.db"
 READERS = 4
 CACHE_KIB = 32_000
+MAPPED_BYTES = 256 * 2**20
+"""A reader loses its page cache at every commit, and mapped pages come back without a system call."""
 
 T = TypeVar("T")
 
@@ -30,13 +32,20 @@ class StoreError(Unavailable, ArchiveError):
     pass
 
 
+FAILURES = (SQLAlchemyError, sqlite3.Error, OSError)
+
+
+def store_error(error: Exception) -> StoreError:
+    # Only the driver's own words: SQLAlchemy's message quotes the rows, and with them players' speech.
+    return StoreError(f"The store failed: {getattr(error, 'orig', error)}.")
+
+
 @contextmanager
 def store_errors() -> Iterator[None]:
     try:
         yield
-    except (SQLAlchemyError, sqlite3.Error, OSError) as error:
-        # Only the driver's own words: SQLAlchemy's message quotes the rows, and with them players' speech.
-        raise StoreError(f"The store failed: {getattr(error, 'orig', error)}.") from None
+    except FAILURES as error:
+        raise store_error(error) from None
 
 
 class Database:
@@ -114,6 +123,7 @@ def _engine(path: Path, *, transactions: bool) -> Engine:
         connection.isolation_level = None
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute(f"PRAGMA cache_size=-{CACHE_KIB}")
+        connection.execute(f"PRAGMA mmap_size={MAPPED_BYTES}")
 
     if transactions:
         event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))

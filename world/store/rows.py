@@ -15,7 +15,7 @@ from sqlalchemy import ClauseElement, Connection, bindparam, delete, func, inser
 from sqlalchemy.dialects import sqlite
 
 from townsfolk.memory.records import Changes, Query, R, Record
-from townsfolk.world.store.database import store_errors
+from townsfolk.world.store.database import FAILURES, store_error
 from townsfolk.world.store.schema import records
 
 WORLD = ""
@@ -25,6 +25,7 @@ Position = tuple[int, int, str]
 _Wanted = Literal["bodies", "ordered", "after", "first_at"]
 
 _DIALECT = sqlite.dialect(paramstyle="named")
+_BY_POSITION = sqlite.dialect(paramstyle="qmark")
 _ADAPTERS: dict[type[Record], TypeAdapter[Record]] = {}
 
 
@@ -41,17 +42,19 @@ class _Statement:
 
 _c = records.c
 _ON_SHELF = (_c.space == bindparam("space"), _c.owner == bindparam("owner"), _c.shelf == bindparam("shelf"))
-_GET = _Statement.of(select(_c.body).where(*_ON_SHELF, _c.key == bindparam("key")))
-_DUES = _Statement.of(
-    select(_c.key, _c.due).where(*_ON_SHELF, _c.due.is_not(None)).order_by(_c.due).limit(bindparam("limit"))
-)
-_DELETE = _Statement.of(delete(records).where(*_ON_SHELF, _c.key == bindparam("key")))
+_AT_KEY = (*_ON_SHELF, _c.key == bindparam("key"))
+# The three that run most take their values by position, in the order of the table's columns.
+_GET = str(select(_c.body).where(*_AT_KEY).compile(dialect=_BY_POSITION))
+_DELETE = str(delete(records).where(*_AT_KEY).compile(dialect=_BY_POSITION))
 _INSERT = sqlite.insert(records)
-_PUT = _Statement.of(
+_PUT = str(
     _INSERT.on_conflict_do_update(
         index_elements=records.primary_key.columns,
         set_={column.name: _INSERT.excluded[column.name] for column in _c if not column.primary_key},
-    )
+    ).compile(dialect=_BY_POSITION)
+)
+_DUES = _Statement.of(
+    select(_c.key, _c.due).where(*_ON_SHELF, _c.due.is_not(None)).order_by(_c.due).limit(bindparam("limit"))
 )
 _CONDITIONS = {
     "subject": _c.subject == bindparam("subject"),
@@ -94,10 +97,11 @@ class StoredRecords:
 
     def __init__(self, connection: Connection, space: int, owner: str) -> None:
         self._connection = connection
-        self._where = {"space": space, "owner": owner}
+        self._space = space
+        self._owner = owner
 
     def get(self, kind: type[R], key: str) -> R | None:
-        rows = self._rows(_GET, kind, {"key": key})
+        rows = self._run(_GET, (self._space, self._owner, kind.shelf, key))
         return decode(kind, rows[0][0]) if rows else None
 
     def find(self, kind: type[R], query: Query) -> list[R]:
@@ -134,39 +138,34 @@ class StoredRecords:
         return self._rows(_matching(wanted, tuple(conditions), len(tags)), kind, conditions | tags | values)
 
     def _rows(self, statement: _Statement, kind: type[Record], values: Mapping[str, object]) -> list[Any]:
-        with store_errors():
+        where = {"space": self._space, "owner": self._owner, "shelf": kind.shelf}
+        return self._run(statement.sql, {**statement.constants, **where, **values})
+
+    def _run(self, sql: str, values: Mapping[str, object] | tuple[object, ...]) -> list[Any]:
+        try:
             cursor = self._connection.connection.cursor()
-            cursor.execute(
-                statement.sql, {**statement.constants, **self._where, "shelf": kind.shelf, **values}
-            )
+            cursor.execute(sql, values)
             return list(cursor.fetchall())
+        except FAILURES as error:
+            raise store_error(error) from None
 
 
 def write_changes(connection: Connection, space: int, changes: Mapping[str, Changes]) -> None:
-    every = [(owner, *change) for owner, owned in changes.items() for change in owned.items()]
-    removed = [
-        {"space": space, "owner": owner, "shelf": kind.shelf, "key": key}
-        for owner, (kind, key), record in every
-        if record is None
-    ]
+    removed, written = [], []
+    for owner, owned in changes.items():
+        for (kind, key), record in owned.items():
+            if record is None:
+                removed.append((space, owner, kind.shelf, key))
+            else:
+                written.append((owner, record))
     if removed:
-        connection.exec_driver_sql(_DELETE.sql, removed)
-    write_records(connection, space, ((owner, record) for owner, _, record in every if record))
+        connection.exec_driver_sql(_DELETE, removed)
+    write_records(connection, space, written)
 
 
 def write_records(connection: Connection, space: int, owned: Iterable[tuple[str, Record]]) -> None:
-    rows = [
-        {
-            "space": space,
-            "owner": owner,
-            "shelf": record.shelf,
-            **record.filing()._asdict(),
-            "body": encode(record),
-        }
-        for owner, record in owned
-    ]
-    if rows:
-        connection.exec_driver_sql(_PUT.sql, rows)
+    if rows := [(space, owner, record.shelf, *record.filing(), encode(record)) for owner, record in owned]:
+        connection.exec_driver_sql(_PUT, rows)
 
 
 def clear_space(connection: Connection, space: int) -> None:

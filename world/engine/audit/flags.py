@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.promises import Promise
+from townsfolk.actors.society.meetings import MEETING_PREFIX
 from townsfolk.actors.speech import cues
 from townsfolk.memory.model import SPEECH, Account, Memory, Verdict
 from townsfolk.memory.records import Query
@@ -140,7 +141,7 @@ class _Checks:
             needed = (kind and getattr(kind, role) == "required") or (sent and getattr(sent, role))
             if needed and getattr(memory.account, role) is None:
                 yield self._flag("no_roles", memory, "role", role=role)
-        if sent is None:
+        if sent is None and not (memory.event or "").startswith(MEETING_PREFIX):
             yield self._flag("no_source", memory, "no_event")
         elif memory.source.how == "heard" and not memory.source.chain:
             yield self._flag("no_source", memory, "no_chain")
@@ -149,6 +150,9 @@ class _Checks:
         account = memory.account
         if memory.at > self._npc.now:
             yield self._flag("contradiction", memory, "future")
+        if memory.hearing and memory.hearing.shaded_by:
+            # To believe a recorded lie is no fault of memory.
+            return
         # An event that settles a promise takes its roles from the promise, and a reply has its line's id.
         if sent and not (sent.promise or memory.corrected or memory.turn % 2):
             who, whom = id_of(sent.actor), id_of(sent.target)

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-import networkx as nx
-
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.memory.records import Filing, Record
 from townsfolk.memory.units import clamp
@@ -23,17 +21,8 @@ class Tie(Record):
         return Filing(self.to, self.to)
 
 
-def relation_graph(npc: Npc) -> "nx.DiGraph[str]":
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_node(npc.id)
-    for tie in npc.records.find(Tie):
-        graph.add_edge(npc.id, tie.to, closeness=tie.closeness, label=tie.label)
-    return graph
-
-
-def closest_first(npc: Npc) -> list[tuple[str, float]]:
-    edges = relation_graph(npc).out_edges(npc.id, data="closeness", default=0.0)
-    return sorted(((to, closeness) for _, to, closeness in edges), key=lambda tie: (-tie[1], tie[0]))
+def closest_first(npc: Npc) -> list[Tie]:
+    return sorted(npc.records.every(Tie), key=lambda tie: (-tie.closeness, tie.to))
 
 
 def closeness_to(npc: Npc, who: str) -> float:

@@ -1,0 +1,1 @@
+"""An NPC among others: its ties, what it tells and hears, lies, repute and meetings."""

@@ -1,0 +1,51 @@
+"""The routes for ties, the graph and the spread of news."""
+
+from typing import Annotated, Any, Literal
+
+import trio
+from fastapi import APIRouter, Query, Response
+
+from townsfolk.actors.definition import TieSpec
+from townsfolk.memory.units import Model
+from townsfolk.world import answers, requests
+from townsfolk.world.engine.society.graph import Graph, to_graphml
+from townsfolk.world.engine.society.trace import Trace
+from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld
+
+GRAPHML = "application/graphml+xml"
+_FORMATS: dict[int | str, dict[str, Any]] = {
+    200: {"model": Graph, "content": {GRAPHML: {"schema": {"type": "string"}}}}
+}
+
+router = APIRouter(prefix=WORLD_PATH, tags=["society"])
+
+
+class GraphQuery(Model):
+    format: Literal["json", "graphml"] = "json"
+
+
+@router.get("/events/{event}/trace")
+async def trace_event(world: TheWorld, event: str, paging: Paging) -> Trace:
+    """Who knows of an event, from whom, since when, in what version and how surely; and the lies told."""
+    return await world.trace(event, paging)
+
+
+@router.get("/graph", responses=_FORMATS)
+async def get_graph(world: TheWorld, query: Annotated[GraphQuery, Query()]) -> Response:
+    """Every NPC and its ties as they are today, with its trust and affection along each."""
+    graph = await world.graph()
+    if query.format == "graphml":
+        return Response(await trio.to_thread.run_sync(to_graphml, graph), media_type=GRAPHML)
+    return Response(graph.model_dump_json(), media_type="application/json")
+
+
+@router.post("/ties")
+async def put_ties(world: TheWorld, batch: requests.TieBatch) -> answers.TieCounts:
+    """Add ties, all or none. The rest of each definition stays as it is."""
+    return await world.put_ties(batch)
+
+
+@router.put("/npcs/{npc}/ties/{who}")
+async def put_tie(world: TheWorld, npc: str, who: str, spec: requests.PutTie) -> TieSpec:
+    """Set one tie, whatever life has made of it. Closeness 0 cuts it off."""
+    return await world.put_tie(npc, who, spec)

@@ -7,6 +7,8 @@ from townsfolk.tools import import_commands
 from townsfolk.tools.audit_command import audit
 from townsfolk.tools.benchmarks.recall import recall
 from townsfolk.tools.benchmarks.replies import replies
+from townsfolk.tools.benchmarks.rumours import rumours
+from townsfolk.tools.benchmarks.society import society
 from townsfolk.tools.chat.command import chat
 from townsfolk.tools.compare_command import compare
 from townsfolk.tools.evaluation.command import evaluate_suites
@@ -27,6 +29,6 @@ app.command("eval")(evaluate_suites)
 app.add_typer(import_commands.app, name="import")
 
 bench = typer.Typer(help="Measure speed and behaviour.", no_args_is_help=True)
-bench.command()(recall)
-bench.command()(replies)
+for benchmark in (recall, replies, rumours, society):
+    bench.command()(benchmark)
 app.add_typer(bench, name="bench")

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import orjson
 
+from townsfolk.tools.text_files import text_of
 from townsfolk.world.errors import Invalid
 
-LARGEST_FILE = 64 * 2**20
 FAULTS_SHOWN = 10
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ def read_objects(path: Path, convert: Callable[[dict[str, Any]], T], example: st
     """`convert` refuses an object by raising Invalid, which is reported with its line."""
     results, faults = [], []
     cure = f"Write one object a line, like {example}."
-    for number, row in enumerate(_text_of(path).split("\n"), 1):
+    for number, row in enumerate(text_of(path).split("\n"), 1):
         if not row.strip():
             continue
         try:
@@ -34,14 +34,3 @@ def read_objects(path: Path, convert: Callable[[dict[str, Any]], T], example: st
     if faults:
         raise Invalid("\n".join(faults))
     return results
-
-
-def _text_of(path: Path) -> str:
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise Invalid(f"{path} is over {LARGEST_FILE // 2**20} MiB. Split it into parts.")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise Invalid(f"{path}: {error.strerror}.") from None
-    except UnicodeDecodeError as error:
-        raise Invalid(f"{path} is not UTF-8 (at byte {error.start}). Save it as UTF-8.") from None

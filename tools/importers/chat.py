@@ -4,16 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TypeVar
 
-from townsfolk.actors.fields import LONGEST_ID
 from townsfolk.memory.model import SPEECH
 from townsfolk.memory.search.words import is_chinese
 from townsfolk.memory.units import fingerprint
 from townsfolk.tools.connection import WorldClient
 from townsfolk.tools.importers.chat_log import ChatLog
-from townsfolk.world.answers import EventResults, NpcView, Page, PlayerView, WorldView
-from townsfolk.world.errors import Invalid, NotFound
+from townsfolk.tools.importers.people import KnownPeople, ensure_world, usable_id
+from townsfolk.world.answers import EventResults, NpcView, PlayerView
+from townsfolk.world.errors import Invalid
 from townsfolk.world.requests import (
     MOST_WITNESSES,
     EventBatch,
@@ -25,8 +24,6 @@ from townsfolk.world.requests import (
 
 LINES_IN_A_REQUEST = 100
 """Few enough that the progress bar moves every few seconds."""
-
-Named = TypeVar("Named", NpcView, PlayerView)
 
 
 @dataclass(frozen=True)
@@ -45,15 +42,14 @@ class ChatCast:
 
 async def cast_of(client: WorldClient, log: ChatLog, wanted: Sequence[str]) -> ChatCast:
     """Decides who the NPCs are, and changes nothing."""
-    known_npcs = await _names_in(client, "npcs", Page[NpcView])
-    known = known_npcs | await _names_in(client, "players", Page[PlayerView])
+    known = await KnownPeople.of(client)
     spoken = Counter(line.speaker for line in log.lines)
     if len(spoken) > MOST_WITNESSES:
         raise Invalid(f"The log has {len(spoken)} speakers, and the limit is {MOST_WITNESSES}. Split it.")
     ids = {speaker: _id_for(speaker, known) for speaker in spoken}
     by_lower_case = {speaker.casefold(): speaker for speaker in spoken}
     names = [by_lower_case.get(name.casefold(), name) for name in wanted]
-    names += [speaker for speaker in spoken if ids[speaker] in known_npcs]
+    names += [speaker for speaker in spoken if ids[speaker] in known.npcs]
     if not names:
         if len(spoken) == 1:
             raise Invalid("The log has one speaker. Name the NPC who speaks or hears it, with --npc NAME.")
@@ -61,7 +57,7 @@ async def cast_of(client: WorldClient, log: ChatLog, wanted: Sequence[str]) -> C
         names = [list(spoken)[1] if len(spoken) == 2 else spoken.most_common(1)[0][0]]
     npcs = {_id_for(name, known): name for name in names}
     return ChatCast(
-        ids, npcs, frozenset({*npcs, *ids.values()} - known.keys()) | (npcs.keys() - known_npcs.keys())
+        ids, npcs, frozenset({*npcs, *ids.values()} - known.names.keys()) | (npcs.keys() - known.npcs)
     )
 
 
@@ -69,13 +65,8 @@ async def import_chat(
     client: WorldClient, log: ChatLog, cast: ChatCast, advance: Callable[[int], None]
 ) -> int:
     """Returns how many lines were new."""
-    try:
-        await client.call("GET", answer=WorldView)
-    except NotFound:
-        chinese = sum(is_chinese(line.text) for line in log.lines) > len(log.lines) / 2
-        await client.call(
-            "PUT", body=WorldSpec(start=log.start, language="zh" if chinese else "en"), answer=WorldView
-        )
+    chinese = sum(is_chinese(line.text) for line in log.lines) > len(log.lines) / 2
+    await ensure_world(client, WorldSpec(start=log.start, language="zh" if chinese else "en"))
     for who, name in (cast.npcs | cast.players).items():
         if who in cast.undefined and who in cast.npcs:
             await client.call("PUT", "npcs", who, body=PutNpc(name=name), answer=NpcView)
@@ -111,18 +102,5 @@ def _events(log: ChatLog, cast: ChatCast) -> Iterator[EventSpec]:
         )
 
 
-def _id_for(name: str, known: dict[str, str]) -> str:
-    """Someone whom the world has, by id or by name; otherwise the name itself."""
-    if name in known:
-        return name
-    matches = [who for who, called in known.items() if name.casefold() in (who.casefold(), called.casefold())]
-    if len(matches) > 1:
-        raise Invalid(f"Several are called {name!r}: {', '.join(matches)}. Write the id as the speaker.")
-    return matches[0] if matches else name.replace("/", "_")[:LONGEST_ID].strip(".") or fingerprint(name)
-
-
-async def _names_in(client: WorldClient, route: str, page_type: type[Page[Named]]) -> dict[str, str]:
-    try:
-        return {each.id: each.name for each in await client.listed(page_type, route)}
-    except NotFound:
-        return {}
+def _id_for(name: str, known: KnownPeople) -> str:
+    return known.id_of(name) or usable_id(name)

@@ -117,6 +117,10 @@ def entity_view(member: Member) -> EntityView:
     return EntityView(id=member.id, name=member.name, faction=member.faction)
 
 
+def entities(snapshot: Snapshot, paging: Paging) -> Page[EntityView]:
+    return page_of(snapshot, WORLD, Member, paging, entity_view, Query(tags=("entity",)))
+
+
 def memories(snapshot: Snapshot, npc_id: str, wanted: MemoryFilter) -> Page[MemoryView]:
     npc = snapshot.npc(npc_id)
     tags = {"all": (), "long_term": ("long_term", SUMMARY)}.get(wanted.tier, (wanted.tier,))

@@ -3,6 +3,7 @@
 Only the writer changes it. After a failure it is thrown away, and a new one starts from the store.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -42,7 +43,7 @@ class Step:
         space: int,
         nursery: trio.Nursery,
         settings: Settings,
-        on_commit: Callable[[Commit | None], None],
+        on_commit: Callable[[Commit | None, Counter[str]], None],
     ) -> None:
         self.store = store
         self._space = space
@@ -64,7 +65,8 @@ class Step:
         self.vectors: dict[str, Vector] = {}
         self._backlog: dict[str, float] = {}
         self._outputs: list[Output] = []
-        self._messages = 0
+        self.messages = Counter[str]()
+        """Posted since the last commit, by type."""
 
     def journal(self, type: str, request: Model, *, id: str | None = None, **recorded: Any) -> None:
         self.inputs += 1
@@ -87,7 +89,7 @@ class Step:
         self._outputs.append(output.model_copy(update={"seq": self.feed}))
 
     async def post(self, npc: str, message: Message) -> Letter:
-        self._messages += 1
+        self.messages[type(message).__name__] += 1
         return await self.actors.post(self.roster.profile(npc), message, self.now)
 
     async def drain(self) -> None:
@@ -119,7 +121,7 @@ class Step:
             for timer in self.timers.take_next():
                 await self._deliver(timer)
             await self.drain()
-            if in_slices and self._messages >= self._settings.slice_size:
+            if in_slices and self.messages.total() >= self._settings.slice_size:
                 await self.commit()
         self.now = target
 
@@ -186,9 +188,9 @@ class Step:
             await self.store.commit(commit)
         self.records.stored()
         self.actors.stored()
-        self._stored, self._messages = progress, 0
+        self._stored, handled, self.messages = progress, self.messages, Counter()
         self.vectors, self._backlog, self._outputs = {}, {}, []
-        self._on_commit(commit)
+        self._on_commit(commit, handled)
 
     def _put_out(self, output: Output, directions: Mapping[str, Direction]) -> None:
         if (

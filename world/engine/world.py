@@ -1,6 +1,6 @@
 """One open world. Each write returns once it is stored; each read sees only what is stored."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -65,6 +65,11 @@ class World:
         nursery.start_soon(
             work_off_backlog, store, self._recaller.lens, self._writer.new_backlog, name=f"backlog {self.id}"
         )
+
+    @property
+    def messages_handled(self) -> Mapping[str, int]:
+        """By type, since the world was opened."""
+        return self._writer.handled
 
     async def view(self) -> answers.WorldView:
         return await self._look(inspection.world_view)
@@ -179,6 +184,9 @@ class World:
         return inspection.entity_view(
             await self._look(lambda snapshot: inspection.member_of(snapshot, entity, "entity"))
         )
+
+    async def entities(self, paging: requests.Paging) -> answers.Page[answers.EntityView]:
+        return await self._look(lambda snapshot: inspection.entities(snapshot, paging))
 
     async def send(self, batch: requests.EventBatch) -> answers.EventResults:
         return await self._voicing.worded(await self._ingest.send(batch))

@@ -1,7 +1,7 @@
 """A world's one writer: it takes requests from the inbox, and answers them once they are stored."""
 
 import logging
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -55,6 +55,7 @@ class Writer:
         self._stopped = False
         self._stale = False
         self.waiting = 0
+        self.handled = Counter[str]()
         self.failure: str | None = None
         self.new_outputs = Signal()
         self.new_backlog = Signal()
@@ -143,7 +144,8 @@ class Writer:
             duty = min(duty, heartbeat, heartbeat if due is None else self.step.clock.real_time_of(due))
         return max(duty, trio.current_time() + SHORTEST_TICK)
 
-    def _committed(self, commit: Commit | None) -> None:
+    def _committed(self, commit: Commit | None, handled: Counter[str]) -> None:
+        self.handled += handled
         self._answer(self._applied, None)
         self._applied = []
         if commit:

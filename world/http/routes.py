@@ -95,6 +95,11 @@ async def put_entity(
     return await world.put_entity(entity, spec or requests.EntitySpec())
 
 
+@router.get("/entities", tags=["cast"])
+async def list_entities(world: TheWorld, paging: Paging) -> answers.Page[answers.EntityView]:
+    return await world.entities(paging)
+
+
 @router.get("/entities/{entity}", tags=["cast"])
 async def get_entity(world: TheWorld, entity: str) -> answers.EntityView:
     return await world.entity(entity)

@@ -1,0 +1,53 @@
+"""Finding a file's people among those whom a world has already."""
+
+from collections import defaultdict
+from typing import Self
+
+from townsfolk.actors.fields import LONGEST_ID
+from townsfolk.memory.units import fingerprint
+from townsfolk.tools.connection import WorldClient
+from townsfolk.world.answers import EntityView, NpcView, Page, PlayerView, WorldView
+from townsfolk.world.errors import Invalid, NotFound
+from townsfolk.world.requests import WorldSpec
+
+
+class KnownPeople:
+    def __init__(self, npcs: dict[str, str], others: dict[str, str]) -> None:
+        self.npcs = set(npcs)
+        self.names = npcs | others
+        self._called: dict[str, list[str]] = defaultdict(list)
+        for who, name in self.names.items():
+            for spelling in {who.casefold(), name.casefold()}:
+                self._called[spelling].append(who)
+
+    @classmethod
+    async def of(cls, client: WorldClient) -> Self:
+        """Nobody, if the world is yet to be created."""
+        try:
+            npcs = await client.listed(Page[NpcView], "npcs")
+        except NotFound:
+            return cls({}, {})
+        players = await client.listed(Page[PlayerView], "players")
+        entities = await client.listed(Page[EntityView], "entities")
+        others = {each.id: each.name for each in players} | {each.id: each.name for each in entities}
+        return cls({each.id: each.name for each in npcs}, others)
+
+    def id_of(self, written: str) -> str | None:
+        """By id or by name, in any letter case."""
+        if written in self.names:
+            return written
+        matches = self._called.get(written.casefold(), [])
+        if len(matches) > 1:
+            raise Invalid(f"Several are called {written!r}: {', '.join(matches)}. Write the id in the file.")
+        return next(iter(matches), None)
+
+
+def usable_id(name: str) -> str:
+    return name.replace("/", "_")[:LONGEST_ID].strip(".") or fingerprint(name)
+
+
+async def ensure_world(client: WorldClient, if_new: WorldSpec) -> None:
+    try:
+        await client.call("GET", answer=WorldView)
+    except NotFound:
+        await client.call("PUT", body=if_new, answer=WorldView)

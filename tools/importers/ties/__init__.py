@@ -1,0 +1,1 @@
+"""`townsfolk import ties`: edge lists and graph files."""

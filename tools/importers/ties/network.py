@@ -1,0 +1,44 @@
+"""What a file of ties says, whatever its format."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any
+
+WORDS: dict[str, dict[str, Any]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    where: str
+    """Such as "line 12", for messages."""
+    source: str
+    target: str
+    weight: float | None = None
+    label: str | None = None
+    directed: bool | None = None
+    """None when the file does not say."""
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    name: str | None = None
+    is_npc: bool = True
+    faction: str | None = None
+
+
+@dataclass
+class Network:
+    links: list[Link] = field(default_factory=list)
+    people: dict[str, Person] = field(default_factory=dict)
+    """Those whom the file describes apart from their ties, by its own keys."""
+    gives_closeness: bool = False
+    """Whether the file calls its weights closeness."""
+    notes: list[str] = field(default_factory=list)
+    """How it was read, for the user to check."""
+
+
+def role_of(heading: str, table: str = "columns") -> str | None:
+    bare = re.sub(r"[\W_]+", "", re.sub(r"[(（\[].*[)）\]]", "", heading.casefold()))
+    return next((role for role, pattern in WORDS[table].items() if re.fullmatch(pattern, bare)), None)

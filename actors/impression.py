@@ -48,18 +48,21 @@ def memory_of(npc: Npc, event: Event, source: Source, appraisal: Appraisal, effe
         if source.how == "heard"
         else None,
         status="open" if is_open else "active",
-        reasons=_reasons(npc, event, appraisal, weighed),
+        reasons=_reasons(npc, event, source, appraisal, weighed),
     )
 
 
-def _reasons(npc: Npc, event: Event, appraisal: Appraisal, weighed: float) -> tuple[Reason, ...]:
+def _reasons(
+    npc: Npc, event: Event, source: Source, appraisal: Appraisal, weighed: float
+) -> tuple[Reason, ...]:
     tiers = npc.rules.tiers
+    routine = tiers.routine_below(source.how)
     if weighed >= tiers.long_term_importance:
         verdict = npc.reason("kept", event.id, importance=weighed, threshold=tiers.long_term_importance)
-    elif weighed >= tiers.routine_importance:
+    elif weighed >= routine:
         verdict = npc.reason("passing", event.id, importance=weighed, threshold=tiers.long_term_importance)
     else:
-        verdict = npc.reason("routine", event.id, importance=weighed, threshold=tiers.routine_importance)
+        verdict = npc.reason("routine", event.id, importance=weighed, threshold=routine)
     return (verdict, *(npc.reason("touches", event.id, concern=each) for each in appraisal.touches))
 
 

@@ -170,8 +170,9 @@ class Records:
         return {**self.pending(), **self._draft}
 
     def stored(self) -> None:
-        for address, record in self.pending().items():
-            self._remember(address, record)
+        for kind, rows in self._pending.items():
+            for key, record in rows.items() if kind.hot else ():
+                self._remember((kind, key), record)
         for kind, whole in self._whole.items():
             whole |= self._pending.get(kind, {})
         self._pending, self._pending_about = {}, {}

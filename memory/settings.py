@@ -4,7 +4,7 @@ from datetime import time
 
 from pydantic import StrictBool
 
-from townsfolk.memory.model import Mode, WeightClass
+from townsfolk.memory.model import How, Mode, WeightClass
 from townsfolk.memory.units import DAY, MINUTE, Count, Duration, Factor, Model, Period, Size, TimeOfDay, Unit
 
 
@@ -19,6 +19,8 @@ class TierRules(Model):
     """Importance from which a memory enters long-term memory."""
     routine_importance: Unit = 0.35
     """Importance below which a memory is routine."""
+    hearsay_importance: Unit = 0.25
+    """The same for hearsay, which scores low but was thought worth telling."""
     filler_importance: Unit = 0.1
     """Importance below which a line is filler, and leaves human recall once routine is folded."""
     routine_lasts: Duration = 2 * DAY
@@ -35,6 +37,9 @@ class TierRules(Model):
     """Local time at which folding is done."""
     verdicts_last: Duration = 100 * DAY
     """How long each perception's scores and verdict are kept for the audit."""
+
+    def routine_below(self, how: How) -> float:
+        return self.hearsay_importance if how == "heard" else self.routine_importance
 
 
 class ImportanceRules(Model):

@@ -48,7 +48,7 @@ def end_visit(keeper: Keeper, visit: Visit) -> None:
 
 
 def is_routine(keeper: Keeper, memory: Memory) -> bool:
-    return memory.importance < keeper.rules.tiers.routine_importance
+    return memory.importance < keeper.rules.tiers.routine_below(memory.source.how)
 
 
 def into_recent(keeper: Keeper, memory: Memory) -> Memory:

@@ -8,17 +8,21 @@ from townsfolk.memory.model import SUMMARY
 from townsfolk.scenarios.format import (
     Expectation,
     ExpectedBond,
+    ExpectedLie,
     ExpectedMemory,
     ExpectedMind,
     ExpectedPromise,
     ExpectedRecall,
     ExpectedReply,
+    ExpectedRumour,
     MemorySelection,
 )
 from townsfolk.world import World
+from townsfolk.world.engine.society.trace import Trace
 from townsfolk.world.requests import LARGEST_BATCH, MemoryFilter, MindQuery, Paging, Recall
 
 EXAMPLES_SHOWN = 3
+KNOWERS_SHOWN = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +44,10 @@ async def check(world: World, expectation: Expectation, reply: Reply | None) -> 
         return await _recall(world, expectation.recall)
     if expectation.mind:
         return await _mind(world, expectation.mind)
+    if expectation.rumour:
+        return _rumour(await whole_trace(world, expectation.rumour.event), expectation.rumour)
+    if expectation.lie:
+        return _lie(await whole_trace(world, expectation.lie.event), expectation.lie)
     assert expectation.promise
     return await _promise(world, expectation.promise)
 
@@ -54,7 +62,9 @@ def names_in(expectation: Expectation) -> Iterator[tuple[str, str, str]]:
         "id": "event",
         "kind": "kind",
     }
-    sorts |= dict.fromkeys(("toward", "who", "whom", "player"), "person")
+    sorts |= dict.fromkeys(("toward", "who", "whom", "player", "caught_by"), "person")
+    if expectation.rumour or expectation.lie:
+        sorts["npc"] = "person"
     if expectation.recall:
         sorts["lacks"] = "event"
     expected = next(value for _, value in expectation if value)
@@ -70,6 +80,14 @@ async def all_memories(world: World, npc: str) -> list[MemoryView]:
         page = await world.memories(npc, MemoryFilter(limit=LARGEST_BATCH, after=page.next))
         found += page.items
     return found
+
+
+async def whole_trace(world: World, event: str) -> Trace:
+    trace = await world.trace(event, Paging(limit=LARGEST_BATCH))
+    while trace.next:
+        page = await world.trace(event, Paging(limit=LARGEST_BATCH, after=trace.next))
+        trace = page.model_copy(update={"items": trace.items + page.items})
+    return trace
 
 
 def selected(memories: list[MemoryView], wanted: MemorySelection) -> list[MemoryView]:
@@ -189,3 +207,31 @@ async def _promise(world: World, wanted: ExpectedPromise) -> Finding:
     status = next((promise.status for promise in page.items if promise.id == wanted.id), None)
     actual = f"it is {status}" if status else f"{wanted.npc} is no party to it"
     return Finding(status == wanted.status, f"the promise {wanted.id!r} is {wanted.status}", actual)
+
+
+def _rumour(trace: Trace, wanted: ExpectedRumour) -> Finding:
+    conditions = _listed(wanted.model_dump(include=set(wanted.checks), exclude_none=True))
+    expected = f"{wanted.npc} on {wanted.event!r}: {conditions}"
+    knower = next((each for each in trace.items if each.npc == wanted.npc), None)
+    if knower is None:
+        others = ", ".join(each.npc for each in trace.items[:KNOWERS_SHOWN]) or "nobody"
+        return Finding(wanted.knows is False, expected, "it knows nothing of it", (f"Known to {others}",))
+    held = (
+        wanted.knows is not False
+        and wanted.chain in (None, knower.chain)
+        and wanted.who in (None, knower.version.who)
+        and (wanted.hops is None or wanted.hops.holds(len(knower.chain)))
+        and (wanted.confidence is None or wanted.confidence.holds(knower.confidence))
+    )
+    actual = _listed({"chain": knower.chain, "who": knower.version.who, "confidence": knower.confidence})
+    lies = (f"{lie.npc}: {lie.reason.text}" for lie in trace.lies if lie.npc in knower.shaded_by)
+    return Finding(held, expected, actual, tuple(lies))
+
+
+def _lie(trace: Trace, wanted: ExpectedLie) -> Finding:
+    expected = f"a lie with {_listed(wanted.model_dump(exclude_none=True))}"
+    lie = next((each for each in trace.lies if each.npc == wanted.npc), None)
+    if lie is None:
+        return Finding(False, expected, f"{wanted.npc} has told no lie about it")
+    held = wanted.how in (None, lie.how) and wanted.caught_by in (None, *lie.caught_by)
+    return Finding(held, expected, _listed({"how": lie.how, "caught_by": lie.caught_by}), (lie.reason.text,))

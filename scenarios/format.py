@@ -8,7 +8,7 @@ from townsfolk.actors.conditions import Manner, Range, Stance
 from townsfolk.actors.definition import NpcSpec
 from townsfolk.actors.fields import Id, Name, Text
 from townsfolk.actors.speech.reading import Reading
-from townsfolk.actors.views import PromiseStatus
+from townsfolk.actors.views import PromiseStatus, Shading
 from townsfolk.actors.wording.phrases import phrases
 from townsfolk.memory.model import Clarity, How, Mode, Status, Tier
 from townsfolk.memory.units import Model
@@ -166,6 +166,28 @@ class ExpectedMind(Expected):
     spirits: Amount | None = None
 
 
+class ExpectedRumour(Expected):
+    """What one NPC believes of an event."""
+
+    checks = ("knows", "chain", "hops", "who", "confidence")
+
+    event: Id
+    npc: Id
+    knows: StrictBool | None = None
+    chain: tuple[Id, ...] | None = None
+    hops: Amount | None = None
+    who: Id | None = None
+    """Who did it, in its version."""
+    confidence: Amount | None = None
+
+
+class ExpectedLie(Model):
+    event: Id
+    npc: Id
+    how: Shading | None = None
+    caught_by: Id | None = None
+
+
 class Expectation(OneOf):
     noun = "expectation"
 
@@ -175,6 +197,8 @@ class Expectation(OneOf):
     recall: ExpectedRecall | None = None
     promise: ExpectedPromise | None = None
     mind: ExpectedMind | None = None
+    rumour: ExpectedRumour | None = None
+    lie: ExpectedLie | None = None
 
 
 class BondSelection(Model):

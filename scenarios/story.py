@@ -12,7 +12,7 @@ from townsfolk.actors.rules import Rules
 from townsfolk.actors.views import MemoryView, MessageOutput, ReplyOutput, Speech
 from townsfolk.actors.wording.accounts import Teller
 from townsfolk.memory.model import SPEECH, Account, Party, PartyType
-from townsfolk.scenarios.checks import all_memories, selected
+from townsfolk.scenarios.checks import all_memories, selected, whole_trace
 from townsfolk.scenarios.format import BondSelection, MemorySelection, Show
 from townsfolk.world import World
 from townsfolk.world.answers import WorldView
@@ -115,6 +115,10 @@ class Story:
                     self._say(source.how, name=npc.name, text=known[0].text, confidence=source.confidence)
                 else:
                     self._say("unaware", name=npc.name)
+            for lie in (await whole_trace(self._world, show.who_knows or "")).lies:
+                names = self._teller.word("list").join(self.cast[each].name for each in lie.caught_by)
+                caught = self._words["caught_by"].format(names=names) if names else ""
+                self._say("lie", name=self.cast[lie.npc].name, why=lie.reason.text, caught=caught)
 
     async def _show_memories(self, wanted: MemorySelection) -> None:
         memories = selected(await all_memories(self._world, wanted.npc), wanted)

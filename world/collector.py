@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-ALLOCATIONS_BETWEEN_PASSES = 100_000
+ALLOCATIONS_BETWEEN_PASSES = 20_000
 """At Python's own 700, a quarter of a busy world's time goes into scanning records that are still in use."""
 
 

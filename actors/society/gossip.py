@@ -50,7 +50,7 @@ def retell(turn: Turn, event: Event, memory: Memory, news: float) -> None:
     if tale is None:
         return
     left, least = _tellings_left(turn), _least_closeness(turn, event)
-    for tie in closest_first(turn):
+    for tie in closest_first(turn) if left else ():
         if not left or not tie.closeness or tie.closeness < least:
             break
         chance = _chance(turn, tie.closeness**2 * tale.news)

@@ -80,8 +80,8 @@ class Material:
 
     def repute(self) -> list[Option]:
         """What the player did to others. Hearsay is put to them once."""
-        deeds = telling_deeds(self._npc, self._player)
-        return [as_repute(each) for each in deeds if each.id not in self._last_told and self._may_tell(each)]
+        deeds = (each for each in telling_deeds(self._npc, self._player) if not each.hold.mentions)
+        return [as_repute(each) for each in deeds if self._is_unsaid(each) and self._may_tell(each)]
 
     def heard_of_player(self) -> list[Option]:
         heard = (each for each in self._npc.memory.anchors(self._player) if each.source.how == "heard")

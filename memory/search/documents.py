@@ -48,8 +48,13 @@ def meaning_of(record: Record | None, rules: TierRules) -> str | None:
     if isinstance(record, Line):
         return None if record.voiced else record.words
     if isinstance(record, Memory) and not record.has_line and not record.digest:
-        return record.gist if record.locked or record.importance >= rules.routine_importance else None
+        return None if _is_routine(record, rules) else record.gist
     return None
+
+
+def _is_routine(record: Line | Memory, rules: TierRules) -> bool:
+    how = record.source.how if isinstance(record, Memory) else "lived"
+    return not record.locked and record.importance < rules.routine_below(how)
 
 
 def document_of(
@@ -75,7 +80,7 @@ def document_of(
         links=tuple(_links(record, owner)),
         voiced=isinstance(record, Line) and record.voiced,
         firsthand=isinstance(record, Line) or (record.source.how != "heard" and not record.digest),
-        routine=not record.locked and record.importance < rules.routine_importance,
+        routine=_is_routine(record, rules),
         filler=is_line and not record.locked and record.importance < rules.filler_importance,
     )
 

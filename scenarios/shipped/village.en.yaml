@@ -60,7 +60,7 @@ steps:
   - expect: {memory: {npc: mira, event: avalanche, how: heard, who: ann, whom: bram}}
   - expect: {memory: {npc: odo, event: avalanche, count: 0}}
   - talk: {npc: mira, player: ann, text: "Good morning, Mira!"}
-  - expect: {reply: {recalls: avalanche, contains: Bram says}}
+  - expect: {reply: {recalls: avalanche, contains: or so Bram says}}
 
   - note: Ann calls while Bram is at work.
   - advance: 6h

@@ -60,7 +60,7 @@ steps:
   - expect: {memory: {npc: mira, event: avalanche, how: heard, who: ann, whom: bram}}
   - expect: {memory: {npc: odo, event: avalanche, count: 0}}
   - talk: {npc: mira, player: ann, text: "小梅，早上好！"}
-  - expect: {reply: {recalls: avalanche, contains: 听老铁说}}
+  - expect: {reply: {recalls: avalanche, contains: 听老铁自己说}}
 
   - note: 阿安来的时候，老铁正在干活。
   - advance: 6h

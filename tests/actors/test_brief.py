@@ -41,7 +41,7 @@ async def test_each_section_holds_its_own_and_the_messages_hold_them_all(game):
     ]
     assert section(brief, "recalled") == ["(on Monday) Ann said to me, “My sister keeps bees by the pass.”"]
     assert section(brief, "lore") == ["The north pass closes in winter."]
-    assert "Mira says Ann stole a pie from Mira" in section(brief, "hearsay")[0]
+    assert "Ann stole a pie from Mira, or so Mira says" in section(brief, "hearsay")[0]
     assert section(brief, "relations") == ["I am close to Mira (my sister)."]
     assert [(message["role"], message["content"]) for message in brief["messages"][1:]] == [
         ("user", "Good morning."),

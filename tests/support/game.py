@@ -98,6 +98,9 @@ class Game:
         """The NPC's memory of an event, or None."""
         return next((each for each in await self.memories(npc) if each["event"] == event), None)
 
+    async def knowers(self, event):
+        return {each["npc"]: each for each in await self.everything(f"/events/{event}/trace")}
+
     async def bond(self, npc, who="ann"):
         return await self.get(f"/npcs/{npc}/bonds/{who}")
 

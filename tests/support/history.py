@@ -39,12 +39,15 @@ def cast(seed):
         {
             "id": npc,
             "name": npc.upper(),
-            "intent": {"fears": ["fire"], "honesty": dice.random()},
+            "intent": {"fears": ["fire"], "honesty": dice.random(), "wants": ["ruin N0", "win fame"]},
+            "place": "inn" if npc < "n3" else None,
             "traits": {"talkativeness": dice.uniform(0.3, 1), "discretion": dice.random()},
             "ties": {
                 other: {"closeness": dice.uniform(0.4, 1)} for other in dice.sample(NPCS, 4) if other != npc
             },
-            "schedule": [{"start": "09:00", "end": "15:00", "busy": True}] if dice.random() < 0.4 else [],
+            "schedule": [{"start": "09:00", "end": "15:00", "busy": True}]
+            if dice.random() < 0.4
+            else [{"start": "19:00", "end": "21:00"}],
         }
         for npc in NPCS
     ]

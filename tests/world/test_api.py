@@ -181,6 +181,7 @@ async def test_a_player_keeps_what_an_update_leaves_out(game):
     assert await game.put("/players/ann", memory_mode=None) == {
         "id": "ann",
         "name": "Ann",
+        "faction": None,
         "minor": True,
         "memory_mode": None,
     }

@@ -1,34 +1,10 @@
 """Promises 3 and 4: nobody knows what they did not perceive, and looking changes nothing."""
 
-from itertools import pairwise
-
 import pytest
 
-from support import history
-from support.game import START, words
+from support.game import words
 
 SECRET = "I buried the gold under the chapel oak."
-
-
-@pytest.mark.parametrize("seed", range(3))
-async def test_every_memory_leads_back_to_someone_who_was_there(game, seed):
-    world, cast = game.other_world("random"), history.cast(seed)
-    script = {event["id"]: event for event in history.events(seed, 200) if event["kind"] != "promise_kept"}
-    await world.put("", seed=seed, start=START)
-    await world.post("/npcs", npcs=cast)
-    await world.send(*script.values())
-    ties, hearsay = {npc["id"]: npc["ties"] for npc in cast}, 0
-    for npc in history.NPCS:
-        for memory in (each for each in await world.memories(npc) if each["event"] and each["who"] != npc):
-            event, source = script[memory["event"]], memory["source"]
-            assert (memory["who"], memory["whom"]) == (event["actor"], event["target"])
-            route = [*source["chain"], npc]
-            assert route[0] in (event["actor"], event["target"], *event.get("witnesses", ()))
-            assert all(listener in ties[teller] for teller, listener in pairwise(route))
-            assert (source["how"] == "heard") == bool(source["chain"])
-            assert not (source["chain"] and event.get("privacy") == "sealed")
-            hearsay += bool(source["chain"])
-    assert hearsay > 10
 
 
 async def test_a_whisper_reaches_no_bystander(game):

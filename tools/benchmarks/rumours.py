@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import pairwise
@@ -12,17 +13,24 @@ from typing import Annotated
 
 import typer
 
+from townsfolk.scenarios.checks import whole_trace
 from townsfolk.tools.benchmarks.society import WEIGHTY, Seed, TiesFile, staged
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World
 from townsfolk.world.engine.society.trace import Knower
 from townsfolk.world.errors import Invalid
-from townsfolk.world.requests import LARGEST_BATCH, Advance, EventBatch, EventSpec, NamedTie, Paging
+from townsfolk.world.requests import Advance, EventBatch, EventSpec, NamedTie
 
 EDGES = (0.0, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
 FOLLOWED_FOR = Advance.model_validate({"by": "90d"})
 """Far longer than any rumour lasts, and short of the time for which a trace is whole."""
-LIGHTER = {"A favour": "help", "A trade": "trade", "A greeting": "greet"}
+IN_BANDS, TO_ANYONE = "A weighty deed", "The same, to anyone"
+SORTS = {
+    IN_BANDS: WEIGHTY,
+    TO_ANYONE: WEIGHTY,
+    "A favour": ("help",),
+    "Small talk": ("greet", "chat", "trade"),
+}
 _HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
 
 
@@ -106,23 +114,25 @@ async def _measure(
         by_band[_band_of(tie)].append(tie.npc)
     pools = [by_band[band] for band in sorted(by_band)]
     targets = [dice.choice(pools[number % len(pools)]) for number in range(count)]
-    sorts = {"A weighty deed": WEIGHTY} | {sort: (kind,) for sort, kind in LIGHTER.items()}
     bands = [Band(f"{low:g}–{high:g}") for low, high in pairwise(EDGES)]
-    reach = {sort: Reach() for sort in sorts}
+    reach = {sort: Reach() for sort in SORTS}
     with progress_bar("Rumours", count, log=True) as advance:
         for number, target in enumerate(targets):
             events = tuple(
                 EventSpec(
-                    id=f"{sort} {number}", kind=dice.choice(kinds), actor=f"{sort} {number}", target=target
+                    id=f"{sort} {number}",
+                    kind=dice.choice(kinds),
+                    actor=f"{sort} {number}",
+                    target=dice.choice(list(held)) if sort == TO_ANYONE else target,
                 )
-                for sort, kinds in sorts.items()
+                for sort, kinds in SORTS.items()
             )
             await world.send(EventBatch(events=events))
             await world.advance(FOLLOWED_FOR)
-            for sort, kinds in sorts.items():
-                knowers = await _knowers(world, f"{sort} {number}")
+            for sort in SORTS:
+                knowers = (await whole_trace(world, f"{sort} {number}")).items
                 _add_reach(reach[sort], knowers)
-                if kinds is WEIGHTY:
+                if sort == IN_BANDS:
                     _add_ties(bands, held[target], knowers)
             advance(1)
     return [band for band in bands if band.ties], reach
@@ -132,26 +142,17 @@ def _band_of(tie: NamedTie) -> int:
     return bisect(EDGES[1:-1], tie.closeness)
 
 
-async def _knowers(world: World, event: str) -> list[Knower]:
-    page = await world.trace(event, Paging(limit=LARGEST_BATCH))
-    knowers = list(page.items)
-    while page.next:
-        page = await world.trace(event, Paging(limit=LARGEST_BATCH, after=page.next))
-        knowers += page.items
-    return knowers
-
-
 def _after(first: Knower, later: Knower) -> timedelta:
     return datetime.fromisoformat(later.since) - datetime.fromisoformat(first.since)
 
 
-def _add_reach(reach: Reach, knowers: list[Knower]) -> None:
+def _add_reach(reach: Reach, knowers: Sequence[Knower]) -> None:
     reach.hearers.append(len(knowers) - 1)
     reach.hops.append(max(len(each.chain) for each in knowers))
     reach.days.append(_after(knowers[0], knowers[-1]) / _DAY)
 
 
-def _add_ties(bands: list[Band], ties: list[NamedTie], knowers: list[Knower]) -> None:
+def _add_ties(bands: list[Band], ties: list[NamedTie], knowers: Sequence[Knower]) -> None:
     by_npc = {each.npc: each for each in knowers}
     for tie in ties:
         band, knower = bands[_band_of(tie)], by_npc.get(tie.to)

@@ -21,6 +21,7 @@ from townsfolk.world.requests import LARGEST_BATCH, Advance, EventBatch, EventSp
 
 START = datetime(2026, 1, 5, 8)
 WEIGHTY = ("steal", "attack", "rescue")
+DEEDS = (*WEIGHTY, "betray", "threaten", "insult", "help", "gift", "trade")
 PLAYERS = 20
 A_DAY = Advance.model_validate({"by": "1d"})
 
@@ -52,21 +53,31 @@ def _copy_of(plan: Plan, copy: int) -> Plan:
 def society(
     file: TiesFile,
     days: Annotated[int, typer.Option(min=1, max=3650)] = 30,
-    deeds: Annotated[int, typer.Option(min=1, max=LARGEST_BATCH, help="Weighty deeds a day.")] = 100,
+    deeds: Annotated[int, typer.Option(min=1, max=LARGEST_BATCH, help="Deeds a day.")] = 100,
+    weighty: Annotated[bool, typer.Option("--weighty", help="Only thefts, attacks and rescues.")] = False,
     witnesses: Annotated[
         int, typer.Option(min=0, max=100, help="For each deed, drawn from the whole cast.")
     ] = 1,
     copies: Annotated[int, typer.Option(min=1, help="Make the graph this many times as large.")] = 1,
     seed: Seed = 1,
 ) -> None:
-    """Time days of weighty deeds with all their gossip, through the HTTP routes but without a socket."""
+    """Time days of deeds with all their gossip, through the HTTP routes but without a socket."""
 
     async def work() -> list[str]:
         async with staged(file, seed, copies) as (world, client, plan):
             cast, dice, started = [npc.id for npc in plan.npcs], Random(seed), time.perf_counter()
             with progress_bar("Days", days, log=True) as advance:
                 for day in range(days):
-                    events = tuple(_deed(f"{day}-{number}", cast, witnesses, dice) for number in range(deeds))
+                    events = tuple(
+                        _deed(
+                            f"{day}-{number}",
+                            dice.choice(WEIGHTY if weighty else DEEDS),
+                            cast,
+                            witnesses,
+                            dice,
+                        )
+                        for number in range(deeds)
+                    )
                     await client.call("POST", "events", body=EventBatch(events=events), answer=EventResults)
                     await client.call("POST", "clock", "advance", body=A_DAY, answer=ClockView)
                     advance(1)
@@ -81,11 +92,11 @@ def society(
         )
         return [*(f"{count:,}" for count in counts), f"{seconds:.1f}", f"{1000 * seconds / steps:.2f}"]
 
-    headings = ("NPCs", "Ties", "Deeds", "Perceptions", "Tellings", "Seconds", "ms for each of the two")
+    headings = ("NPCs", "Ties", "Deeds", "Perceptions", "Tellings", "Seconds", "ms each")
     print_table(headings, [run_command(work)])
 
 
-def _deed(id: str, cast: list[str], witnesses: int, dice: Random) -> EventSpec:
+def _deed(id: str, kind: str, cast: list[str], witnesses: int, dice: Random) -> EventSpec:
     target, *others = dice.sample(cast, min(len(cast), 1 + witnesses))
     actor = f"player:{dice.randrange(PLAYERS)}"
-    return EventSpec(id=id, kind=dice.choice(WEIGHTY), actor=actor, target=target, witnesses=tuple(others))
+    return EventSpec(id=id, kind=kind, actor=actor, target=target, witnesses=tuple(others))

@@ -22,8 +22,6 @@ from townsfolk.world.settings import Settings
 FILE_NAME = "townsfolk.db"
 READERS = 4
 CACHE_KIB = 32_000
-MAPPED_BYTES = 256 * 2**20
-"""A reader loses its page cache at every commit, and mapped pages come back without a system call."""
 
 T = TypeVar("T")
 
@@ -123,7 +121,6 @@ def _engine(path: Path, *, transactions: bool) -> Engine:
         connection.isolation_level = None
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute(f"PRAGMA cache_size=-{CACHE_KIB}")
-        connection.execute(f"PRAGMA mmap_size={MAPPED_BYTES}")
 
     if transactions:
         event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, cast
 
-import orjson
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import ClauseElement, Connection, bindparam, delete, func, insert, literal, select, tuple_
 from sqlalchemy.dialects import sqlite
 
@@ -25,8 +24,8 @@ Position = tuple[int, int, str]
 _Wanted = Literal["bodies", "ordered", "after", "first_at"]
 
 _DIALECT = sqlite.dialect(paramstyle="named")
+_ADAPTERS: dict[type, TypeAdapter[Any]] = {}
 _BY_POSITION = sqlite.dialect(paramstyle="qmark")
-_ADAPTERS: dict[type[Record], TypeAdapter[Record]] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,18 +77,18 @@ def _matching(wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> _State
     return _Statement.of(statement if wanted == "bodies" else statement.order_by(*order))
 
 
-def decode(kind: type[R], body: str | bytes) -> R:
+def _adapter(kind: type) -> TypeAdapter[Any]:
     if kind not in _ADAPTERS:
         _ADAPTERS[kind] = TypeAdapter(kind)
-    return cast("R", _ADAPTERS[kind].validate_json(body))
+    return _ADAPTERS[kind]
+
+
+def decode(kind: type[R], body: str | bytes) -> R:
+    return cast("R", _adapter(kind).validator.validate_json(body))
 
 
 def encode(record: object) -> str:
-    return orjson.dumps(record, default=_plain).decode()
-
-
-def _plain(model: BaseModel) -> object:
-    return model.model_dump(mode="json")
+    return _adapter(type(record)).serializer.to_json(record).decode()
 
 
 class StoredRecords:

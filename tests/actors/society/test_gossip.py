@@ -19,7 +19,11 @@ async def test_a_weighty_deed_reaches_a_sister_and_not_a_stranger(game):
     assert await game.memory("mira", "e1") is None
     await game.advance("1d")
     memory = await game.memory("mira", "e1")
-    assert (memory["text"], memory["who"], memory["whom"]) == ("Bram says Ann rescued Bram.", "ann", "bram")
+    assert (memory["text"], memory["who"], memory["whom"]) == (
+        "Ann rescued Bram, or so Bram says.",
+        "ann",
+        "bram",
+    )
     assert (memory["source"]["how"], memory["source"]["chain"]) == ("heard", ["bram"])
     assert 30 < await game.trust("mira") < await game.trust("bram")
     assert await game.memories("odo") == []
@@ -91,3 +95,44 @@ async def test_the_dead_tell_nothing(game):
     await game.event("death", None, "bram")
     await game.advance("2d")
     assert await game.memories("mira") == []
+
+
+async def test_an_echo_of_one_witness_adds_less_than_another_witness(game):
+    close = {"closeness": 1}
+    tellers = [
+        {"id": who, "name": who, "ties": {"odo": close}, "traits": {"talkativeness": 1}} for who in ("a", "b")
+    ]
+    await game.post("/npcs", npcs=[*tellers, {"id": "w", "name": "W", "ties": {"a": close, "b": close}}])
+    await game.post("/npcs", npcs=[{"id": f"w{who}", "name": "W", "ties": {who: close}} for who in "ab"])
+    await game.event("rescue", "ann", "cy", id="echo", witnesses=["w"])
+    await game.event("rescue", "cy", "ann", id="two", witnesses=["wa", "wb"])
+    await game.advance("1d")
+    echo, two = [(await game.knowers(event))["odo"] for event in ("echo", "two")]
+    assert {echo["teller"], *echo["also_from"]} == {two["teller"], *two["also_from"]} == {"a", "b"}
+    assert echo["confidence"] < two["confidence"]
+
+
+async def test_a_distrusted_teller_is_believed_less(game):
+    await game.event("rescue", "ann", "bram", id="trusted")
+    await game.advance("1d")
+    await game.put("/npcs/mira/bonds/bram", trust=0)
+    await game.event("rescue", "cy", "bram", id="distrusted")
+    await game.advance("1d")
+    assert [each["source"]["confidence"] for each in await game.memories("mira")] == [0.765, 0.51]
+
+
+async def test_daily_tellings_are_bounded_and_go_to_the_closest_npcs(game):
+    ties = {f"n{place}": {"closeness": 1 - place / 100} for place in range(5)} | {"cy": {"closeness": 1}}
+    await game.post("/npcs", npcs=[{"id": who, "name": who} for who in ties if who != "cy"])
+    await game.put("/npcs/odo", name="Odo", ties=ties, rules={"society": {"daily_tellings": 2}})
+    await game.event("rescue", "ann", "odo", id="e1")
+    await game.advance("5d")
+    assert set(await game.knowers("e1")) == {"odo", "n0", "n1"}
+
+
+async def test_nobody_passes_on_what_touches_their_own_secret(game):
+    secret = {"about": "the old mill", "truth": "I burned it."}
+    await game.put("/npcs/bram", name="Bram", intent={"secrets": [secret]})
+    await game.event("rescue", "ann", "bram", id="e1", text="dragged {target} from the old mill")
+    await game.advance("5d")
+    assert set(await game.knowers("e1")) == {"bram"}

@@ -1,0 +1,100 @@
+from collections import Counter
+from datetime import datetime
+
+from support.game import words
+
+EVENINGS = [{"start": "19:00", "end": "22:00", "place": "inn"}]
+QUARRELSOME = {"meetings": {"chance": 1, "quarrel": 1}}
+PEACEABLE = {"meetings": {"chance": 1, "quarrel": 0, "help": 0}}
+
+
+async def regulars(game, *names, schedule=EVENINGS, **fields):
+    await game.post(
+        "/npcs", npcs=[{"id": who, "name": who.title(), "schedule": schedule, **fields} for who in names]
+    )
+
+
+async def test_those_who_share_a_place_meet_help_and_quarrel_there(game):
+    await regulars(game, "ada", "bo", "cal")
+    await regulars(game, "early", schedule=[{"start": "09:00", "end": "11:00", "place": "inn"}])
+    await regulars(game, "cook", schedule=[EVENINGS[0] | {"busy": True}])
+    await game.advance("60d")
+    meetings = await game.outputs("meeting")
+    kinds = Counter(each["kind"] for each in meetings)
+    assert kinds["chat"] > kinds["help"] > 0 and kinds["quarrel"] > 0
+    assert {each["npc"] for each in meetings} == {each["other"] for each in meetings} == {"ada", "bo", "cal"}
+    assert all(19 <= datetime.fromisoformat(each["at"]).hour < 22 for each in meetings)
+    last = meetings[-1]
+    for npc in (last["npc"], last["other"]):
+        memory = await game.memory(npc, last["event"])
+        assert (memory["who"], memory["whom"], memory["place"]) == (last["npc"], last["other"], "inn")
+    assert set((await game.get("/npcs/ada"))["ties"]) <= {"bo", "cal"}
+    assert {each["npc"] for each in await game.outputs("tie")} == {"ada", "bo", "cal"}
+
+
+async def test_a_quarrel_cools_both_is_seen_and_is_mentioned_later(game):
+    await game.put("", rules=QUARRELSOME)
+    await regulars(game, "ada", ties={"bo": {"closeness": 0.01}})
+    await game.post("/npcs", npcs=[{"id": who, "name": who.title(), "place": "inn"} for who in ("bo", "cal")])
+    await game.advance("1d")
+    (quarrel,) = await game.outputs("meeting")
+    other = quarrel["other"]
+    assert (await game.bond("ada", other))["affection"] < 20 > (await game.bond(other, "ada"))["affection"]
+    hows = Counter(each["how"] for each in (await game.knowers(quarrel["event"])).values())
+    assert hows == {"lived": 2, "witnessed": 1}
+    assert "Ada quarrelled with me" in words(await game.talk(other, "Hello!"))
+    assert f"I quarrelled with {other.title()}" in words(await game.talk("ada", "What have you been up to?"))
+
+
+async def test_friends_make_up(game):
+    await game.put("", rules={"meetings": {"chance": 1, "quarrel": 0, "making_up": 1}})
+    await regulars(game, "ada", ties={"bo": {"closeness": 1}})
+    await game.put("/npcs/bo", name="Bo", place="inn")
+    await game.event("quarrel", "ada", "bo", id="row")
+    await game.advance("3d")
+    assert [each["kind"] for each in await game.outputs("meeting")].count("apologize") == 1
+    assert (await game.memory("bo", "row"))["status"] == "mended"
+
+
+async def test_news_passes_face_to_face_along_a_tie_too_slight_to_carry_it_otherwise(game):
+    await game.put("", rules=PEACEABLE | {"society": {"slowest": "300d"}})
+    await regulars(game, "ada", ties={"bo": {"closeness": 0.5}})
+    await regulars(game, "bo")
+    await game.event("rescue", "ann", "ada", id="open")
+    await game.event("rescue", "cy", "ada", id="sealed", privacy="sealed")
+    await game.event("rescue", "cy", "bo", id="no tie")
+    await game.advance("3d")
+    assert (await game.memory("bo", "open"))["source"]["chain"] == ["ada"]
+    assert await game.memory("bo", "sealed") is await game.memory("ada", "no tie") is None
+
+
+async def test_a_hermit_and_a_world_without_meetings_keep_no_timer(game):
+    await regulars(game, "ada")
+    await game.advance("3d")
+    assert game.sql("SELECT count(*) FROM records WHERE shelf = 'timer'") == [(0,)]
+    await game.put("", rules={"meetings": {"chance": 0}})
+    await regulars(game, "bo")
+    await game.advance("3d")
+    assert game.sql("SELECT count(*) FROM records WHERE shelf = 'timer'") == [(0,)]
+    await game.put("", rules=PEACEABLE)
+    await game.advance("3d")
+    assert len(await game.outputs("meeting")) == 6
+
+
+async def test_the_start_can_move_until_npcs_have_met(game):
+    await regulars(game, "ada", "bo", rules=PEACEABLE)
+    await game.put("", start="2030-01-01T08:00:00")
+    await game.advance("1d")
+    assert [each["at"][:10] for each in await game.outputs("meeting")] == ["2030-01-01"] * 2
+    assert "seed" in await game.refused("PUT", "", {"seed": 9}, 409)
+
+
+async def test_a_rescue_makes_a_tie_and_a_betrayal_loosens_one(game):
+    await game.event("rescue", "odo", "bram")
+    await game.event("betray", "mira", "bram")
+    ties = (await game.get("/npcs/bram"))["ties"]
+    assert ties == {
+        "mira": {"closeness": 0.75, "label": "sister"},
+        "odo": {"closeness": 0.357, "label": None},
+    }
+    assert (await game.get("/npcs/odo"))["ties"] == {}

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import isfinite
 from typing import Literal
+from unicodedata import normalize
 
 from townsfolk.world.errors import Invalid
 
@@ -16,8 +17,8 @@ ROWS_SAMPLED = 50
 
 DecimalMark = Literal["point", "comma"]
 
-_NUMBER = re.compile(r"[-+−]?(?:\d[\d.,'’ \u00a0\u202f]*|[.,]\d+)(?:[eE][-+]?\d+)? ?[%％]?")
-_GROUPING = re.compile(r"['’ \u00a0\u202f]")
+_NUMBER = re.compile(r"[-+−]?(?:\d[\d.,'’ ]*|[.,]\d+)(?:[eE][-+]?\d+)? ?%?")
+_GROUPING = re.compile(r"['’ ]")
 _EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _MARKS: dict[DecimalMark, str] = {"point": ".", "comma": ","}
 
@@ -71,7 +72,7 @@ def _rows(text: str, separator: str, *, strict: bool) -> list[Row]:
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    return _NUMBER.fullmatch(normalize("NFKC", cell)) is not None
 
 
 def decimal_mark(cells: Sequence[tuple[int, str]], separator: str) -> DecimalMark:
@@ -94,8 +95,8 @@ def decimal_mark(cells: Sequence[tuple[int, str]], separator: str) -> DecimalMar
 
 def number(cell: str, mark: DecimalMark) -> float:
     decimal, grouping = _MARKS[mark], _MARKS["comma" if mark == "point" else "point"]
-    digits = _GROUPING.sub("", cell).replace("−", "-")
-    plain = re.sub(rf"(?<=\d){re.escape(grouping)}(?=\d{{3}}(?!\d))", "", digits.rstrip("%％"))
+    digits = _GROUPING.sub("", normalize("NFKC", cell)).replace("−", "-")
+    plain = re.sub(rf"(?<=\d){re.escape(grouping)}(?=\d{{3}}(?!\d))", "", digits.rstrip("%"))
     try:
         if not is_number(cell) or grouping in plain or re.match(rf"[-+]?0{re.escape(grouping)}", digits):
             raise ValueError
@@ -103,4 +104,4 @@ def number(cell: str, mark: DecimalMark) -> float:
             raise ValueError
     except ValueError:
         raise Invalid(f"{cell[:40]!r} is not a number. Write it like 0{decimal}8 or 12.") from None
-    return value / 100 if digits.endswith(("%", "％")) else value
+    return value / 100 if digits.endswith("%") else value

@@ -81,9 +81,10 @@ def _split(rows: list[Row], has_header: bool | None, network: Network) -> tuple[
 
 
 def _heads_numbers(rows: list[Row]) -> bool:
-    """Whether the first row has words above a column of numbers, and no numbers itself."""
+    """Whether the first row has words above a column of numbers, and neither numbers nor known people."""
     first, *rest = rows
-    if any(map(is_number, first.cells)):
+    people = {cell for row in rest for cell in row.cells[:2] if cell}
+    if any(map(is_number, first.cells)) or not people.isdisjoint(first.cells):
         return False
     return any(_has_value(cell) and _is_numeric(rest, place) for place, cell in enumerate(first.cells))
 
@@ -143,14 +144,16 @@ class _Columns:
             raise Invalid("A tie needs two people, and this row has fewer. Complete it, or remove it.")
         if self._header and any(row.cells[len(self._header.cells) :]):
             raise Invalid("This row has more cells than the header. Put quotes around a cell with a comma.")
-        label = row.cell(self.label)
+        label, direction = row.cell(self.label), row.cell(self.direction)
+        if _has_value(direction) and direction.casefold() not in _DIRECTED:
+            raise Invalid(f"{direction[:40]!r} is no direction. Write Directed or Undirected.")
         return Link(
             f"line {row.line}",
             source,
             target,
             number(weight, mark) if _has_value(weight) else None,
             label if _has_value(label) else None,
-            _DIRECTED.get(row.cell(self.direction).casefold()),
+            _DIRECTED.get(direction.casefold()),
         )
 
     def notes(self) -> list[str]:
@@ -190,7 +193,8 @@ class _Columns:
     def _gives_direction(self, place: int) -> bool:
         is_named = self._header is not None and role_of(self._header.cell(place)) == "direction"
         values = {value.casefold() for value in _values(self._rows, place)}
-        return values <= _DIRECTED.keys() and (is_named or values.isdisjoint(("true", "false")))
+        known = values & _DIRECTED.keys()
+        return bool(known if is_named else known - {"true", "false"})
 
     def _chosen(self, weight: str, places: list[int]) -> int:
         for place in places:

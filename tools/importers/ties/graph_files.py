@@ -10,7 +10,7 @@ import orjson
 
 from townsfolk.tools.importers.table import number
 from townsfolk.tools.importers.ties.network import Link, Network, Person, role_of
-from townsfolk.world.errors import Invalid
+from townsfolk.world.errors import Invalid, suggestion
 
 _NODE_LINK = 'Write it like {"nodes": [{"id": "bram"}], "edges": [{"source": "bram", "target": "mira"}]}.'
 
@@ -43,6 +43,9 @@ def read_node_link(text: str) -> Network:
         source, target = end(roles.get("source")), end(roles.get("target"))
         if not (source and target):
             raise Invalid(f"edge {position}: This needs a `source` and a `target`. {_NODE_LINK}")
+        if nodes and (stray := [each for each in (source, target) if each not in network.people]):
+            near = suggestion(stray[0], network.people) or " Add it to `nodes`."
+            raise Invalid(f"edge {position}: There is no node {stray[0][:40]!r}.{near}")
         _add(network, f"edge {position}", (source, target), roles, directed)
     return network
 

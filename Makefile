@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint wheel-check
+.PHONY: install demo test simulate kill-test fuzz lint wheel-check
 
 install: .venv/installed
 
@@ -15,6 +15,15 @@ demo: install
 
 test: install
 	$(BIN)/pytest --numprocesses 2
+
+simulate: install
+	SIMULATION_SEEDS=$(or $(SEEDS),1000) $(BIN)/pytest --numprocesses 2 tests/world/test_simulation.py
+
+kill-test: install
+	KILL_ROUNDS=$(or $(ROUNDS),100) $(BIN)/pytest --capture no tests/world/test_durability.py -k kill_9
+
+fuzz: install
+	FUZZ_EXAMPLES=$(or $(EXAMPLES),100) $(BIN)/pytest --capture no tests/world/test_openapi.py
 
 # mypy finds a package by its folder's name, so it is shown the checkout through a link.
 lint: install

@@ -1,6 +1,5 @@
 """Reads settings, opens the worlds and serves."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,8 @@ import trio
 import typer
 
 from townsfolk.world import Settings, TownsfolkError, open_town
-from townsfolk.world.http.serving import serve_town
+from townsfolk.world.http.serving import keyring_for, serve_town
+from townsfolk.world.logs import start_logging
 from townsfolk.world.settings import settings_with
 
 BAD_INPUT = 2
@@ -27,18 +27,19 @@ def serve(
     ] = None,
 ) -> None:
     """Run the server. Settings also come from TOWNSFOLK_* variables."""
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("alembic").setLevel(logging.WARNING)
     try:
-        trio.run(_serve, settings_with(host=host, port=port, data=data, database=database))
+        settings = settings_with(host=host, port=port, data=data, database=database)
+        start_logging(settings)
+        trio.run(_serve, settings)
     except TownsfolkError as error:
         typer.echo(error, err=True)
         raise typer.Exit(BAD_INPUT) from None
 
 
 async def _serve(settings: Settings) -> None:
+    keyring = keyring_for(settings)
     async with open_town(settings) as town:
-        await serve_town(town, settings.host, settings.port)
+        await serve_town(town, settings.host, settings.port, keyring)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from townsfolk.actors import bonds, learning, night, perception, promises, revision, visits
+from townsfolk.actors import bonds, learning, night, perception, promises, revision, revival, visits
 from townsfolk.actors.conversation import initiative, reply, utterance
 from townsfolk.actors.messages import (
     AddTies,
@@ -18,6 +18,8 @@ from townsfolk.actors.messages import (
     PromiseDue,
     Rederive,
     ReplyDue,
+    Retire,
+    Revive,
     Reworded,
     SetBond,
     SetFact,
@@ -56,6 +58,10 @@ def decide(turn: Turn, message: Message) -> None:
             night.tidy(turn)
         case AddTies():
             ties.add_ties(turn, message)
+        case Retire():
+            reply.fall_silent(turn, turn.reason("retired"))
+        case Revive():
+            revival.revive(turn, message)
         case SettleAbsence():
             bonds.settle_all(turn)
         case SetBond():

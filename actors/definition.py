@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue, StrictBool, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, StrictBool, model_validator
 
 from townsfolk.actors.conditions import Happening, TopicManner, When
 from townsfolk.actors.fields import Id, Name, Text
@@ -15,8 +15,26 @@ MOST_EXAMPLES = 20
 MOST_LINES = 1000
 MOST_TIES = 1000
 MOST_SCHEDULE_SLOTS = 96
+DEEPEST_NESTING = 16
 
-RuleOverrides = dict[str, JsonValue]
+
+def _check_nesting(value: object) -> object:
+    level = [value]
+    for _ in range(DEEPEST_NESTING + 1):
+        nested = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        level = [inner for each in nested for inner in each]
+    if level:
+        raise ValueError(
+            f"This is nested over {DEEPEST_NESTING} deep, and no rule is. `townsfolk rules` lists them."
+        )
+    return value
+
+
+RuleOverrides = Annotated[dict[str, JsonValue], BeforeValidator(_check_nesting)]
 Outcome = Literal["met", "thwarted"]
 
 

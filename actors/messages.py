@@ -148,6 +148,16 @@ class AddTies:
 
 
 @dataclass(frozen=True, slots=True)
+class Retire:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Revive:
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
 class SettleAbsence:
     """Sent before the rules of absence change, so that the past is charged at the old rate."""
 
@@ -195,5 +205,16 @@ Timed = Annotated[
     Hear | GoOut | Met | CheckVisit | ReplyDue | PromiseDue | WriteFirst | Night, Field(discriminator="type")
 ]
 Message = (
-    Perceive | Timed | AddTies | PlanOuting | SettleAbsence | SetBond | SetFact | Edit | Rederive | Reworded
+    Perceive
+    | Timed
+    | AddTies
+    | PlanOuting
+    | Retire
+    | Revive
+    | SettleAbsence
+    | SetBond
+    | SetFact
+    | Edit
+    | Rederive
+    | Reworded
 )

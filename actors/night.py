@@ -19,6 +19,10 @@ def tidy(turn: Turn) -> None:
     for kind in EXPIRING:
         for record in turn.records.find(kind, Query(due_by=turn.now)):
             turn.records.drop(record)
+    plan_afresh(turn)
+
+
+def plan_afresh(turn: Turn) -> None:
     turn.records.put(replace(turn.head, next_night=None))
     _wake_for(turn, [due for kind in (Memory, *EXPIRING) for due in turn.records.earliest_due(kind)])
 

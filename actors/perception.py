@@ -55,7 +55,7 @@ def perceive(turn: Turn, message: Perceive) -> None:
     if message.ask:
         answer(turn, event, message.ask, lesson.effect.code)
     if turn.kind_of(event).effect == "death" and account.whom == turn.id:
-        fall_silent(turn, event.id)
+        fall_silent(turn, turn.reason("died", event.id))
     leaving = turn.kind_of(event).effect == "farewell" or (event.reading and "farewell" in event.reading.acts)
     if visit and leaving:
         close_visit(turn, visit.player)

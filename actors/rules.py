@@ -267,13 +267,13 @@ class Rules(MemoryRules):
         if not overrides:
             return self
         named = self.model_dump(mode="json", include=set(overrides))
-        checked = Rules.model_validate(_merged(named, overrides))
+        checked = Rules.model_validate(merged(named, overrides))
         return self.model_copy(update={section: getattr(checked, section) for section in overrides})
 
 
-def _merged(base: JsonValue, overrides: JsonValue) -> JsonValue:
+def merged(base: JsonValue, overrides: JsonValue) -> JsonValue:
     if isinstance(base, dict) and isinstance(overrides, dict):
-        return base | {key: _merged(base.get(key), value) for key, value in overrides.items()}
+        return base | {key: merged(base.get(key), value) for key, value in overrides.items()}
     return overrides
 
 

@@ -254,6 +254,12 @@ class LoadOutput(FeedItem):
     generation: int
 
 
+class ErasedOutput(FeedItem):
+    """It stands where an item about an erased player stood, so that the feed has no gap."""
+
+    type: Literal["erased"] = "erased"
+
+
 Output = Annotated[
     ReplyOutput
     | MessageOutput
@@ -262,6 +268,7 @@ Output = Annotated[
     | PromiseOutput
     | TieOutput
     | MeetingOutput
-    | LoadOutput,
+    | LoadOutput
+    | ErasedOutput,
     Field(discriminator="type"),
 ]

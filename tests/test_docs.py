@@ -21,7 +21,7 @@ def blocks(page, language):
 
 
 def test_the_readme_gets_an_answer_by_curl(tmp_path):
-    with serving(tmp_path) as (_, http):
+    with serving(tmp_path, real_models=True) as (_, http):
         script = blocks("README.md", "sh")[1].replace("http://127.0.0.1:8750", str(http.base_url).rstrip("/"))
         printed = subprocess.run(["bash", "-ec", script], capture_output=True, text=True, check=True).stdout
     reply = json.loads(printed[printed.index('{"id":"r-') :])

@@ -3,15 +3,17 @@
 import typer
 
 from townsfolk.server import serve
-from townsfolk.tools import import_commands
+from townsfolk.tools import import_commands, key_commands
 from townsfolk.tools.audit_command import audit
 from townsfolk.tools.benchmarks.recall import recall
 from townsfolk.tools.benchmarks.replies import replies
 from townsfolk.tools.benchmarks.rumours import rumours
+from townsfolk.tools.benchmarks.saves import saves
 from townsfolk.tools.benchmarks.society import society
 from townsfolk.tools.chat.command import chat
 from townsfolk.tools.compare_command import compare
 from townsfolk.tools.evaluation.command import evaluate_suites
+from townsfolk.tools.export_commands import export, replay, restore
 from townsfolk.tools.lifetime import lifetime
 from townsfolk.tools.reindex_command import reindex
 from townsfolk.tools.rules_listing import rules
@@ -23,12 +25,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, run, demo, chat, compare, audit, reindex, lifetime, rules):
+for command in (serve, run, demo, chat, compare, audit, export, restore, replay, reindex, lifetime, rules):
     app.command()(command)
 app.command("eval")(evaluate_suites)
 app.add_typer(import_commands.app, name="import")
+app.add_typer(key_commands.app, name="keys")
 
 bench = typer.Typer(help="Measure speed and behaviour.", no_args_is_help=True)
-for benchmark in (recall, replies, rumours, society):
+for benchmark in (recall, replies, rumours, saves, society):
     bench.command()(benchmark)
 app.add_typer(bench, name="bench")

@@ -1,22 +1,22 @@
 """Reaching a world, on a running server or in a folder. Both use the HTTP API, so they behave alike."""
 
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager
 from http import HTTPStatus
 from pathlib import Path
-from typing import TypeVar
-from urllib.parse import quote
+from typing import IO, TypeVar
 
 import httpx
 import trio
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from townsfolk.world import Town, TownsfolkError, open_town
+from townsfolk.tools.wire import accepted, bearer, explained, path_of, request_for
+from townsfolk.world import Town, open_town
 from townsfolk.world.answers import Page, WorldView
-from townsfolk.world.errors import Invalid, NotFound, Unavailable
+from townsfolk.world.errors import Invalid, NotFound
 from townsfolk.world.faults import check_id
 from townsfolk.world.http.app import create_app
-from townsfolk.world.http.problems import RETRY_AFTER_SECONDS, Problem
+from townsfolk.world.http.problems import RETRY_AFTER_SECONDS
 from townsfolk.world.requests import LARGEST_BATCH, Paging
 from townsfolk.world.settings import settings_with
 from townsfolk.world.store.database import store_path
@@ -27,7 +27,8 @@ DEADLINE_SECONDS = 1200
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 
-_ERRORS = {error.status: error for error in TownsfolkError.__subclasses__()}
+Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
+"""Shows progress toward a total."""
 
 
 class WorldClient:
@@ -45,31 +46,27 @@ class WorldClient:
         query: BaseModel | None = None,
     ) -> M:
         """Waits while the server is busy. A refusal is raised as the error that the server raised."""
-        request = self._http.build_request(
-            method,
-            "/".join(quote(part, safe="") for part in ("v1", "worlds", self.id, *path) if part),
-            json=body.model_dump(mode="json", exclude_defaults=True) if body else None,
-            params=query.model_dump(mode="json", exclude_defaults=True) if query else None,
-        )
-        try:
-            with trio.fail_after(DEADLINE_SECONDS):
+        request = request_for(self._http, method, (self.id, *path), body, query)
+        with explained(self._http.base_url), trio.fail_after(DEADLINE_SECONDS):
+            response = await self._http.send(request)
+            while response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+                await trio.sleep(RETRY_AFTER_SECONDS)
                 response = await self._http.send(request)
-                while response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-                    await trio.sleep(RETRY_AFTER_SECONDS)
-                    response = await self._http.send(request)
-            if response.is_success:
-                return answer.model_validate_json(response.content)
-            raise _ERRORS.get(response.status_code, TownsfolkError)(
-                Problem.model_validate_json(response.content).detail
-            )
-        except (httpx.HTTPError, trio.TooSlowError) as error:
-            raise Unavailable(
-                f"No answer from {self._http.base_url} ({error!r}). Is the server running?"
-            ) from None
-        except ValidationError:
-            raise Unavailable(
-                f"{self._http.base_url} does not answer like a Townsfolk server. Check --url."
-            ) from None
+            return answer.model_validate_json(accepted(response).content)
+
+    async def download(self, *path: str, into: IO[bytes], progress: Progress) -> None:
+        with explained(self._http.base_url):
+            async with self._http.stream("GET", path_of((self.id, *path))) as response:
+                if not response.is_success:
+                    await response.aread()
+                with progress(int(accepted(response).headers["Content-Length"])) as advance:
+                    async for chunk in response.aiter_bytes():
+                        advance(into.write(chunk))
+
+    async def upload(self, *path: str, content: AsyncIterator[bytes], answer: type[M]) -> M:
+        with explained(self._http.base_url):
+            response = await self._http.post(path_of((self.id, *path)), content=content)
+            return answer.model_validate_json(accepted(response).content)
 
     async def listed(self, page_type: type[Page[T]], *path: str) -> list[T]:
         """Every page of a list."""
@@ -120,7 +117,9 @@ async def _http(
     async with AsyncExitStack() as stack:
         if url:
             try:
-                http = httpx.AsyncClient(base_url=url, timeout=None)
+                key = settings_with().api_key
+                headers = bearer(key.get_secret_value() if key else None)
+                http = httpx.AsyncClient(base_url=url, timeout=None, headers=headers)
             except httpx.InvalidURL as error:
                 raise Invalid(f"--url: {error}. Write it like http://127.0.0.1:8750.") from None
         else:

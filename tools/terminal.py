@@ -32,8 +32,14 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as J
 
 
 def run_command(work: Callable[[], Awaitable[T]]) -> T:
-    try:
+    with refusing_bad_input():
         return trio.run(work)
+
+
+@contextmanager
+def refusing_bad_input() -> Iterator[None]:
+    try:
+        yield
     except (TownsfolkError, ScenarioError) as error:
         typer.echo(error, err=True)
         raise typer.Exit(BAD_INPUT) from None

@@ -47,6 +47,22 @@ class NpcView(NpcSpec):
     id: str
     ties: dict[str, TieSpec]
     alive: bool
+    retired: bool = False
+
+
+class TemplateView(NpcSpec):
+    id: str
+
+
+class Spawned(Model):
+    created: int
+    existing: int
+    """Those with an id that an NPC has already. They stay as they are."""
+
+
+class Erased(Model):
+    players: tuple[str, ...]
+    """Those of whom there was anything to erase."""
 
 
 class Count(Model):
@@ -203,6 +219,8 @@ class SaveView(Model):
     now: str
     inputs: int
     """The number of the last input that it holds."""
+    saved_at: str | None
+    """In real time."""
 
 
 class Loaded(Model):
@@ -235,8 +253,32 @@ class VoiceHealth(Model):
     tokens_today: int
 
 
+class Gauges(Model):
+    """One world's metrics. The totals count from the server's start."""
+
+    healthy: bool
+    """1 unless its store or one of its workers is failing."""
+    npcs_awake: int
+    """NPCs that are awake."""
+    inputs_waiting: int
+    """Inputs that wait for the writer."""
+    feed_listeners: int
+    """Long-polls and streams that wait on the feed."""
+    feed_seq: int
+    """The number of the feed's last item."""
+    generation: int
+    """Saves that have been loaded."""
+    events_total: int
+    """Events applied."""
+    commits_total: int
+    """Commits stored."""
+    failed_commits_total: int
+    """Steps that failed, and stored nothing."""
+
+
 class WorldHealth(Model):
     store_error: str | None
+    worker_errors: dict[str, str]
     embedder: EmbedderHealth
     awake: int
     waiting: int
@@ -247,7 +289,7 @@ class WorldHealth(Model):
 class Health(Model):
     status: Literal["ok", "degraded", "failing"]
     """`degraded`: events are taken, but a message was set aside or a model failed."""
-    embedder: EmbedderHealth
+    embedder: EmbedderHealth | None
     """The one that new worlds get."""
     reranker_error: str | None = None
     voice: VoiceHealth | None = None

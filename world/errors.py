@@ -38,6 +38,14 @@ class TownsfolkError(Exception):
         super().__init__(cause if isinstance(cause, str) else summary)
 
 
+class Unauthorised(TownsfolkError):
+    status = 401
+
+
+class Forbidden(TownsfolkError):
+    status = 403
+
+
 class NotFound(TownsfolkError):
     status = 404
 

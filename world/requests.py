@@ -23,6 +23,7 @@ FIRST_YEAR, LAST_YEAR = 2, 8999
 FASTEST_RATE = 100_000
 LONGEST_WAIT = 60
 MOST_HITS = 100
+MOST_ERASED = 100
 MOST_LORE_KEYS = 100
 
 
@@ -102,6 +103,21 @@ class NamedNpc(NpcSpec):
 
 class NpcBatch(Write):
     npcs: Annotated[tuple[NamedNpc, ...], Field(max_length=LARGEST_BATCH)]
+
+
+class Rename(Write):
+    name: Name
+
+
+class Spawn(NpcSpec):
+    """What is given here is laid over the template, at any depth. A list replaces the template's."""
+
+    id: Id
+    name: Name | None = None  # type: ignore[assignment]
+
+
+class SpawnBatch(Write):
+    npcs: Annotated[tuple[Spawn, ...], Field(max_length=LARGEST_BATCH)]
 
 
 class PutTie(TieSpec, Write):
@@ -311,6 +327,15 @@ class Load(Write):
     """Today's rules, language, lore and NPC definitions stay; only the lives go back."""
 
 
+class Fork(Model):
+    world: Id
+    """The id of the new world."""
+
+
+class Erasure(Write):
+    players: Annotated[tuple[Id, ...], Field(min_length=1, max_length=MOST_ERASED)]
+
+
 class Voiced(Model):
     """No caller sends this: it is how the journal records a language model's words."""
 
@@ -353,3 +378,8 @@ class FeedQuery(Model):
     after: Annotated[int, Field(ge=0, lt=2**63)] = 0
     wait: Annotated[float, Field(ge=0, le=LONGEST_WAIT)] = 0
     """Seconds to wait when there is nothing new."""
+
+
+class StreamQuery(Model):
+    after: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    """The header Last-Event-ID beats it."""

@@ -1,6 +1,7 @@
 """How a server, a scenario run or a tool is set up. Each can also come from a TOWNSFOLK_* variable."""
 
 from pathlib import Path
+from typing import Annotated, Literal
 
 from pydantic import (
     AnyHttpUrl,
@@ -16,6 +17,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from townsfolk.world.errors import Invalid
 from townsfolk.world.faults import faults_of
 
+SHORTEST_KEY = 16
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
@@ -29,6 +32,17 @@ class Settings(BaseSettings):
     """The folder of the store."""
     database: str | None = None
     """A URL such as sqlite:///game.db, used instead of the folder."""
+    check_store: bool = True
+    """Whether to look through the store for damage at start."""
+    api_key: Annotated[SecretStr, Field(min_length=SHORTEST_KEY)] | None = None
+    """For a server, a designer's key to every world. For a command with --url, the key that it sends."""
+    keys_file: Path | None = None
+    """Where `townsfolk keys` keeps the others. By default it is keys.json, beside the store."""
+    log_format: Literal["json", "text"] | None = None
+    """By default text on a terminal, and JSON elsewhere."""
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    most_listeners: PositiveInt = 1000
+    """Long-polls and streams that may wait on one world's feed."""
     embedder: str | None = None
     """A sentence-transformers model's name or folder. Unset, each world keeps the one that it has."""
     reranker: str | None = None

@@ -2,29 +2,34 @@
 
 import logging
 import shlex
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
-from typing import Literal
+from typing import IO, Literal
 
 import httpx
 import trio
+from sqlalchemy import Connection
 
 from townsfolk.actors.speech.reader import read
 from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
+from townsfolk.memory.search.scale import PROBE_TEXTS
 from townsfolk.world.answers import Health, Page, Readings, WorldView
 from townsfolk.world.collector import collecting_seldom
-from townsfolk.world.engine.search.embedding import Embedding
+from townsfolk.world.engine.carrying import export_file
+from townsfolk.world.engine.search.embedding import Embedding, Lane
 from townsfolk.world.engine.search.models import Models
-from townsfolk.world.engine.setup import first_setup
-from townsfolk.world.engine.state import Progress
+from townsfolk.world.engine.setup import first_records
 from townsfolk.world.engine.voice.language_model import LanguageModel
 from townsfolk.world.engine.world import World
-from townsfolk.world.errors import Conflict, NotFound, Unavailable, suggestion
+from townsfolk.world.errors import Conflict, NotFound, TownsfolkError, Unavailable, suggestion
 from townsfolk.world.faults import check_id
 from townsfolk.world.requests import Paging, Texts, WorldSpec
 from townsfolk.world.settings import Settings
 from townsfolk.world.store.database import Database, open_database, store_path
+from townsfolk.world.store.rows import WORLD, write_records
 from townsfolk.world.store.world_store import WorldStore, create_world, settled_models, world_ids
+
+WATCH_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 
@@ -45,28 +50,70 @@ class Town:
     def world_ids(self) -> list[str]:
         return sorted(self._worlds)
 
-    def world(self, world: str) -> World:
+    def world(self, world: str, may_suggest: Callable[[str], bool] = bool) -> World:
         if world not in self._worlds:
-            cure = suggestion(world, self._worlds) or " Create it with PUT /v1/worlds/{world}."
+            cure = (
+                suggestion(world, filter(may_suggest, self._worlds))
+                or " Create it with PUT /v1/worlds/{world}."
+            )
             raise NotFound(f"There is no world {world!r}.{cure}")
         return self._worlds[world]
 
-    async def worlds(self, paging: Paging) -> Page[WorldView]:
-        later = [world for world in self.world_ids if paging.after is None or world > paging.after]
+    async def worlds(self, paging: Paging, wanted: Callable[[str], bool] = bool) -> Page[WorldView]:
+        later = [
+            world for world in filter(wanted, self.world_ids) if paging.after is None or world > paging.after
+        ]
         views = [await self._worlds[world].view() for world in later[: paging.limit]]
         return Page(items=tuple(views), next=views[-1].id if len(later) > paging.limit else None)
 
     async def put_world(self, world: str, spec: WorldSpec) -> WorldView:
         """Create a world, or change one."""
         if world not in self._worlds:
-            setup = first_setup(spec)
-            # A caller that leaves halfway must not leave a world that is stored but not open.
-            with trio.CancelScope(shield=True):
-                async with self._opening:
-                    if check_id(world) not in await world_ids(self._database):
-                        await create_world(self._database, world, (setup, Progress(setup.start)))
-                    await self._open(world, self._embedding.name)
+            owned = [(WORLD, record) for record in first_records(spec)]
+            await self._create(
+                check_id(world),
+                lambda connection: write_records(connection, create_world(connection, world), owned),
+                if_missing=True,
+            )
         return await self._worlds[world].configure(spec)
+
+    async def fork(self, source: World, slot: str, world: str) -> WorldView:
+        await self._create(
+            world, lambda connection: source.fork_into(connection, slot, world), source.reindexing.model
+        )
+        return await self._worlds[world].view()
+
+    async def restore(self, world: str, file: IO[bytes]) -> WorldView:
+        self.check_is_free(world)
+        await trio.to_thread.run_sync(export_file.check, file)
+        await self._create(world, lambda connection: export_file.restore(connection, world, file))
+        return await self._worlds[world].view()
+
+    def check_is_free(self, world: str) -> None:
+        if check_id(world) in self._worlds:
+            raise Conflict(f"There is a world {world!r} already, which stays as it is. Choose another id.")
+
+    def hang_up(self) -> None:
+        for world in self._worlds.values():
+            world.feed.hang_up()
+
+    async def _create(
+        self,
+        world: str,
+        fill: Callable[[Connection], None],
+        model: str | None = None,
+        *,
+        if_missing: bool = False,
+    ) -> None:
+        # A caller that leaves halfway must not leave a world that is stored but not open.
+        with trio.CancelScope(shield=True):
+            async with self._opening:
+                is_stored = world in await world_ids(self._database)
+                if not is_stored:
+                    await self._database.write(fill)
+                await self._open(world, model or self._embedding.name)
+        if is_stored and not if_missing:
+            self.check_is_free(world)
 
     async def read(self, request: Texts) -> Readings:
         """How speech is understood. Nothing is stored."""
@@ -82,7 +129,9 @@ class Town:
         reranker_error = reranker.error if reranker else None
         voice = self._models.voice.health() if self._models.voice else None
         status: Literal["ok", "degraded", "failing"] = "ok"
-        if any(world.store_error for world in worlds.values()):
+        if any(world.store_error or world.worker_errors for world in worlds.values()) or any(
+            self._models.embedding(model).has_broken_down for model in self._in_use
+        ):
             status = "failing"
         elif (
             embedder.error
@@ -95,8 +144,19 @@ class Town:
             status=status, embedder=embedder, reranker_error=reranker_error, voice=voice, worlds=worlds
         )
 
-    async def warm_up(self) -> None:
-        """Load the embedders now, so that the first player does not wait for one."""
+    async def watch_embedders(self) -> None:
+        """Load them now, so that the first player does not wait, and bring back any that stops."""
+        await self._warm_up()
+        while True:
+            await trio.sleep(WATCH_SECONDS)
+            for embedding in map(self._models.embedding, self._in_use):
+                if embedding.has_broken_down or embedding.health().status == "ready":
+                    try:
+                        await embedding.embed(PROBE_TEXTS[:1], Lane.BACKGROUND)
+                    except TownsfolkError as error:
+                        logger.error("%s", error)
+
+    async def _warm_up(self) -> None:
         for model in sorted(self._in_use or {self._embedding.name}):
             logger.info("Loading the embedder %s; speech waits for it, other events do not", model)
             try:

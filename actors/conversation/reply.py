@@ -73,11 +73,11 @@ def answer_waiting(turn: Turn, player: str) -> None:
         _speak(turn, waiting.player, waiting.lines, waiting)
 
 
-def fall_silent(turn: Turn, death: str) -> None:
+def fall_silent(turn: Turn, why: Reason) -> None:
     """A game that was promised a late reply must hear that none will come."""
     for waiting in turn.records.find(Waiting):
         turn.records.drop(waiting)
-        reply = _unspoken(turn, waiting, "silent", turn.reason("died", death))
+        reply = _unspoken(turn, waiting, "silent", why)
         turn.outputs.append(ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now), npc=turn.id))
 
 

@@ -4,25 +4,32 @@ import os
 import re
 import subprocess
 import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 
 COMMAND = str(Path(sys.executable).with_name("townsfolk"))
+STAND_IN = [sys.executable, "-m", "support.stand_in_server"]
 
 
 @contextmanager
-def serving(folder, **environment):
-    command = [COMMAND, "serve", "--port", "0", "--data", str(folder)]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, env=os.environ | environment
-    ) as process:
+def serving(folder, *, real_models=False, **environment):
+    """The process's `log` is a list of its lines so far."""
+    command = [*([COMMAND, "serve"] if real_models else STAND_IN), "--port", "0", "--data", str(folder)]
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])} | environment
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
+        process.log = []
+        reader = threading.Thread(target=lambda: [process.log.append(line) for line in process.stderr])
         try:
-            url = next(
-                found[0] for line in process.stderr if (found := re.search(r"http://127[\d.:]+", line))
-            )
-            with httpx.Client(base_url=url, timeout=300) as http:
+            while not (found := re.search(r"http://127[\d.:]+", "".join(process.log))):
+                process.log.append(process.stderr.readline())
+                assert process.log[-1], "".join(process.log)
+            reader.start()
+            with httpx.Client(base_url=found[0], timeout=300) as http:
                 yield process, http
         finally:
             process.kill()
+            if reader.is_alive():
+                reader.join()

@@ -156,7 +156,7 @@ async def test_the_migrations_build_the_schema(game):
     engine = create_engine(f"sqlite:///{game.folder}/townsfolk.db")
     with engine.connect() as connection:
         context = MigrationContext.configure(connection)
-        assert context.get_current_revision() == "2"
+        assert context.get_current_revision() == "3"
         assert compare_metadata(context, metadata) == []
     engine.dispose()
 
@@ -168,6 +168,8 @@ async def test_a_store_of_schema_version_1_opens_whole_and_names_its_embedder(tm
         before = await game.state()
     for column in ("model", "previous_model"):
         game.sql(f"ALTER TABLE worlds DROP COLUMN {column}")
+    for column in ("copying", "saved_at"):
+        game.sql(f"ALTER TABLE spaces DROP COLUMN {column}")
     game.sql("UPDATE alembic_version SET version_num = '1'")
     async with Game.open(tmp_path, None) as game:
         assert (await game.state(), (await game.get("/index"))["model"]) == (before, "words")

@@ -69,7 +69,7 @@ def society(
             with progress_bar("Days", days, log=True) as advance:
                 for day in range(days):
                     events = tuple(
-                        _deed(
+                        deed(
                             f"{day}-{number}",
                             dice.choice(WEIGHTY if weighty else DEEDS),
                             cast,
@@ -96,7 +96,7 @@ def society(
     print_table(headings, [run_command(work)])
 
 
-def _deed(id: str, kind: str, cast: list[str], witnesses: int, dice: Random) -> EventSpec:
+def deed(id: str, kind: str, cast: list[str], witnesses: int, dice: Random) -> EventSpec:
     target, *others = dice.sample(cast, min(len(cast), 1 + witnesses))
     actor = f"player:{dice.randrange(PLAYERS)}"
     return EventSpec(id=id, kind=kind, actor=actor, target=target, witnesses=tuple(others))

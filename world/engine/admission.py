@@ -8,8 +8,9 @@ from townsfolk.actors.messages import Claim, Event
 from townsfolk.actors.schedule import place_at
 from townsfolk.actors.wording.accounts import gist_of
 from townsfolk.memory.model import SPEECH, Access, Account
+from townsfolk.memory.units import fingerprint
 from townsfolk.world.engine.clock import jump_fault
-from townsfolk.world.engine.state import Listing, Member, event_as_sent, event_input
+from townsfolk.world.engine.state import ErasedEvent, Listing, Member, event_as_sent, event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Conflict, Fault, Invalid, suggestion
 from townsfolk.world.requests import Audience, EventSpec, Introduction, Role, id_of
@@ -31,15 +32,16 @@ class Admitted:
     kills: Member | None = None
 
 
-def admit(step: Step, specs: tuple[EventSpec, ...]) -> list[Admitted]:
-    return _Admission(step).of(specs)
+def admit(step: Step, specs: tuple[EventSpec, ...], *, may_move_clock: bool = True) -> list[Admitted]:
+    return _Admission(step, may_move_clock and not step.clock.rate).of(specs)
 
 
 class _Admission:
     """Follows the clock and the cast as the request's own events would change them."""
 
-    def __init__(self, step: Step) -> None:
+    def __init__(self, step: Step, may_move_clock: bool) -> None:
         self._step = step
+        self._may_move_clock = may_move_clock
         self._roster = step.roster
         self._now = step.now
         self._number = step.events
@@ -75,6 +77,8 @@ class _Admission:
                 message = f"The event {spec.id!r} was sent before with other content. Give this one a new id."
                 self._conflicts.append(Fault(("events", self._position, "id"), message))
             return Admitted(spec)
+        if self._step.replay_from and self._step.records.get(ErasedEvent, fingerprint(spec.id)):
+            return Admitted(spec)
         self._seen[spec.id] = spec
         self._introduced = []
         kinds = self._roster.rules.kinds
@@ -99,7 +103,7 @@ class _Admission:
         perceivers = dict.fromkeys([*(member.id for member in present), *audience])
         living = tuple(each for each in perceivers if self._is_living_npc(each))
         kills = None
-        if kind.effect == "death" and target and self._is_living_npc(target.id):
+        if kind.effect == "death" and target and target.type == "npc" and target.died_at is None:
             kills = self._members[target.id] = replace(target, died_at=at)
         event = self._event(spec, kind, at, actor, target, present, living)
         return Admitted(spec, event, living, tuple(self._introduced), kills)
@@ -153,7 +157,7 @@ class _Admission:
         at = self._now if spec.at is None else self._roster.calendar.moment(spec.at)
         if at <= self._now:
             return at
-        if not self._step.clock.rate:
+        if self._may_move_clock:
             if fault := jump_fault(self._step.now, at):
                 self._fault("at", fault)
             else:
@@ -297,6 +301,9 @@ class _Admission:
     def _check_lives(self, spec: EventSpec, at: int, actor: Member | None, target: Member | None) -> None:
         if actor and actor.died_at is not None and at >= actor.died_at:
             self._fault("actor", f"{actor.id!r} is dead. If this happened earlier, give its `at`.")
+        for field, member in (("actor", actor), ("target", target if spec.reply else None)):
+            if member and member.retired:
+                self._fault(field, f"{member.id!r} is retired. Revive it first.")
         if target and target.died_at is not None:
             if spec.reply:
                 self._fault("target", f"{target.id!r} is dead, and cannot reply. Talk to someone else.")

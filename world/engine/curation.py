@@ -40,9 +40,8 @@ async def forget_memory(step: Step, npc: str, memory_id: str) -> None:
 async def set_fact(step: Step, npc: str, about: str, key: str, spec: FactSpec) -> FactView:
     member = step.roster.member(about)
     is_player = member is not None and member.type == "player"
-    after_last_event = 2 * step.events + 1
     owner = await step.instruct(
-        npc, SetFact(Claim(about, key, spec.value), spec.privacy, is_player, after_last_event)
+        npc, SetFact(Claim(about, key, spec.value), spec.privacy, is_player, step.turn_after_events)
     )
     step.journal("fact", spec, path=(npc, about, key))
     fact = fact_about(owner.memory, about, key)

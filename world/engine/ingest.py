@@ -9,7 +9,7 @@ import trio
 
 from townsfolk.actors.conversation.reply import reply_id
 from townsfolk.actors.mailbox import Letter
-from townsfolk.actors.messages import Ask, Event, Perceive
+from townsfolk.actors.messages import Ask, Cue, Event, Perceive
 from townsfolk.actors.speech.cues import gravity_of_report
 from townsfolk.actors.speech.reader import Concern, completed, read
 from townsfolk.actors.speech.reading import Reading
@@ -179,31 +179,35 @@ class Ingest:
         spec = admitted.spec
         for member in admitted.introduces:
             await step.put_member(member)
+        reading = None
         if spec.kind == SPEECH:
             reading = completed(spec.reading, spec.text or "") if spec.reading else prepared.readings[spec.id]
-            event = replace(event, reading=reading)
-        ask = await self._ask(step, spec, event, prepared) if spec.reply else None
-        reply = None
-        for npc in admitted.perceivers:
-            is_asked = ask is not None and npc == event.account.whom
-            letter = await step.post(npc, Perceive(event, ask if is_asked else None))
-            if is_asked:
-                await step.drain()
-                reply = _reply_in(letter, event)
-        if admitted.kills:
-            await step.put_member(admitted.kills)
-        step.events = event.number
-        step.journal(
-            "event", spec, id=spec.id, reading=event.reading, cues=ask.cues if ask else (), reply=reply
-        )
-        return reply
+        cues = await self._cues(step, event, prepared) if spec.reply else ()
+        return await deliver(step, admitted, replace(event, reading=reading), cues)
 
-    async def _ask(self, step: Step, spec: EventSpec, event: Event, prepared: _Prepared) -> Ask:
-        npc, player, text = event.account.whom or "", event.account.who or "", spec.text or ""
+    async def _cues(self, step: Step, event: Event, prepared: _Prepared) -> tuple[Cue, ...]:
+        account = event.account
         await step.drain()
-        member = step.roster.member(player)
-        cues = await self._recaller.cues(npc, player, text, prepared.meanings.get(spec.id))
-        return Ask(cues, member.memory_mode if member else None)
+        meaning = prepared.meanings.get(event.id)
+        return await self._recaller.cues(account.whom or "", account.who or "", account.text or "", meaning)
+
+
+async def deliver(step: Step, admitted: Admitted, event: Event, cues: tuple[Cue, ...]) -> Reply | None:
+    """Post an event that has been read, and whose people have been introduced."""
+    reply = None
+    for npc in admitted.perceivers:
+        if admitted.spec.reply and npc == event.account.whom:
+            player = step.roster.member(event.account.who or "")
+            letter = await step.post(npc, Perceive(event, Ask(cues, player.memory_mode if player else None)))
+            await step.drain()
+            reply = _reply_in(letter, event)
+        else:
+            await step.post(npc, Perceive(event))
+    if admitted.kills:
+        await step.put_member(admitted.kills)
+    step.events = event.number
+    step.journal("event", admitted.spec, id=event.id, reading=event.reading, cues=cues, reply=reply)
+    return reply
 
 
 async def _read_again(model: LanguageModel, lines: list[EventSpec], readings: dict[str, Reading]) -> None:

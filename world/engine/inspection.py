@@ -18,9 +18,18 @@ from townsfolk.memory.facts import Fact
 from townsfolk.memory.lore import Lore
 from townsfolk.memory.model import SUMMARY, Memory, PartyType
 from townsfolk.memory.records import EVERYTHING, Query, R, position
-from townsfolk.world.answers import EntityView, LoreView, NpcView, Page, PlayerView, SetAsideView, WorldView
+from townsfolk.world.answers import (
+    EntityView,
+    LoreView,
+    NpcView,
+    Page,
+    PlayerView,
+    SetAsideView,
+    TemplateView,
+    WorldView,
+)
 from townsfolk.world.engine.snapshot import Snapshot
-from townsfolk.world.engine.state import Member, SetAside
+from townsfolk.world.engine.state import Member, SetAside, Template
 from townsfolk.world.errors import Fault, Invalid, NotFound
 from townsfolk.world.requests import FactFilter, MemoryFilter, Paging
 from townsfolk.world.store.rows import WORLD, Position
@@ -82,14 +91,23 @@ def world_view(snapshot: Snapshot) -> WorldView:
 def npc_view(snapshot: Snapshot, npc_id: str) -> NpcView:
     npc = snapshot.npc(npc_id)
     ties = {tie.to: TieSpec(closeness=tie.closeness, label=tie.label) for tie in npc.records.find(Tie)}
-    alive = snapshot.roster.is_living_npc(npc_id)
-    return NpcView.model_validate({**dict(npc.spec), "ties": ties, "id": npc_id, "alive": alive})
+    member = member_of(snapshot, npc_id, "npc")
+    life = {"alive": member.died_at is None, "retired": member.retired}
+    return NpcView.model_validate({**dict(npc.spec), "ties": ties, "id": npc_id, **life})
 
 
 def npcs(snapshot: Snapshot, paging: Paging) -> Page[NpcView]:
     return page_of(
         snapshot, WORLD, Member, paging, lambda each: npc_view(snapshot, each.id), Query(tags=("npc",))
     )
+
+
+def template_view(template: Template) -> TemplateView:
+    return TemplateView.model_construct(**dict(template.spec), id=template.id)
+
+
+def templates(snapshot: Snapshot, paging: Paging) -> Page[TemplateView]:
+    return page_of(snapshot, WORLD, Template, paging, template_view)
 
 
 def member_of(snapshot: Snapshot, who: str, type: PartyType) -> Member:

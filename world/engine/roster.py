@@ -1,6 +1,7 @@
 """Who is in a world, and under which rules. Everything is read on demand."""
 
 from collections import ChainMap
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
@@ -119,10 +120,8 @@ class Roster:
                 self.records.drop(listing)
         for listing in listings_of(npc, spec):
             self.records.put(listing)
-        member = self.member(npc)
-        self.put_member(
-            Member(npc, "npc", spec.name, spec.faction, died_at=member.died_at if member else None)
-        )
+        member = self.member(npc) or Member(npc, "npc", spec.name)
+        self.put_member(replace(member, name=spec.name, faction=spec.faction))
         self.records.put(Definition(npc, spec))
         self._profiles.pop(npc, None)
         self._listed.clear()

@@ -7,48 +7,80 @@ from sqlalchemy import Connection
 from townsfolk.actors.views import LoadOutput
 from townsfolk.memory.lore import Lore
 from townsfolk.memory.records import Records
-from townsfolk.world.answers import Loaded, SaveView
+from townsfolk.world.answers import Loaded, Page, SaveView
 from townsfolk.world.engine.casting import define
 from townsfolk.world.engine.clock import Clock
 from townsfolk.world.engine.roster import Roster
 from townsfolk.world.engine.setup import change_setup
-from townsfolk.world.engine.state import Definition, progress_in
+from townsfolk.world.engine.state import Definition, Progress, Setup, Template, progress_in
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.writer import Writer
 from townsfolk.world.errors import Conflict, NotFound, suggestion
-from townsfolk.world.requests import Load
-from townsfolk.world.store.rows import WORLD, StoredRecords, copy_space
+from townsfolk.world.requests import Load, Paging
+from townsfolk.world.store import spaces
+from townsfolk.world.store.rows import WORLD, StoredRecords
+from townsfolk.world.store.spaces import Space
 from townsfolk.world.store.world_store import WorldStore
 
-
-def space_of(store: WorldStore, connection: Connection, slot: str) -> int:
-    slots = store.slots(connection)
-    if slot not in slots:
-        raise NotFound(f"There is no save {slot!r}.{suggestion(slot, slots) or ' Save to it first.'}")
-    return slots[slot]
+MOST_UNFINISHED = 4
+"""Saves that are still being copied. Each makes every commit a little slower."""
 
 
-def save_view(connection: Connection, slot: str, space: int) -> SaveView:
-    records = Records(StoredRecords(connection, space, WORLD))
+def save_in(store: WorldStore, connection: Connection, slot: str) -> Space:
+    saves = store.saves(connection)
+    if slot not in saves:
+        raise NotFound(f"There is no save {slot!r}.{suggestion(slot, saves) or ' Save to it first.'}")
+    return saves[slot]
+
+
+def save_view(store: WorldStore, connection: Connection, slot: str) -> SaveView:
+    space = save_in(store, connection, slot)
+    records = Records(StoredRecords(connection, space.id, WORLD))
     progress = progress_in(records)
-    return SaveView(slot=slot, now=Roster(records).calendar.iso(progress.now), inputs=progress.inputs)
+    now = Roster(records).calendar.iso(progress.now)
+    return SaveView(slot=slot, now=now, inputs=progress.inputs, saved_at=space.saved_at)
 
 
-async def save(step: Step, slot: str) -> SaveView:
-    def copy(connection: Connection) -> SaveView:
-        space = step.store.space_for(connection, slot)
-        copy_space(connection, step.store.live, space)
-        return save_view(connection, slot, space)
+def listed(store: WorldStore, connection: Connection, paging: Paging) -> Page[SaveView]:
+    later = sorted(slot for slot in store.saves(connection) if slot > (paging.after or ""))
+    views = tuple(save_view(store, connection, slot) for slot in later[: paging.limit])
+    return Page(items=views, next=views[-1].slot if len(later) > paging.limit else None)
+
+
+async def save(writer: Writer, step: Step, slot: str) -> SaveView:
+    store = step.store
+
+    def begin(connection: Connection) -> SaveView:
+        spaces.discard(connection, store.id, slot)
+        if sum(each.copying for each in spaces.spaces_of(connection, store.id).values()) >= MOST_UNFINISHED:
+            spaces.settle(connection, store.id)
+        space = spaces.create(connection, store.id, slot, copying=True)
+        # What a list of saves shows.
+        spaces.keep_rows(
+            connection, store.live, space, [(WORLD, kind.shelf, "") for kind in (Setup, Progress)]
+        )
+        return save_view(store, connection, slot)
 
     await step.commit()
-    return await step.store.write(copy)
+    view = await store.write(begin)
+    writer.new_saves.fire()
+    return view
+
+
+async def delete(writer: Writer, step: Step, slot: str) -> None:
+    save_in(step.store, step.store.instant, slot)
+    await step.store.write(lambda connection: spaces.discard(connection, step.store.id, slot))
+    writer.new_saves.fire()
 
 
 async def load(writer: Writer, today: Step, slot: str, request: Load) -> Loaded:
     """A step of its own runs on the save, and its commit replaces the live world in one transaction."""
-    space = space_of(today.store, today.store.instant, slot)
+    store = today.store
+    space = save_in(store, store.instant, slot)
     await today.commit()
-    past = writer.step_on(space)
+    if space.copying:
+        await store.write(lambda connection: spaces.settle(connection, store.id))
+    past = writer.step_on(space.id)
     try:
         past.generation += 1
         past.clock = Clock(past.now, today.clock.rate)
@@ -57,6 +89,8 @@ async def load(writer: Writer, today: Step, slot: str, request: Load) -> Loaded:
         loaded = Loaded(generation=past.generation, cursor=str(past.feed), now=now)
         if request.keep_definitions:
             await _carry_over(today, past)
+        if request.keep_definitions or past.replay_from:
+            past.start_replay_afresh()
         await past.commit()
     finally:
         past.actors.put_away_all()
@@ -79,4 +113,6 @@ async def _carry_over(today: Step, past: Step) -> None:
         rules = rules | {"kinds": gone | kinds} if gone else rules
     await change_setup(past, replace(past.roster.setup, rules=rules, language=today.roster.setup.language))
     await past.put_given(today.records.find(Lore), drop=past.records.find(Lore))
+    for template in today.records.find(Template):
+        past.records.put(template)
     await define(past, specs)

@@ -1,28 +1,34 @@
 """Creating a world, changing its settings, and moving its clock."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from townsfolk.actors.messages import SettleAbsence
 from townsfolk.memory.calendar import Calendar
+from townsfolk.memory.records import Record
 from townsfolk.world.answers import ClockView
 from townsfolk.world.engine.casting import absence_differs, checked_rules, plan_outings
 from townsfolk.world.engine.clock import Clock, jump_fault
-from townsfolk.world.engine.state import Definition, Input, Setup
+from townsfolk.world.engine.state import Definition, Input, Progress, Setup
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Conflict, Fault, Invalid
 from townsfolk.world.requests import Advance, ClockSpec, WorldSpec
 
+CREATION = "creation"
 _FIXED_BY_EVENTS = ("seed", "start", "timezone")
 
 
-def first_setup(spec: WorldSpec) -> Setup:
+def first_records(spec: WorldSpec) -> tuple[Record, ...]:
+    """Of a new world. Its first input has every setting, so that a replay can create it again."""
     real_time = Calendar().moment(datetime.now(UTC).replace(microsecond=0))
-    return _changed(Setup(seed=0, start=real_time, timezone="UTC", language="en", rules={}), spec)
+    setup = changed(Setup(seed=0, start=real_time, timezone="UTC", language="en", rules={}), spec)
+    request = asdict(setup) | {"start": Calendar(ZoneInfo(setup.timezone)).iso(setup.start)}
+    creation = Input(number=1, at=setup.start, type=CREATION, id=None, request=request)
+    return setup, Progress(setup.start, inputs=creation.number), creation
 
 
-def _changed(setup: Setup, spec: WorldSpec) -> Setup:
+def changed(setup: Setup, spec: WorldSpec) -> Setup:
     given = {
         name: value
         for name in ("seed", "timezone", "language", "rules")
@@ -37,7 +43,7 @@ def _changed(setup: Setup, spec: WorldSpec) -> Setup:
 
 async def configure(step: Step, spec: WorldSpec) -> None:
     before = step.roster.setup
-    after = _changed(before, spec)
+    after = changed(before, spec)
     if after == before:
         return
     if step.events or step.has_meetings:

@@ -42,6 +42,8 @@ class Progress(Record):
     """Counted apart from other inputs, so that memories do not depend on how the clock was moved."""
     has_meetings: bool = False
     """Whether NPCs have met, which makes memories as an event does."""
+    replay_from: int = 0
+    """The last input that a replay cannot redo, since an erasure or today's definitions changed the past."""
 
     def filing(self) -> Filing:
         return Filing("")
@@ -61,13 +63,15 @@ class Member(Record):
     minor: bool = False
     memory_mode: Mode | None = None
     died_at: int | None = None
+    retired: bool = False
 
     def filing(self) -> Filing:
         return Filing(self.id, tag=self.type)
 
     @property
     def is_living_npc(self) -> bool:
-        return self.type == "npc" and self.died_at is None
+        """A retired one is as still as the dead."""
+        return self.type == "npc" and self.died_at is None and not self.retired
 
     @property
     def party(self) -> Party:
@@ -83,6 +87,29 @@ class Definition(Record):
 
     def filing(self) -> Filing:
         return Filing(self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Template(Record):
+    shelf: ClassVar[str] = "template"
+
+    id: str
+    spec: NpcSpec
+
+    def filing(self) -> Filing:
+        return Filing(self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class ErasedEvent(Record):
+    """A fingerprint of its id, so that a late retry cannot bring it back."""
+
+    shelf: ClassVar[str] = "erased_event"
+
+    mark: str
+
+    def filing(self) -> Filing:
+        return Filing(self.mark)
 
 
 @dataclass(frozen=True, slots=True)

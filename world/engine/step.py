@@ -58,6 +58,10 @@ class Step:
         self._stored = progress_in(self.records)
         self.now, self.inputs, self.events = self._stored.now, self._stored.inputs, self._stored.events
         self.has_meetings = self._stored.has_meetings
+        self.replay_from = self._stored.replay_from
+        self._starts_replay = False
+        self.is_held: Callable[[str], bool] = lambda _: settings.voice_url is not None
+        """Whether the feed waits for a language model to reword an output, by its id."""
         self.clock = Clock(self.now, self._stored.rate)
         counters = store.counters(store.instant)
         self.generation, self.feed = counters.generation, counters.feed
@@ -72,6 +76,15 @@ class Step:
         self.inputs += 1
         fields = self.as_sent(request)
         self.records.put(Input(number=self.inputs, at=self.now, type=type, id=id, request=fields, **recorded))
+
+    @property
+    def turn_after_events(self) -> int:
+        """Orders a direct change after the last event and the reply to it."""
+        return 2 * self.events + 1
+
+    def start_replay_afresh(self) -> None:
+        """For a change that the journal cannot redo. Call it last before the commit."""
+        self.replay_from, self._starts_replay = self.inputs, True
 
     def as_sent(self, request: Model) -> dict[str, Any]:
         """A request's content, the same however its times and defaults were spelled."""
@@ -174,7 +187,9 @@ class Step:
 
     async def commit(self, *, even_if_empty: bool = False) -> None:
         await self.drain()
-        progress = Progress(self.now, self.clock.rate, self.inputs, self.events, self.has_meetings)
+        progress = Progress(
+            self.now, self.clock.rate, self.inputs, self.events, self.has_meetings, self.replay_from
+        )
         if progress != self._stored:
             self.records.put(progress)
         self.records.keep()
@@ -184,19 +199,28 @@ class Step:
         if even_if_empty or self._outputs or any(changes.values()):
             backlog = {text: weight for text, weight in self._backlog.items() if text not in self.vectors}
             counters = Counters(self.generation, self.feed)
-            commit = Commit(counters, self._space, changes, self._outputs, self.vectors, backlog)
+            commit = Commit(
+                counters,
+                self._space,
+                changes,
+                self._outputs,
+                self.vectors,
+                backlog,
+                self.events - self._stored.events,
+                self._starts_replay,
+            )
             await self.store.commit(commit)
         self.records.stored()
         self.actors.stored()
         self._stored, handled, self.messages = progress, self.messages, Counter()
-        self.vectors, self._backlog, self._outputs = {}, {}, []
+        self.vectors, self._backlog, self._outputs, self._starts_replay = {}, {}, [], False
         self._on_commit(commit, handled)
 
     def _put_out(self, output: Output, directions: Mapping[str, Direction]) -> None:
         if (
-            self._settings.voice_url
-            and isinstance(output, ReplyOutput | MessageOutput)
+            isinstance(output, ReplyOutput | MessageOutput)
             and output.id in directions
+            and self.is_held(output.id)
         ):
             self.records.put(Unvoiced(output, directions[output.id], self.inputs))
         else:

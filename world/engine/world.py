@@ -1,10 +1,12 @@
 """One open world. Each write returns once it is stored; each read sees only what is stored."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import partial
+from typing import IO, TypeVar
 
 import trio
+from sqlalchemy import Connection
 
 from townsfolk.actors.bonds import bond_view
 from townsfolk.actors.brief.shape import Brief
@@ -16,16 +18,21 @@ from townsfolk.memory.model import SPEECH
 from townsfolk.world import answers, requests
 from townsfolk.world.engine import (
     briefing,
+    careers,
     casting,
     curation,
     inspection,
     rederiving,
-    save_file,
     saves,
     setup,
 )
 from townsfolk.world.engine.audit.audits import Audits
+from townsfolk.world.engine.carrying import export_file, forking, replay, save_file
+from townsfolk.world.engine.carrying.save_file import Owned
+from townsfolk.world.engine.feed import FeedReader
 from townsfolk.world.engine.ingest import Ingest
+from townsfolk.world.engine.privacy import erasure
+from townsfolk.world.engine.privacy.dossier import Dossier, dossier_of
 from townsfolk.world.engine.search.backlog import work_off_backlog
 from townsfolk.world.engine.search.models import Models
 from townsfolk.world.engine.search.recall import Recaller
@@ -35,7 +42,9 @@ from townsfolk.world.engine.snapshot import Snapshot, look
 from townsfolk.world.engine.society.graph import Graph, graph_of
 from townsfolk.world.engine.society.trace import Trace, trace_of
 from townsfolk.world.engine.society.tying import put_ties
+from townsfolk.world.engine.state import Input
 from townsfolk.world.engine.step import Step
+from townsfolk.world.engine.upkeep import Workers, finish_saves
 from townsfolk.world.engine.voice.voicing import Voicing
 from townsfolk.world.engine.writer import Writer
 from townsfolk.world.errors import Conflict, Fault, Invalid, Unavailable
@@ -59,11 +68,28 @@ class World:
         self._ingest = Ingest(
             self._writer, self._recaller, models.voice if settings.voice_reads else None, settings
         )
-        nursery.start_soon(self._voicing.run, name=f"voicing {self.id}")
+        self.feed = FeedReader(store, self._writer, settings.most_listeners)
         self.reindexing = Reindexing(store, self._writer, self._recaller, models, nursery)
         nursery.start_soon(self._writer.run, name=f"writer {self.id}")
-        nursery.start_soon(
-            work_off_backlog, store, self._recaller.lens, self._writer.new_backlog, name=f"backlog {self.id}"
+        self._workers = Workers(self.id, nursery)
+        self._workers.start("voicing", self._voicing.run)
+        self._workers.start(
+            "backlog", partial(work_off_backlog, store, self._recaller.lens, self._writer.new_backlog)
+        )
+        self._workers.start("saves", partial(finish_saves, store, self._writer.new_saves))
+
+    def gauges(self) -> answers.Gauges:
+        writer = self._writer
+        return answers.Gauges(
+            healthy=not (writer.failure or self._workers.errors),
+            npcs_awake=len(writer.step.actors),
+            inputs_waiting=writer.waiting,
+            feed_listeners=self.feed.listeners,
+            feed_seq=writer.step.feed,
+            generation=writer.step.generation,
+            events_total=writer.events,
+            commits_total=writer.commits,
+            failed_commits_total=writer.failures,
         )
 
     @property
@@ -90,6 +116,7 @@ class World:
             failure = str(error)
         return answers.WorldHealth(
             store_error=failure,
+            worker_errors=self._workers.errors,
             embedder=self._recaller.lens().embedding.health(),
             awake=len(self._writer.step.actors),
             waiting=self._writer.waiting,
@@ -140,6 +167,42 @@ class World:
 
     async def npcs(self, paging: requests.Paging) -> answers.Page[answers.NpcView]:
         return await self._look(lambda snapshot: inspection.npcs(snapshot, paging))
+
+    async def rename(self, npc: str, request: requests.Rename) -> answers.NpcView:
+        await self._writer.submit(lambda step: careers.rename(step, npc, request), request.generation)
+        return await self.npc(npc)
+
+    async def retire(self, npc: str, request: requests.Write) -> answers.NpcView:
+        await self._writer.submit(lambda step: careers.retire(step, npc), request.generation)
+        return await self.npc(npc)
+
+    async def revive(self, npc: str, request: requests.Write) -> answers.NpcView:
+        await self._writer.submit(lambda step: careers.revive(step, npc), request.generation)
+        return await self.npc(npc)
+
+    async def put_template(self, template: str, spec: requests.PutNpc) -> answers.TemplateView:
+        check_id(template)
+        made = await self._writer.submit(
+            lambda step: careers.put_template(step, template, spec), spec.generation
+        )
+        return inspection.template_view(made)
+
+    async def template(self, template: str) -> answers.TemplateView:
+        return inspection.template_view(
+            await self._look(lambda snapshot: careers.template_in(snapshot.records, template))
+        )
+
+    async def templates(self, paging: requests.Paging) -> answers.Page[answers.TemplateView]:
+        return await self._look(lambda snapshot: inspection.templates(snapshot, paging))
+
+    async def drop_template(self, template: str, request: requests.Write) -> None:
+        await self._writer.submit(lambda step: careers.drop_template(step, template), request.generation)
+
+    async def spawn(self, template: str, batch: requests.SpawnBatch) -> answers.Spawned:
+        size = max(1, len(batch.npcs))
+        return await self._writer.submit(
+            lambda step: careers.spawn(step, template, batch), batch.generation, size
+        )
 
     async def put_ties(self, batch: requests.TieBatch) -> answers.TieCounts:
         size = max(1, len(batch.ties))
@@ -210,16 +273,7 @@ class World:
         return result.reply
 
     async def outputs(self, query: requests.FeedQuery) -> answers.Feed:
-        deadline = trio.current_time() + query.wait
-        while True:
-            more = self._writer.new_outputs.next
-            items = await self._store.read(
-                lambda connection: self._store.outputs_after(connection, query.after, query.limit)
-            )
-            if items or trio.current_time() >= deadline:
-                return answers.Feed(items=tuple(items), next=str(items[-1].seq if items else query.after))
-            with trio.move_on_at(deadline):
-                await more.wait()
+        return await self.feed.read(query)
 
     async def memories(self, npc: str, wanted: requests.MemoryFilter) -> answers.Page[MemoryView]:
         return await self._look(lambda snapshot: inspection.memories(snapshot, npc, wanted))
@@ -279,7 +333,38 @@ class World:
 
     async def save(self, slot: str, request: requests.Write) -> answers.SaveView:
         check_id(slot)
-        return await self._writer.submit(lambda step: saves.save(step, slot), request.generation)
+        return await self._writer.submit(
+            lambda step: saves.save(self._writer, step, slot), request.generation
+        )
+
+    async def saves(self, paging: requests.Paging) -> answers.Page[answers.SaveView]:
+        return await self._store.read(lambda connection: saves.listed(self._store, connection, paging))
+
+    async def delete_save(self, slot: str, request: requests.Write) -> None:
+        await self._writer.submit(lambda step: saves.delete(self._writer, step, slot), request.generation)
+
+    def fork_into(self, connection: Connection, slot: str, world: str) -> None:
+        forking.fork(self._store, slot, connection, world)
+
+    async def export(self, file: IO[bytes]) -> None:
+        await self._store.read(lambda connection: export_file.write(self._store, connection, file))
+
+    async def replay(
+        self, journal: Sequence[Input], until: int, held: set[str], advance: Callable[[int], None]
+    ) -> None:
+        await self._writer.submit(lambda step: replay.replay(step, journal, until, held, advance), None)
+
+    async def dossier(self, player: str) -> Dossier:
+        return await self._look(lambda snapshot: dossier_of(snapshot, player))
+
+    async def erase(self, request: requests.Erasure) -> answers.Erased:
+        # A caller that leaves halfway must not leave the words in the files.
+        with trio.CancelScope(shield=True):
+            erased = await self._writer.submit(
+                lambda step: erasure.erase(self._writer, step, request.players), request.generation
+            )
+            await self._store.purge()
+        return answers.Erased(players=erased)
 
     async def load(self, slot: str, request: requests.Load) -> answers.Loaded:
         return await self._writer.submit(
@@ -292,14 +377,18 @@ class World:
     async def put_save_file(self, slot: str, content: bytes, request: requests.Write) -> answers.SaveView:
         """Fills the slot. The world itself changes only when that is loaded."""
         check_id(slot)
-        owned = await trio.to_thread.run_sync(save_file.unpack, content)
+        return await self.fill_slot(slot, await trio.to_thread.run_sync(save_file.unpack, content), request)
+
+    async def fill_slot(self, slot: str, owned: Owned, request: requests.Write) -> answers.SaveView:
 
         async def store(_: Step) -> answers.SaveView:
             return await self._store.write(
                 lambda connection: save_file.put_in_slot(self._store, connection, slot, owned)
             )
 
-        return await self._writer.submit(store, request.generation)
+        view = await self._writer.submit(store, request.generation)
+        self._writer.new_saves.fire()
+        return view
 
     async def _look(self, work: Callable[[Snapshot], T]) -> T:
         return await look(self._store, work)

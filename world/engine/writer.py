@@ -60,6 +60,8 @@ class Writer:
         self.new_outputs = Signal()
         self.new_backlog = Signal()
         self.new_unvoiced = Signal()
+        self.new_saves = Signal()
+        self.events = self.commits = self.failures = 0
         self.step = self.step_on(store.live)
 
     def step_on(self, space: int) -> Step:
@@ -150,6 +152,10 @@ class Writer:
         self._applied = []
         if commit:
             self.failure = None
+            self.commits += 1
+            self.events += commit.events
+            if commit.base != self._store.live:
+                self.new_saves.fire()
             if commit.outputs:
                 self.new_outputs.fire()
             if commit.backlog:
@@ -167,6 +173,7 @@ class Writer:
         else:
             logger.error("World %r: the step failed", self._store.id, exc_info=error)
             self.failure = f"The step failed with {type(error).__name__}; the server's log has the details."
+        self.failures += 1
         jobs, self._applied, self._inbox = [*self._applied, *self._inbox], [], deque()
         self._answer(
             jobs, Unavailable(f"{self.failure} The request was not stored, and is safe to send again.")

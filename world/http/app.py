@@ -3,15 +3,31 @@
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request
 from starlette.types import ASGIApp
 
-from townsfolk.world.answers import Health, Page, Readings, WorldView
 from townsfolk.world.errors import Fault, Invalid
-from townsfolk.world.http import audit_routes, index_routes, memory_routes, problems, routes, society_routes
-from townsfolk.world.http.context import Paging
-from townsfolk.world.requests import Texts
+from townsfolk.world.http import (
+    access,
+    audit_routes,
+    cast_routes,
+    feed_routes,
+    index_routes,
+    memory_routes,
+    metrics,
+    problems,
+    routes,
+    save_routes,
+    server_routes,
+    society_routes,
+)
+from townsfolk.world.keys import Keyring
 from townsfolk.world.town import Town
+
+_ROUTES = (
+    *(server_routes, routes, cast_routes, feed_routes, save_routes),
+    *(memory_routes, society_routes, index_routes, audit_routes),
+)
 
 
 class _Api(FastAPI):
@@ -19,6 +35,13 @@ class _Api(FastAPI):
         document = super().openapi()
         problem = problems.Problem.model_json_schema(ref_template="#/components/schemas/{model}")
         document["components"]["schemas"] |= {**problem.pop("$defs"), "Problem": problem}
+        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        for path, operations in document["paths"].items():
+            for method, operation in operations.items():
+                # A server without keys takes none.
+                operation["security"] = [{"key": []}, {}]
+                if path not in access.NEEDS_NO_KEY:
+                    operation["x-role"] = access.role_for(operation["operationId"], method)
         return document
 
 
@@ -30,36 +53,26 @@ async def _refuse_stray_query(request: Request) -> None:
         )
 
 
-def create_app(town: Town) -> ASGIApp:
+def create_app(town: Town, keyring: Keyring | None = None) -> ASGIApp:
+    """Without a keyring every caller may do everything, which is for callers in this process."""
     app = _Api(
         title="Townsfolk",
+        summary="Gives a game's NPCs memory, opinions, gossip and their own time.",
         version=version("townsfolk"),
         # The interactive pages load their scripts from the network.
         docs_url=None,
         redoc_url=None,
+        redirect_slashes=False,
         max_body_size=problems.LARGEST_BODY,
         responses=problems.RESPONSES,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.town = town
+    app.state.town, app.state.registry = town, metrics.registry_for(town)
     problems.answer_errors_as_problems(app)
-    for module in (routes, memory_routes, society_routes, index_routes, audit_routes):
-        app.include_router(module.router, dependencies=[Depends(_refuse_stray_query)])
-
-    @app.get("/healthz", tags=["server"], responses={503: {"model": Health}})
-    async def health(response: Response) -> Health:
-        """200 when the server can take events."""
-        report = await town.health()
-        response.status_code = 503 if report.status == "failing" else 200
-        return report
-
-    @app.get("/v1/worlds", tags=["worlds"])
-    async def list_worlds(paging: Paging) -> Page[WorldView]:
-        return await town.worlds(paging)
-
-    @app.post("/v1/read", tags=["server"])
-    async def read(request: Texts) -> Readings:
-        """How speech is understood. Nothing is stored."""
-        return await town.read(request)
-
-    return problems.ExplainTooLarge(app)
+    app.include_router(server_routes.open_router)
+    for module in _ROUTES:
+        app.include_router(
+            module.router, dependencies=[Depends(access.authorise), Depends(_refuse_stray_query)]
+        )
+    served: ASGIApp = problems.ExplainTooLarge(app)
+    return metrics.Measure(access.Gate(served, keyring) if keyring else served, app.state.registry)

@@ -6,6 +6,7 @@ from fastapi import Depends, Query, Request
 
 from townsfolk.world import requests
 from townsfolk.world.engine.world import World
+from townsfolk.world.http.access import key_of
 from townsfolk.world.town import Town
 
 WORLD_PATH = "/v1/worlds/{world}"
@@ -19,8 +20,9 @@ async def _town(request: Request) -> Town:
 TheTown = Annotated[Town, Depends(_town)]
 
 
-async def _world(world: str, town: TheTown) -> World:
-    return town.world(world)
+async def _world(world: str, town: TheTown, request: Request) -> World:
+    key = key_of(request)
+    return town.world(world, lambda other: key is not None and key.reaches(other))
 
 
 TheWorld = Annotated[World, Depends(_world)]

@@ -8,6 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from townsfolk.actors.definition import DEEPEST_NESTING
 from townsfolk.memory.units import Model
 from townsfolk.world.errors import Fault, Invalid, TownsfolkError
 from townsfolk.world.faults import faults_of
@@ -15,12 +16,14 @@ from townsfolk.world.faults import faults_of
 MEDIA_TYPE = "application/problem+json"
 LARGEST_BODY = 32 * 2**20
 RETRY_AFTER_SECONDS = 1
+MOST_FAULTS = 1000
 
 _EXPLANATIONS = {
     400: "The body cannot be read. Send JSON in UTF-8.",
     404: "There is no such route. /openapi.json lists them; an id cannot hold '/'.",
     405: "This route does not take that method. /openapi.json lists what it takes.",
-    413: f"The body is too large. Send at most {LARGEST_BODY // 2**20} MiB of JSON at a time.",
+    413: f"The body is too large. Send at most {LARGEST_BODY // 2**20} MiB of JSON at a time."
+    " Files have limits of their own.",
 }
 
 
@@ -66,10 +69,16 @@ def answer_errors_as_problems(app: FastAPI) -> None:
             return problem(
                 415, "The body was not sent as JSON. Add the header Content-Type: application/json."
             )
-        return await refused(request, Invalid([_fault(request, each) for each in error.errors()]))
+        return await refused(
+            request, Invalid([_fault(request, each) for each in error.errors()[:MOST_FAULTS]])
+        )
 
     @app.exception_handler(HTTPException)
     async def unroutable(_: Request, error: HTTPException) -> Response:
+        if isinstance(error.__cause__, RecursionError):
+            return problem(
+                422, f"The body is nested too deeply. Nothing in it may be over {DEEPEST_NESTING} deep."
+            )
         response = problem(error.status_code, _EXPLANATIONS.get(error.status_code, error.detail))
         response.headers.update(error.headers or {})
         return response
@@ -85,6 +94,8 @@ def _fault(request: Request, error: dict[str, Any]) -> Fault:
         return Fault((), f"The body is not JSON: {error['ctx']['error']}, at character {location[0]}.")
     if error["type"] == "missing" and not location:
         return Fault((), "This request needs a body. Send a JSON object.")
+    if source in ("header", "path"):
+        return faults_of([error | {"loc": location}], None)[0]
     dependant = request.scope["route"].dependant
     fields = dependant.body_params if source == "body" else dependant.query_params
     model = fields[0].field_info.annotation if fields else None

@@ -30,6 +30,12 @@ def sample(connection: Connection, world: str, audit: str) -> str | None:
     return body
 
 
+def samples(connection: Connection, world: str) -> list[tuple[str, str]]:
+    columns = audit_samples.c
+    found = select(columns.id, columns.body).where(columns.world == world).order_by(columns.id)
+    return [(audit, body) for audit, body in connection.execute(found)]
+
+
 def put_marks(
     connection: Connection, world: str, period: str, audit: str, rights: Mapping[str, bool | None]
 ) -> None:

@@ -21,6 +21,8 @@ from townsfolk.world.settings import Settings
 
 FILE_NAME = "townsfolk.db"
 READERS = 4
+CHECKPOINT_TRIES = 6
+"""Each waits up to five seconds for those who read."""
 CACHE_KIB = 32_000
 
 T = TypeVar("T")
@@ -64,6 +66,25 @@ class Database:
 
         return await trio.to_thread.run_sync(transact, limiter=self._one_writer)
 
+    async def purge(self) -> None:
+        """Rewrite the file and empty its log, so that no deleted text is left in either.
+
+        `secure_delete` is not enough: a page that was split or merged keeps copies of rows that moved away.
+        """
+
+        def rewrite() -> None:
+            with store_errors():
+                cursor = self._writer.connection.cursor()
+                cursor.execute("VACUUM")
+                for _ in range(CHECKPOINT_TRIES):
+                    cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                    ((is_busy, _, _),) = cursor.fetchall()
+                    if not is_busy:
+                        return
+            raise StoreError("A long read keeps the store's log from being emptied. Send the request again.")
+
+        await trio.to_thread.run_sync(rewrite, limiter=self._one_writer)
+
     async def read(self, work: Callable[[Connection], T]) -> T:
         """Everything that `work` reads is from one moment, between two commits."""
 
@@ -82,11 +103,12 @@ def open_database(settings: Settings) -> Iterator[Database]:
             with store_errors():
                 path.parent.mkdir(parents=True, exist_ok=True)
                 stack.enter_context(FileLock(f"{path}.lock", blocking=False))
+                if path.exists():
+                    _check(path, settings)
                 engine, plain = _engine(path, transactions=True), _engine(path, transactions=False)
                 stack.callback(engine.dispose)
                 stack.callback(plain.dispose)
                 writer, instant = stack.enter_context(engine.connect()), stack.enter_context(plain.connect())
-                _check_version(instant)
                 instant.exec_driver_sql("PRAGMA journal_mode=WAL").all()
                 _migrate(writer)
         except StoreError as error:
@@ -133,8 +155,26 @@ def _alembic() -> Config:
     return config
 
 
+def _check(path: Path, settings: Settings) -> None:
+    """Read-only, so that a store which is damaged, or is not ours to change, stays as it was."""
+    if not path.stat().st_size and settings.database is None:
+        raise StoreError(
+            "It is empty, as after a failed copy. Restore a backup, or remove it to start afresh."
+        )
+    engine = create_engine("sqlite://", creator=lambda: sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True))
+    try:
+        with engine.connect() as connection:
+            _check_version(connection)
+            if (
+                settings.check_store
+                and (found := connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()) != "ok"
+            ):
+                raise StoreError(f"It is damaged ({' '.join(str(found).split())}). Restore a backup.")
+    finally:
+        engine.dispose()
+
+
 def _check_version(connection: Connection) -> None:
-    """Before anything is written, so that a store which is not ours to change stays as it was."""
     version = MigrationContext.configure(connection).get_current_revision()
     if version is None and inspect(connection).get_table_names():
         raise StoreError("It is some other program's database. Choose another folder.")

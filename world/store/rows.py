@@ -9,11 +9,22 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, cast
 
+import orjson
 from pydantic import TypeAdapter, ValidationError
-from sqlalchemy import ClauseElement, Connection, bindparam, delete, func, insert, literal, select, tuple_
+from sqlalchemy import (
+    ClauseElement,
+    ColumnElement,
+    Connection,
+    bindparam,
+    delete,
+    func,
+    or_,
+    select,
+    tuple_,
+)
 from sqlalchemy.dialects import sqlite
 
-from townsfolk.memory.records import Changes, Query, R, Record
+from townsfolk.memory.records import SHELVES, Changes, Query, R, Record
 from townsfolk.world.store.database import FAILURES, store_error
 from townsfolk.world.store.schema import records
 
@@ -167,21 +178,18 @@ def write_records(connection: Connection, space: int, owned: Iterable[tuple[str,
         connection.exec_driver_sql(_PUT, rows)
 
 
-def clear_space(connection: Connection, space: int) -> None:
-    connection.execute(delete(records).where(_c.space == space))
+def holding(connection: Connection, space: int, texts: Iterable[str]) -> Iterator[tuple[str, Record]]:
+    """The records in which any of these stands, with their owners. It reads the whole space."""
+    found = select(_c.owner, _c.shelf, _c.body).where(_c.space == space, holds_any(_c.body, texts))
+    return ((owner, decode(SHELVES[shelf], body)) for owner, shelf, body in connection.execute(found))
 
 
-def copy_space(connection: Connection, source: int, target: int) -> None:
-    clear_space(connection, target)
-    copied = select(literal(target), *(column for column in _c if column is not _c.space)).where(
-        _c.space == source
-    )
-    connection.execute(insert(records).from_select(list(_c), copied))
+def holds_any(body: ColumnElement[str], texts: Iterable[str]) -> ColumnElement[bool]:
+    return or_(*(func.instr(body, orjson.dumps(text).decode()[1:-1]) > 0 for text in texts))
 
 
-def bodies_in(connection: Connection, space: int) -> Iterator[tuple[str, str, str]]:
-    """Owner, shelf and body of every record."""
-    statement = (
-        select(_c.owner, _c.shelf, _c.body).where(_c.space == space).order_by(_c.owner, _c.shelf, _c.key)
-    )
-    yield from connection.execute(statement)
+def shelved(connection: Connection, space: int, *kinds: type[Record]) -> Iterator[tuple[str, Record]]:
+    """Every owner's records of these kinds."""
+    wanted = _c.shelf.in_([kind.shelf for kind in kinds])
+    found = select(_c.owner, _c.shelf, _c.body).where(_c.space == space, wanted)
+    return ((owner, decode(SHELVES[shelf], body)) for owner, shelf, body in connection.execute(found))

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -41,6 +42,9 @@ spaces = Table(
     Column("id", Integer, primary_key=True),
     Column("world", Text, nullable=False),
     Column("slot", Text, nullable=False),
+    # See spaces.py.
+    Column("copying", Boolean, nullable=False, server_default=false()),
+    Column("saved_at", Text),
     UniqueConstraint("world", "slot", name="spaces_by_slot"),
 )
 

@@ -1,10 +1,10 @@
 """The vector cache of one world and one model, and the backlog of texts that still need a vector."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, literal, select
 from sqlalchemy.dialects.sqlite import insert
 
 from townsfolk.memory.search.embedder import Vector
@@ -70,3 +70,27 @@ class VectorCache:
     def heaviest_waiting(self, connection: Connection, limit: int) -> list[str]:
         waiting = select(backlog.c.text).where(backlog.c.world == self.world)
         return list(connection.scalars(waiting.order_by(backlog.c.weight.desc()).limit(limit)))
+
+    def keep_only(self, connection: Connection, texts: Iterable[str]) -> None:
+        """Drop the world's other vectors, of every model, and the other texts of its backlog."""
+        wanted = set(map(fingerprint, texts))
+        for table in (vectors, backlog):
+            key = table.primary_key.columns
+            held = connection.execute(select(*key).where(table.c.world == self.world)).mappings()
+            if stale := [
+                {f"its_{name}": value for name, value in row.items()}
+                for row in held
+                if row["fingerprint"] not in wanted
+            ]:
+                connection.execute(
+                    delete(table).where(*(each == bindparam(f"its_{each.name}") for each in key)), stale
+                )
+
+    def share_with(self, connection: Connection, world: str) -> None:
+        """Give another world the vectors of the texts on its backlog."""
+        waiting = select(backlog.c.fingerprint).where(backlog.c.world == world)
+        shared = select(literal(world), vectors.c.model, vectors.c.fingerprint, vectors.c.vector)
+        shared = shared.where(*self._mine, vectors.c.fingerprint.in_(waiting))
+        connection.execute(insert(vectors).from_select(list(vectors.c), shared))
+        given = select(vectors.c.fingerprint).where(vectors.c.world == world)
+        connection.execute(delete(backlog).where(backlog.c.world == world, backlog.c.fingerprint.in_(given)))

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from typing import Self, TypeVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, delete, exists, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
 from townsfolk.actors.views import Output
-from townsfolk.memory.records import Changes, Record
+from townsfolk.memory.records import Changes
 from townsfolk.memory.search.embedder import Vector
-from townsfolk.world.store import rows
+from townsfolk.world.store import rows, spaces
 from townsfolk.world.store.database import Database, StoreError, store_errors
-from townsfolk.world.store.schema import LIVE, outputs, spaces, vectors, worlds
+from townsfolk.world.store.schema import LIVE, outputs, vectors, worlds
 from townsfolk.world.store.vectors import VectorCache
 
 T = TypeVar("T")
 
 _OUTPUT: TypeAdapter[Output] = TypeAdapter(Output)
+decode_output = _OUTPUT.validate_json
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,9 @@ class Commit:
     outputs: Sequence[Output]
     vectors: Mapping[str, Vector]
     backlog: Mapping[str, float]
+    events: int = 0
+    starts_replay: bool = False
+    """Whether a replay starts from the state after this commit."""
 
 
 async def world_ids(database: Database) -> list[str]:
@@ -53,13 +57,16 @@ async def settled_models(database: Database) -> dict[str, str]:
     return await database.read(lambda connection: dict(connection.execute(settled).all()))
 
 
-async def create_world(database: Database, world: str, first_records: Iterable[Record]) -> None:
-    def create(connection: Connection) -> None:
-        connection.execute(insert(worlds).values(id=world, generation=0, feed=0, epoch=0))
-        owned = ((rows.WORLD, record) for record in first_records)
-        rows.write_records(connection, _space_for(connection, world, LIVE), owned)
+def create_world(connection: Connection, world: str, counters: Counters | None = None) -> int:
+    """Returns its live space, which is empty."""
+    generation, feed = (counters.generation, counters.feed) if counters else (0, 0)
+    connection.execute(insert(worlds).values(id=world, generation=generation, feed=feed, epoch=0))
+    return spaces.create(connection, world, LIVE)
 
-    await database.write(create)
+
+def add_outputs(connection: Connection, world: str, items: Iterable[Output]) -> None:
+    if feed := [{"world": world, "seq": each.seq, "body": each.model_dump_json()} for each in items]:
+        connection.execute(insert(outputs), feed)
 
 
 class WorldStore:
@@ -69,6 +76,7 @@ class WorldStore:
         self.vectors = VectorCache(world, model)
         self.instant = database.instant
         self.read = database.read
+        self.purge = database.purge
         self._database = database
         self._epoch = epoch
 
@@ -81,7 +89,7 @@ class WorldStore:
                 update(worlds).where(worlds.c.id == world).values(epoch=worlds.c.epoch + 1, model=model)
             )
             epoch = connection.execute(select(worlds.c.epoch).where(worlds.c.id == world)).scalar_one()
-            return _space_for(connection, world, LIVE), epoch
+            return spaces.spaces_of(connection, world)[LIVE].id, epoch
 
         return cls(database, world, model, *await database.write(take))
 
@@ -98,12 +106,14 @@ class WorldStore:
     async def commit(self, commit: Commit) -> None:
         def store(connection: Connection) -> None:
             if commit.base != self.live:
-                rows.copy_space(connection, commit.base, self.live)
+                spaces.discard(connection, self.id, spaces.REPLAY_BASE)
+                spaces.settle(connection, self.id)
+                spaces.overwrite(connection, commit.base, self.live)
+            spaces.keep_for_saves(connection, self.id, self.live, commit.changes)
             rows.write_changes(connection, self.live, commit.changes)
-            if feed := [
-                {"world": self.id, "seq": each.seq, "body": each.model_dump_json()} for each in commit.outputs
-            ]:
-                connection.execute(insert(outputs), feed)
+            if commit.starts_replay:
+                spaces.create(connection, self.id, spaces.REPLAY_BASE, copying=True)
+            add_outputs(connection, self.id, commit.outputs)
             self.vectors.enqueue(connection, commit.backlog)
             self.vectors.put(connection, commit.vectors)
             counted = update(worlds).values(generation=commit.counters.generation, feed=commit.counters.feed)
@@ -141,26 +151,23 @@ class WorldStore:
     def outputs_after(self, connection: Connection, seq: int, limit: int) -> list[Output]:
         later = select(outputs.c.body).where(outputs.c.world == self.id, outputs.c.seq > seq)
         return [
-            _OUTPUT.validate_json(body)
-            for body in connection.scalars(later.order_by(outputs.c.seq).limit(limit))
+            decode_output(body) for body in connection.scalars(later.order_by(outputs.c.seq).limit(limit))
         ]
 
-    def slots(self, connection: Connection) -> dict[str, int]:
-        """The space of each save."""
-        saves = select(spaces.c.slot, spaces.c.id).where(spaces.c.world == self.id, spaces.c.slot != LIVE)
+    def outputs_holding(self, connection: Connection, texts: Iterable[str]) -> list[Output]:
+        found = select(outputs.c.body).where(
+            outputs.c.world == self.id, rows.holds_any(outputs.c.body, texts)
+        )
+        return [decode_output(body) for body in connection.scalars(found.order_by(outputs.c.seq))]
+
+    def replace_outputs(self, connection: Connection, items: Sequence[Output]) -> None:
+        if items:
+            at_seq = delete(outputs).where(outputs.c.world == self.id, outputs.c.seq == bindparam("at"))
+            connection.execute(at_seq, [{"at": each.seq} for each in items])
+            add_outputs(connection, self.id, items)
+
+    def saves(self, connection: Connection) -> dict[str, spaces.Space]:
         with store_errors():
-            return dict(connection.execute(saves).all())
-
-    def space_for(self, connection: Connection, slot: str) -> int:
-        return _space_for(connection, self.id, slot)
-
-
-def _space_for(connection: Connection, world: str, slot: str) -> int:
-    space: int | None = connection.scalar(
-        select(spaces.c.id).where(spaces.c.world == world, spaces.c.slot == slot)
-    )
-    if space is None:
-        space = connection.execute(
-            insert(spaces).values(world=world, slot=slot).returning(spaces.c.id)
-        ).scalar_one()
-    return space
+            return {
+                slot: each for slot, each in spaces.spaces_of(connection, self.id).items() if each.is_save
+            }

@@ -45,6 +45,12 @@ class Embedding:
         self._queries: dict[str, Vector] = {}
         self._learning = trio.Lock()
         self._retired = False
+        self._has_worked = False
+
+    @property
+    def has_broken_down(self) -> bool:
+        """Unlike a model that never loaded, which is a fault of the settings."""
+        return self._has_worked and self._status == "failed"
 
     def health(self) -> EmbedderHealth:
         return EmbedderHealth(model=self.name, status=self._status, error=self._error)
@@ -119,7 +125,7 @@ class Embedding:
                 f"{error} Check the model's name or folder. "
                 "Structured events, and speech with a `reading`, work without it."
             ) from None
-        self._status, self._error = "ready", None
+        self._status, self._error, self._has_worked = "ready", None, True
         return vectors
 
     @asynccontextmanager

@@ -41,6 +41,7 @@ class Voicing:
         self._finished = Signal()
 
     async def run(self) -> None:
+        self._under_way.clear()
         async with trio.open_nursery() as nursery:
             while True:
                 more = self._writer.new_unvoiced.next
@@ -105,7 +106,7 @@ class Voicing:
         voiced = Voiced(reply=unvoiced.output.id, lines=lines)
         while True:
             try:
-                await self._writer.submit(lambda step: _take_in(step, voiced), generation)
+                await self._writer.submit(lambda step: take_in(step, voiced), generation)
             except (Busy, Unavailable):
                 self._finished.fire()
                 await trio.sleep(RETRY_SECONDS)
@@ -135,7 +136,7 @@ class Voicing:
         return await model.ask(caller, messages, temperature, lambda text: lines_from(npc, text, output))
 
 
-async def _take_in(step: Step, voiced: Voiced) -> None:
+async def take_in(step: Step, voiced: Voiced) -> None:
     if (unvoiced := step.records.get(Unvoiced, voiced.reply)) is None:
         return
     output = unvoiced.output

@@ -3,7 +3,8 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 from zoneinfo import ZoneInfoNotFoundError
 
 import orjson
@@ -13,10 +14,10 @@ from townsfolk.memory.records import SHELVES, Record, Records
 from townsfolk.world.answers import SaveView
 from townsfolk.world.engine.clock import END_OF_TIME
 from townsfolk.world.engine.roster import Roster
-from townsfolk.world.engine.saves import save_view, space_of
+from townsfolk.world.engine.saves import save_in, save_view
 from townsfolk.world.engine.state import Progress, Setup, progress_in
 from townsfolk.world.errors import Invalid, NotFound
-from townsfolk.world.store import rows
+from townsfolk.world.store import rows, spaces
 from townsfolk.world.store.world_store import WorldStore
 
 FORMAT = "townsfolk-save"
@@ -34,7 +35,7 @@ def pack(store: WorldStore, connection: Connection, slot: str) -> bytes:
     packed = io.BytesIO()
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=COMPRESSION, mtime=0) as file:
         file.write(orjson.dumps({"format": FORMAT, "version": VERSION}) + b"\n")
-        for owner, shelf, body in rows.bodies_in(connection, space_of(store, connection, slot)):
+        for owner, shelf, body in spaces.bodies_in(connection, save_in(store, connection, slot), store.live):
             file.write(
                 orjson.dumps({"owner": owner, "shelf": shelf, "record": orjson.Fragment(body)}) + b"\n"
             )
@@ -49,20 +50,27 @@ def unpack(content: bytes) -> Owned:
         _check_header(orjson.loads(next(lines, b"{}")))
         for line in lines:
             row = orjson.loads(line)
-            owned.append((str(row["owner"]), rows.decode(SHELVES[row["shelf"]], orjson.dumps(row["record"]))))
+            owned.append(owned_record(row))
     except (OSError, EOFError, zlib.error) as error:
         raise Invalid(f"This is not a whole save file ({error}). {_CURE}") from None
     except (ValueError, KeyError, TypeError):
         raise Invalid(f"The save file is damaged after {len(owned)} records. {_CURE}") from None
-    _check_world(owned)
+    if not is_whole_world(record for owner, record in owned if owner == rows.WORLD):
+        raise Invalid(f"The save file lacks the world's settings or clock, or they are damaged. {_CURE}")
     return owned
 
 
+def owned_record(row: Mapping[str, Any]) -> tuple[str, Record]:
+    """Raises ValueError, KeyError or TypeError if it is damaged."""
+    record = rows.decode(SHELVES[row["shelf"]], orjson.dumps(row["record"]))
+    # The store's integers have 64 bits, as orjson's have.
+    orjson.dumps(tuple(record.filing()), option=orjson.OPT_STRICT_INTEGER)
+    return str(row["owner"]), record
+
+
 def put_in_slot(store: WorldStore, connection: Connection, slot: str, owned: Owned) -> SaveView:
-    space = store.space_for(connection, slot)
-    rows.clear_space(connection, space)
-    rows.write_records(connection, space, owned)
-    return save_view(connection, slot, space)
+    rows.write_records(connection, spaces.create(connection, store.id, slot), owned)
+    return save_view(store, connection, slot)
 
 
 def _lines(content: bytes) -> Iterator[bytes]:
@@ -84,17 +92,18 @@ def _check_header(header: object) -> None:
         )
 
 
-def _check_world(owned: Owned) -> None:
+def is_whole_world(owned_by_world: Iterable[Record]) -> bool:
     records = Records()
-    for owner, record in owned:
-        if owner == rows.WORLD:
-            records.put(record)
+    for record in owned_by_world:
+        records.put(record)
+    records.keep()
     if not (records.get(Setup, "") and records.get(Progress, "")) or progress_in(records).now > END_OF_TIME:
-        raise Invalid(f"The save file lacks the world's settings or a usable clock. {_CURE}")
+        return False
     try:
         roster = Roster(records)
         roster.calendar.iso(progress_in(records).now)
         for npc in roster.npc_ids():
             roster.profile(npc)
-    except (ValueError, OverflowError, ZoneInfoNotFoundError, NotFound):
-        raise Invalid(f"The save file's settings or definitions are damaged. {_CURE}") from None
+    except (ValueError, OverflowError, OSError, ZoneInfoNotFoundError, NotFound):
+        return False
+    return True

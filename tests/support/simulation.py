@@ -1,0 +1,250 @@
+"""A seeded life under faults, beside a twin that has none.
+
+The world is sent batches, long advances, failed commits, lost answers, crashing NPCs and restarts. Its twin
+gets each input once, one at a time, and is never disturbed. They must stay the same, row for row.
+"""
+
+import io
+import json
+import random
+from collections import Counter
+from contextlib import AsyncExitStack, ExitStack, nullcontext
+from itertools import pairwise
+from unittest.mock import patch
+
+from support import history
+from support.embedders import WordsEmbedder
+from support.game import START, Game
+from townsfolk.actors import mailbox
+from townsfolk.tools.replaying import replayed
+from townsfolk.world.store.database import StoreError
+from townsfolk.world.store.world_store import WorldStore
+
+MOVES = {"events": 10, "advance": 4, "save": 3, "load": 2, "restart": 1, "cast": 2, "erase": 0.5, "look": 1}
+MOVES_IN_A_RUN = 20
+SLOTS = ("a", "b")
+ROWS = """SELECT owner, shelf, key, body FROM records JOIN spaces ON space = spaces.id
+          WHERE world = ? AND slot = '' ORDER BY owner, shelf, key"""
+
+
+class Simulation:
+    def __init__(self, seed, folder):
+        self.seed, self.folder, self.dice = seed, folder, random.Random(seed)
+        self.script = history.events(seed, 10_000)
+        self.happened = Counter()
+        self.commit_faults, self.crashes = [], 0
+        self.saved, self.sent = {}, {}
+        self.feed, self.generation = [], 0
+        self.running = AsyncExitStack()
+
+    async def run(self):
+        with self.faults():
+            async with self.running:
+                await self.start()
+                for each in (self.world, self.twin):
+                    await each.put("", seed=self.seed, start=START)
+                    await each.post("/npcs", npcs=history.cast(self.seed))
+                for number, move in enumerate(
+                    self.dice.choices(list(MOVES), list(MOVES.values()), k=MOVES_IN_A_RUN)
+                ):
+                    self.number = number
+                    self.happened[move] += 1
+                    await getattr(self, move)()
+                    await self.check()
+                await self.check_replay()
+        return self.happened
+
+    async def start(self):
+        cramped = {"most_awake": self.dice.choice([2, 100]), "slice_size": self.dice.choice([5, 2000])}
+        self.most_awake = cramped["most_awake"]
+        self.world = await self.running.enter_async_context(
+            Game.open(self.folder, WordsEmbedder(), **cramped)
+        )
+        self.twin = self.world.other_world("twin")
+
+    def faults(self):
+        commit, decide = WorldStore.commit, mailbox.decide
+        last_crash = [None]
+
+        async def failing_commit(store, content):
+            fault = self.commit_faults.pop() if store.id == "w" and self.commit_faults else None
+            self.happened[fault] += 1
+            if fault == "failed commit":
+                raise StoreError("The store failed: disk I/O error.")
+            await commit(store, content)
+            if fault == "lost answer":
+                raise StoreError("The store failed: the connection was lost.")
+
+        def crashing_decide(turn, message):
+            decide(turn, message)
+            if getattr(getattr(message, "event", None), "id", "").startswith("poison") and turn.id == "n1":
+                self.happened["set aside"] += 1
+                raise RuntimeError("a bug that comes every time")
+            if self.crashes and last_crash[0] is not message:
+                self.crashes, last_crash[0] = self.crashes - 1, message
+                self.happened["crash"] += 1
+                raise RuntimeError("a bug that comes once")
+
+        patches = ExitStack()
+        patches.enter_context(patch.object(WorldStore, "commit", failing_commit))
+        patches.enter_context(patch.object(mailbox, "decide", crashing_decide))
+        patches.enter_context(patch.object(mailbox.logger, "disabled", True))
+        return patches
+
+    async def under_faults(self, path, body):
+        """Sent until it is acknowledged, as a game would."""
+        self.commit_faults = self.dice.choices(
+            [None, None, "failed commit", "lost answer"], k=self.dice.randint(0, 2)
+        )
+        self.crashes = self.dice.choice([0, 0, 2])
+        for _ in range(4):
+            before = self.rows("w")
+            answer = await self.world.http.post(self.world.base + path, json=body)
+            if answer.status_code != 503:
+                break
+            stored = {key for _, shelf, key, _ in self.rows("w") if shelf == "input"} - {
+                row[2] for row in before
+            }
+            assert len(stored) in (0, len(body.get("events", [body]))), (
+                "a request is stored whole or not at all"
+            )
+        self.commit_faults, self.crashes = [], 0
+        return answer
+
+    async def events(self):
+        events = [next(self.script) for _ in range(self.dice.randint(1, 6))]
+        for event in events:
+            del event["at"]
+            event.pop("due", None)
+            if event["kind"] not in ("promise", "promise_kept") and self.dice.random() < 0.1:
+                event["id"] = f"poison-{event['id']}"
+        answer = await self.under_faults("/events", {"events": events})
+        if answer.status_code == 422:
+            # It names someone who is out of play, or a promise that a load or an erasure took away.
+            await self.twin.refused("POST", "/events", {"events": events})
+            return
+        assert answer.status_code == 200, answer.text
+        for event in events:
+            await self.twin.send(event)
+            self.sent[event["id"]] = event
+
+    async def advance(self):
+        hours = self.dice.choice([1, 5, 30, 200, 1500])
+        request = {"by": f"{hours}h", "id": f"advance-{self.number}"}
+        assert (await self.under_faults("/clock/advance", request)).status_code == 200
+        await self.twin.post("/clock/advance", **request)
+
+    async def save(self):
+        slot = self.dice.choice(SLOTS)
+        for each in (self.world, self.twin):
+            await each.put(f"/saves/{slot}")
+        self.saved[slot] = self.rows("w"), dict(self.sent)
+
+    async def load(self):
+        if not self.saved:
+            return
+        slot = self.dice.choice(sorted(self.saved))
+        self.commit_faults = ["failed commit"] * (self.dice.random() < 0.3)
+        if self.commit_faults:
+            await self.world.refused("POST", f"/saves/{slot}/load", status=503)
+            await self.check()
+        for each in (self.world, self.twin):
+            assert (await each.post(f"/saves/{slot}/load"))["generation"] == self.generation + 1
+        self.generation += 1
+        rows, sent = self.saved[slot]
+        assert rows in (None, self.rows("w")), "a save is exact"
+        self.sent = dict(sent)
+        self.happened["loaded"] += 1
+
+    async def restart(self):
+        await self.running.aclose()
+        # Vectors are a cache.
+        if self.dice.random() < 0.3:
+            self.world.sql("DELETE FROM vectors")
+        await self.start()
+
+    async def cast(self):
+        npc = self.dice.choice(history.NPCS)
+        method, path, body = self.dice.choice(
+            [
+                ("POST", "/retire", {}),
+                ("POST", "/revive", {}),
+                ("PATCH", "", {"name": f"Renamed {self.number}"}),
+            ]
+        )
+        for each in (self.world, self.twin):
+            await each.call(method, f"/npcs/{npc}{path}", body)
+            if path == "/retire":
+                await each.post("/clock/advance", by="3h")
+                await each.post(f"/npcs/{npc}/revive")
+
+    async def erase(self):
+        for each in (self.world, self.twin):
+            await each.post("/erasures", players=["cy"])
+        assert '"cy"' not in str(
+            self.world.sql("SELECT body FROM records UNION ALL SELECT body FROM outputs")
+        )
+        self.saved = {slot: (None, sent) for slot, (_, sent) in self.saved.items()}
+        self.feed = [each for each in await self.world.outputs() if each["seq"] <= len(self.feed)]
+
+    async def look(self):
+        """Only at the world, so that any trace of it would part it from its twin."""
+        npc = self.dice.choice(history.NPCS)
+        told = [
+            await self.world.recall(npc, "the silver ring and the harvest", player="dee", mode="verbatim")
+        ]
+        told.append(await self.world.brief(npc, "How are you?", player="dee"))
+        assert all(hit["privacy"] == "open" and hit["kind"] != "say" for hit in told[0])
+        assert not any(line in json.dumps(told) for line in history.LINES[1:-1]), (
+            "speech reaches no other player"
+        )
+
+    def rows(self, world):
+        # Where a replay starts moves with each load that follows an erasure.
+        return [(*row[:3], row[3].split(',"replay_from"')[0]) for row in self.world.sql(ROWS, world)]
+
+    async def check(self):
+        rows = self.rows("w")
+        assert rows == self.rows("twin"), "same inputs, same world"
+        feed = await self.world.outputs()
+        assert feed == await self.twin.outputs()
+        assert feed[: len(self.feed)] == self.feed and [each["seq"] for each in feed] == list(
+            range(1, len(feed) + 1)
+        )
+        self.feed = feed
+        await self.check_health(rows)
+        self.check_knowledge(rows)
+        if self.sent:
+            event = self.sent[self.dice.choice(sorted(self.sent))]
+            assert (await self.world.send(event))["results"][0]["status"] == "duplicate", (
+                "acknowledged means stored"
+            )
+
+    async def check_health(self, rows):
+        health = (await self.world.health())["worlds"]["w"]
+        assert health["set_aside"] == sum(shelf == "set_aside" for _, shelf, _, _ in rows)
+        assert health["awake"] <= self.most_awake and not health["waiting"] and not health["worker_errors"]
+        now = next(int(body.split(",")[0].split(":")[1]) for _, shelf, _, body in rows if shelf == "progress")
+        assert all(json.loads(body)["due"] > now for _, shelf, _, body in rows if shelf == "timer")
+
+    def check_knowledge(self, rows):
+        ties = {(owner, key) for owner, shelf, key, _ in rows if shelf == "tie"}
+        for owner, memory in (
+            (owner, json.loads(body)) for owner, shelf, _, body in rows if shelf == "memory"
+        ):
+            route = [*memory["source"]["chain"], owner]
+            assert set(pairwise(route)) <= ties
+            assert memory["access"]["privacy"] != "sealed" or route == [owner]
+            if (event := memory["event"]) and not event.startswith("meeting:") and memory["gist"]:
+                sent = self.sent[event]
+                sent = self.sent[sent["promise"]] | sent if "promise" in sent else sent
+                assert route[0] in (sent["actor"], sent["target"], *sent.get("witnesses", ())), (
+                    "someone was there"
+                )
+
+    async def check_replay(self):
+        export = io.BytesIO((await self.world.http.get(f"{self.world.base}/export")).content)
+        outcome = await replayed(
+            export, io.BytesIO(), None, lambda _: nullcontext(lambda _: None), WordsEmbedder()
+        )
+        assert outcome.differences == []

@@ -1,0 +1,108 @@
+"""Replaying an export's journal in a scratch world, and holding the result against the export."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import IO
+
+from townsfolk.memory.records import Record
+from townsfolk.memory.search.embedder import Embedder
+from townsfolk.tools.connection import Progress
+from townsfolk.tools.scenario_commands import scratch_town
+from townsfolk.world import Town, World
+from townsfolk.world.engine import state
+from townsfolk.world.engine.carrying import export_file
+from townsfolk.world.engine.carrying.export_file import RecordLine, SpaceLine
+from townsfolk.world.engine.setup import CREATION
+from townsfolk.world.engine.state import Input, Unvoiced
+from townsfolk.world.errors import Invalid
+from townsfolk.world.faults import parse
+from townsfolk.world.requests import Load, WorldSpec, Write
+from townsfolk.world.store.rows import WORLD, encode
+
+BASE_SLOT = "base"
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    where: str
+    exported: str | None
+    replayed: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    first: int
+    inputs: int
+    is_afresh: bool
+    differences: list[Difference] | None
+    """None when it stopped early, and there is nothing to compare with."""
+
+
+async def replayed(
+    source: IO[bytes],
+    result: IO[bytes],
+    until: int | None,
+    progress: Progress,
+    embedder: Embedder | None = None,
+) -> Outcome:
+    """Writes the replayed world's export to `result`."""
+    export_file.check(source)
+    own = [record for owner, record in _records(source, "live") if owner == WORLD]
+    end = next(each for each in own if isinstance(each, state.Progress))
+    journal = sorted((each for each in own if isinstance(each, Input)), key=lambda entry: entry.number)
+    held = {str(each.request["reply"]) for each in journal if each.type == "voiced"}
+    held |= {each.output.id for each in own if isinstance(each, Unvoiced)}
+    done = end.replay_from or 1
+    if until is not None and not done <= until <= end.inputs:
+        raise Invalid(f"--until: This journal can be replayed up to any input from {done} to {end.inputs}.")
+    inputs = [each for each in journal if done < each.number <= (until or end.inputs)]
+    is_whole = until in (None, end.inputs)
+    now = end.now if is_whole else inputs[-1].at if inputs else 0
+    async with scratch_town(embedder, voice_url="", voice_model="") as town:
+        world = await (_from_base(town, source) if end.replay_from else _from_creation(town, journal))
+        with progress(len(inputs)) as advance:
+            await world.replay(inputs, now, held, advance)
+        await world.export(result)
+    return Outcome(
+        done + 1, len(inputs), bool(end.replay_from), _differences(source, result) if is_whole else None
+    )
+
+
+async def _from_creation(town: Town, journal: list[Input]) -> World:
+    if not journal or journal[0].type != CREATION:
+        raise Invalid("This journal does not begin with the world's creation, so it cannot be replayed.")
+    return town.world((await town.put_world("replay", parse(WorldSpec, journal[0].request))).id)
+
+
+async def _from_base(town: Town, source: IO[bytes]) -> World:
+    world = town.world((await town.put_world("replay", WorldSpec())).id)
+    await world.fill_slot(BASE_SLOT, list(_records(source, "replay_base")), Write())
+    await world.load(BASE_SLOT, Load())
+    await world.delete_save(BASE_SLOT, Write())
+    return world
+
+
+def _records(file: IO[bytes], space: str) -> Iterator[tuple[str, Record]]:
+    current = None
+    for line in export_file.lines_in(file):
+        if isinstance(line, SpaceLine):
+            current = line.type
+        elif isinstance(line, RecordLine) and current == space:
+            yield line.owner, line.record
+
+
+def _differences(source: IO[bytes], result: IO[bytes]) -> list[Difference]:
+    def bodies(file: IO[bytes]) -> dict[str, str]:
+        return {
+            f"{owner or 'the world'}: {record.shelf} {record.filing().key}": encode(
+                replace(record, rate=0.0) if isinstance(record, state.Progress) else record
+            )
+            for owner, record in _records(file, "live")
+        }
+
+    before, after = bodies(source), bodies(result)
+    return [
+        Difference(where, before.get(where), after.get(where))
+        for where in sorted(before.keys() | after.keys())
+        if before.get(where) != after.get(where)
+    ]

@@ -1,0 +1,1 @@
+"""Carrying a world elsewhere: save files, forks, exports and replays."""

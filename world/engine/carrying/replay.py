@@ -1,0 +1,109 @@
+"""Doing a journal's inputs again. What slow work found is taken from the record, so no model is needed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from townsfolk.actors.messages import Rederive
+from townsfolk.world import requests
+from townsfolk.world.engine import careers, casting, curation, setup
+from townsfolk.world.engine.admission import admit
+from townsfolk.world.engine.clock import Clock
+from townsfolk.world.engine.ingest import deliver
+from townsfolk.world.engine.society.tying import put_ties
+from townsfolk.world.engine.state import Input
+from townsfolk.world.engine.step import Step
+from townsfolk.world.engine.voice.voicing import take_in
+from townsfolk.world.errors import Conflict, Invalid, NotFound
+from townsfolk.world.faults import parse
+
+INPUTS_IN_A_COMMIT = 500
+
+
+async def replay(
+    step: Step, journal: Sequence[Input], until: int, held: set[str], advance: Callable[[int], None]
+) -> None:
+    """`held` names the outputs that waited for a language model."""
+    step.is_held = held.__contains__
+    for entry in journal:
+        if not _moves_start(step, entry):
+            await step.run_until(entry.at, in_slices=True)
+        try:
+            await _redo(step, entry)
+        except (Invalid, Conflict, NotFound) as refusal:
+            raise Conflict(f"Input {entry.number} ({entry.type}) is refused this time: {refusal}") from None
+        step.records.keep()
+        if entry.number % INPUTS_IN_A_COMMIT == 0:
+            await step.commit()
+        advance(1)
+    await step.run_until(until, in_slices=True)
+    step.clock = Clock(step.now, 0)
+
+
+def _moves_start(step: Step, entry: Input) -> bool:
+    if entry.type != "world":
+        return False
+    before = step.roster.setup
+    return setup.changed(before, parse(requests.WorldSpec, entry.request)).start != before.start
+
+
+async def _redo(step: Step, entry: Input) -> None:
+    sent = entry.request
+    match entry.type, entry.path:
+        case "event", _:
+            await _redo_event(step, entry)
+        case "clock" | "advance", _:
+            # The next input says how far the clock really got.
+            _copy(step, entry)
+        case "world", _:
+            await setup.configure(step, parse(requests.WorldSpec, sent))
+        case "npcs", _:
+            await casting.put_npcs(step, parse(requests.NpcBatch, sent))
+        case "ties", _:
+            await put_ties(step, parse(requests.TieBatch, sent))
+        case "player", (who,):
+            await casting.put_member(step, who, parse(requests.PlayerSpec, sent))
+        case "entity", (who,):
+            await casting.put_member(step, who, parse(requests.EntitySpec, sent))
+        case "bond", (npc, who):
+            await casting.set_bond(step, npc, who, parse(requests.BondSpec, sent))
+        case "template", (template,):
+            await careers.put_template(step, template, parse(requests.PutNpc, sent))
+        case "drop_template", (template,):
+            await careers.drop_template(step, template)
+        case "rename", (npc,):
+            await careers.rename(step, npc, parse(requests.Rename, sent))
+        case "retire", (npc,):
+            await careers.retire(step, npc)
+        case "revive", (npc,):
+            await careers.revive(step, npc)
+        case "edit", (npc, memory):
+            await curation.edit_memory(step, npc, memory, parse(requests.MemoryEdit, sent))
+        case "forget", (npc, memory):
+            await curation.forget_memory(step, npc, memory)
+        case "fact", (npc, about, key):
+            await curation.set_fact(step, npc, about, key, parse(requests.FactSpec, sent))
+        case "lore", (lore,):
+            await curation.put_lore(step, lore, parse(requests.LoreSpec, sent))
+        case "drop_lore", (lore,):
+            await curation.drop_lore(step, lore)
+        case "rederive", (npc,):
+            await step.instruct(npc, Rederive(entry.lines))
+            _copy(step, entry)
+        case "voiced", _:
+            await take_in(step, parse(requests.Voiced, sent))
+        case _:
+            raise Invalid("This version knows no such input. Upgrade Townsfolk.")
+
+
+def _copy(step: Step, entry: Input) -> None:
+    step.inputs += 1
+    step.records.put(replace(entry, number=step.inputs))
+
+
+async def _redo_event(step: Step, entry: Input) -> None:
+    (admitted,) = admit(step, (parse(requests.EventSpec, entry.request),), may_move_clock=False)
+    if admitted.event is None:
+        raise Conflict("The world has this event already.")
+    for member in admitted.introduces:
+        await step.put_member(member)
+    await deliver(step, admitted, replace(admitted.event, reading=entry.reading), entry.cues)

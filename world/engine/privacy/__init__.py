@@ -1,0 +1,1 @@
+"""A player's data: finding it, handing it over and erasing it."""

@@ -1,0 +1,120 @@
+"""All that a world holds of one player today, in a form that they could be handed."""
+
+from pydantic import JsonValue
+
+from townsfolk.actors.bonds import Bond, bond_view
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.promises import Promise, promise_view
+from townsfolk.actors.recollection import fact_view, memory_view
+from townsfolk.actors.views import (
+    BondView,
+    FactView,
+    MemoryView,
+    MessageOutput,
+    Output,
+    PromiseView,
+    ReplyOutput,
+)
+from townsfolk.memory.facts import Fact
+from townsfolk.memory.model import Line, Memory
+from townsfolk.memory.records import Record, position
+from townsfolk.memory.units import Model
+from townsfolk.world.answers import PlayerView
+from townsfolk.world.engine.inspection import member_of, player_view
+from townsfolk.world.engine.privacy.footprint import events_of
+from townsfolk.world.engine.snapshot import Snapshot
+from townsfolk.world.store import rows
+
+FORMAT = "townsfolk-player"
+VERSION = 1
+
+
+class TranscriptLine(Model):
+    at: str
+    event: str
+    who: str | None
+    whom: str | None
+    text: str
+
+
+class SentEvent(Model):
+    at: str
+    """When the world took it."""
+    event: dict[str, JsonValue]
+
+
+class HeldByNpc(Model):
+    npc: str
+    name: str
+    bond: BondView | None
+    memories: tuple[MemoryView, ...]
+    transcript: tuple[TranscriptLine, ...]
+    facts: tuple[FactView, ...]
+    promises: tuple[PromiseView, ...]
+
+
+class Dossier(Model):
+    format: str = FORMAT
+    version: int = VERSION
+    world: str
+    now: str
+    player: PlayerView
+    events: tuple[SentEvent, ...]
+    """What they did, and what was done to them."""
+    npcs: tuple[HeldByNpc, ...]
+    outputs: tuple[Output, ...]
+    """What NPCs said to them."""
+
+
+def dossier_of(snapshot: Snapshot, player: str) -> Dossier:
+    member, iso = member_of(snapshot, player, "player"), snapshot.roster.calendar.iso
+    connection, live = snapshot.connection, snapshot.store.live
+    held: dict[str, list[Record]] = {}
+    for owner, record in rows.holding(connection, live, [player]):
+        if owner != rows.WORLD and _is_about(record, player):
+            held.setdefault(owner, []).append(record)
+    return Dossier(
+        world=snapshot.store.id,
+        now=iso(snapshot.progress.now),
+        player=player_view(member),
+        events=tuple(
+            SentEvent(at=iso(entry.at), event=entry.request)
+            for entry in events_of(snapshot.records, connection, live, player)
+        ),
+        npcs=tuple(
+            _held_by(snapshot.npc(npc), player, sorted(held[npc], key=position)) for npc in sorted(held)
+        ),
+        outputs=tuple(
+            each
+            for each in snapshot.store.outputs_holding(connection, [player])
+            if isinstance(each, ReplyOutput | MessageOutput) and each.player == player
+        ),
+    )
+
+
+def _is_about(record: Record, player: str) -> bool:
+    if isinstance(record, Memory | Line):
+        return player in (record.account.who, record.account.whom)
+    return isinstance(record, Bond | Fact | Promise) and record.filing().subject == player
+
+
+def _held_by(npc: Npc, player: str, records: list[Record]) -> HeldByNpc:
+    return HeldByNpc(
+        npc=npc.id,
+        name=npc.spec.name,
+        bond=bond_view(npc, player) if any(isinstance(each, Bond) for each in records) else None,
+        memories=tuple(memory_view(npc, each) for each in records if isinstance(each, Memory)),
+        transcript=tuple(
+            TranscriptLine(
+                at=npc.calendar.iso(each.at),
+                event=each.event,
+                who=each.account.who,
+                whom=each.account.whom,
+                text=each.words,
+            )
+            for each in records
+            if isinstance(each, Line)
+        ),
+        facts=tuple(fact_view(npc, each) for each in records if isinstance(each, Fact)),
+        promises=tuple(promise_view(npc, each) for each in records if isinstance(each, Promise)),
+    )

@@ -1,0 +1,91 @@
+"""Where a player is in a world's records."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cached_property
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from townsfolk.memory.model import Account, Party
+from townsfolk.memory.records import Query, Records
+from townsfolk.world.engine.state import Input, Member, event_as_sent
+from townsfolk.world.requests import EventSpec, id_of
+from townsfolk.world.store import rows
+
+
+@dataclass
+class Footprint:
+    player: str
+    names: set[str] = field(default_factory=set)
+    """All that they have been called, other than what someone else is called too."""
+    events: set[str] = field(default_factory=set)
+    """Those that they did, or that were done to them."""
+
+    def is_in(self, account: Account) -> bool:
+        return self.player in (account.who, account.whom)
+
+    def is_named_in(self, text: str) -> bool:
+        return bool(self.names) and self._named.search(text) is not None
+
+    @cached_property
+    def _named(self) -> re.Pattern[str]:
+        return re.compile(f"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, self.names))})(?![A-Za-z0-9])")
+
+
+def footprint_of(connection: Connection, spaces: Iterable[int], player: str) -> Footprint:
+    footprint, namesakes = Footprint(player), set[str]()
+    for space in spaces:
+        world = Records(rows.StoredRecords(connection, space, rows.WORLD))
+        namesakes.update(each.name for each in world.find(Member) if each.id != player)
+        for _, record in rows.holding(connection, space, [player]):
+            named = (
+                each for each in parts_of(record) if isinstance(each, Party | Member) and each.id == player
+            )
+            footprint.names.update(each.name for each in named)
+        footprint.events.update(entry.id or "" for entry in events_of(world, connection, space, player))
+    footprint.names -= namesakes
+    return footprint
+
+
+def events_of(world: Records, connection: Connection, space: int, player: str) -> list[Input]:
+    """An event that settles a promise need not name anyone, and has the roles of the promise."""
+    journal = rows.StoredRecords(connection, space, rows.WORLD)
+    theirs = []
+    for entry in journal.in_order(Input, Query(tags=("event",))):
+        promise = entry.request.get("promise")
+        if player in map(_id_in, (entry.request.get("actor"), entry.request.get("target"))) or (
+            isinstance(promise, str) and _takes_part(event_as_sent(world, promise), player)
+        ):
+            theirs.append(entry)
+    return theirs
+
+
+def _id_in(role: object) -> object:
+    return role.get("id") if isinstance(role, dict) else role
+
+
+def _takes_part(event: EventSpec | None, player: str) -> bool:
+    return event is not None and player in (id_of(event.actor), id_of(event.target))
+
+
+def fields_of(value: object) -> dict[str, object]:
+    if is_dataclass(value):
+        return {each.name: getattr(value, each.name) for each in fields(value)}
+    return dict(value) if isinstance(value, BaseModel) else {}
+
+
+def parts_of(value: object) -> Iterator[object]:
+    """It, and everything in it."""
+    yield value
+    inner = (
+        value.values()
+        if isinstance(value, dict)
+        else value
+        if isinstance(value, tuple | list)
+        else fields_of(value).values()
+    )
+    for part in inner:
+        if not isinstance(part, str | int | float | None):
+            yield from parts_of(part)

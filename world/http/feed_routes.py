@@ -1,0 +1,53 @@
+"""The feed, by long-poll and as server-sent events."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Response
+from fastapi.responses import StreamingResponse
+from fastapi.sse import format_sse_event
+
+from townsfolk.world import answers, requests
+from townsfolk.world.engine.world import World
+from townsfolk.world.errors import TownsfolkError
+from townsfolk.world.http.context import WORLD_PATH, TheWorld
+
+EVENT_STREAM = "text/event-stream"
+KEEP_ALIVE_SECONDS = 15
+RECONNECT_MS = 1000
+_STREAM: dict[int | str, dict[str, Any]] = {200: {"content": {EVENT_STREAM: {"schema": {"type": "string"}}}}}
+
+router = APIRouter(prefix=WORLD_PATH, tags=["feed"])
+
+
+@router.get("/outputs")
+async def read_outputs(world: TheWorld, query: Annotated[requests.FeedQuery, Query()]) -> answers.Feed:
+    """What has happened after a cursor. With `wait`, it answers as soon as there is something."""
+    return await world.outputs(query)
+
+
+@router.get("/outputs/stream", response_class=Response, responses=_STREAM)
+async def stream_outputs(
+    world: TheWorld,
+    query: Annotated[requests.StreamQuery, Query()],
+    last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None,
+) -> Response:
+    """The same items as server-sent events, each with its `seq` as the id and its JSON as the data."""
+    world.feed.check_room()
+    events = _events(world, query.after if last_event_id is None else last_event_id)
+    return StreamingResponse(
+        events, media_type=EVENT_STREAM, headers={"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+    )
+
+
+async def _events(world: World, after: int) -> AsyncIterator[bytes]:
+    """It reads the store from the cursor, so a slow reader makes nothing pile up. A failure ends it."""
+    yield format_sse_event(retry=RECONNECT_MS)
+    while not world.feed.is_closing:
+        try:
+            page = await world.outputs(requests.FeedQuery(after=after, wait=KEEP_ALIVE_SECONDS))
+        except TownsfolkError:
+            return
+        after = int(page.next)
+        events = (format_sse_event(data_str=each.model_dump_json(), id=str(each.seq)) for each in page.items)
+        yield b"".join(events) or format_sse_event(comment="still here")

@@ -1,0 +1,56 @@
+"""The routes that belong to no one world."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+
+from townsfolk.memory.units import Model
+from townsfolk.world.answers import Health, Page, Readings, WorldView
+from townsfolk.world.http.access import key_of
+from townsfolk.world.http.context import Paging, TheTown
+from townsfolk.world.requests import Texts
+
+_TEXT: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {"schema": {"type": "string"}}}}}
+
+open_router = APIRouter(tags=["server"])
+router = APIRouter()
+
+
+class HealthQuery(Model):
+    strict: bool = False
+    """Answer 503 for `degraded` too."""
+
+
+@open_router.get("/healthz", responses={503: {"model": Health}})
+async def health(
+    town: TheTown, request: Request, response: Response, query: Annotated[HealthQuery, Query()]
+) -> Health:
+    """200 when the server can take events. It needs no key, but shows only what the caller's key reaches."""
+    report, key = await town.health(), key_of(request)
+    if report.status == "failing" or (query.strict and report.status != "ok"):
+        response.status_code = 503
+    if key is None:
+        return Health(status=report.status, embedder=None, worlds={})
+    return report.model_copy(
+        update={"worlds": {name: each for name, each in report.worlds.items() if key.reaches(name)}}
+    )
+
+
+@router.get("/metrics", tags=["server"], response_class=Response, responses=_TEXT)
+async def metrics(request: Request) -> Response:
+    """For Prometheus."""
+    return Response(generate_latest(request.app.state.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@router.get("/v1/worlds", tags=["worlds"])
+async def list_worlds(town: TheTown, request: Request, paging: Paging) -> Page[WorldView]:
+    """Those that the key reaches."""
+    key = key_of(request)
+    return await town.worlds(paging, lambda world: key is not None and key.reaches(world))
+
+
+@router.post("/v1/read", tags=["server"])
+async def read(town: TheTown, request: Texts) -> Readings:
+    """How speech is understood. Nothing is stored."""
+    return await town.read(request)

@@ -1,0 +1,165 @@
+"""Spaces: whole states of a world, the live one and its saves.
+
+Saving costs the same however large the world is. A new save starts as an empty space, marked `copying`, that
+stands for the live rows. Before a commit changes one of those, it puts the old row in the save, or a blank if
+there was none. The rest are copied over in the background, and a save that was replaced is cleared in the
+same way. All of this is in the store, so a crash loses nothing.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from heapq import merge
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    delete,
+    exists,
+    insert,
+    literal,
+    select,
+    true,
+    tuple_,
+    update,
+)
+from sqlalchemy.dialects.sqlite import insert as insert_or
+
+from townsfolk.memory.records import Changes
+from townsfolk.world.store.schema import LIVE, records, spaces
+
+REPLAY_BASE = "/replay"
+"""The state from which the journal replays, when that is not the world's creation. No id holds a slash."""
+_DISCARDED = "/discarded/"
+ROWS_IN_A_STRIDE = 4000
+BLANK = ""
+
+Key = tuple[str, str, str]
+"""Owner, shelf and key."""
+FIRST_KEY: Key = ("", "", "")
+
+_c = records.c
+_KEY = (_c.owner, _c.shelf, _c.key)
+_REST = ", ".join(column.name for column in _c if column is not _c.space)
+_KEEP_OLD = (
+    f"INSERT INTO records SELECT ?, {_REST} FROM records"
+    " WHERE space = ? AND owner = ? AND shelf = ? AND key = ? ON CONFLICT DO NOTHING"
+)
+_KEEP_BLANK = (
+    "INSERT INTO records (space, owner, shelf, key, at, turn, body) VALUES (?, ?, ?, ?, 0, 0, '')"
+    " ON CONFLICT DO NOTHING"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    id: int
+    slot: str
+    copying: bool
+    saved_at: str | None
+
+    @property
+    def is_save(self) -> bool:
+        return self.slot != LIVE and not self.slot.startswith("/")
+
+    @property
+    def is_discarded(self) -> bool:
+        return self.slot.startswith(_DISCARDED)
+
+
+def spaces_of(connection: Connection, world: str) -> dict[str, Space]:
+    """By slot."""
+    columns = spaces.c
+    found = select(columns.id, columns.slot, columns.copying, columns.saved_at).where(columns.world == world)
+    return {row.slot: Space(*row) for row in connection.execute(found.order_by(columns.slot))}
+
+
+def create(
+    connection: Connection, world: str, slot: str, *, copying: bool = False, saved_at: str | None = None
+) -> int:
+    """An empty space, in place of any that has this slot."""
+    discard(connection, world, slot)
+    saved_at = saved_at or datetime.now(UTC).isoformat()
+    made = insert(spaces).values(world=world, slot=slot, copying=copying, saved_at=saved_at)
+    space: int = connection.execute(made.returning(spaces.c.id)).scalar_one()
+    return space
+
+
+def discard(connection: Connection, world: str, slot: str) -> None:
+    if space := spaces_of(connection, world).get(slot):
+        renamed = update(spaces).values(slot=f"{_DISCARDED}{space.id}", copying=False)
+        connection.execute(renamed.where(spaces.c.id == space.id))
+
+
+def keep_for_saves(connection: Connection, world: str, live: int, changes: Mapping[str, Changes]) -> None:
+    """Call it before the changes are written."""
+    for save in (each.id for each in spaces_of(connection, world).values() if each.copying):
+        keep_rows(
+            connection,
+            live,
+            save,
+            [(owner, kind.shelf, key) for owner, owned in changes.items() for kind, key in owned],
+        )
+
+
+def keep_rows(connection: Connection, live: int, save: int, keys: list[Key]) -> None:
+    if keys:
+        connection.exec_driver_sql(_KEEP_OLD, [(save, live, *key) for key in keys])
+        connection.exec_driver_sql(_KEEP_BLANK, [(save, *key) for key in keys])
+
+
+def copy_stride(connection: Connection, live: int, save: int, after: Key) -> Key | None:
+    """Returns where to go on from, or None when the save is whole."""
+    later = (_c.space == live, tuple_(*_KEY) > after)
+    last = connection.execute(
+        select(*_KEY).where(*later).order_by(*_KEY).offset(ROWS_IN_A_STRIDE).limit(1)
+    ).first()
+    up_to = true() if last is None else tuple_(*_KEY) <= tuple(last)
+    _copy(connection, save, *later, up_to)
+    if last is not None:
+        return last.owner, last.shelf, last.key
+    connection.execute(delete(records).where(_c.space == save, _c.body == BLANK))
+    connection.execute(update(spaces).values(copying=False).where(spaces.c.id == save))
+    return None
+
+
+def clear_stride(connection: Connection, space: int) -> bool:
+    """True when the space is gone."""
+    some = select(*_KEY).where(_c.space == space).limit(ROWS_IN_A_STRIDE)
+    if connection.execute(delete(records).where(_c.space == space, tuple_(*_KEY).in_(some))).rowcount:
+        return False
+    connection.execute(delete(spaces).where(spaces.c.id == space))
+    return True
+
+
+def settle(connection: Connection, world: str, *, clear: bool = False) -> None:
+    """Finish all copying at once, for work that changes the live rows wholesale."""
+    found = spaces_of(connection, world)
+    for space in found.values():
+        after: Key | None = FIRST_KEY if space.copying else None
+        while after:
+            after = copy_stride(connection, found[LIVE].id, space.id, after)
+        while clear and space.is_discarded and not clear_stride(connection, space.id):
+            pass
+
+
+def overwrite(connection: Connection, source: int, target: int) -> None:
+    """The source must be whole."""
+    connection.execute(delete(records).where(_c.space == target))
+    _copy(connection, target, _c.space == source)
+
+
+def bodies_in(connection: Connection, space: Space, live: int) -> Iterator[tuple[str, str, str]]:
+    """Owner, shelf and body of every record, in an order that does not depend on how far it is copied."""
+    wanted = select(_c.owner, _c.shelf, _c.key, _c.body).order_by(*_KEY)
+    own = connection.execute(wanted.where(_c.space == space.id, _c.body != BLANK))
+    kept = records.alias("kept").c
+    is_kept = exists().where(kept.space == space.id, *(kept[column.name] == column for column in _KEY))
+    uncopied = connection.execute(wanted.where(_c.space == live, ~is_kept)) if space.copying else ()
+    for owner, shelf, _, body in merge(map(tuple, own), map(tuple, uncopied)):
+        yield owner, shelf, body
+
+
+def _copy(connection: Connection, target: int, *where: ColumnElement[bool]) -> None:
+    copied = select(literal(target), *(column for column in _c if column is not _c.space)).where(*where)
+    connection.execute(insert_or(records).from_select(list(_c), copied).on_conflict_do_nothing())

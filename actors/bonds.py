@@ -41,6 +41,7 @@ class Bond(Record):
     stood_up: int = 0
     """Promises broken, less those kept since."""
     stood_up_at: int = 0
+    lies_caught: int = 0
     came_back_on: int | None = None
     """The last day on which coming back as promised earned trust."""
 

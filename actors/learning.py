@@ -35,20 +35,26 @@ def set_fact(turn: Turn, message: SetFact) -> None:
     _supersede(turn, facts.state(turn.memory, claim.about, claim.key, statement), None)
 
 
-def mark_earlier(turn: Turn, event: Event) -> None:
-    """An apology mends quarrels, or the one wrong that it names as its cause. A rescue repays a rescue."""
+def mark_earlier(turn: Turn, event: Event) -> list[Memory]:
+    """An apology mends quarrels, or the one wrong that it names as its cause. A rescue repays a rescue.
+
+    Returns what was mended.
+    """
+    mended = []
     kind, account = turn.kind_of(event), event.account
     if not (account.actor and account.target and event.intensity):
-        return
+        return []
     if kind.effect == "apology":
         for memory in _unresolved(turn, account.actor.id, account.target.id, event.at):
             named = memory.event == event.cause and memory.weight_class in ("conflict", "betrayal", "promise")
             if named or (event.cause is None and memory.weight_class == "conflict"):
                 mark(turn.memory, memory, "mended", turn.reason("mended", event.id))
+                mended.append(memory)
     elif kind.weight == "rescue":
         debts = _unresolved(turn, account.target.id, account.actor.id, event.at)
         if debt := next((memory for memory in debts if memory.weight_class == "rescue"), None):
             mark(turn.memory, debt, "repaid", turn.reason("repaid", event.id))
+    return mended
 
 
 def _unresolved(npc: Npc, who: str, whom: str, until: int) -> list[Memory]:

@@ -99,9 +99,11 @@ def _learn(turn: Turn, event: Event, source: Source, repeats: Repeats, visit: Vi
     admit(turn.memory, memory, visit)
     keep_evidence(turn, event, memory)
     learning.learn_facts(turn, event, source)
-    learning.mark_earlier(turn, event)
+    mended = learning.mark_earlier(turn, event)
     mood.stir(turn, memory, appraisal.closeness)
     apply_effect(turn, event, effect, source, remembered=memory.tier == "long_term")
     accept_apology(turn, event)
     wants.take_in(turn, event, source)
-    return _Lesson(memory, effect, appraisal.news)
+    # Amends are as much news as the wrong was, or a name could never be cleared.
+    wrongs = (turn.rules.kinds.get(each.account.kind) for each in mended)
+    return _Lesson(memory, effect, max((appraisal.news, *(kind.news for kind in wrongs if kind))))

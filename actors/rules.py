@@ -135,7 +135,7 @@ class SocietyRules(Model):
     """What being caught in a lie does to trust."""
     lie_affection: Change = -5
     """What it does to affection."""
-    repute_from: Unit = 0.35
+    repute_from: Unit = 0.3
     """Newsworthiness, times confidence, from which a deed to another is brought up and decides requests."""
     tie_affection: Points = 40
     """Affection from which another NPC becomes a tie."""

@@ -130,7 +130,7 @@ class Client:
         return self.call("PUT", "saves", slot, body=self._pinned(requests.Write()), answer=answers.SaveView)
 
     def load(self, slot: str, *, keep_definitions: bool = False) -> answers.Loaded:
-        """If its answer is lost it is not sent again, as that could undo later events. `open` shows the outcome."""
+        """It is not sent again if its answer is lost. `open` then shows whether it happened."""
         request = self._pinned(requests.Load(keep_definitions=keep_definitions))
         loaded = self.call(
             "POST", "saves", slot, "load", body=request, answer=answers.Loaded, repeatable=False
@@ -155,7 +155,7 @@ class Client:
         query: BaseModel | None = None,
         repeatable: bool = True,
     ) -> M:
-        """Any route of the world that answers with JSON. Unless `repeatable`, it is sent again only if not taken."""
+        """Any route that answers in JSON. Unless `repeatable`, it is sent again only if not taken."""
         request = request_for(self._http, method, (self.world, *map(check_id, path)), body, query)
         retrying = Retrying(
             retry=lambda state: _is_worth_retrying(state, repeatable=repeatable),
@@ -171,7 +171,7 @@ class Client:
 
 
 class Batch:
-    """Gathers events, and sends them when there are enough. Those that were not acknowledged stay in `pending`."""
+    """Gathers events, and sends them when there are enough. They stay in `pending` until acknowledged."""
 
     def __init__(self, client: Client, size: int) -> None:
         self.pending: list[EventSpec] = []

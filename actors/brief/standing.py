@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from townsfolk.actors.bonds import bond_now, days_away, has_grudge
+from townsfolk.actors.bonds import bond_now, days_away, has_grudge, stored_bond
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.npc import Npc
@@ -84,4 +84,7 @@ def relations(npc: Npc, talk: str, involved: Collection[str]) -> Iterator[str]:
             if tie.label
             else names(tie.to)
         )
-        yield phrase(npc.language, f"brief.tie.{nearness}", who=who)
+        told = phrase(npc.language, f"brief.tie.{nearness}", who=who)
+        if stored_bond(npc, tie.to).lies_caught:
+            told = npc.teller.joined((told, phrase(npc.language, "brief.tie.liar", who=names(tie.to))))
+        yield told

@@ -200,6 +200,7 @@ def _apportion(turn: Turn, dispute: Dispute) -> dict[str, Blame]:
                 before,
                 trust=trust + share * rules.lie_trust,
                 affection=affection + share * rules.lie_affection,
+                lies_caught=before.lies_caught + (share == 1) - (earlier.share == 1),
             )
             code = _why(share, rival, dispute.believed)
             what = turn.teller.plainly(rival.account)

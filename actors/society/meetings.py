@@ -12,7 +12,7 @@ from townsfolk.actors.messages import Event, GoOut, Met
 from townsfolk.actors.mood import is_low
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.schedule import outings
-from townsfolk.actors.society.relations import closeness_to, closest_first
+from townsfolk.actors.society.relations import closeness_to, closest_first, is_cut
 from townsfolk.actors.views import MeetingOutput
 from townsfolk.actors.wording.accounts import gist_of
 from townsfolk.memory.model import Access, Account, Memory, Party
@@ -50,9 +50,10 @@ def go_out(turn: Turn, message: GoOut) -> Event | None:
     else:
         turn.records.put(replace(turn.head, next_outing=None))
     chance = turn.rules.meetings.chance * 2 * turn.spec.temperament.sociability
-    if not message.company or turn.draw("go out", turn.now) >= chance:
+    welcome = tuple(each for each in message.company if not is_cut(turn, each.id))
+    if not welcome or turn.draw("go out", turn.now) >= chance:
         return None
-    other = _choose(turn, message.company)
+    other = _choose(turn, welcome)
     kind, cause = _what_passes(turn, other)
     onlookers = [each.id for each in message.company if each != other][: ONLOOKERS * (kind != "chat")]
     account = Account(kind, turn.party, other, place=message.place)

@@ -7,6 +7,8 @@ from townsfolk.actors.npc import Npc, Turn
 from townsfolk.memory.records import Filing, Record
 from townsfolk.memory.units import clamp
 
+SLIGHTEST = 0.001
+
 
 @dataclass(frozen=True, slots=True)
 class Tie(Record):
@@ -30,7 +32,13 @@ def closeness_to(npc: Npc, who: str) -> float:
     return tie.closeness if tie else 0.0
 
 
+def is_cut(npc: Npc, who: str) -> bool:
+    tie = npc.records.get(Tie, who)
+    return tie is not None and not tie.closeness
+
+
 def drift(turn: Turn, who: str, affection_change: float) -> None:
-    if affection_change and (tie := turn.records.get(Tie, who)):
-        closeness = clamp(tie.closeness + affection_change * turn.rules.bonds.tie_drift)
+    """Only a designer cuts a tie, or restores one that is cut."""
+    if affection_change and (tie := turn.records.get(Tie, who)) and tie.closeness:
+        closeness = clamp(tie.closeness + affection_change * turn.rules.bonds.tie_drift, SLIGHTEST)
         turn.records.put(replace(tie, closeness=round(closeness, 3)))

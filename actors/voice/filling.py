@@ -17,6 +17,7 @@ _COMFORTING = ("distress", "sad_news")
 _STAYING_ON = (
     "cover",
     "doubt",
+    "denied",
     "stood_up",
     "farewell",
     "secret",

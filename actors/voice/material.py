@@ -88,6 +88,26 @@ class Material:
         theirs = (each for each in heard if each.account.who == self._player and self._may_tell(each))
         return [Option(memory, "noted", asked=True) for memory in theirs]
 
+    def deeds_of(self, person: str) -> list[Option]:
+        """What someone else has done, to anyone, that says most about them."""
+        theirs = (each for each in self._npc.memory.anchors(person) if each.account.who == person)
+        deeds = (
+            each
+            for each in theirs
+            if each.valence and each.account.kind != SPEECH and not is_routine(self._npc.memory, each)
+        )
+        return [Option(memory, "noted", asked=True) for memory in deeds if self._may_tell(memory)]
+
+    def just_told(self) -> Memory | None:
+        """The last memory that it spoke of, if that was in this visit."""
+        npc = self._npc
+        latest = max(reversed(self._last_told), key=self._last_told.__getitem__, default=None)
+        if latest is None or npc.now - self._last_told[latest] >= npc.memory.player_time(
+            npc.rules.tiers.visit_idle
+        ):
+            return None
+        return npc.memory.held(latest)
+
     def grounds(self, event: str | None) -> list[Option]:
         """The deed to another that a request was decided by."""
         memory = self._npc.memory.of_event(event) if event else None

@@ -12,6 +12,7 @@ from townsfolk.actors.society.relations import Tie
 from townsfolk.actors.speech.cues import asks_for
 from townsfolk.actors.voice.bubbles import sentences_of
 from townsfolk.actors.voice.material import Option
+from townsfolk.actors.voice.people import give_source, judge_character
 from townsfolk.actors.voice.speaker import Speaker
 from townsfolk.actors.wants import wants_now
 from townsfolk.actors.wording.phrases import phrases
@@ -26,6 +27,8 @@ def answer_question(speaker: Speaker, line: Heard) -> str:
     """Returns the name of the lines that could follow the answer."""
     if _from_facts(speaker, line):
         return "fact"
+    if give_source(speaker, line) or judge_character(speaker, line):
+        return "memory"
     for subject, answer in _ABOUT_ITSELF.items():
         if asks_for(subject, line.text):
             answer(speaker, line)

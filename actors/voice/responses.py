@@ -3,6 +3,7 @@
 from townsfolk.actors.conversation.pledges import give_word
 from townsfolk.actors.conversation.stance import SHORT_AT, Decision, Heard
 from townsfolk.actors.speech.cues import holds, is_request_to_tell, substance, tells_a_plan
+from townsfolk.actors.voice.people import meet_denial
 from townsfolk.actors.voice.questions import answer_question
 from townsfolk.actors.voice.speaker import Speaker
 from townsfolk.memory.facts import LIKES
@@ -22,6 +23,8 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
     again = thread is not None and (thread.situation, thread.about) == (situation, decision.about)
     if situation in ("greeting", "question") and _note_facts(speaker, line) and situation == "greeting":
         return "noted"
+    if situation in ("remark", "disagreement", "dodge") and meet_denial(speaker, line):
+        return "denied"
     if situation == "question" or (situation == "remark" and is_request_to_tell(line.text)):
         if "greeting" in line.reading.acts and not speaker.result.lines and speaker.tone != "cold":
             speaker.say("hello")

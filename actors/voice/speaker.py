@@ -18,9 +18,12 @@ from townsfolk.actors.voice.lines import LinePicker
 from townsfolk.actors.voice.material import Material, Option
 from townsfolk.actors.voice.rapport import rapport_with
 from townsfolk.actors.wording.memories import time_ago, topic_of
+from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.model import Party
 from townsfolk.memory.telling import Candidate, Told, select
 from townsfolk.memory.units import DAY
+
+_DATED = ("asked", "reminded", "noted", "news")
 
 
 class Speaker:
@@ -82,7 +85,7 @@ class Speaker:
             replace(
                 self._rapport,
                 used=self.picker.used,
-                last_told=self._rapport.last_told | told,
+                last_told={key: at for key, at in self._rapport.last_told.items() if key not in told} | told,
                 awaiting=tuple(told),
             )
         )
@@ -105,8 +108,12 @@ class Speaker:
             if memory.has_line and is_theirs:
                 account = replace(account, target=None)
             what, detail = teller.learned(account, memory.source), account.object or account.place
+            if memory.source.chain and situation in _DATED:
+                # The time is that of the deed, not of the telling.
+                dated = phrase(turn.language, "account.dated", what=teller.clause(account), when=when)
+                what, situation = teller.as_told(dated, memory.source, account), "hearsay"
             self.say(f"memory.{situation}", what=what, when=when, detail=detail)
-            if memory.source.confidence < SURE_FROM and option.situation in ("asked", "news", "noted"):
+            if memory.source.confidence < SURE_FROM and situation == "hearsay":
                 self.say("only_talk")
         elif told.clarity == "fuzzy":
             self.say("memory.fuzzy", what=topic_of(teller, memory, colour_of(turn), cue))

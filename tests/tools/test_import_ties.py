@@ -74,6 +74,8 @@ def in_world(tmp_path, work):
             }
         ),
         GRAPHML,
+        "Name,Friend,Closeness\nBram,Mira,90\nMira,老铁,25\n",
+        "Bram Mira {'weight': 0.9}\nMira 老铁 {'weight': 0.25}\n",
     ],
 )
 def test_files_as_people_keep_them_give_the_same_ties(read, text):
@@ -84,8 +86,11 @@ def test_files_as_people_keep_them_give_the_same_ties(read, text):
     ("weights", "options", "closeness"),
     [
         (["2", "20", "200"], {}, [0.1, 0.525, 0.95]),
-        (["1", "3", "5"], {}, [0.1, 0.525, 0.95]),
-        (["10", "20", "30"], {"scale": "linear"}, [0.1, 0.525, 0.95]),
+        (["1", "3", "5"], {}, [0.2, 0.6, 1]),
+        (["8", "9", "10"], {}, [0.8, 0.9, 1]),
+        (["70", "80", "90"], {}, [0.879, 0.917, 0.95]),
+        (["ex-friend", "not a friend", "former enemy"], {}, [0.2, 0.2, 0]),
+        (["10", "20", "30"], {"scale": "linear"}, [0.1, 0.2, 0.3]),
         (["1.0", "1.0", "1.0"], {}, [0.5, 0.5, 0.5]),
         (["1", "1", "1"], {"scale": "as-is"}, [1, 1, 1]),
         (["-0.5", "0", "0.5"], {}, [0, 0, 0.5]),
@@ -127,6 +132,7 @@ def test_direction_comes_from_the_flag_the_file_or_the_reverse_row(read):
         ('{"nodes": ["a", "bram"], "edges": [{"source": "a", "target": "brm"}]}', "Did you mean 'bram'"),
         ("a,b,#DIV/0!\nb,c,2\nc,a,3\n", "line 1: '#DIV/0!' is not a number"),
         ("source,target,type\na,b,Directed\nb,c,Directd\n", "line 3: 'Directd' is no direction"),
+        ("Bram,Mira,Odo,Pip\nMira,Odo\n", "several people"),
         ("<graphml><graph>", "GraphML"),
         ("甲,乙\n".encode("gbk"), "not UTF-8"),
     ],

@@ -123,7 +123,7 @@ async def test_a_bad_query(game, path, query, cure):
         (b'{"events": [{"id": "e", "kind": "observe", "text": "\\ud800"}]}', JSON, 422, "text"),
         (b'{"events": [], "\\ud800": 1}', JSON, 422, "unicode"),
         (b"\xff\xfe\xfd", JSON, 400, "UTF-8"),
-        (b"[" * 100_000, JSON, 400, "JSON"),
+        (b"[" * 100_000, JSON, 422, "nested too deeply"),
         pytest.param(b" " * (33 * 2**20), JSON, 413, "32 MiB", id="huge"),
     ],
     ids=lambda value: str(value)[:30],

@@ -1,12 +1,16 @@
 """Promise 1: acknowledged means stored."""
 
+import gzip
 import os
+import random
 import signal
 import sqlite3
 import subprocess
 import threading
+import time
 from collections import Counter
 from itertools import count
+from pathlib import Path
 
 import httpx
 import pytest
@@ -61,6 +65,8 @@ def load_until_killed(process, http, name, kill_after, sent, acknowledged):
     for thread in clients:
         thread.start()
     assert enough.wait(120)
+    # Or it would always strike just after a commit.
+    time.sleep(random.Random(name).uniform(0, 0.1))
     process.send_signal(signal.SIGKILL)
     for thread in clients:
         thread.join()
@@ -68,11 +74,13 @@ def load_until_killed(process, http, name, kill_after, sent, acknowledged):
 
 def test_kill_9_under_load_loses_nothing_acknowledged_and_doubles_nothing(tmp_path):
     sent, acknowledged = [], []
-    for round_number, kill_after in enumerate((7, 18, 11)):
+    for round_number in range(int(os.environ.get("KILL_ROUNDS", "3"))):
+        kill_after = random.Random(round_number).randint(2, 12)
         with serving(tmp_path) as (process, http):
             http.put(WORLD, json={}).raise_for_status()
             http.post(f"{WORLD}/npcs", json={"npcs": [{"id": npc, "name": npc} for npc in ("bram", "mira")]})
             load_until_killed(process, http, f"r{round_number}", kill_after, sent, acknowledged)
+        print(f"Round {round_number + 1}: {len(acknowledged)} of {len(sent)} batches acknowledged so far")
     assert len(sent) > len(acknowledged), "some requests were cut off"
 
     with serving(tmp_path) as (_, http):
@@ -161,20 +169,6 @@ async def test_the_migrations_build_the_schema(game):
     engine.dispose()
 
 
-async def test_a_store_of_schema_version_1_opens_whole_and_names_its_embedder(tmp_path):
-    async with Game.open(tmp_path, WordsEmbedder()) as game:
-        await game.found_village()
-        await game.talk("bram", "My sister keeps bees.")
-        before = await game.state()
-    for column in ("model", "previous_model"):
-        game.sql(f"ALTER TABLE worlds DROP COLUMN {column}")
-    for column in ("copying", "saved_at"):
-        game.sql(f"ALTER TABLE spaces DROP COLUMN {column}")
-    game.sql("UPDATE alembic_version SET version_num = '1'")
-    async with Game.open(tmp_path, None) as game:
-        assert (await game.state(), (await game.get("/index"))["model"]) == (before, "words")
-
-
 def garbage(path):
     path.write_bytes(os.urandom(5000))
 
@@ -185,12 +179,30 @@ def newer(path):
     )
 
 
+def emptied(path):
+    path.touch()
+
+
+def torn(path):
+    path.write_bytes(gzip.decompress((Path(__file__).parents[1] / "fixtures/schema-1.db.gz").read_bytes()))
+    with path.open("r+b") as file:
+        file.seek(path.stat().st_size // 8192 * 4096)
+        file.write(b"\xff" * 3 * 4096)
+
+
 def foreign(path):
     sqlite3.connect(path).executescript("CREATE TABLE recipes (name)")
 
 
 @pytest.mark.parametrize(
-    ("make", "cause"), [(garbage, "not a database"), (newer, "newer"), (foreign, "other program")]
+    ("make", "cause"),
+    [
+        (garbage, "not a database"),
+        (newer, "newer"),
+        (foreign, "other program"),
+        (emptied, "empty"),
+        (torn, "damaged|malformed"),
+    ],
 )
 async def test_a_store_that_is_not_ours_is_refused_and_untouched(tmp_path, make, cause):
     file = trio.Path(tmp_path / "townsfolk.db")

@@ -6,7 +6,10 @@ import pytest
 import trio
 
 from support import history
-from support.game import START, until
+from support.embedders import WordsEmbedder
+from support.game import START, Game, until
+from townsfolk.world.engine import world
+from townsfolk.world.store import spaces
 
 
 async def test_a_save_is_cut_by_input_and_not_by_time(game):
@@ -136,3 +139,72 @@ async def test_a_damaged_file_is_refused_and_the_slot_stays(game, damage, cause)
 async def test_an_unknown_slot_gets_a_near_match(game):
     await game.put("/saves/quicksave")
     assert "'quicksave'" in (await game.refused("POST", "/saves/quiksave/load", status=404))[""]
+
+
+async def test_saves_are_listed_and_deleted(game):
+    for slot in ("b", '存档 "1"', "a"):
+        await game.advance("1h")
+        await game.put(f"/saves/{slot}")
+    first = await game.get("/saves", limit=2)
+    assert [(each["slot"], each["now"][11:16]) for each in first["items"]] == [("a", "11:00"), ("b", "09:00")]
+    assert len((await game.get("/saves", after=first["next"]))["items"]) == 1
+    assert (await game.http.delete(f"{game.base}/saves/b")).status_code == 204
+    await game.refused("POST", "/saves/b/load", status=404)
+    await game.refused("DELETE", "/saves/b", status=404)
+
+    async def is_cleared():
+        return game.sql("SELECT count(DISTINCT space) FROM records") == [(3,)]
+
+    await until(is_cleared)
+
+
+async def test_a_fork_goes_its_own_way(game):
+    await game.talk("bram", "The mill wheel is broken.")
+    await game.put("/saves/one")
+    saved = await game.state()
+    await game.event("steal", "ann", "bram")
+    assert (await game.post("/saves/one/fork", world="branch"))["generation"] == 0
+    branch = game.other_world("branch")
+    assert await branch.state() == saved != await game.state()
+    assert (await branch.post("/npcs/bram/recall", query="mill wheel", all=True))["pending"] == 0
+    await branch.event("rescue", "ann", "bram")
+    assert await game.trust("bram") < 30 < await branch.trust("bram")
+    assert "already" in (await game.refused("POST", "/saves/one/fork", {"world": "branch"}, 409))[""]
+
+
+async def test_a_save_that_is_still_being_copied_is_exact_through_changes_and_a_restart(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(world, "finish_saves", lambda *_: trio.Event().wait())
+    script = list(history.events(4, 80))
+    async with Game.open(tmp_path, WordsEmbedder()) as game:
+        await game.put("", seed=4, start=START)
+        await game.post("/npcs", npcs=history.cast(4))
+        await game.send(*script[:40])
+        await game.put("/saves/one")
+        saved, file = await game.state(), (await game.http.get(f"{game.base}/saves/one/file")).content
+        await game.send(*script[40:])
+        await game.advance("40d")
+        assert game.sql("SELECT copying FROM spaces WHERE slot = 'one'") == [(1,)]
+        assert (await game.http.get(f"{game.base}/saves/one/file")).content == file
+    monkeypatch.undo()
+    monkeypatch.setattr(spaces, "ROWS_IN_A_STRIDE", 7)
+    async with Game.open(tmp_path, WordsEmbedder()) as game:
+
+        async def is_copied():
+            await game.advance("1d")
+            return game.sql("SELECT copying FROM spaces WHERE slot = 'one'") == [(0,)]
+
+        await until(is_copied)
+        assert (await game.http.get(f"{game.base}/saves/one/file")).content == file
+        await game.post("/saves/one/load")
+        assert await game.state() == saved
+
+
+async def test_no_summary_of_a_future_survives_its_load(game):
+    await game.put("/saves/one")
+    await game.send(*[{"kind": "greet", "actor": "ann", "target": "bram"}] * 5)
+    await game.advance("2d")
+    await game.post("/saves/one/load")
+    await game.advance("40d")
+    assert await game.memories("bram") == []

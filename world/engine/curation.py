@@ -26,14 +26,19 @@ async def edit_memory(step: Step, npc: str, memory_id: str, request: MemoryEdit)
     if (request.locked or stays_locked) and not (memory.locked and about == memory.about):
         _check_locks(owner, about)
     owner = await step.instruct(npc, Edit(memory_id, request.locked, account))
+    if account != memory.account and memory.event:
+        step.timers.call_off_tellings(npc, of=memory.event)
     step.journal("edit", request, path=(npc, memory_id))
     return memory_detail(owner, held(owner, memory_id))
 
 
 async def forget_memory(step: Step, npc: str, memory_id: str) -> None:
-    if _editable(await step.look_at(npc), memory_id).locked:
+    memory = _editable(await step.look_at(npc), memory_id)
+    if memory.locked:
         raise Conflict('This memory is locked. Unlock it first, with PATCH and {"locked": false}.')
     await step.instruct(npc, Edit(memory_id, forget=True))
+    if memory.event:
+        step.timers.call_off_tellings(npc, of=memory.event)
     step.journal("forget", Write(), path=(npc, memory_id))
 
 

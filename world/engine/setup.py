@@ -65,7 +65,7 @@ async def configure(step: Step, spec: WorldSpec) -> None:
     if after.start != before.start:
         step.now = after.start
         step.clock = Clock(step.now, step.clock.rate)
-        step.timers.clear()
+        step.timers.cancel(lambda _: True)
     if any(getattr(before, name) != getattr(after, name) for name in _FIXED_BY_EVENTS):
         await plan_outings(step, step.roster.npc_ids())
     step.journal("world", spec)

@@ -1,8 +1,10 @@
 """Durable timers, in order of (time, NPC, label). Only the nearest are held in memory."""
 
 import heapq
+from collections.abc import Callable, Collection
 from math import inf
 
+from townsfolk.actors.messages import Hear
 from townsfolk.actors.npc import Timer
 from townsfolk.memory.records import Query, Records
 
@@ -25,10 +27,24 @@ class TimerQueue:
         if len(self._times) > OVERFULL:
             self._times, self._timers, self._horizon = [], {}, -inf
 
-    def clear(self) -> None:
-        for timer in self._records.find(Timer):
+    def cancel(self, is_unwanted: Callable[[Timer], bool]) -> None:
+        """It reads every timer, so it is for a designer's rare changes."""
+        for timer in filter(is_unwanted, self._records.find(Timer)):
             self._records.drop(timer)
-        self._times, self._timers = [], {}
+        self._times, self._timers, self._horizon = [], {}, -inf
+
+    def call_off_tellings(self, teller: str, *, of: str | None = None, to: Collection[str] = ()) -> None:
+        """Those that it has yet to make, of one event or to certain listeners."""
+
+        def is_one(timer: Timer) -> bool:
+            told = timer.message
+            return (
+                isinstance(told, Hear)
+                and told.source.chain[-1] == teller
+                and (told.story.id == of or timer.npc in to)
+            )
+
+        self.cancel(is_one)
 
     def next_due(self) -> int | None:
         if not self._times and self._horizon != inf:

@@ -269,7 +269,10 @@ class World:
             (result,) = (
                 await self.send(requests.EventBatch(events=(said,), generation=talk.generation))
             ).results
-        assert result.reply, "a line that asks for a reply always gets one"
+        if result.reply is None:
+            raise Conflict(
+                [Fault(("id",), "A line with this id was erased with its player. Give this one a new id.")]
+            )
         return result.reply
 
     async def outputs(self, query: requests.FeedQuery) -> answers.Feed:

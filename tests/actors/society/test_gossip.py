@@ -136,3 +136,16 @@ async def test_nobody_passes_on_what_touches_their_own_secret(game):
     await game.event("rescue", "ann", "bram", id="e1", text="dragged {target} from the old mill")
     await game.advance("5d")
     assert set(await game.knowers("e1")) == {"bram"}
+
+
+@pytest.mark.parametrize("hush", ["cut", "forget"])
+async def test_a_witness_can_be_hushed_before_it_tells(game, hush):
+    await game.event("steal", "ann", "odo", id="e1", witnesses=["bram"])
+    if hush == "cut":
+        await game.put("/npcs/bram/ties/mira", closeness=0)
+        await game.event("gift", "mira", "bram")
+        assert (await game.get("/npcs/bram"))["ties"]["mira"]["closeness"] == 0
+    else:
+        await game.http.delete(f"{game.base}/npcs/bram/memories/{(await game.memory('bram', 'e1'))['id']}")
+    await game.advance("5d")
+    assert await game.memory("mira", "e1") is None

@@ -146,3 +146,16 @@ async def test_the_audit_takes_a_believed_lie_for_no_fault(game):
     await story(game, liar("ruin Pip"), npc("ear", {"cy": SURE}), kind="attack")
     assert (await game.memory("ear", "e"))["tier"] == "long_term"
     assert (await game.post("/audits", month="2026-03"))["flags"] == []
+
+
+async def test_a_liar_who_was_caught_is_named(game):
+    await story(
+        game,
+        npc("eye", {"liar": SURE, "ear": SLOW}),
+        liar("ruin Pip"),
+        npc("ear", {"liar": SLOW}),
+        witnesses=["eye"],
+    )
+    said = words(await game.talk("ear", "What do you think of Liar?", player="dee"))
+    assert "Liar in a lie" in said or "Liar has lied" in said
+    assert "caught Liar in a lie" in str(await game.brief("ear", "Did Liar lie?", player="dee"))

@@ -98,3 +98,10 @@ async def test_a_rescue_makes_a_tie_and_a_betrayal_loosens_one(game):
         "odo": {"closeness": 0.357, "label": None},
     }
     assert (await game.get("/npcs/odo"))["ties"] == {}
+
+
+async def test_nobody_seeks_out_a_tie_that_is_cut(game):
+    await regulars(game, "ada", ties={"bo": {"closeness": 0}})
+    await regulars(game, "bo", ties={"ada": {"closeness": 0}})
+    await game.advance("20d")
+    assert await game.outputs("meeting") == []

@@ -73,3 +73,45 @@ async def test_a_wrong_to_one_of_its_own_faction_is_felt_more(game):
     )
     await game.event("steal", "ann", "victim", witnesses=["fellow", "odo"])
     assert await game.trust("fellow") < await game.trust("odo") < 30
+
+
+async def test_amends_travel_as_the_wrong_did(game):
+    await game.event("steal", "ann", "bram", id="theft")
+    await game.advance("1d")
+    await game.event("apologize", "ann", "bram", cause="theft")
+    await game.advance("1d")
+    assert (await game.memory("mira", "theft"))["status"] == "mended"
+    assert (await game.talk("mira", "Lend me a rope.", **REQUEST))["stance"] == "ask"
+
+
+@pytest.mark.parametrize(
+    ("language", "lines"),
+    [
+        (
+            "en",
+            [
+                "Hello!",
+                "Who told you that?",
+                "I didn't steal it. Bram is lying.",
+                "Can I trust Ann?",
+                "Could you sell me a rope?",
+            ],
+        ),
+        ("zh", ["你好！", "谁告诉你的？", "那不是我干的。", "Ann可信吗？", "能卖我一把剑吗？"]),
+    ],
+)
+async def test_hearsay_can_be_followed_up(game, language, lines):
+    await game.put("", language=language)
+    await heard_of(game, "steal")
+    hello, source, denial, character, order = lines
+    for line in (hello, source, denial):
+        assert "Bram" in words(await game.talk("mira", line))
+    assert [each["event"] for each in (await game.talk("mira", character, player="cy"))["recalled"]] == ["e"]
+    assert (await game.talk("mira", order))["stance"] == "refuse"
+
+
+async def test_the_time_in_hearsay_is_that_of_the_deed(game):
+    await heard_of(game, "steal")
+    assert "Bram says Ann stole from Odo yesterday" in words(
+        await game.talk("mira", "Any news?", player="cy")
+    )

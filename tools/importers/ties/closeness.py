@@ -15,6 +15,10 @@ WEAKEST, STRONGEST = 0.1, 0.95
 """A tie that is listed at all passes something on, and none passes everything."""
 USUAL = TieSpec().closeness
 RATINGS_UP_TO = 10
+RATING_TOPS = (5, 10, 100)
+LEAST_RANGE = 20
+DOUBTED = 0.2
+"""For a label such as "former friend"."""
 LABELS_SHOWN = 12
 
 Scale = Literal["auto", "as-is", "linear", "log"]
@@ -56,7 +60,8 @@ def _by_label(label: str | None) -> float:
     }
     # "best friend" holds "friend" too.
     whole = (value for word, value in found.items() if not any(f" {word}" in other for other in found))
-    return min(whole, default=USUAL)
+    is_doubted = any(has_phrase(label or "", word) for word in WORDS["doubting"]["words"])
+    return min(*whole, DOUBTED, USUAL) if is_doubted else min(whole, default=USUAL)
 
 
 def _converter(
@@ -77,19 +82,21 @@ def _converter(
         if too_high := next((link for link in links if (link.weight or 0) > 1), None):
             raise Invalid(f"{too_high.where}: {too_high.weight:g} is over 1. Use --scale linear or log.")
         return lambda weight: max(0.0, weight), ["Weights are taken as closeness, unchanged.", *notes]
-    if low == high:
+    if low == high and scale == "auto" and not is_closeness:
         return lambda weight: USUAL * (weight > 0), [
             f"Every weight is {low:g}, which gives closeness {USUAL}.",
             *notes,
         ]
     if scale == "auto":
         scale = "linear" if high <= RATINGS_UP_TO or is_closeness else "log"
-    curve: Callable[[float], float] = log if scale == "log" else float
+    # Both scales start well below the file's weakest tie if that is near its strongest: 8 of 10 is close.
+    top = next((each for each in RATING_TOPS if high <= each), high)
+    bottom = min(low, high / LEAST_RANGE)
 
     def convert(weight: float) -> float:
-        if weight <= 0:
-            return 0.0
-        return WEAKEST + (STRONGEST - WEAKEST) * (curve(weight) - curve(low)) / (curve(high) - curve(low))
+        if weight <= 0 or scale == "linear":
+            return max(0.0, weight / top)
+        return WEAKEST + (STRONGEST - WEAKEST) * log(weight / bottom) / log(high / bottom)
 
     points = ", ".join(
         f"{each:g} → {convert(each):.2f}" for each in sorted({low, median_low(positive), high})

@@ -72,12 +72,20 @@ def _split(rows: list[Row], has_header: bool | None, network: Network) -> tuple[
         raise Invalid("There are no ties here. Write one a row, like: Bram,Mira,0.9")
     if start:
         network.notes.append(f"Left out as a title: all above line {rows[start].line}.")
-    if header is None and (has_header or (has_header is None and _heads_numbers(rows[start:]))):
+    if header is None and (
+        has_header or (has_header is None and (_heads_numbers(rows[start:]) or _names_a_column(rows[start])))
+    ):
         header = rows[start]
     body = [row for row in rows[start:] if header is None or row.cells != header.cells]
     if not body:
         raise Invalid("There is a header, but no ties. Write one a row, like: Bram,Mira,0.9")
     return header, body
+
+
+def _names_a_column(row: Row) -> bool:
+    return role_of(row.cell(0), "node") == "name" or any(
+        role_of(cell) in ("closeness", "weight", "label") for cell in row.cells[2:]
+    )
 
 
 def _heads_numbers(rows: list[Row]) -> bool:
@@ -134,6 +142,7 @@ class _Columns:
         labels = [place for role in ("label", "direction") for place in rest if roles[place] == role]
         labels += [place for place in unnamed if header is None or not _is_header(header)]
         self.label = next((place for place in labels if not _is_numeric(rows, place)), None)
+        self._refuse_lists_of_friends([each for each in rest if not _is_numeric(rows, each)])
         self._unused = [
             each for each in rest if each not in (self.weight, self.label) and roles[each] != "id"
         ]
@@ -189,6 +198,14 @@ class _Columns:
                 "under a header with Source and Target."
             )
         return used[0], used[1]
+
+    def _refuse_lists_of_friends(self, worded: list[int]) -> None:
+        people = {row.cell(place) for row in self._rows for place in (self.source, self.target)}
+        labels = _values(self._rows, self.label) if self.label is not None else []
+        if 2 * sum(label in people for label in labels) > len(labels) or (
+            not self._header and len(worded) > 1
+        ):
+            raise Invalid("Rows here seem to list several people each. Write one tie a row, like Bram,Mira.")
 
     def _gives_direction(self, place: int) -> bool:
         is_named = self._header is not None and role_of(self._header.cell(place)) == "direction"

@@ -65,6 +65,18 @@ def read_graphml(text: str) -> Network:
     return network
 
 
+def read_networkx_list(text: str) -> Network:
+    """Lines such as: bram mira {'weight': 3}"""
+    try:
+        graph = nx.parse_edgelist(text.splitlines(), create_using=nx.MultiDiGraph)
+    except TypeError as error:
+        raise Invalid(f"This is not a NetworkX edge list. {error}") from None
+    network = Network()
+    for source, target, fields in graph.edges(data=True):
+        _add(network, f"the edge from {source} to {target}", (source, target), _by_role(fields), None)
+    return network
+
+
 def _lower_case(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {str(name).strip().casefold(): value for name, value in fields.items()}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from townsfolk.actors.definition import MOST_TIES, NpcSpec, TieSpec
 from townsfolk.tools.importers.ties.closeness import Scale, is_mutual, mapped
 from townsfolk.tools.importers.ties.edge_table import TableOptions, read_edge_table, read_node_table
-from townsfolk.tools.importers.ties.graph_files import read_graphml, read_node_link
+from townsfolk.tools.importers.ties.graph_files import read_graphml, read_networkx_list, read_node_link
 from townsfolk.tools.importers.ties.network import Network, Person
 from townsfolk.tools.text_files import text_of
 from townsfolk.world.errors import Invalid
@@ -60,6 +60,8 @@ def _within(path: Path) -> Iterator[None]:
 def _network_in(text: str, options: Options) -> Network:
     if re.match(r"\s*(?:\{|\[\s*[\[{\]])", text):
         return read_node_link(text)
+    if re.match(r"(?:#.*\n|\n)*\S+ \S+ \{", text):
+        return read_networkx_list(text)
     return (
         read_graphml(text)
         if re.match(r"\s*<(?:[?!]|graphml|gexf)", text)

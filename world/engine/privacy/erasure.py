@@ -65,7 +65,7 @@ def _erase_one(
     footprint = footprint_of(connection, states, player)
     scrubber = Scrubber(footprint, blank)
     changed = [space for space in states if _scrub(connection, space, footprint, scrubber)]
-    feed = store.outputs_holding(connection, (player, *footprint.names))
+    feed = store.outputs_holding(connection, footprint.marks)
     scrubbed = [after for before in feed if (after := scrubber.output(before)) != before]
     store.replace_outputs(connection, scrubbed)
     return bool(changed or scrubbed)
@@ -82,9 +82,7 @@ def _scrub(connection: Connection, space: int, footprint: Footprint, scrubber: S
         )
     )
     changes: dict[str, dict[Address, Record | None]] = defaultdict(dict)
-    for owner, record in chain(
-        rows.holding(connection, space, (footprint.player, *footprint.names)), unnamed
-    ):
+    for owner, record in chain(rows.holding(connection, space, footprint.marks), unnamed):
         if isinstance(record, Input) and record.id is None and not _names_them(record, footprint):
             continue
         if (scrubbed := scrubber.record(record)) != record:

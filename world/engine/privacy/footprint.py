@@ -8,7 +8,8 @@ from functools import cached_property
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from townsfolk.memory.model import Account, Party
+from townsfolk.actors.society.lies import Lie
+from townsfolk.memory.model import Account, Memory, Party
 from townsfolk.memory.records import Query, Records
 from townsfolk.world.engine.state import Input, Member, event_as_sent
 from townsfolk.world.requests import EventSpec, id_of
@@ -22,6 +23,13 @@ class Footprint:
     """All that they have been called, other than what someone else is called too."""
     events: set[str] = field(default_factory=set)
     """Those that they did, or that were done to them."""
+    lied_about: set[str] = field(default_factory=set)
+    """Those of them that may be on record under someone else's name."""
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """One of these stands in any record that has to do with them."""
+        return (self.player, *self.names, *self.lied_about)
 
     def is_in(self, account: Account) -> bool:
         return self.player in (account.who, account.whom)
@@ -35,17 +43,21 @@ class Footprint:
 
 
 def footprint_of(connection: Connection, spaces: Iterable[int], player: str) -> Footprint:
-    footprint, namesakes = Footprint(player), set[str]()
+    footprint, namesakes, lies = Footprint(player), set[str](), set[str]()
     for space in spaces:
         world = Records(rows.StoredRecords(connection, space, rows.WORLD))
         namesakes.update(each.name for each in world.find(Member) if each.id != player)
+        lies.update(lie.event for _, lie in rows.shelved(connection, space, Lie) if isinstance(lie, Lie))
         for _, record in rows.holding(connection, space, [player]):
+            if isinstance(record, Memory) and record.hearing and record.hearing.shaded_by:
+                lies.add(record.event or "")
             named = (
                 each for each in parts_of(record) if isinstance(each, Party | Member) and each.id == player
             )
             footprint.names.update(each.name for each in named)
         footprint.events.update(entry.id or "" for entry in events_of(world, connection, space, player))
     footprint.names -= namesakes
+    footprint.lied_about = footprint.events & lies
     return footprint
 
 

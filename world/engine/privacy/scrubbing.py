@@ -53,7 +53,9 @@ class Scrubber:
     def _is_theirs(self, record: Record) -> bool:
         player, footprint = self._player, self._footprint
         account = getattr(record, "account", None)
-        if isinstance(account, Account) and footprint.is_in(account):
+        if isinstance(account, Account) and (
+            footprint.is_in(account) or getattr(record, "event", None) in footprint.lied_about
+        ):
             return True
         match record:
             case Listing() | Lore():

@@ -30,6 +30,8 @@ async def put_ties(step: Step, batch: TieBatch) -> TieCounts:
         defined = spec.ties | ties if batch.replace else ties | spec.ties
         step.roster.define(npc, spec.model_copy(update={"ties": defined}))
         await step.post(npc, AddTies(ties, batch.replace))
+        if batch.replace and (cut := [to for to, tie in ties.items() if not tie.closeness]):
+            step.timers.call_off_tellings(npc, to=cut)
     step.journal("ties", batch)
     return TieCounts(added=added, changed=changed, kept=len(batch.ties) - added - changed)
 

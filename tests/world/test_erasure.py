@@ -1,0 +1,177 @@
+"""A player's data: exported, and erased from every file."""
+
+import gzip
+import io
+import json
+from contextlib import nullcontext
+
+from support.embedders import WordsEmbedder
+from support.game import Game, words
+from townsfolk.memory.units import fingerprint
+from townsfolk.tools.replaying import replayed
+
+THEM = "zq-7731"
+SECRET = "I buried the zqgold under the chapel oak."
+GRAVE = {"acts": ["confidence"], "gravity": 0.9}
+
+
+async def a_full_life(game):
+    """All that is theirs holds "zq", or 鼗."""
+    close = {"closeness": 1}
+    await game.put(f"/players/{THEM}", name="Zqelda")
+    await game.put("/npcs/bram", name="Bram", traits={"discretion": 0}, place="inn", ties={"odo": close})
+    liar = {"honesty": 0, "wants": ["ruin Mira"]}
+    liar["turning_points"] = [{"want": "ruin Mira", "on": {"kind": "rescue"}, "then": "see Mira gone"}]
+    busy = [{"start": "00:00", "end": "23:59", "busy": True}]
+    await game.put(
+        "/npcs/odo", name="Odo", intent=liar, schedule=busy, ties={THEM: {}, "mira": {"closeness": 0}}
+    )
+    await game.put("/npcs/pip", name="Pip")
+    await game.put("/npcs/odo/ties/pip", closeness=1)
+    await game.put("/saves/before")
+    await game.talk("bram", "In a future that is undone I own a zqdragon.", player=THEM)
+    await game.post("/saves/before/load")
+    await game.talk("bram", SECRET, player=THEM, reading=GRAVE, id="secret")
+    for line in (
+        "My name is Zqorro.",
+        "I love zqfruit.",
+        "我最喜欢鼗鼓。",
+        "I'll bring you zqcoal tomorrow.",
+        "Where is the zqgold?",
+    ):
+        await game.talk("bram", line, player=THEM)
+    await game.event("steal", THEM, "cy", object="a zqring", place="zqalley", witnesses=["bram", "odo"])
+    await game.event("rescue", THEM, "bram", id="rescue", text="pulled {target} from the zqriver")
+    await game.event("gift", "bram", THEM, object="a zqlantern")
+    await game.event("promise", THEM, "mira", id="vow", object="zqbread", due="2026-09-01")
+    await game.event("promise_kept", promise="vow", text="It was zqtasty.")
+    await game.event("gift", "ann", "bram", id="seen", object="a kettle", witnesses=[THEM])
+    await game.send(*[{"kind": "greet", "actor": THEM, "target": "mira"}] * 3)
+    await game.put(f"/npcs/mira/facts/{THEM}/title", value="zqknight")
+    await game.talk("bram", "I keep bees.", player="ann", id="bees")
+    await game.advance("4d")
+    assert "Zqelda" in words(await game.talk("bram", "Any news?", player="ann", id="news"))
+    await game.put(f"/players/{THEM}", name="Zqueen")
+    await game.put("/saves/after")
+    await game.event("death", THEM, "pip", witnesses=["bram"], text="with a zqknife")
+    await game.talk("odo", "A zqword that waits for an answer.", player=THEM)
+
+
+def found_in(folder):
+    """Random ids and vectors can hold two given letters, but hardly these."""
+    marks = ["zq-7731", "Zqelda", "Zqueen", "Zqorro", "鼗"]
+    things = "gold fruit coal ring alley river lantern bread tasty knight dragon knife word"
+    marks += [f"zq{word}" for word in things.split()]
+    content = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).lower()
+    return [mark for mark in marks if mark.lower().encode() in content]
+
+
+async def test_after_an_erasure_no_file_holds_a_word_of_theirs(game):
+    await a_full_life(game)
+    assert len(found_in(game.folder)) == 18
+    assert await game.call("DELETE", f"/players/{THEM}") == {"players": [THEM]}
+    assert found_in(game.folder) == []
+    file = gzip.decompress((await game.http.get(f"{game.base}/saves/after/file")).content).decode()
+    shown = [
+        await game.get("/graph"),
+        await game.outputs(),
+        await game.recall("bram", "gold river ring"),
+        file,
+    ]
+    assert "zq" not in json.dumps(shown).lower()
+    await game.refused("GET", "/events/rescue/trace", status=404)
+    await game.refused("DELETE", f"/players/{THEM}", status=404)
+    await game.advance("60d")
+    assert found_in(game.folder) == [] and (await game.health())["status"] == "ok"
+
+
+async def test_their_vectors_and_backlog_go_and_those_of_others_stay(game):
+    await a_full_life(game)
+    game.embedder.broken = True
+    await game.event("say", THEM, "mira", text="A zqgold line that never got its vector.", reading={})
+    held = "SELECT count(*) FROM vectors WHERE fingerprint = ?"
+    assert game.sql(held, fingerprint(SECRET)) == game.sql(
+        held, fingerprint("In a future that is undone I own a zqdragon.")
+    )
+    await game.call("DELETE", f"/players/{THEM}")
+    assert game.sql(held, fingerprint("In a future that is undone I own a zqdragon.")) == [(0,)]
+    assert (game.sql(held, fingerprint("I keep bees.")), found_in(game.folder)) == ([(1,)], [])
+
+
+async def test_the_rest_of_the_world_stays_as_it_was(game):
+    await a_full_life(game)
+
+    async def rest():
+        mind = await game.get("/npcs/odo/mind")
+        bonds = [
+            await game.trust(npc, who)
+            for npc in ("bram", "mira", "odo")
+            for who in ("ann", "cy", "mira", "odo")
+        ]
+        return (
+            mind["wants"],
+            mind["spirits"],
+            bonds,
+            await game.memory("bram", "seen"),
+            len(await game.outputs()),
+        )
+
+    before = await rest()
+    await game.call("DELETE", f"/players/{THEM}")
+    assert await rest() == before
+    assert await game.recall("bram", "bees", player="ann")
+    assert [
+        each["value"]
+        for each in await game.everything("/npcs/bram/facts", about="pip")
+        if each["key"] == "alive"
+    ] == [False]
+    assert await game.trust("bram", THEM) == 30
+
+
+async def test_neither_a_late_retry_nor_a_load_brings_them_back(game):
+    await a_full_life(game)
+    await game.call("DELETE", f"/players/{THEM}")
+    await game.post("/saves/after/load")
+    retried = await game.event("rescue", THEM, "bram", id="rescue", text="pulled {target} from the zqriver")
+    assert retried["results"][0]["status"] == "duplicate"
+    await game.refused("POST", "/npcs/bram/talk", {"id": "secret", "player": THEM, "text": SECRET}, 409)
+    assert found_in(game.folder) == []
+
+
+async def test_replay_starts_afresh_from_an_erasure(game):
+    await a_full_life(game)
+    await game.post("/erasures", players=[THEM, "nobody"])
+    await game.talk("bram", "Do you remember my bees?", player="ann")
+    await game.advance("3d")
+    export = io.BytesIO((await game.http.get(f"{game.base}/export")).content)
+    outcome = await replayed(
+        export, io.BytesIO(), None, lambda _: nullcontext(lambda _: None), WordsEmbedder()
+    )
+    assert (outcome.is_afresh, outcome.inputs, outcome.differences) == (True, 2, [])
+
+
+async def test_only_a_player_can_be_erased(game):
+    assert "not a player" in (await game.refused("DELETE", "/players/bram", status=409))[""]
+
+
+async def test_a_namesake_loses_nothing(tmp_path):
+    async with Game.open(tmp_path, WordsEmbedder()) as game:
+        await game.found_village()
+        await game.put("/players/an", name="Ann")
+        for player in ("an", "ann"):
+            await game.event("rescue", player, "bram")
+            await game.talk("bram", "Hello!", player=player)
+        before = await game.bond("bram"), await game.get("/players/ann/export")
+        await game.call("DELETE", "/players/an")
+        assert (await game.bond("bram"), await game.get("/players/ann/export")) == before
+
+
+async def test_an_export_holds_what_is_theirs_and_no_other_players_words(game):
+    await a_full_life(game)
+    dossier = await game.get(f"/players/{THEM}/export")
+    held = {each["npc"]: each for each in dossier["npcs"]}
+    assert SECRET in [line["text"] for line in held["bram"]["transcript"]]
+    assert any(memory["source"]["how"] == "heard" for memory in held["mira"]["memories"])
+    assert held["mira"]["promises"][0]["status"] == "kept"
+    assert held["bram"]["bond"] == await game.get(f"/npcs/bram/bonds/{THEM}")
+    assert "zqtasty" in str(dossier["events"]) and dossier["outputs"] and "bees" not in str(dossier)

@@ -1,0 +1,66 @@
+"""What an earlier version stored opens whole. The fixtures are never made again: fixtures/README.md."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from support.embedders import WordsEmbedder
+from support.game import Game
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def lasting(state):
+    """What must never change. Wording, and what is worked out from the rules, may."""
+    kept = ("id", "tier", "kind", "who", "whom", "at", "event", "source", "importance", "status", "locked")
+    return {
+        npc: {
+            "ties": life["npc"]["ties"],
+            "memories": [{name: memory[name] for name in kept} for memory in life["memories"]],
+            "promises": [(each["id"], each["status"], each["due"]) for each in life["promises"]],
+            "bonds": {
+                who: (bond["trust"], bond["affection"], len(bond["reasons"]))
+                for who, bond in life["bonds"].items()
+            },
+        }
+        for npc, life in state.items()
+        if npc != "now"
+    }
+
+
+def unpacked(name):
+    return gzip.decompress((FIXTURES / name).read_bytes())
+
+
+@pytest.mark.parametrize("version", [1, 3])
+async def test_a_store_opens_whole_and_goes_on(tmp_path, version):
+    (tmp_path / "townsfolk.db").write_bytes(unpacked(f"schema-{version}.db.gz"))
+    then = json.loads(unpacked(f"schema-{version}.json.gz"))
+    async with Game.open(tmp_path, WordsEmbedder()) as game:
+        assert lasting(await game.state()) == lasting(then["live"])
+        assert len(await game.outputs()) == then["outputs"]
+        assert (await game.post("/npcs/n0/recall", query="the harvest", all=True))["items"]
+        await game.advance("60d")
+        await game.post("/saves/middle/load")
+        assert lasting(await game.state()) == lasting(then["saved"])
+        await game.call("DELETE", "/players/cy")
+        assert (await game.health())["status"] == "ok"
+
+
+async def test_a_store_of_version_1_names_its_embedder(tmp_path):
+    (tmp_path / "townsfolk.db").write_bytes(unpacked("schema-1.db.gz"))
+    async with Game.open(tmp_path, None) as game:
+        assert (await game.get("/index"))["model"] == "words"
+
+
+async def test_an_export_and_a_save_file_of_version_1_open_whole(game):
+    then, world = json.loads(unpacked("schema-3.json.gz")), game.other_world("old")
+    (await game.http.post(f"{world.base}/restore", content=unpacked("export-1.jsonl.gz"))).raise_for_status()
+    assert lasting(await world.state()) == lasting(then["live"])
+    (
+        await game.http.put(f"{game.base}/saves/old/file", content=(FIXTURES / "save-1.gz").read_bytes())
+    ).raise_for_status()
+    await game.post("/saves/old/load")
+    assert lasting(await game.state()) == lasting(then["saved"])

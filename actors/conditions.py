@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from townsfolk.actors.fields import Id, Name
+from townsfolk.actors.fields import Id, Name, OrOne
 from townsfolk.actors.speech.reading import Act
 from townsfolk.memory.model import Account, How, Memory
 from townsfolk.memory.search.words import has_phrase
@@ -14,7 +14,7 @@ T = TypeVar("T")
 AnyOf = Annotated[
     tuple[T, ...],
     Field(max_length=50),
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    OrOne(),
 ]
 
 Stance = Literal["answer", "ask", "agree", "disagree", "refuse", "deflect", "lie", "confide"]

@@ -3,7 +3,9 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, GetCoreSchemaHandler, GetJsonSchemaHandler
+from pydantic.json_schema import JsonSchemaValue
+from pydantic_core import CoreSchema, core_schema
 
 LONGEST_ID = 128
 LONGEST_NAME = 200
@@ -12,6 +14,23 @@ LONGEST_TEXT = 8000
 Language = Literal["en", "zh"]
 
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+class OrOne:
+    """Marks a list for which one text may stand, and says so in its schema."""
+
+    def __get_pydantic_core_schema__(self, source: object, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(listed, handler(source))
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> JsonSchemaValue:
+        many = handler(schema)
+        return {"anyOf": [many, many["items"]]} if handler.mode == "validation" else many
 
 
 def _check_name(text: str) -> str:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from townsfolk.actors.fields import Language, Name
+from townsfolk.actors.fields import Language, Name, OrOne
 from townsfolk.memory.model import Privacy, WeightClass
 from townsfolk.memory.units import Model, Unit
 
@@ -22,7 +22,7 @@ Change = Annotated[float, Field(ge=-100, le=100, strict=True)]
 Templates = Annotated[
     tuple[Name, ...],
     Field(min_length=1, max_length=20),
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    OrOne(),
 ]
 
 

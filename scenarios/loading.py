@@ -1,46 +1,65 @@
-"""Reading a scenario file, and finding the line that a fault or a failed expectation is on."""
+"""Reading a scenario with what it includes, and finding the file and line that a fault is on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.constructor import SafeConstructor
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
-
-from townsfolk.scenarios.format import Scenario
-from townsfolk.world.errors import Fault, Invalid, Location
+from townsfolk.actors.rules import merged
+from townsfolk.scenarios.format.scenario import Includes, Scenario
+from townsfolk.scenarios.yaml_file import ScenarioError, YamlFile, read_yaml
+from townsfolk.world.errors import Conflict, Fault, Invalid, Location, NotFound, suggestion
 from townsfolk.world.faults import parse
 
-LARGEST_FILE = 4 * 2**20
-MOST_VALUES = 1_000_000
-"""With aliases written out: a few lines of them can stand for billions."""
+MOST_FILES = 100
+FAULTS_SHOWN = 20
+_OWN = ("name", "steps", "include")
+"""What a file keeps to itself when it is included."""
+_CUT_AT_A_COMMA = (
+    " If this is the rest of a text or a number, quote the text, or write decimals with a point."
+)
 
 
-class ScenarioError(Exception):
-    """Bad input, with its file and line."""
+@dataclass(frozen=True)
+class Sources:
+    files: tuple[YamlFile, ...]
+    """Each lies over those before it. The last is the scenario's own."""
 
+    def find(self, location: Location) -> tuple[YamlFile, int]:
+        searched = self.files[-1:] if not location or location[0] in _OWN else self.files
+        file = max(reversed(searched), key=lambda each: each.find(location)[0])
+        return file, file.find(location)[1]
 
-class _TimesAsText(SafeConstructor):
-    """YAML's own reading of a time would move it to UTC, and refuse a wrong date without a line."""
+    @contextmanager
+    def locating(self, here: Location = (), skip: int = 0) -> Iterator[None]:
+        """Reports refusals at their place in the files. `skip` drops a request's own outer fields."""
+        try:
+            yield
+        except (Invalid, Conflict, NotFound) as refusal:
+            faults = [Fault((*here, *fault.location[skip:]), fault.message) for fault in refusal.faults]
+            raise ScenarioError("\n".join(self._told(faults or [Fault(here, str(refusal))]))) from None
 
-
-_TimesAsText.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
+    def _told(self, faults: list[Fault]) -> Iterator[str]:
+        # A template's fault would show again in each NPC that is made from it.
+        faults = [each for each in faults if each.location[:2] == ("cast", "templates")] or faults
+        for fault in faults[:FAULTS_SHOWN]:
+            file, line = self.find(fault.location)
+            yield f"{file.path}:{line}: {fault}{_CUT_AT_A_COMMA * file.is_bare_key(fault.location)}"
+        if len(faults) > FAULTS_SHOWN:
+            yield f"And {len(faults) - FAULTS_SHOWN} more."
 
 
 @dataclass(frozen=True)
 class ScenarioFile:
     path: Path
     scenario: Scenario
-    root: Node
+    sources: Sources
 
-    def line_of(self, location: Location) -> int:
-        return _line_of(self.root, location)
-
-    def error(self, faults: Iterable[Fault]) -> ScenarioError:
-        return _error(self.path, self.root, faults)
+    @property
+    def name(self) -> str:
+        return self.scenario.name or self.path.stem
 
 
 def shipped(name: str) -> Path:
@@ -48,61 +67,62 @@ def shipped(name: str) -> Path:
 
 
 def load_scenario(path: Path) -> ScenarioFile:
-    yaml = YAML(typ="safe", pure=True)
-    yaml.Constructor = _TimesAsText
-    try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise ScenarioError(
-                f"{path}: This file is over {LARGEST_FILE // 2**20} MiB. Split it, or use `repeat`."
-            )
-        root = yaml.compose(path.read_bytes())
-        if root is None:
-            raise ScenarioError(f"{path}: This file is empty. A scenario needs `cast` and `steps`.")
-        _check_size(path, root)
-        return ScenarioFile(path, parse(Scenario, yaml.constructor.construct_document(root)), root)
-    except Invalid as refusal:
-        raise _error(path, root, refusal.faults) from None
-    except OSError as error:
-        raise ScenarioError(f"{path}: {error.strerror}.") from None
-    except MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        cure = "Check the indentation, and put quotes around text that holds { } [ ] , : or #."
-        raise ScenarioError(f"{path}:{line}: This is not valid YAML: {error.problem}. {cure}") from None
-    except (YAMLError, RecursionError, ValueError) as error:
-        raise ScenarioError(
-            f"{path}: This cannot be read as YAML; save it as UTF-8. {str(error).splitlines()[0]}"
-        ) from None
+    """A bare name such as theft.en, which is no file here, stands for a shipped scenario."""
+    if not path.exists() and str(path) == path.name and shipped(f"{path}.yaml").exists():
+        path = shipped(f"{path}.yaml")
+    found: dict[Path, YamlFile] = {}
+    _gather(read_yaml(path), found, ())
+    sources = Sources(tuple(found.values()))
+    content: Any = {}
+    for file in sources.files[:-1]:
+        content = merged(content, {key: value for key, value in file.content.items() if key not in _OWN})
+    content = merged(content, sources.files[-1].content)
+    with sources.locating():
+        return ScenarioFile(path, parse(Scenario, _with_templates(content)), sources)
 
 
-def _error(path: Path, root: Node, faults: Iterable[Fault]) -> ScenarioError:
-    return ScenarioError("\n".join(f"{path}:{_line_of(root, fault.location)}: {fault}" for fault in faults))
+def _gather(file: YamlFile, found: dict[Path, YamlFile], includers: tuple[Path, ...]) -> None:
+    includers = (*includers, file.path.resolve())
+    here = Sources((file,))
+    with here.locating():
+        included = parse(Includes, {"include": file.content.get("include", [])}).include
+    for position, name in enumerate(included):
+        path = file.path.parent / name
+        with here.locating(("include", position)):
+            if not path.is_file():
+                near = suggestion(name, (each.name for each in file.path.parent.glob("*.y*ml")))
+                raise NotFound(f"There is no file {str(path)!r}.{near}")
+            if path.resolve() in includers:
+                raise Invalid(f"{name} leads back to this file. Move what they share into a third.")
+            if len(found) + len(includers) >= MOST_FILES:
+                raise Invalid(f"This makes over {MOST_FILES} files. Join some.")
+        if path.resolve() not in found:
+            _gather(read_yaml(path), found, includers)
+    found[includers[-1]] = file
 
 
-def _line_of(node: Node, location: Location) -> int:
-    """As deep as the file goes: a missing field is reported at what should hold it."""
-    line: int = node.start_mark.line
-    for part in location:
-        if isinstance(node, SequenceNode) and isinstance(part, int) and part < len(node.value):
-            node = node.value[part]
-            line = node.start_mark.line
-        elif isinstance(node, MappingNode) and (
-            pairs := [pair for pair in node.value if pair[0].value == str(part)]
-        ):
-            key, node = pairs[-1]
-            line = key.start_mark.line
-        else:
-            break
-    return line + 1
+def _with_templates(content: dict[str, Any]) -> dict[str, Any]:
+    """Before the check, since a part of a definition need not be valid alone. Other faults are left to it."""
+    cast = content.get("cast")
+    if not (isinstance(cast, dict) and isinstance(npcs := cast.get("npcs"), dict)):
+        return content
+    templates = cast["templates"] if isinstance(cast.get("templates"), dict) else {}
+    made, faults = {}, []
+    for npc, given in npcs.items():
+        if not (isinstance(given, dict) and isinstance(name := given.get("template"), str)):
+            continue
+        if name not in templates:
+            near = suggestion(name, map(str, templates)) or " Define it under cast.templates."
+            faults.append(Fault(("cast", "npcs", npc, "template"), f"There is no template {name!r}.{near}"))
+        elif isinstance(template := templates[name], dict):
+            made[npc] = merged(_without_tie_to(npc, template), given)
+    if faults:
+        raise Invalid(faults)
+    return content | {"cast": cast | {"npcs": npcs | made}}
 
 
-def _check_size(path: Path, root: Node) -> None:
-    unvisited, seen = [root], 0
-    while unvisited:
-        node = unvisited.pop()
-        if isinstance(node, MappingNode | SequenceNode):
-            seen += len(node.value)
-            unvisited += [item[1] if isinstance(node, MappingNode) else item for item in node.value]
-        if seen > MOST_VALUES:
-            raise ScenarioError(
-                f"{path}: With its aliases this has over {MOST_VALUES:,} values. Use `repeat` instead."
-            )
+def _without_tie_to(npc: str, template: dict[str, Any]) -> dict[str, Any]:
+    """A template's tie to the captain means nothing to the captain."""
+    if not isinstance(ties := template.get("ties"), dict):
+        return template
+    return template | {"ties": {to: tie for to, tie in ties.items() if to != npc}}

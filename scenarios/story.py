@@ -12,8 +12,11 @@ from townsfolk.actors.rules import Rules
 from townsfolk.actors.views import MemoryView, MessageOutput, ReplyOutput, Speech
 from townsfolk.actors.wording.accounts import Teller
 from townsfolk.memory.model import SPEECH, Account, Party, PartyType
-from townsfolk.scenarios.checks import all_memories, selected, whole_trace
-from townsfolk.scenarios.format import BondSelection, MemorySelection, Show
+from townsfolk.scenarios.checks.looking import all_memories, whole_trace
+from townsfolk.scenarios.checks.npc import selected
+from townsfolk.scenarios.format.expectations import MemorySelection
+from townsfolk.scenarios.format.scenario import Cast
+from townsfolk.scenarios.format.steps import BondSelection, Show
 from townsfolk.world import World
 from townsfolk.world.answers import WorldView
 from townsfolk.world.requests import EventSpec, Role, id_of
@@ -29,40 +32,55 @@ class Story:
         self, world: World, view: WorldView, rules: Rules, tell: Callable[[str], None] | None
     ) -> None:
         self.cast: dict[str, Party] = {}
-        self.kinds = rules.kinds
         self._world = world
         self._zone = ZoneInfo(view.timezone)
         self._words: dict[str, str] = _WORDING[view.language]
-        self._teller = Teller(rules.kinds, view.language)
+        self._language = view.language
         self._tell = tell
         self._sides: dict[str, tuple[Party | None, Party | None]] = {}
         self._routine: Counter[str] | None = None
+        self._is_quiet = False
+        self.follow(rules)
+
+    def follow(self, rules: Rules) -> None:
+        self.kinds = rules.kinds
+        self._teller = Teller(rules.kinds, self._language)
+
+    def meet_cast(self, cast: Cast) -> None:
+        for npc, spec in cast.npcs.items():
+            self.meet(npc, spec.name, "npc")
+        for player, given in cast.players.items():
+            self.meet(player, given.name, "player")
+        for entity, described in cast.entities.items():
+            self.meet(entity, described.name, "entity")
 
     def meet(self, who: str, name: str | None, type: PartyType) -> None:
         if name or who not in self.cast:
             self.cast[who] = Party(who, name or who, type)
 
     @asynccontextmanager
-    async def in_brief(self) -> AsyncIterator[None]:
-        """What a repeat holds is counted rather than told."""
+    async def in_brief(self, *, quiet: bool = True) -> AsyncIterator[None]:
+        """Events are counted rather than told. Unless it is `quiet`, all else is still told."""
         if self._routine is not None:
             yield
             return
         start, routine = (await self._world.clock()).now, Counter[str]()
-        self._routine = routine
+        self._routine, self._is_quiet = routine, quiet
         yield
-        self._routine = None
-        if routine:
-            counts = (
-                self._words["count"].format(count=count, kind=kind) for kind, count in routine.most_common()
-            )
-            until = self._time((await self._world.clock()).now)
-            self._say(
-                "routine", time=self._time(start), until=until, counts=self._teller.word("comma").join(counts)
-            )
+        self._routine, self._is_quiet = None, False
+        self.routine(routine, start, (await self._world.clock()).now)
 
-    def note(self, text: str) -> None:
-        self._say("note", text=text)
+    def routine(self, kinds: Counter[str], start: str, until: str) -> None:
+        if self._routine is not None:
+            self._routine.update(kinds)
+        elif kinds:
+            counts = self._teller.word("comma").join(
+                self._words["count"].format(count=count, kind=kind) for kind, count in kinds.most_common()
+            )
+            self._say("routine", time=self._time(start), until=self._time(until), counts=counts)
+
+    def heading(self, form: str, **values: str) -> None:
+        self._say(form, **values)
 
     async def loaded(self, slot: str) -> None:
         self._say("loaded", time=self._time((await self._world.clock()).now), slot=slot)
@@ -152,7 +170,7 @@ class Story:
         return f"{moment.astimezone(self._zone) if moment.tzinfo else moment:%m-%d %H:%M}"
 
     def _say(self, form: str, /, **values: object) -> None:
-        if self._tell and self._routine is None:
+        if self._tell and not self._is_quiet:
             self._tell(self._words[form].format(**values))
 
 

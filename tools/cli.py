@@ -17,7 +17,7 @@ from townsfolk.tools.export_commands import export, replay, restore
 from townsfolk.tools.lifetime import lifetime
 from townsfolk.tools.reindex_command import reindex
 from townsfolk.tools.rules_listing import rules
-from townsfolk.tools.scenario_commands import demo, run
+from townsfolk.tools.scenario_commands import demo, run, schema
 
 app = typer.Typer(
     help="Townsfolk gives a game's NPCs a life.",
@@ -25,7 +25,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (serve, run, demo, chat, compare, audit, export, restore, replay, reindex, lifetime, rules):
+for command in (
+    *(serve, run, demo, schema, chat, compare, audit),
+    *(export, restore, replay, reindex, lifetime, rules),
+):
     app.command()(command)
 app.command("eval")(evaluate_suites)
 app.add_typer(import_commands.app, name="import")

@@ -12,8 +12,10 @@ from rich.table import Table
 from rich.text import Text
 
 from townsfolk.scenarios.loading import load_scenario
-from townsfolk.scenarios.runner import Spoken, run_scenario
-from townsfolk.tools.scenario_commands import Seed, configured_embedder, scratch_town
+from townsfolk.scenarios.reports.outcome import Spoken
+from townsfolk.scenarios.runner import run_scenario
+from townsfolk.tools.scenario_commands import Seed
+from townsfolk.tools.scratch import configured_embedder, scratch_town
 from townsfolk.tools.terminal import JsonOption, print_json, progress_bar, run_command
 from townsfolk.world.errors import Invalid
 from townsfolk.world.settings import settings_with

@@ -63,9 +63,11 @@ class WorldClient:
                     async for chunk in response.aiter_bytes():
                         advance(into.write(chunk))
 
-    async def upload(self, *path: str, content: AsyncIterator[bytes], answer: type[M]) -> M:
+    async def upload(
+        self, method: str, *path: str, content: bytes | AsyncIterator[bytes], answer: type[M]
+    ) -> M:
         with explained(self._http.base_url):
-            response = await self._http.post(path_of((self.id, *path)), content=content)
+            response = await self._http.request(method, path_of((self.id, *path)), content=content)
             return answer.model_validate_json(accepted(response).content)
 
     async def listed(self, page_type: type[Page[T]], *path: str) -> list[T]:

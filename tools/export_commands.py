@@ -12,12 +12,13 @@ from typing import IO, Annotated, cast
 import typer
 
 from townsfolk.tools.connection import connect
+from townsfolk.tools.importers.people import world_exists
 from townsfolk.tools.replaying import Difference, replayed
 from townsfolk.tools.terminal import FAILED, DataOption, UrlOption, WorldOption, progress_bar, run_command
 from townsfolk.world.answers import WorldView
 from townsfolk.world.engine.carrying.export_file import header_of
 from townsfolk.world.engine.carrying.save_file import COMPRESSION
-from townsfolk.world.errors import Conflict, Invalid, NotFound
+from townsfolk.world.errors import Conflict, Invalid
 from townsfolk.world.http.save_routes import CHUNK
 
 DIFFERENCES_SHOWN = 10
@@ -110,10 +111,8 @@ async def _send(file: IO[bytes], world: str, url: str | None, data: Path | None)
         typer.echo("Checking and storing it", err=True)
 
     async with connect(world, url, data) as client:
-        try:
-            await client.call("GET", answer=WorldView)
-        except NotFound:
-            return await client.upload("restore", content=chunks(), answer=WorldView)
+        if not await world_exists(client):
+            return await client.upload("POST", "restore", content=chunks(), answer=WorldView)
     raise Conflict(f"There is a world {world!r} already, which stays as it is. Give another id with --world.")
 
 

@@ -13,8 +13,8 @@ import typer
 from townsfolk.actors.definition import Intent
 from townsfolk.memory.model import SUMMARY
 from townsfolk.memory.units import Model
-from townsfolk.scenarios.checks import all_memories
-from townsfolk.tools.scenario_commands import scratch_town
+from townsfolk.scenarios.checks.looking import all_memories
+from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import progress_bar, run_command
 from townsfolk.world import Town
 from townsfolk.world.requests import LARGEST_BATCH, EventBatch, EventSpec, PutNpc, WorldSpec

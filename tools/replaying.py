@@ -7,7 +7,7 @@ from typing import IO
 from townsfolk.memory.records import Record
 from townsfolk.memory.search.embedder import Embedder
 from townsfolk.tools.connection import Progress
-from townsfolk.tools.scenario_commands import scratch_town
+from townsfolk.tools.scratch import scratch_town
 from townsfolk.world import Town, World
 from townsfolk.world.engine import state
 from townsfolk.world.engine.carrying import export_file

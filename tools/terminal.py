@@ -14,7 +14,7 @@ from rich.markup import escape
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
-from townsfolk.scenarios.loading import ScenarioError
+from townsfolk.scenarios.yaml_file import ScenarioError
 from townsfolk.world import TownsfolkError
 
 FAILED = 1
@@ -60,11 +60,13 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 @contextmanager
-def progress_bar(title: str, total: int, *, log: bool = False) -> Iterator[Callable[[int], None]]:
+def progress_bar(
+    title: str, total: int, *, log: bool = False, hidden: bool = False
+) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each amount done. With `log`, a pipe gets a line now and then instead."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    hidden = not console.is_terminal
+    hidden = hidden or not console.is_terminal
     with Progress(*columns, console=console, transient=not log, disable=hidden, redirect_stdout=False) as bar:
         task, done = bar.add_task(escape(title), total=total), 0
 

@@ -1,4 +1,4 @@
-"""Reading a file that a user names."""
+"""Reading and writing a file that a user names."""
 
 from pathlib import Path
 
@@ -16,3 +16,16 @@ def text_of(path: Path) -> str:
         raise Invalid(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError as error:
         raise Invalid(f"{path} is not UTF-8 (at byte {error.start}). Save it as UTF-8.") from None
+
+
+def check_writable(path: Path) -> None:
+    """Before long work, whose result would otherwise be lost."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise Invalid(f"{path} cannot be written. Name a file in a folder that exists.")
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise Invalid(f"{path}: {error.strerror}.") from None

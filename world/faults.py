@@ -1,5 +1,6 @@
 """Turning pydantic's errors into faults that name the field and the cure."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar, get_args
 
@@ -33,8 +34,14 @@ def faults_of(errors: Iterable[Mapping[str, Any]], root: object, within: Locatio
     """The input itself is never echoed: it may be huge, or not encodable."""
     faults = []
     for error in errors:
-        # Parts in brackets are pydantic's own, or name a branch of a union.
-        location = tuple(_printable(part) for part in error["loc"] if not str(part).startswith("["))
+        parts = error["loc"]
+        # Parts in brackets are pydantic's own, or name a branch of a union, unless the user wrote them.
+        written = len(parts) - 1 if error["type"] == "extra_forbidden" else None
+        location = tuple(
+            _printable(part)
+            for position, part in enumerate(parts)
+            if position == written or not str(part).startswith("[")
+        )
         faults.append(Fault((*within, *location), _message(error, root, location)))
     return faults
 
@@ -61,6 +68,11 @@ def _message(error: Mapping[str, Any], root: object, location: Location) -> str:
             return "This should be a list."
         case "string_type":
             return "This should be text. Put it in quotes."
+        case "literal_error" if isinstance(given := error.get("input"), str):
+            known = re.findall("'([^']*)'", expected := error["ctx"]["expected"])
+            return f"This should be {expected}.{suggestion(given[:LONGEST_ECHO], known)}"
+        case "float_type" | "float_parsing":
+            return "This should be a number, with a point for decimals and no quotes, like 0.8."
         case "too_long":
             return f"This has too many items. Give at most {error['ctx']['max_length']}."
         case "too_short":

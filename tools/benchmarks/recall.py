@@ -12,7 +12,7 @@ import typer
 from townsfolk.memory.model import SPEECH
 from townsfolk.tools.benchmarks.talk import MadeUpEmbedder, Talker, TimedEmbedder
 from townsfolk.tools.connection import in_process
-from townsfolk.tools.scenario_commands import configured_embedder, scratch_town
+from townsfolk.tools.scratch import configured_embedder, scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World
 from townsfolk.world.requests import EventBatch, EventSpec, PlayerSpec, PutNpc, WorldSpec

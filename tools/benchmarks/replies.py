@@ -16,7 +16,7 @@ from townsfolk.actors.conditions import PUSHING_BACK
 from townsfolk.actors.rules import DEFAULT_RULES
 from townsfolk.actors.views import Reply, ReplyOutput
 from townsfolk.memory.model import SPEECH
-from townsfolk.tools.scenario_commands import scratch_town
+from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import Town
 from townsfolk.world.faults import parse

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from townsfolk.tools.benchmarks.society import A_DAY, DEEDS, START, Seed, deed
-from townsfolk.tools.scenario_commands import scratch_town
+from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World
 from townsfolk.world.requests import LARGEST_BATCH, Erasure, EventBatch, Load, NpcBatch, WorldSpec, Write

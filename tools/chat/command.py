@@ -11,10 +11,10 @@ import typer
 
 from townsfolk.actors.fields import Language
 from townsfolk.scenarios.loading import load_scenario, shipped
-from townsfolk.scenarios.runner import set_stage
+from townsfolk.scenarios.staging import set_stage
 from townsfolk.tools.chat.session import Session
 from townsfolk.tools.connection import WorldClient, connect, in_process
-from townsfolk.tools.scenario_commands import scratch_town
+from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import DataOption, UrlOption, run_command
 from townsfolk.world.errors import Invalid
 
@@ -47,7 +47,7 @@ def chat(
         else:
             file = load_scenario(cast or shipped(f"village.{language}.yaml"))
             async with scratch_town() as town, in_process(town) as http:
-                yield WorldClient(http, await set_stage(town, file))
+                yield WorldClient(http, (await set_stage(town, file)).id)
 
     async def work() -> None:
         async with opened() as client:

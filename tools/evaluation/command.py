@@ -10,7 +10,7 @@ import typer
 from townsfolk.tools.evaluation.recall import Figures, Method, SuiteReport, evaluate, methods
 from townsfolk.tools.evaluation.speech import SpeechReport, evaluate_speech
 from townsfolk.tools.evaluation.suite import Suite, read_suite
-from townsfolk.tools.scenario_commands import scratch_town
+from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import JsonOption, print_json, print_table, progress_bar, run_command
 from townsfolk.world import Town
 from townsfolk.world.settings import settings_with

@@ -46,8 +46,14 @@ def usable_id(name: str) -> str:
     return name.replace("/", "_")[:LONGEST_ID].strip(".") or fingerprint(name)
 
 
-async def ensure_world(client: WorldClient, if_new: WorldSpec) -> None:
+async def world_exists(client: WorldClient) -> bool:
     try:
         await client.call("GET", answer=WorldView)
     except NotFound:
+        return False
+    return True
+
+
+async def ensure_world(client: WorldClient, if_new: WorldSpec) -> None:
+    if not await world_exists(client):
         await client.call("PUT", body=if_new, answer=WorldView)

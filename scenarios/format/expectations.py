@@ -1,31 +1,17 @@
-"""The scenario file: a world, a cast, and steps with expectations among them."""
+"""What a scenario can expect."""
 
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
+from pydantic import AfterValidator, BeforeValidator, StrictBool, model_validator
 
 from townsfolk.actors.conditions import Manner, Range, Stance
-from townsfolk.actors.definition import NpcSpec
 from townsfolk.actors.fields import Id, Name, Text
-from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.speech.reading import FactValue
 from townsfolk.actors.views import PromiseStatus, Shading
 from townsfolk.actors.wording.phrases import phrases
 from townsfolk.memory.model import Clarity, How, Mode, Status, Tier
 from townsfolk.memory.units import Model
 from townsfolk.world.errors import suggestion
-from townsfolk.world.requests import (
-    LARGEST_BATCH,
-    Advance,
-    BondSpec,
-    EntitySpec,
-    EventSpec,
-    LoreSpec,
-    PlayerSpec,
-    WorldSpec,
-)
-
-MOST_STEPS = 100_000
-"""With repeats written out."""
 
 
 class OneOf(Model):
@@ -44,10 +30,18 @@ class OneOf(Model):
             )
         return self
 
+    @property
+    def key(self) -> str:
+        return next(name for name, value in self if value is not None)
 
-Amount = Annotated[
-    Range, BeforeValidator(lambda value: value if isinstance(value, dict) else {"min": value, "max": value})
-]
+
+def _as_range(value: object) -> object:
+    if isinstance(value, bool | str):
+        raise ValueError("This should be a number like 29.5, or {min, max}.")
+    return value if isinstance(value, dict) else {"min": value, "max": value}
+
+
+Amount = Annotated[Range, BeforeValidator(_as_range, json_schema_input_type=Range | float)]
 
 
 def _check_reason(code: str) -> str:
@@ -68,7 +62,7 @@ class Expected(Model):
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
         if all(
-            getattr(self, name) is None or (name, getattr(self, name)) == ("nothing", False)
+            getattr(self, name) is None or getattr(self, name) == type(self).model_fields[name].default
             for name in self.checks
         ):
             raise ValueError(f"This expects nothing. Give at least one of: {', '.join(self.checks)}.")
@@ -188,6 +182,34 @@ class ExpectedLie(Model):
     caught_by: Id | None = None
 
 
+class ExpectedKnowers(Expected):
+    """Who knows of an event, in any version."""
+
+    checks = ("includes", "excludes", "only", "count")
+
+    event: Id
+    includes: tuple[Id, ...] = ()
+    excludes: tuple[Id, ...] = ()
+    only: tuple[Id, ...] | None = None
+    """These, and nobody else."""
+    count: Amount | None = None
+
+
+class ExpectedTie(Model):
+    npc: Id
+    to: Id
+    closeness: Amount
+    """Without a tie it is 0."""
+
+
+class ExpectedFact(Model):
+    npc: Id
+    about: Id
+    key: Id
+    value: FactValue
+    """What it holds to be so today."""
+
+
 class Expectation(OneOf):
     noun = "expectation"
 
@@ -199,87 +221,6 @@ class Expectation(OneOf):
     mind: ExpectedMind | None = None
     rumour: ExpectedRumour | None = None
     lie: ExpectedLie | None = None
-
-
-class BondSelection(Model):
-    npc: Id
-    toward: Id
-
-
-class Show(OneOf):
-    noun = "show"
-
-    memories: MemorySelection | None = None
-    bond: BondSelection | None = None
-    who_knows: Id | None = None
-    """An event's id."""
-
-
-class ScriptedEvent(EventSpec):
-    id: Id = "unnamed"
-    """Needed only when a later step refers to it."""
-
-
-class ScriptedTalk(Model):
-    npc: Id
-    player: Id
-    text: Text
-    id: Id | None = None
-    reading: Reading | None = None
-
-
-class SetBond(BondSpec, BondSelection):
-    pass
-
-
-class Repeat(Model):
-    times: Annotated[int, Field(ge=1, le=MOST_STEPS, strict=True)]
-    steps: Annotated[tuple["Step", ...], Field(min_length=1)]
-
-
-class Step(OneOf):
-    noun = "step"
-
-    note: Text | None = None
-    event: ScriptedEvent | None = None
-    events: Annotated[tuple[ScriptedEvent, ...], Field(min_length=1, max_length=LARGEST_BATCH)] | None = None
-    talk: ScriptedTalk | None = None
-    advance: (
-        Annotated[Advance, BeforeValidator(lambda value: value if isinstance(value, dict) else {"by": value})]
-        | None
-    ) = None
-    repeat: Repeat | None = None
-    save: Id | None = None
-    load: Id | None = None
-    restart: Literal[True] | None = None
-    bond: SetBond | None = None
-    show: Show | None = None
-    expect: Expectation | None = None
-
-    @property
-    def size(self) -> int:
-        return self.repeat.times * sum(step.size for step in self.repeat.steps) if self.repeat else 1
-
-
-class Cast(Model):
-    npcs: dict[Id, NpcSpec] = Field(min_length=1)
-    players: dict[Id, PlayerSpec] = Field(default={})
-    entities: dict[Id, EntitySpec] = Field(default={})
-
-
-class Scenario(Model):
-    name: Name | None = None
-    world: WorldSpec = WorldSpec()
-    cast: Cast
-    lore: dict[Id, LoreSpec] = Field(default={})
-    steps: Annotated[tuple[Step, ...], Field(min_length=1)]
-
-    @property
-    def size(self) -> int:
-        return sum(step.size for step in self.steps)
-
-    @model_validator(mode="after")
-    def _is_finite(self) -> Self:
-        if self.size > MOST_STEPS:
-            raise ValueError(f"With its repeats this has {self.size:,} steps. The limit is {MOST_STEPS:,}.")
-        return self
+    who_knows: ExpectedKnowers | None = None
+    tie: ExpectedTie | None = None
+    fact: ExpectedFact | None = None

@@ -1,0 +1,1 @@
+"""Holding an expectation against a world."""

@@ -1,0 +1,1 @@
+"""The scenario file: a world, a cast, and steps with expectations among them."""

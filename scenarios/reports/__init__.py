@@ -1,0 +1,1 @@
+"""What came of runs, and its forms for people and for CI."""

@@ -1,0 +1,85 @@
+"""What came of one run, and of one scenario over many seeds."""
+
+from collections.abc import Sequence
+
+from townsfolk.actors.conditions import Stance
+from townsfolk.memory.units import Model
+
+
+class Checked(Model):
+    step: str
+    """Such as steps[3].expect."""
+    line: int
+    branch: str | None
+    at: str
+    """The world's time."""
+    held: bool
+    expected: str
+    actual: str
+    why: tuple[str, ...]
+
+
+class Spoken(Model):
+    npc: str
+    to: str
+    """The words that it answers."""
+    stance: Stance | None
+    voice: str | None
+    lines: tuple[str, ...]
+
+
+class Outcome(Model):
+    file: str
+    name: str
+    seed: int
+    passed: bool
+    expectations: tuple[Checked, ...]
+    replies: tuple[Spoken, ...]
+
+
+class Count(Model):
+    """One expectation over all seeds. In a repeat, it holds for a seed only if it holds each time."""
+
+    held: int
+    failed_seeds: tuple[int, ...]
+    passed: bool
+    example: Checked
+    """Its first failure, if it has one."""
+
+
+class Tally(Model):
+    file: str
+    name: str
+    seeds: tuple[int, ...]
+    passed: bool
+    expectations: tuple[Count, ...]
+
+
+def tally(outcomes: Sequence[Outcome], at_least: float = 1) -> Tally:
+    """`at_least` is the share of seeds for which each expectation has to hold."""
+    examples: dict[str, Checked] = {}
+    failed: dict[str, dict[int, None]] = {}
+    for outcome in outcomes:
+        for each in outcome.expectations:
+            seeds = failed.setdefault(each.step, {})
+            if each.step not in examples or not (each.held or seeds):
+                examples[each.step] = each
+            if not each.held:
+                seeds[outcome.seed] = None
+    runs = len(outcomes)
+    counts = tuple(
+        Count(
+            held=runs - len(seeds),
+            failed_seeds=tuple(seeds),
+            passed=(runs - len(seeds)) / runs >= at_least,
+            example=examples[step],
+        )
+        for step, seeds in failed.items()
+    )
+    return Tally(
+        file=outcomes[0].file,
+        name=outcomes[0].name,
+        seeds=tuple(each.seed for each in outcomes),
+        passed=all(each.passed for each in counts),
+        expectations=counts,
+    )

@@ -1,0 +1,52 @@
+"""Carrying a played scenario's world into a store or a server, to look at it in the studio."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from townsfolk.tools.connection import WorldClient, connect
+from townsfolk.tools.importers.people import world_exists
+from townsfolk.world import World
+from townsfolk.world.answers import Loaded, SaveView, WorldView
+from townsfolk.world.errors import Conflict, Invalid
+from townsfolk.world.requests import Write
+
+PLAYED_SLOT = "played"
+"""Loading it undoes whatever was tried in the studio since."""
+REPLACED_SLOT = "replaced"
+
+
+@dataclass(frozen=True, slots=True)
+class Keeper:
+    client: WorldClient
+    exists: bool
+
+    async def keep(self, world: World) -> None:
+        await world.save(PLAYED_SLOT, Write())
+        file, client = await world.save_file(PLAYED_SLOT), self.client
+        if self.exists:
+            await client.call("PUT", "saves", REPLACED_SLOT, answer=SaveView)
+        else:
+            await client.call("PUT", answer=WorldView)
+        await client.upload("PUT", "saves", PLAYED_SLOT, "file", content=file, answer=SaveView)
+        await client.call("POST", "saves", PLAYED_SLOT, "load", answer=Loaded)
+
+
+@asynccontextmanager
+async def keeper_for(
+    world: str | None, url: str | None, data: Path | None, *, replace: bool
+) -> AsyncIterator[Keeper | None]:
+    """Whatever stands in the way is found before the run."""
+    if world is None:
+        if url or data or replace:
+            raise Invalid("--url, --data and --replace say how to keep the world. Give it an id with --keep.")
+        yield None
+        return
+    async with connect(world, url, data) as client:
+        if (exists := await world_exists(client)) and not replace:
+            raise Conflict(
+                f"There is a world {world!r} already. Give another id, or add --replace, "
+                f"which first saves it in the slot {REPLACED_SLOT!r}."
+            )
+        yield Keeper(client, exists)

@@ -107,6 +107,7 @@ async def test_other_bad_requests(game, method, path, body, status, field, cure)
         ("/npcs/bram/memories", {"teir": "recent"}, "'tier'"),
         ("/npcs/bram/memories", {"limit": 1001}, "1000"),
         ("/npcs/bram/memories", {"after": "???"}, "`next`"),
+        ("/npcs/bram/memories", {"[x": 1}, "no such field"),
         ("/clock", {"generation": 1}, "no query"),
     ],
 )

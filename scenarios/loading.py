@@ -66,9 +66,13 @@ def shipped(name: str) -> Path:
     return Path(str(files(__package__) / "shipped" / name))
 
 
-def load_scenario(path: Path) -> ScenarioFile:
+def is_shipped(path: Path) -> bool:
     """A bare name such as theft.en, which is no file here, stands for a shipped scenario."""
-    if not path.exists() and str(path) == path.name and shipped(f"{path}.yaml").exists():
+    return not path.exists() and str(path) == path.name and shipped(f"{path}.yaml").exists()
+
+
+def load_scenario(path: Path) -> ScenarioFile:
+    if is_shipped(path):
         path = shipped(f"{path}.yaml")
     found: dict[Path, YamlFile] = {}
     _gather(read_yaml(path), found, ())

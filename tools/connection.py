@@ -54,6 +54,10 @@ class WorldClient:
                 response = await self._http.send(request)
             return answer.model_validate_json(accepted(response).content)
 
+    async def delete(self, *path: str) -> None:
+        with explained(self._http.base_url):
+            accepted(await self._http.delete(path_of((self.id, *path))))
+
     async def download(self, *path: str, into: IO[bytes], progress: Progress) -> None:
         with explained(self._http.base_url):
             async with self._http.stream("GET", path_of((self.id, *path))) as response:

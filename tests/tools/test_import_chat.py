@@ -21,13 +21,11 @@ CHAT = [
 def importing(tmp_path, monkeypatch):
     monkeypatch.setattr(town, "SentenceEmbedder", lambda *_: WordsEmbedder())
 
-    def run(content, *flags):
-        (tmp_path / "chat.jsonl").write_bytes(
-            content if isinstance(content, bytes) else jsonl(content).encode()
-        )
+    def run(content, *flags, name="chat.jsonl"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else jsonl(content).encode())
         where = [] if "--url" in flags else ["--data", str(tmp_path / "data")]
         return CliRunner().invoke(
-            app, ["import", "chat", str(tmp_path / "chat.jsonl"), "--world", "w", *where, *flags]
+            app, ["import", "chat", str(tmp_path / name), "--world", "w", *where, *flags]
         )
 
     return run
@@ -80,9 +78,9 @@ def test_at_a_table_the_npc_is_who_talks_most_unless_named(tmp_path, importing):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ([*CHAT, {"text": "Who?"}], "chat.jsonl:4: speaker: This is required"),
-        ([CHAT[0] | {"at": "01/02/2024"}], "chat.jsonl:1: at: This is not a time"),
-        (b"Ann: Hello", "chat.jsonl:1: This is not JSON"),
+        ([*CHAT, {"text": "Who?"}], "chat.jsonl: line 4: speaker: This is required"),
+        ([CHAT[0] | {"at": "01/02/2024"}], "line 1: '01/02/2024' could be more than one day"),
+        (b"Ann: Hello", "chat.jsonl: line 1: This is not JSON"),
         (jsonl(CHAT).encode("gbk"), "Save it as UTF-8"),
         (b"\n", "no lines"),
     ],
@@ -94,10 +92,101 @@ def test_a_bad_file_names_its_line_and_imports_nothing(tmp_path, importing, cont
 
 
 def test_a_running_server_takes_it_by_url_and_keeps_its_folder(tmp_path, importing):
-    with serving(tmp_path / "data") as (_, http):
+    with serving(tmp_path / "data", real_models=True) as (_, http):
         assert "--url" in importing(CHAT).stderr
         assert importing(CHAT, "--url", str(http.base_url)).exit_code == 0
         found = http.post(
             "/v1/worlds/w/npcs/Mel_B/recall", json={"query": "beekeeping", "all": True, "mode": "verbatim"}
         )
         assert found.json()["items"][0]["text"] == "My sister keeps bees."
+
+
+def transcript(tmp_path, npc):
+    async def look():
+        async with Game.open(tmp_path / "data", WordsEmbedder()) as game:
+            hits = await game.recall(npc, "line 话", mode="verbatim", k=50)
+            return sorted((hit["at"][:16], hit["who"], hit["text"]) for hit in hits)
+
+    return trio.run(look)
+
+
+def test_a_sillytavern_chat_with_every_spelling_of_a_date(tmp_path, importing):
+    def said(name, number, date, **more):
+        return {"name": name, "is_user": name == "Ann", "mes": f"line {number}", "send_date": date} | more
+
+    result = importing(
+        [
+            {"user_name": "unused", "character_name": "unused", "chat_metadata": {}},
+            said("Flux", 1, "2023-4-21 @20h 02m 47s 124ms", mes="line 1, {{user}}"),
+            said("Ann", 2, 1_700_000_000_000),
+            said("System", 0, "whenever", is_system=True),
+            said("Flux", 3, "2025-05-05@17h37m02s"),
+            said("Ann", 4, "May 5, 2025 5:39pm"),
+            said("Flux", 5, "2025-05-05T10:00:00.000Z"),
+        ]
+    )
+    assert "NPCs: Flux. Players: Ann." in result.stdout
+    assert "which took its time: 1." in result.stdout
+    assert transcript(tmp_path, "Flux") == [
+        ("2023-04-21T20:02", "Flux", "line 1, Ann"),
+        ("2023-11-14T22:13", "Ann", "line 2"),
+        ("2025-05-05T17:37", "Flux", "line 3"),
+        ("2025-05-05T17:39", "Ann", "line 4"),
+        ("2025-05-05T17:39", "Flux", "line 5"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "[2024-03-25 09:05] Ann: line one\n[2024-03-25 21:10] Bram: line two: at 10:30"),
+        ("a.txt", "Our chat\r\n\r\n25/03/2024, 09:05 - Ann: line one\r\n25/03/2024, 09:06 - Cy left\r\n"
+         "25/03/2024, 21:10 - Bram: line two: at 10:30"),
+        ("a.txt", "3/25/24, 9:05\u202fAM - Ann: line one\n3/25/24, 9:10\u202fPM - Bram: line two: at 10:30"),
+        ("a.txt", "--- March 25, 2024 ---\n09:05 <Ann> line one\n21:10 <Bram> line two: at 10:30"),
+        ("a.md", "**Ann** (25 Mar 2024 09:05): line one\n**Bram** (9:10 pm): line two: at 10:30"),
+        ("a.txt", "2024年3月25日 上午9:05 Ann：line one\n2024年3月25日 晚上9:10 Bram：line two: at 10:30"),
+        ("a.csv", "\ufeffChat;;;\n\nDATE;Time;Author;Message\n25.03.2024;09:05;Ann;line one\n;;;\n"
+         "25.03.2024;21:10;Bram;line two: at 10:30"),
+        ("a.json", '[{"Speaker": "Ann", "Text": "line one", "at": "2024/3/25 9:05"},\n'
+         '{"speaker": "Bram", "text": "line two: at 10:30", "at": 1711401000}]'),
+    ],
+)  # fmt: skip
+def test_a_chat_reads_alike_however_it_was_saved(tmp_path, importing, name, text):
+    assert importing(text.encode(), name=name).exit_code == 0
+    assert transcript(tmp_path, "Bram") == [
+        ("2024-03-25T09:05", "Ann", "line one"),
+        ("2024-03-25T21:10", "Bram", "line two: at 10:30"),
+    ]
+
+
+def test_a_line_without_a_name_carries_on_the_one_above(tmp_path, importing):
+    log = "阿安：第一句话\n还有，记住：带绳子\nhttps://example.org\n\n老布：第二句话"
+    assert "joined to the line above: 2." in importing(log.encode(), name="a.txt").stdout
+    assert recalled(tmp_path, "老布", "绳子")[0][:2] == (
+        "阿安",
+        "第一句话\n还有，记住：带绳子\nhttps://example.org",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "flags"),
+    [
+        (
+            "Ann: Hi\nI told him: no\nBram: Hello",
+            "line 2: 'I told him' could be",
+            "--speaker ann --speaker Bram",
+        ),
+        ("Title: A walk\nAnn: Hi\nBram: Hello", "line 1: 'Title' could be", "--speaker Ann --speaker Bram"),
+        ("01/02/2024 Ann: Hi\n01/03/2024 Bram: Hello", "--dates dmy or --dates mdy", "--dates mdy"),
+        ("24/03/25 Ann: Hi\n24/03/25 Bram: Hello", "--dates dmy or --dates ymd", "--dates ymd"),
+    ],
+)
+def test_what_is_unclear_is_asked_and_a_flag_settles_it(importing, text, message, flags):
+    assert message in importing(text.encode(), name="a.txt").stderr
+    assert "Imported 2 lines" in importing(text.encode(), *flags.split(), name="a.txt").stdout
+
+
+@pytest.mark.parametrize("at", ["May 5", "yesterday", "31/02/2024", "45321", "May 5, 2025 5pm XYZT"])
+def test_a_time_is_never_guessed(importing, at):
+    assert "is not a time" in importing([CHAT[0] | {"at": at}, CHAT[1]]).stderr

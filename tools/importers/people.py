@@ -12,9 +12,10 @@ from townsfolk.world.requests import WorldSpec
 
 
 class KnownPeople:
-    def __init__(self, npcs: dict[str, str], others: dict[str, str]) -> None:
-        self.npcs = set(npcs)
-        self.names = npcs | others
+    def __init__(self, npcs: list[NpcView], others: dict[str, str]) -> None:
+        self.definitions = {each.id: each for each in npcs}
+        self.npcs = set(self.definitions)
+        self.names = {each.id: each.name for each in npcs} | others
         self._called: dict[str, list[str]] = defaultdict(list)
         for who, name in self.names.items():
             for spelling in {who.casefold(), name.casefold()}:
@@ -26,11 +27,11 @@ class KnownPeople:
         try:
             npcs = await client.listed(Page[NpcView], "npcs")
         except NotFound:
-            return cls({}, {})
+            return cls([], {})
         players = await client.listed(Page[PlayerView], "players")
         entities = await client.listed(Page[EntityView], "entities")
         others = {each.id: each.name for each in players} | {each.id: each.name for each in entities}
-        return cls({each.id: each.name for each in npcs}, others)
+        return cls(npcs, others)
 
     def id_of(self, written: str) -> str | None:
         """By id or by name, in any letter case."""
@@ -54,6 +55,7 @@ async def world_exists(client: WorldClient) -> bool:
     return True
 
 
-async def ensure_world(client: WorldClient, if_new: WorldSpec) -> None:
-    if not await world_exists(client):
-        await client.call("PUT", body=if_new, answer=WorldView)
+async def ensure_world(client: WorldClient, if_new: WorldSpec) -> WorldView:
+    if await world_exists(client):
+        return await client.call("GET", answer=WorldView)
+    return await client.call("PUT", body=if_new, answer=WorldView)

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from math import isfinite
 from typing import Literal
@@ -45,20 +46,22 @@ class Table:
 
 def read_table(text: str, is_header: Callable[[Row], bool]) -> Table:
     """The separator is the one that reveals a header; or else the first that splits most rows."""
-    lines = [line for line in text.split("\n", 10 * ROWS_SAMPLED)[:-1] or [text] if line.strip()]
-    samples = {each: _rows("\n".join(lines[:ROWS_SAMPLED]), each, strict=False) for each in SEPARATORS}
-    headed = (each for each, rows in samples.items() if any(map(is_header, rows)))
     splitting = (
         each
-        for each, rows in samples.items()
+        for each, rows in _samples(text).items()
         if rows and 2 * sum(row.filled > 1 for row in rows) >= len(rows)
     )
-    separator = next(headed, None) or next(splitting, " ")
-    return Table(_rows(text, separator, strict=True), separator)
+    separator = separator_of_header(text, is_header) or next(splitting, " ")
+    return Table(rows_in(text, separator), separator)
 
 
-def _rows(text: str, separator: str, *, strict: bool) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def separator_of_header(text: str, is_header: Callable[[Row], bool]) -> str | None:
+    return next((each for each, rows in _samples(text).items() if any(map(is_header, rows))), None)
+
+
+def rows_in(text: str, separator: str, *, exact_quotes: bool = False) -> list[Row]:
+    """Where a cell may hold several lines, only `exact_quotes` notices a quote that swallows rows."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=exact_quotes)
     rows, line = [], 1
     try:
         for cells in reader:
@@ -66,9 +69,17 @@ def _rows(text: str, separator: str, *, strict: bool) -> list[Row]:
                 rows.append(Row(line, tuple(map(str.strip, cells))))
             line = reader.line_num + 1
     except csv.Error as error:
-        if strict:
-            raise Invalid(f"line {line}: This is not a table ({error}). Check its quotes.") from None
+        raise Invalid(f"line {line}: This is not a table ({error}). Check its quotes.") from None
     return rows
+
+
+def _samples(text: str) -> dict[str, list[Row]]:
+    lines = [line for line in text.split("\n", 10 * ROWS_SAMPLED)[: 10 * ROWS_SAMPLED] if line.strip()]
+    samples = {}
+    for separator in SEPARATORS:
+        with suppress(Invalid):
+            samples[separator] = rows_in("\n".join(lines[:ROWS_SAMPLED]), separator)
+    return samples
 
 
 def is_number(cell: str) -> bool:

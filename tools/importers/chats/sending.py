@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
+from zoneinfo import ZoneInfo
 
 from townsfolk.memory.model import SPEECH
 from townsfolk.memory.search.words import is_chinese
 from townsfolk.memory.units import fingerprint
 from townsfolk.tools.connection import WorldClient
-from townsfolk.tools.importers.chat_log import ChatLog
+from townsfolk.tools.importers.chats.log import ChatLog
 from townsfolk.tools.importers.people import KnownPeople, ensure_world, usable_id
 from townsfolk.world.answers import EventResults, NpcView, PlayerView
 from townsfolk.world.errors import Invalid
@@ -40,6 +42,12 @@ class ChatCast:
         return {who: speaker for speaker, who in self.ids.items() if who not in self.npcs}
 
 
+@dataclass(frozen=True, slots=True)
+class ChatCounts:
+    new: int
+    out_of_order: int
+
+
 async def cast_of(client: WorldClient, log: ChatLog, wanted: Sequence[str]) -> ChatCast:
     """Decides who the NPCs are, and changes nothing."""
     known = await KnownPeople.of(client)
@@ -48,7 +56,7 @@ async def cast_of(client: WorldClient, log: ChatLog, wanted: Sequence[str]) -> C
         raise Invalid(f"The log has {len(spoken)} speakers, and the limit is {MOST_WITNESSES}. Split it.")
     ids = {speaker: _id_for(speaker, known) for speaker in spoken}
     by_lower_case = {speaker.casefold(): speaker for speaker in spoken}
-    names = [by_lower_case.get(name.casefold(), name) for name in wanted]
+    names = [by_lower_case.get(name.casefold(), name) for name in wanted or log.npcs]
     names += [speaker for speaker in spoken if ids[speaker] in known.npcs]
     if not names:
         if len(spoken) == 1:
@@ -63,34 +71,46 @@ async def cast_of(client: WorldClient, log: ChatLog, wanted: Sequence[str]) -> C
 
 async def import_chat(
     client: WorldClient, log: ChatLog, cast: ChatCast, advance: Callable[[int], None]
-) -> int:
-    """Returns how many lines were new."""
+) -> ChatCounts:
     chinese = sum(is_chinese(line.text) for line in log.lines) > len(log.lines) / 2
-    await ensure_world(client, WorldSpec(start=log.start, language="zh" if chinese else "en"))
+    world = await ensure_world(client, WorldSpec(start=log.start, language="zh" if chinese else "en"))
     for who, name in (cast.npcs | cast.players).items():
         if who in cast.undefined and who in cast.npcs:
             await client.call("PUT", "npcs", who, body=PutNpc(name=name), answer=NpcView)
         elif who in cast.undefined:
             await client.call("PUT", "players", who, body=PlayerSpec(name=name), answer=PlayerView)
 
-    events, applied = list(_events(log, cast)), 0
+    times, out_of_order = _times_in_order(log, ZoneInfo(world.timezone))
+    events, applied = list(_events(log, cast, times)), 0
     for start in range(0, len(events), LINES_IN_A_REQUEST):
         batch = EventBatch(events=tuple(events[start : start + LINES_IN_A_REQUEST]))
         answer = await client.call("POST", "events", body=batch, answer=EventResults)
         applied += sum(result.status == "applied" for result in answer.results)
         advance(len(batch.events))
-    return applied
+    return ChatCounts(applied, out_of_order)
 
 
-def _events(log: ChatLog, cast: ChatCast) -> Iterator[EventSpec]:
+def _times_in_order(log: ChatLog, zone: ZoneInfo) -> tuple[list[datetime | None], int]:
+    """The order of lines is the true one: a file can mix local times with UTC."""
+    times, latest, out_of_order = [], None, 0
+    for line in log.lines:
+        if at := line.at or latest or log.start:
+            at = at if at.tzinfo else at.replace(tzinfo=zone)
+            out_of_order += latest is not None and at < latest
+            latest = max(at, latest or at)
+        times.append(latest)
+    return times, out_of_order
+
+
+def _events(log: ChatLog, cast: ChatCast, times: list[datetime | None]) -> Iterator[EventSpec]:
     """A line's id and hearers derive from the lines up to it, so a longer log adds only what is new."""
     present = dict.fromkeys([*cast.npcs, *islice(cast.players, 1)])
-    chain, at = "", log.start
-    for line in log.lines:
+    chain = ""
+    for line, at in zip(log.lines, times, strict=True):
         speaker = cast.ids[line.speaker]
         present[speaker] = None
         others = tuple(sorted(who for who in present if who != speaker))
-        chain, at = fingerprint(chain, speaker, line.text, line.at), line.at or at
+        chain = fingerprint(chain, speaker, line.text, line.at)
         yield EventSpec(
             id=f"chat-{fingerprint(chain, *others)}",
             kind=SPEECH,

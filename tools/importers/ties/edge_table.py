@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from townsfolk.tools.importers.files import convert_each
 from townsfolk.tools.importers.table import DecimalMark, Row, decimal_mark, is_number, number, read_table
 from townsfolk.tools.importers.ties.network import WORDS, Link, Network, Person, role_of
 from townsfolk.world.errors import Invalid
 
-FAULTS_SHOWN = 10
 ROWS_ABOVE_A_HEADER = 20
 WIDEST_WITHOUT_HEADER = 6
 _NO_VALUE = ("", "-", "na", "n/a", "null", "none")
@@ -31,16 +31,8 @@ def read_edge_table(text: str, options: TableOptions) -> Network:
     network.gives_closeness = columns.is_closeness
     weights = [(row.line, row.cell(columns.weight)) for row in rows]
     mark = options.decimal or decimal_mark(weights, table.separator)
-    faults = []
-    for row in rows:
-        try:
-            network.links.append(columns.link(row, mark))
-        except Invalid as refusal:
-            faults.append(f"line {row.line}: {refusal}")
-            if len(faults) == FAULTS_SHOWN:
-                break
-    if faults:
-        raise Invalid("\n".join(faults))
+    placed = ((f"line {row.line}", row) for row in rows)
+    network.links += convert_each(placed, lambda row: columns.link(row, mark))
     return network
 
 

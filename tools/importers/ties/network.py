@@ -1,10 +1,11 @@
 """What a file of ties says, whatever its format."""
 
-import re
 import tomllib
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
+
+from townsfolk.tools.importers.headings import role_among
 
 WORDS: dict[str, dict[str, Any]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 
@@ -40,5 +41,4 @@ class Network:
 
 
 def role_of(heading: str, table: str = "columns") -> str | None:
-    bare = re.sub(r"[\W_]+", "", re.sub(r"[(（\[].*[)）\]]", "", heading.casefold()))
-    return next((role for role, pattern in WORDS[table].items() if re.fullmatch(pattern, bare)), None)
+    return role_among(WORDS[table], heading)

@@ -1,17 +1,15 @@
 """From a file to directed ties between named people. The whole file is checked before any of it is used."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from townsfolk.actors.definition import MOST_TIES, NpcSpec, TieSpec
+from townsfolk.tools.importers.files import plain_text_of, within
 from townsfolk.tools.importers.ties.closeness import Scale, is_mutual, mapped
 from townsfolk.tools.importers.ties.edge_table import TableOptions, read_edge_table, read_node_table
 from townsfolk.tools.importers.ties.graph_files import read_graphml, read_networkx_list, read_node_link
 from townsfolk.tools.importers.ties.network import Network, Person
-from townsfolk.tools.text_files import text_of
 from townsfolk.world.errors import Invalid
 from townsfolk.world.faults import parse
 
@@ -35,26 +33,16 @@ class Society:
 
 
 def read_society(path: Path, options: Options) -> Society:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers", ".gephi"):
-        raise Invalid(f"{path} is not a text file. Save or export it as CSV in UTF-8.")
-    text = text_of(path)
-    with _within(path):
+    text = plain_text_of(path)
+    with within(path):
         network = _network_in(text, options)
     if options.nodes:
-        text = text_of(options.nodes)
-        with _within(options.nodes):
+        text = plain_text_of(options.nodes)
+        with within(options.nodes):
             network.people |= read_node_table(text)
-    with _within(path):
+    with within(path):
         ties = _ties_in(network, options)
         return Society(_people_in(network, ties), ties, network.notes)
-
-
-@contextmanager
-def _within(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except Invalid as refusal:
-        raise Invalid("\n".join(f"{path}: {fault}" for fault in str(refusal).split("\n"))) from None
 
 
 def _network_in(text: str, options: Options) -> Network:

@@ -1,0 +1,1 @@
+"""Importing NPCs and their lore: cards, tables, JSON and scenarios."""

@@ -1,0 +1,28 @@
+"""What a file says of NPCs and their lore, whatever its format."""
+
+import tomllib
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any
+
+from townsfolk.actors.definition import NpcSpec
+from townsfolk.world.requests import LoreSpec
+
+WORDS: dict[str, dict[str, Any]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+
+
+@dataclass(frozen=True, slots=True)
+class Character:
+    spec: NpcSpec
+    """Only the fields that the file gives are set."""
+    id: str | None = None
+    lore: tuple[LoreSpec, ...] | None = None
+    """What it alone knows. None if the format has no place for that."""
+
+
+@dataclass
+class Company:
+    characters: list[Character] = field(default_factory=list)
+    lore: dict[str, LoreSpec] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    """How it was read, for the user to check."""

@@ -1,0 +1,63 @@
+"""Putting a scenario's cast into a world, with the rules, templates and lore that go with it."""
+
+from collections.abc import Mapping
+
+from pydantic import BaseModel
+
+from townsfolk.actors.definition import NpcSpec
+from townsfolk.actors.rules import merged
+from townsfolk.scenarios.loading import ScenarioFile
+from townsfolk.scenarios.staging import set_stage, templates_of
+from townsfolk.tools.connection import WorldClient
+from townsfolk.tools.importers.cast.company import Character, Company
+from townsfolk.tools.importers.cast.sending import Outcome
+from townsfolk.tools.importers.people import ensure_world
+from townsfolk.tools.scratch import scratch_town
+from townsfolk.world.answers import EntityView, PlayerView, TemplateView, WorldView
+from townsfolk.world.errors import NotFound
+from townsfolk.world.faults import parse
+from townsfolk.world.requests import WorldSpec
+
+
+async def company_of(file: ScenarioFile) -> Company:
+    """It is staged apart first, so that a fault is told with its line before anything is sent."""
+    async with scratch_town() as town:
+        await set_stage(town, file)
+    characters = [
+        Character(parse(NpcSpec, spec.model_dump(mode="json", exclude_unset=True, exclude={"template"})), npc)
+        for npc, spec in file.scenario.cast.npcs.items()
+    ]
+    notes = ["Its steps are not played. `townsfolk run --keep` does that."] * bool(file.scenario.steps)
+    return Company(characters, dict(file.scenario.lore), notes)
+
+
+async def set_scene(client: WorldClient, file: ScenarioFile, *, replace: bool) -> dict[str, Outcome]:
+    """All but the NPCs and the lore. A world that exists keeps its seed, start, time zone and language."""
+    spec, cast = file.scenario.world, file.scenario.cast
+    world, rules = await ensure_world(client, spec), Outcome()
+    wanted = merged(world.rules, spec.rules or {})
+    # What is only added, such as a kind that an NPC needs, overrules nothing.
+    only_adds = wanted == merged(spec.rules or {}, world.rules)
+    if spec.rules and rules.decide("rules", world.rules, wanted, replace=replace or only_adds):
+        await client.call("PUT", body=parse(WorldSpec, {"rules": wanted}), answer=WorldView)
+    return {
+        "Rules": rules,
+        "Templates": await _put_each(client, "templates", templates_of(file), TemplateView, replace),
+        "Players": await _put_each(client, "players", cast.players, PlayerView, replace),
+        "Entities": await _put_each(client, "entities", cast.entities, EntityView, replace),
+    }
+
+
+async def _put_each(
+    client: WorldClient, path: str, specs: Mapping[str, BaseModel], view: type[BaseModel], replace: bool
+) -> Outcome:
+    outcome = Outcome()
+    for name, spec in specs.items():
+        given = spec.model_fields_set - {"generation"}
+        try:
+            current = (await client.call("GET", path, name, answer=view)).model_dump(include=given)
+        except NotFound:
+            current = None
+        if outcome.decide(name, current, spec.model_dump(include=given), replace=replace):
+            await client.call("PUT", path, name, body=spec, answer=view)
+    return outcome

@@ -1,0 +1,1 @@
+"""Importing chat logs."""

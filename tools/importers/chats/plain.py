@@ -1,0 +1,115 @@
+"""Reading a chat as people paste it: "Name: words", with or without a time."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from townsfolk.memory.search.words import is_chinese
+from townsfolk.tools.importers.chats.log import WORDS, WrittenLine
+from townsfolk.tools.importers.chats.times import LONGEST_TIME, is_clock_alone, is_day
+from townsfolk.world.errors import Invalid
+
+MOST_WORDS_IN_A_NAME = 4
+LONGEST_SURE_CHINESE_NAME = 3
+
+_CLOCK = (
+    r"(?:[上下中]午|[早晚]上|凌晨)? ?\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[APap][Mm]\b|Z|[+-]\d\d:\d\d)?"
+)
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = (
+    rf"\d{{1,4}}[-/.年]\d{{1,2}}[-/.月]\d{{1,4}}日?|{_MONTH} \d{{1,2}},? \d{{4}}|\d{{1,2}} {_MONTH},? \d{{4}}"
+)
+_BRACKETED = r"[\[(（【](?=[^\])）】]{0,60}?\d[-/.:年]\d|[^\])）】]{0,60}?\d{4})([^\])）】]{1,60})[\])）】]"
+_LEADING_TIME = re.compile(
+    rf"(?:{_BRACKETED}|((?:{_DAY})(?:[T, ]{{0,2}}{_CLOCK})?|{_CLOCK}))\s*(?:[-–|]\s)?\s*"
+)
+_SPEAKER = re.compile(
+    rf"(?:[-•] )?[*_]{{0,2}}([^:：*\s][^:：*]{{0,39}}?)[*_]{{0,2}}\s*(?:{_BRACKETED})?\s*[:：](?!//)(?:\*\*)?"
+)
+_ANGLED_SPEAKER = re.compile(r"[<【]([^<>【】]{1,40})()[>】][:：]?")
+_NO_NAME = re.compile(r"[!?,;\"“”。！？，；「」]")
+_DECORATION = "-=*#—–[]【】() \t"
+
+
+@dataclass(frozen=True, slots=True)
+class _Opening:
+    """A line of the file that could open a message."""
+
+    speaker: str
+    words: str
+    at: str | None
+
+
+def read_plain_chat(text: str, speakers: Sequence[str], notes: list[str]) -> list[WrittenLine]:
+    """A line that names no speaker carries on the one above."""
+    rows = {number: row.lstrip("\u200e") for number, row in enumerate(text.split("\n"), 1) if row.strip()}
+    openings = _openings_in(rows, speakers)
+    lines: list[WrittenLine] = []
+    texts: list[list[str]] = []
+    left_out: list[int] = []
+    day, is_timed = "", any(opening.at for opening in openings.values())
+    for number, row in rows.items():
+        if opening := openings.get(number):
+            at = f"{day} {opening.at or ''}" if not opening.at or is_clock_alone(opening.at) else opening.at
+            lines.append(WrittenLine(f"line {number}", opening.speaker, "", at))
+            texts.append([opening.words])
+            day = ""
+        elif len(row) <= LONGEST_TIME and is_day(row.strip(_DECORATION)):
+            day = row.strip(_DECORATION)
+        elif not lines or (is_timed and _LEADING_TIME.match(row)):
+            left_out.append(number)
+        else:
+            texts[-1].append(row.strip())
+    if left_out:
+        notes.append(
+            f"Lines that nobody speaks, left out: {len(left_out)}, the first being line {left_out[0]}."
+        )
+    if carried := sum(map(len, texts)) - len(texts):
+        notes.append(f"Lines without a name, joined to the line above: {carried}.")
+    return [replace(line, text="\n".join(words)) for line, words in zip(lines, texts, strict=True)]
+
+
+def _openings_in(rows: dict[int, str], speakers: Sequence[str]) -> dict[int, _Opening]:
+    found = {number: opening for number, row in rows.items() if (opening := _opening_of(row.strip()))}
+    if speakers:
+        wanted = {name.casefold() for name in speakers}
+        found = {number: each for number, each in found.items() if each.speaker.casefold() in wanted}
+        if silent := wanted - {each.speaker.casefold() for each in found.values()}:
+            raise Invalid(f"No line opens with {min(silent)!r} and a colon. Check the spelling of --speaker.")
+        return found
+    if 2 * len(timed := {number: each for number, each in found.items() if each.at}) > len(found):
+        names = {each.speaker for each in timed.values()}
+        return {number: each for number, each in found.items() if each.speaker in names}
+    turns = Counter(each.speaker.casefold() for each in found.values())
+    once = {number: each.speaker for number, each in found.items() if turns[each.speaker.casefold()] == 1}
+    for number, name in once.items():
+        if _is_prose(name):
+            del found[number]
+        elif name.casefold() in WORDS["plain"]["labels"] or (len(turns) > 2 and _could_be_prose(name)):
+            raise Invalid(
+                f"line {number}: {name!r} could be a speaker or a part of the text. "
+                "Name each speaker with --speaker NAME."
+            )
+    return found
+
+
+def _opening_of(row: str) -> _Opening | None:
+    time = _LEADING_TIME.match(row)
+    rest = row[time.end() :] if time else row
+    if not (name := _ANGLED_SPEAKER.match(rest) or _SPEAKER.match(rest)):
+        return None
+    words = rest[name.end() :]
+    is_within_a_number = name[1][-1].isdigit() and words[:1].isdigit()
+    at = (time[1] or time[2]) if time else name[2]
+    return None if is_within_a_number else _Opening(name[1].strip(), words.strip(), at or None)
+
+
+def _is_prose(name: str) -> bool:
+    return len(name.split()) > MOST_WORDS_IN_A_NAME or _NO_NAME.search(name) is not None
+
+
+def _could_be_prose(name: str) -> bool:
+    if is_chinese(name):
+        return len(name) > LONGEST_SURE_CHINESE_NAME or name.endswith(("说", "道", "问"))
+    return len(name.split()) > 1 or not name[0].isalpha()

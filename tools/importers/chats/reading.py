@@ -1,0 +1,56 @@
+"""Reading a chat log in any format. The whole file is checked first, so that a bad one imports nothing."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from townsfolk.memory.search.words import normalise
+from townsfolk.tools.importers.chats.log import WORDS, ChatLine, ChatLog, WrittenLine
+from townsfolk.tools.importers.chats.plain import read_plain_chat
+from townsfolk.tools.importers.chats.structured import read_json_chat, read_table_chat
+from townsfolk.tools.importers.chats.times import DateOrder, read_times
+from townsfolk.tools.importers.files import convert_each, plain_text_of, within
+from townsfolk.tools.importers.headings import read_headed_table
+from townsfolk.tools.importers.parts import parts_of
+from townsfolk.world.errors import Invalid
+from townsfolk.world.faults import parse
+
+
+def read_chat_log(path: Path, order: DateOrder | None = None, speakers: Sequence[str] = ()) -> ChatLog:
+    text, log = plain_text_of(path), ChatLog()
+    with within(path):
+        written = _lines_in(text, path.suffix.lower(), speakers, log.notes)
+        spoken = [line for line in written if not (isinstance(line.text, str) and not line.text.strip())]
+        if not spoken:
+            raise Invalid('There are no lines of speech here. Write one a line, like "Ann: Hello".')
+        if len(spoken) < len(written):
+            log.notes.append(f"Lines without words, left out: {len(written) - len(spoken)}.")
+        times = read_times([(line.place, line.at) for line in spoken], order)
+        if any(str(line.at or "").strip() and not at for line, at in zip(spoken, times, strict=True)):
+            log.notes.append("Times of day that follow no date are not used.")
+        spellings: dict[str, str] = {}
+        placed = ((line.place, (line, at)) for line, at in zip(spoken, times, strict=True))
+        convert_each(placed, lambda each: _add(log, *each, spellings))
+    return log
+
+
+def _lines_in(text: str, suffix: str, speakers: Sequence[str], notes: list[str]) -> list[WrittenLine]:
+    if suffix in (".jsonl", ".ndjson", ".json") or re.match(r'\s*(?:\[\s*)?\{\s*"', text):
+        return read_json_chat(text, notes)
+    if table := read_headed_table(text, WORDS["fields"], {"speaker", "text"}):
+        return read_table_chat(table, notes)
+    if suffix in (".csv", ".tsv"):
+        raise Invalid("A table of a chat needs the columns Speaker and Text. Add a header with both.")
+    return read_plain_chat(text, speakers, notes)
+
+
+def _add(log: ChatLog, line: WrittenLine, at: datetime | None, spellings: dict[str, str]) -> None:
+    speaker = line.speaker
+    if isinstance(speaker, str):
+        speaker = spellings.setdefault(normalise(speaker).strip(), speaker.strip())
+    for part in parts_of(line.text) if isinstance(line.text, str) else [line.text]:
+        given = {"speaker": speaker, "text": part, "at": at}
+        log.lines.append(parse(ChatLine, {name: value for name, value in given.items() if value is not None}))
+    if line.is_npc:
+        log.npcs[log.lines[-1].speaker] = None

@@ -1,0 +1,113 @@
+"""Reading the times of a chat, in the spellings that chat programs and spreadsheets use."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Literal, get_args
+from unicodedata import normalize
+
+from dateutil import parser
+
+from townsfolk.tools.importers.files import convert_each
+from townsfolk.world.errors import Invalid
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+LONGEST_TIME = 60
+_EPOCH_UNITS = {9: 1, 10: 1, 12: 1000, 13: 1000}
+"""By the number of digits: seconds or milliseconds."""
+_RESPELLINGS = (
+    (r"\s*@\s*(\d+)h\s*(\d+)m\s*(\d+)s(?:\s*\d+ms)?", r" \1:\2:\3"),
+    (r"(\d{4})\s*年\s*(\d+)\s*月\s*(\d+)\s*[日号]", r"\1-\2-\3 "),
+    (r"(?:星期|周)[一二三四五六日天]", ""),
+    (r"(\d+)[点时](\d+)分(?:(\d+)秒)?", lambda time: ":".join(filter(None, time.groups()))),
+    (r"(?:上午|早上|凌晨)\s*([\d:]+)", r" \1 am"),
+    (r"(?:下午|晚上|傍晚)\s*([\d:]+)", r" \1 pm"),
+    (r"中午", " "),
+)
+_IN_NUMBERS = re.compile(r"(?<![\d:./-])(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{1,2})(?![\d:])")
+_CLOCK_ALONE = re.compile(r"\s*\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]\.?m\.?)?\s*", re.IGNORECASE)
+_DIFFERENT_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
+
+
+def read_times(written: Sequence[tuple[str, object]], order: DateOrder | None) -> list[datetime | None]:
+    """Each comes with its place. One order of day and month must fit the whole file, and no other."""
+    spelled = [(place, _respelled(value)) for place, value in written]
+    unsure = next(((place, text) for place, text in spelled if _IN_NUMBERS.search(text)), None)
+    if order or not unsure:
+        return _read_in(order or "ymd", spelled)
+    readings, refusals = {}, []
+    for each in get_args(DateOrder):
+        try:
+            readings[each] = _read_in(each, spelled)
+        except Invalid as refusal:
+            refusals.append(refusal)
+    if not readings:
+        raise min(refusals, key=lambda refusal: str(refusal).count("\n"))
+    first, *others = readings.values()
+    if any(other != first for other in others):
+        flags = " or ".join(f"--dates {each}" for each in readings)
+        raise Invalid(f"{unsure[0]}: {unsure[1]!r} could be more than one day. Say which, with {flags}.")
+    return first
+
+
+def is_day(text: str) -> bool:
+    spelled = _respelled(text)
+    return not spelled.isdigit() and bool(_IN_NUMBERS.fullmatch(spelled) or _full_time(spelled))
+
+
+def is_clock_alone(text: str) -> bool:
+    return _CLOCK_ALONE.fullmatch(_respelled(text)) is not None
+
+
+def _respelled(value: object) -> str:
+    text = "" if value is None else normalize("NFKC", str(value))[: LONGEST_TIME + 1]
+    for pattern, replacement in _RESPELLINGS:
+        text = re.sub(pattern, replacement, text)
+    return text.strip()
+
+
+def _read_in(order: DateOrder, spelled: Sequence[tuple[str, str]]) -> list[datetime | None]:
+    latest: datetime | None = None
+
+    def read(text: str) -> datetime | None:
+        nonlocal latest
+        if not text or (latest is None and _CLOCK_ALONE.fullmatch(text)):
+            return None
+        dated = f"{latest:%Y-%m-%d} {text}" if _CLOCK_ALONE.fullmatch(text) else text
+        latest = _full_time(_IN_NUMBERS.sub(lambda date: _year_first(date, order), dated)) or _refuse(text)
+        return latest
+
+    return convert_each(spelled, read)
+
+
+def _refuse(text: str) -> datetime:
+    raise Invalid(f"{text!r} is not a time with a day, a month and a year. Write it like 2026-03-02 09:00.")
+
+
+def _year_first(date: re.Match[str], order: DateOrder) -> str:
+    part = dict(zip(order, date.groups(), strict=True))
+    # The year is spelled out, so that the day and the month cannot be swapped to fit.
+    with suppress(ValueError):
+        pattern = "%Y-%m-%d" if len(part["y"]) > 2 else "%y-%m-%d"
+        return f"{datetime.strptime('-'.join(part[each] for each in 'ymd'), pattern):%Y-%m-%d}"
+    return "?"
+
+
+def _full_time(text: str) -> datetime | None:
+    if (epoch := re.fullmatch(r"(\d+)(?:\.\d+)?", text)) and (unit := _EPOCH_UNITS.get(len(epoch[1]))):
+        return datetime.fromtimestamp(float(text) / unit, UTC)
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    if len(text) > LONGEST_TIME or not re.search(r"(?<!\d)\d{4}(?!\d)|[A-Za-z]{3}", text):
+        return None
+    # dateutil takes what a text lacks from a default, and only warns of a time zone that it does not know.
+    with suppress(ValueError, OverflowError, parser.UnknownTimezoneWarning), warnings.catch_warnings():
+        warnings.simplefilter("error", parser.UnknownTimezoneWarning)
+        # It reads GMT+8 as POSIX does, eight hours behind.
+        text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text)
+        first, second = (parser.parse(text, default=day) for day in _DIFFERENT_DAYS)
+        return first if first == second else None
+    return None

@@ -352,10 +352,26 @@ class Paging(Model):
     after: Cursor | None = None
 
 
-class MemoryFilter(Paging):
+class OrderedPaging(Paging):
+    order: Literal["oldest", "newest"] = "oldest"
+    """Which come first."""
+
+
+class EventFilter(OrderedPaging):
+    kind: Id | None = None
+    min_news: Annotated[float, Field(ge=0, le=1)] = 0
+    """Only kinds that are at least this much worth retelling."""
+
+
+class TranscriptFilter(OrderedPaging):
+    player: Id | None = None
+
+
+class MemoryFilter(OrderedPaging):
     tier: Literal[Tier, "all"] = "all"
     about: Id | None = None
     """Only memories in which this id is `who` or `whom`."""
+    min_importance: Annotated[float, Field(ge=0, le=1)] = 0
 
 
 class FactFilter(Paging):

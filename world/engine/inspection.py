@@ -31,7 +31,7 @@ from townsfolk.world.answers import (
 from townsfolk.world.engine.snapshot import Snapshot
 from townsfolk.world.engine.state import Member, SetAside, Template
 from townsfolk.world.errors import Fault, Invalid, NotFound
-from townsfolk.world.requests import FactFilter, MemoryFilter, Paging
+from townsfolk.world.requests import FactFilter, MemoryFilter, OrderedPaging, Paging
 from townsfolk.world.store.rows import WORLD, Position
 
 V = TypeVar("V")
@@ -49,11 +49,12 @@ def page_of(
     query: Query = EVERYTHING,
     wanted: Callable[[R], bool] | None = None,
 ) -> Page[V]:
-    """Oldest first. A cursor is a position rather than a count, so changes between pages skip nothing."""
-    after = position_after(paging)
-    found = list(
-        islice(filter(wanted, snapshot.archive_of(owner).in_order(kind, query, after)), paging.limit + 1)
+    """A cursor is a position rather than a count, so changes between pages skip nothing."""
+    newest_first = isinstance(paging, OrderedPaging) and paging.order == "newest"
+    records = snapshot.archive_of(owner).in_order(
+        kind, query, position_after(paging), newest_first=newest_first
     )
+    found = list(islice(filter(wanted, records), paging.limit + 1))
     shown = found[: paging.limit]
     cursor = cursor_at(position(shown[-1])) if len(found) > paging.limit else None
     return Page(items=tuple(map(view, shown)), next=cursor)
@@ -143,11 +144,12 @@ def memories(snapshot: Snapshot, npc_id: str, wanted: MemoryFilter) -> Page[Memo
     npc = snapshot.npc(npc_id)
     tags = {"all": (), "long_term": ("long_term", SUMMARY)}.get(wanted.tier, (wanted.tier,))
 
-    def is_about(memory: Memory) -> bool:
-        return wanted.about is None or wanted.about in (memory.account.who, memory.account.whom)
+    def is_wanted(memory: Memory) -> bool:
+        is_about = wanted.about is None or wanted.about in (memory.account.who, memory.account.whom)
+        return is_about and memory.importance >= wanted.min_importance
 
     return page_of(
-        snapshot, npc_id, Memory, wanted, lambda each: memory_view(npc, each), Query(tags=tags), is_about
+        snapshot, npc_id, Memory, wanted, lambda each: memory_view(npc, each), Query(tags=tags), is_wanted
     )
 
 

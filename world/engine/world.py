@@ -30,6 +30,7 @@ from townsfolk.world.engine.audit.audits import Audits
 from townsfolk.world.engine.carrying import export_file, forking, replay, save_file
 from townsfolk.world.engine.carrying.save_file import Owned
 from townsfolk.world.engine.feed import FeedReader
+from townsfolk.world.engine.histories import Histories
 from townsfolk.world.engine.ingest import Ingest
 from townsfolk.world.engine.privacy import erasure
 from townsfolk.world.engine.privacy.dossier import Dossier, dossier_of
@@ -61,6 +62,7 @@ class World:
     def __init__(self, store: WorldStore, models: Models, nursery: trio.Nursery, settings: Settings) -> None:
         self.id = store.id
         self.audits = Audits(store)
+        self.histories = Histories(store)
         self._store = store
         self._writer = Writer(store, nursery, settings)
         self._recaller = Recaller(store, self._writer, models, settings)
@@ -215,8 +217,8 @@ class World:
             await self.put_ties(requests.TieBatch(ties=(tie,), replace=True, generation=spec.generation))
         return TieSpec(closeness=tie.closeness, label=tie.label)
 
-    async def graph(self) -> Graph:
-        return await self._look(graph_of)
+    async def graph(self, *, with_players: bool = False) -> Graph:
+        return await self._look(lambda snapshot: graph_of(snapshot, with_players=with_players))
 
     async def trace(self, event: str, paging: requests.Paging) -> Trace:
         return await self._look(lambda snapshot: trace_of(snapshot, event, paging))

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from townsfolk.world.errors import Forbidden, Unavailable
 from townsfolk.world.http.problems import problem
 from townsfolk.world.keys import Key, Keyring, Role
+from townsfolk.world.studio.routes import is_studio
 
 NEEDS_NO_KEY = ("/healthz", "/openapi.json")
 OWNER = Key(name="this machine", role="designer", sha256="")
@@ -83,7 +84,7 @@ class Gate:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = None
-        if scope["type"] == "http":
+        if scope["type"] == "http" and not is_studio(scope["path"]):
             try:
                 refusal = (
                     self._with_key(scope)

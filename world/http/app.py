@@ -12,6 +12,7 @@ from townsfolk.world.http import (
     audit_routes,
     cast_routes,
     feed_routes,
+    history_routes,
     index_routes,
     memory_routes,
     metrics,
@@ -22,11 +23,12 @@ from townsfolk.world.http import (
     society_routes,
 )
 from townsfolk.world.keys import Keyring
+from townsfolk.world.studio import routes as studio_routes
 from townsfolk.world.town import Town
 
 _ROUTES = (
     *(server_routes, routes, cast_routes, feed_routes, save_routes),
-    *(memory_routes, society_routes, index_routes, audit_routes),
+    *(memory_routes, history_routes, society_routes, index_routes, audit_routes),
 )
 
 
@@ -70,6 +72,7 @@ def create_app(town: Town, keyring: Keyring | None = None) -> ASGIApp:
     app.state.town, app.state.registry = town, metrics.registry_for(town)
     problems.answer_errors_as_problems(app)
     app.include_router(server_routes.open_router)
+    app.include_router(studio_routes.router)
     for module in _ROUTES:
         app.include_router(
             module.router, dependencies=[Depends(access.authorise), Depends(_refuse_stray_query)]

@@ -16,7 +16,7 @@ router = APIRouter(prefix=WORLD_PATH, tags=["memory"])
 async def list_memories(
     world: TheWorld, npc: str, wanted: Annotated[requests.MemoryFilter, Query()]
 ) -> answers.Page[MemoryView]:
-    """The true records, oldest first."""
+    """The true records."""
     return await world.memories(npc, wanted)
 
 

@@ -22,6 +22,8 @@ router = APIRouter(prefix=WORLD_PATH, tags=["society"])
 
 class GraphQuery(Model):
     format: Literal["json", "graphml"] = "json"
+    players: bool = False
+    """Add each bond with a player, as an edge of closeness 0."""
 
 
 @router.get("/events/{event}/trace")
@@ -33,7 +35,7 @@ async def trace_event(world: TheWorld, event: str, paging: Paging) -> Trace:
 @router.get("/graph", responses=_FORMATS)
 async def get_graph(world: TheWorld, query: Annotated[GraphQuery, Query()]) -> Response:
     """Every NPC and its ties as they are today, with its trust and affection along each."""
-    graph = await world.graph()
+    graph = await world.graph(with_players=query.players)
     if query.format == "graphml":
         return Response(await trio.to_thread.run_sync(to_graphml, graph), media_type=GRAPHML)
     return Response(graph.model_dump_json(), media_type="application/json")

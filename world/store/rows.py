@@ -24,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import sqlite
 
-from townsfolk.memory.records import SHELVES, Changes, Query, R, Record
+from townsfolk.memory.records import SHELVES, Changes, Query, R, Record, position
 from townsfolk.world.store.database import FAILURES, store_error
 from townsfolk.world.store.schema import records
 
@@ -32,7 +32,12 @@ WORLD = ""
 """The owner of what belongs to no NPC: the cast, the clock, the timers and the journal."""
 
 Position = tuple[int, int, str]
-_Wanted = Literal["bodies", "ordered", "after", "first_at"]
+_Wanted = Literal["bodies", "ordered", "first_at", "oldest", "newest", "later", "earlier"]
+"""The last four take a `limit`, and the last two a position to go on from."""
+
+FIRST_FETCH = 256
+FETCH_GROWTH = 8
+"""Each fetch sorts the shelf afresh, so a long read should take few."""
 
 _DIALECT = sqlite.dialect(paramstyle="named")
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {}
@@ -82,10 +87,14 @@ def _matching(wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> _State
     if wanted == "first_at":
         return _Statement.of(select(func.min(_c.at)).where(*where))
     order = (_c.at, _c.turn, _c.key)
-    if wanted == "after":
-        where.append(tuple_(*order) > tuple_(*(bindparam(f"after_{number}") for number in range(len(order)))))
     statement = select(_c.body, _c.key).where(*where)
-    return _Statement.of(statement if wanted == "bodies" else statement.order_by(*order))
+    if wanted in ("bodies", "ordered"):
+        return _Statement.of(statement if wanted == "bodies" else statement.order_by(*order))
+    here, start = tuple_(*order), tuple_(*(bindparam(f"after_{number}") for number in range(len(order))))
+    if wanted in ("later", "earlier"):
+        statement = statement.where(here > start if wanted == "later" else here < start)
+    sorting = order if wanted in ("oldest", "later") else tuple(column.desc() for column in order)
+    return _Statement.of(statement.order_by(*sorting).limit(bindparam("limit")))
 
 
 def _adapter(kind: type) -> TypeAdapter[Any]:
@@ -120,13 +129,20 @@ class StoredRecords:
     def earliest_due(self, kind: type[Record], limit: int) -> list[tuple[str, int]]:
         return self._rows(_DUES, kind, {"limit": limit})
 
-    def in_order(self, kind: type[R], query: Query, after: Position | None = None) -> Iterator[R]:
-        """Decodes only as far as the caller reads."""
-        position = {f"after_{number}": part for number, part in enumerate(after or ())}
-        return (
-            decode(kind, body)
-            for body, _ in self._search("after" if after else "ordered", kind, query, **position)
-        )
+    def in_order(
+        self, kind: type[R], query: Query, after: Position | None = None, *, newest_first: bool = False
+    ) -> Iterator[R]:
+        """Fetches and decodes little more than the caller reads."""
+        first: _Wanted = "newest" if newest_first else "oldest"
+        further: _Wanted = "earlier" if newest_first else "later"
+        limit = FIRST_FETCH
+        while True:
+            start = {f"after_{number}": part for number, part in enumerate(after or ())}
+            found = self._search(further if after else first, kind, query, limit=limit, **start)
+            yield from (decode(kind, body) for body, _ in found)
+            if len(found) < limit:
+                return
+            after, limit = position(decode(kind, found[-1][0])), limit * FETCH_GROWTH
 
     def readable(self, kind: type[R], query: Query) -> tuple[list[R], list[str]]:
         """For the audit, which must get past a damaged row: the records, and the damaged ones' keys."""

@@ -1,6 +1,6 @@
 """One world's part of the database, as held by its owner."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
@@ -153,6 +153,14 @@ class WorldStore:
         return [
             decode_output(body) for body in connection.scalars(later.order_by(outputs.c.seq).limit(limit))
         ]
+
+    def latest_outputs_holding(self, connection: Connection, text: str) -> Iterator[Output]:
+        """Newest first, and read only as far as the caller goes."""
+        found = select(outputs.c.body).where(
+            outputs.c.world == self.id, rows.holds_any(outputs.c.body, [text])
+        )
+        with connection.scalars(found.order_by(outputs.c.seq.desc())) as bodies:
+            yield from map(decode_output, bodies)
 
     def outputs_holding(self, connection: Connection, texts: Iterable[str]) -> list[Output]:
         found = select(outputs.c.body).where(

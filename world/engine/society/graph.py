@@ -4,9 +4,10 @@ import io
 
 import networkx as nx
 
-from townsfolk.actors.bonds import bond_now
+from townsfolk.actors.bonds import Bond, bond_now
+from townsfolk.actors.npc import Npc
 from townsfolk.actors.schedule import place_at
-from townsfolk.actors.society.relations import closest_first
+from townsfolk.actors.society.relations import Tie, closest_first
 from townsfolk.memory.model import PartyType
 from townsfolk.memory.units import Model
 from townsfolk.world.engine.snapshot import Snapshot
@@ -33,6 +34,7 @@ class Edge(Model):
     label: str | None
     trust: float
     affection: float
+    familiarity: float
 
 
 class Graph(Model):
@@ -44,23 +46,33 @@ class Graph(Model):
     edges: tuple[Edge, ...]
 
 
-def graph_of(snapshot: Snapshot) -> Graph:
-    npcs, edges = snapshot.roster.npc_ids(), []
+def graph_of(snapshot: Snapshot, *, with_players: bool) -> Graph:
+    npcs, edges = snapshot.roster.npc_ids(), list[Edge]()
     for npc in map(snapshot.npc, npcs):
-        for tie in closest_first(npc):
-            bond = bond_now(npc, tie.to)
-            edges.append(
-                Edge(
-                    source=npc.id,
-                    target=tie.to,
-                    closeness=tie.closeness,
-                    label=tie.label,
-                    trust=bond.trust,
-                    affection=bond.affection,
-                )
-            )
+        ties = closest_first(npc)
+        if with_players:
+            tied = {tie.to for tie in ties}
+            known = (snapshot.roster.party(bond.toward) for bond in npc.records.find(Bond))
+            ties = [
+                *ties,
+                *(Tie(who.id, 0) for who in known if who and who.type == "player" and who.id not in tied),
+            ]
+        edges += (_edge(npc, tie) for tie in ties)
     people = dict.fromkeys((*npcs, *(edge.target for edge in edges)))
     return Graph(nodes=tuple(_node(snapshot, who) for who in people), edges=tuple(edges))
+
+
+def _edge(npc: Npc, tie: Tie) -> Edge:
+    bond = bond_now(npc, tie.to)
+    return Edge(
+        source=npc.id,
+        target=tie.to,
+        closeness=tie.closeness,
+        label=tie.label,
+        trust=bond.trust,
+        affection=bond.affection,
+        familiarity=bond.familiarity,
+    )
 
 
 def _node(snapshot: Snapshot, who: str) -> Node:

@@ -1,0 +1,1 @@
+"""The studio: static pages that use the HTTP API as any other caller does."""

@@ -372,6 +372,8 @@ class MemoryFilter(OrderedPaging):
     about: Id | None = None
     """Only memories in which this id is `who` or `whom`."""
     min_importance: Annotated[float, Field(ge=0, le=1)] = 0
+    summaries: Literal["too", "only", "no"] = "too"
+    """They are part of `long_term`."""
 
 
 class FactFilter(Paging):

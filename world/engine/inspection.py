@@ -146,7 +146,8 @@ def memories(snapshot: Snapshot, npc_id: str, wanted: MemoryFilter) -> Page[Memo
 
     def is_wanted(memory: Memory) -> bool:
         is_about = wanted.about is None or wanted.about in (memory.account.who, memory.account.whom)
-        return is_about and memory.importance >= wanted.min_importance
+        is_of_sort = wanted.summaries in ("too", "only" if memory.digest else "no")
+        return is_about and is_of_sort and memory.importance >= wanted.min_importance
 
     return page_of(
         snapshot, npc_id, Memory, wanted, lambda each: memory_view(npc, each), Query(tags=tags), is_wanted

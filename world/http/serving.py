@@ -15,6 +15,7 @@ from townsfolk.world.http.access import is_loopback
 from townsfolk.world.http.app import create_app
 from townsfolk.world.keys import Keyring
 from townsfolk.world.settings import Settings
+from townsfolk.world.studio import routes as studio
 from townsfolk.world.town import Town
 
 GRACE_SECONDS = 5
@@ -44,6 +45,8 @@ async def serve_town(town: Town, host: str, port: int, keyring: Keyring) -> None
         raise Unavailable(
             f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port or --host."
         ) from None
+    shown = f"[{host}]" if ":" in host else host
+    logger.info("The studio is at http://%s:%d%s", shown, listener.getsockname()[1], studio.PATH)
     config = Config()
     config.graceful_timeout = GRACE_SECONDS
     config.errorlog = logging.getLogger("hypercorn")

@@ -1,0 +1,68 @@
+// Opens the page that the address names.
+
+import { auditPage } from "./audit/page.js";
+import { castPage } from "./cast.js";
+import { chatPage } from "./chat/page.js";
+import { el, fill } from "./dom.js";
+import { graphPage } from "./graph/page.js";
+import { currentPlace } from "./links.js";
+import { npcPage } from "./npc/page.js";
+import { button, notify } from "./widgets.js";
+import { LANGUAGES, fullMoment, language, switchLanguage, t } from "./words.js";
+import { World } from "./world.js";
+import { worldsPage } from "./worlds.js";
+
+const PAGES = { graph: graphPage, cast: castPage, npc: npcPage, chat: chatPage, audit: auditPage };
+const IN_THE_BAR = ["graph", "cast", "chat", "audit"];
+
+const main = document.getElementById("page");
+let leaving = new AbortController();
+
+function showBar(world, page, id) {
+  const clock = el("time.clock");
+  const showClock = () => fill(clock, fullMoment(world.now));
+  const links = IN_THE_BAR.map((each) => {
+    const isCurrent = each === (page === "npc" ? "cast" : page);
+    return el(
+      "a",
+      { href: world?.link(each, each === "chat" ? id : null), "aria-current": isCurrent },
+      t(`nav.${each}`),
+    );
+  });
+  const others = Object.entries(LANGUAGES).filter(([code]) => code !== language);
+  fill(
+    document.getElementById("bar"),
+    el("a.brand", { href: "#/" }, el("img", { src: "icon.svg", alt: "" }), "Townsfolk"),
+    world && [el("span.world", world.id), el("nav", links), clock],
+    others.map(([code, name]) => button(name, () => switchLanguage(code), "language")),
+  );
+  world?.addEventListener("clock", showClock);
+  if (world) showClock();
+}
+
+async function open() {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  main.ariaBusy = "true";
+  let content;
+  try {
+    const place = currentPlace();
+    const page = Object.hasOwn(PAGES, place.page) ? place.page : "graph";
+    const world = place.world ? await World.open(place.world) : null;
+    if (!signal.aborted) showBar(world, page, place.id);
+    document.title = [place.id, place.world, "Townsfolk"].filter(Boolean).join(" · ");
+    content = await (world ? PAGES[page]({ ...place, world, signal }) : worldsPage());
+  } catch (error) {
+    content = el("div.sheet", el("h1", t("common.failed")), el("p.fault", { role: "alert" }, error.message));
+  }
+  if (signal.aborted) return;
+  fill(main, content).ariaBusy = null;
+  main.scrollTop = 0;
+  main.querySelector("[autofocus]")?.focus();
+}
+
+document.documentElement.lang = language;
+addEventListener("hashchange", open);
+addEventListener("unhandledrejection", (event) => notify(event.reason.message, { isFault: true }));
+showBar(null);
+open();

@@ -1,0 +1,65 @@
+// The list of a world's NPCs.
+
+import { el, fill } from "./dom.js";
+import { ask, button, empty, field, tag } from "./widgets.js";
+import { listed, t, whole } from "./words.js";
+
+const MOST_SHOWN = 120;
+
+export async function castPage({ world }) {
+  const { items } = await world.api.at("npcs").all();
+  const tieCount = (npc) => Object.keys(npc.ties).length;
+  items.sort((one, other) => tieCount(other) - tieCount(one) || one.name.localeCompare(other.name));
+  const list = el("div");
+  const search = el("input", {
+    type: "search",
+    placeholder: t("cast.search"),
+    autofocus: true,
+    oninput: show,
+  });
+
+  function show() {
+    const wanted = search.value.trim().toLowerCase();
+    const found = items.filter((npc) =>
+      [npc.id, npc.name, npc.faction, npc.place].some((text) => text?.toLowerCase().includes(wanted)),
+    );
+    fill(
+      list,
+      el("div.tiles", found.slice(0, MOST_SHOWN).map(tile)),
+      !found.length && empty(t(items.length ? "common.no_match" : "cast.none")),
+      found.length > MOST_SHOWN && empty(t("cast.more", { count: whole(found.length - MOST_SHOWN) })),
+    );
+  }
+
+  function tile(npc) {
+    const particulars = [npc.faction, npc.place, t("cast.ties", { count: tieCount(npc) })].filter(Boolean);
+    return el(
+      "a.card.tile",
+      { href: world.link("npc", npc.id) },
+      el("h2", npc.name, " ", lifeTag(npc)),
+      (npc.persona || npc.intent.wants.length > 0) &&
+        el("p.clipped", npc.persona ?? listed(npc.intent.wants)),
+      el("p.aside", particulars.join(" · ")),
+    );
+  }
+
+  show();
+  const heading = el("h1", t("nav.cast"), " ", el("small", whole(items.length)));
+  const add = button(t("cast.new"), () => addNpc(world), "primary");
+  return el("div.sheet", el("header.heading", heading, search, add), list);
+}
+
+export function lifeTag(npc) {
+  return npc.retired ? tag(t("cast.retired")) : !npc.alive && tag(t("cast.dead"), "bad");
+}
+
+function addNpc(world) {
+  const [id, name] = [el("input", { required: true }), el("input", { required: true })];
+  const fields = [field(t("common.id"), id), field(t("common.name"), name)];
+  return ask(t("cast.new"), fields, t("common.create"), async () => {
+    const npc = world.api.at("npcs", id.value);
+    if (await npc.find()) throw new Error(t("common.taken"));
+    await npc.put({ name: name.value });
+    location.hash = world.link("npc", id.value);
+  });
+}

@@ -1,0 +1,132 @@
+// Why an NPC answered as it did: its decision, each stage of its recall, and its brief.
+
+import { el, fill, latest } from "../dom.js";
+import { empty, meter, reasons, tabs, tag } from "../widgets.js";
+import { day, fraction, listed, t, term, whole } from "../words.js";
+
+const LEADERS_SHOWN = 3;
+
+export class Insight {
+  #body = el("div.stack");
+  #foreseen = new Map();
+  #views = null;
+
+  constructor(api, player) {
+    this.api = api;
+    this.player = player;
+    const show = latest(
+      (view) => this.#views?.[view]() ?? empty(t("insight.nothing")),
+      (content) => fill(this.#body, content),
+    );
+    this.tabs = tabs(
+      ["decision", "recall", "brief"].map((view) => [view, t(`insight.${view}`)]),
+      show,
+    );
+    this.tabs.choose("decision");
+    this.node = el("div.stack", this.tabs, this.#body);
+  }
+
+  /** Call it before a line is said. Afterwards the line is a memory itself, and would be its own best match. */
+  async foresee({ id, text }) {
+    const [recall, brief] = await Promise.all([this.#recall(text), this.#brief(text)]);
+    this.#foreseen.set(id, { recall, brief });
+  }
+
+  explain(line, said) {
+    this.#look(line && (() => this.api.at("replies", line.event).get()), said?.event, said?.text);
+  }
+
+  showUnspoken(reply, said) {
+    this.#look(() => reply, said.id, said.text);
+  }
+
+  #look(speech, event, text) {
+    const then = this.#foreseen.get(event);
+    const caveat = () => !then && el("p.aside", t("insight.as_of_now"));
+    this.#views = speech && {
+      decision: async () => decisionView(await speech()),
+      recall: async () =>
+        text
+          ? [caveat(), recallView(then?.recall ?? (await this.#recall(text)))]
+          : empty(t("insight.unprompted")),
+      brief: async () => [caveat(), briefView(then?.brief ?? (await this.#brief(text)))],
+    };
+    this.tabs.choose(this.tabs.chosen);
+  }
+
+  #recall(query) {
+    return this.api.at("recall").post({ query, player: this.player.id, explain: true });
+  }
+
+  #brief(text) {
+    return this.api.at("brief").post({ player: this.player.id, text });
+  }
+}
+
+function decisionView({ stance, manner, voice, action, reasons: why, recalled }) {
+  const choices = [
+    stance && [t("insight.stance"), term("stance", stance)],
+    manner && [t("insight.manner"), term("manner", manner)],
+    voice && [t("insight.voice"), term("voice", voice)],
+    action && [t("insight.action"), action],
+  ].filter(Boolean);
+  const hit = (each) =>
+    el(
+      "li",
+      each.text,
+      el("p.aside", [day(each.at), term("how", each.source.how), term("clarity", each.clarity)].join(" · ")),
+    );
+  return [
+    el(
+      "dl.choices",
+      choices.map(([name, value]) => el("div", el("dt", name), el("dd", value))),
+    ),
+    el("h3", t("common.why")),
+    reasons(why),
+    el("h3", t("insight.drew_on")),
+    recalled.length ? el("ul.plain", recalled.map(hit)) : empty(t("insight.no_memory")),
+  ];
+}
+
+function recallView({ explain, pending }) {
+  const sought = [
+    explain.topic && tag(t("insight.topic", { topic: explain.topic }), "notable"),
+    explain.names.length > 0 && tag(t("insight.names", { names: listed(explain.names) })),
+    explain.time && tag(`${explain.time.words} (${day(explain.time.start)} – ${day(explain.time.end)})`),
+  ];
+  const leader = ({ text, score }) =>
+    el("div.leader", el("span.clipped", text), el("span.number", fraction(score)));
+  const stage = ({ stage: name, matches, best }) =>
+    el(
+      "li",
+      el(
+        "div.row.apart",
+        el("strong", term("stage", name)),
+        el("span.aside", t("insight.matches", { count: whole(matches) })),
+      ),
+      best.slice(0, LEADERS_SHOWN).map(leader),
+    );
+  return [
+    el("div.row", sought),
+    pending > 0 && el("p.aside", t("insight.pending", { count: whole(pending) })),
+    el("ol.stages", explain.stages.map(stage)),
+  ];
+}
+
+function briefView({ sections, tokens, budget, left_out: leftOut }) {
+  const section = ({ name, title, items, tokens: size }) => [
+    el("h3.row.apart", title, el("span.number", whole(size))),
+    el(
+      "ul.reasons",
+      items.map((item) => el("li", item.text)),
+    ),
+    leftOut[name] > 0 && el("p.aside", t("insight.left_out", { count: leftOut[name] })),
+  ];
+  return [
+    el(
+      "div.meters.figured",
+      meter(t("insight.tokens"), tokens / budget, `${whole(tokens)} / ${whole(budget)}`),
+    ),
+    sections.map(section),
+  ];
+}

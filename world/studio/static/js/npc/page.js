@@ -1,0 +1,51 @@
+// One NPC's page.
+
+import { lifeTag } from "../cast.js";
+import { el, fill } from "../dom.js";
+import { bondsCard } from "./bonds.js";
+import { editDefinition, intentCard } from "./intent.js";
+import { factsCard, promisesCard } from "./ledgers.js";
+import { memoriesCard } from "./memories.js";
+import { moodCard } from "./mood.js";
+import { tiesCard } from "./ties.js";
+import { timelineCard } from "./timeline.js";
+import { button } from "../widgets.js";
+import { t } from "../words.js";
+
+export async function npcPage({ world, id, query }) {
+  const api = world.api.at("npcs", id);
+  const [npc, mind, known] = await Promise.all([api.get(), api.at("mind").get(), api.at("bonds").all()]);
+  for (const bond of known.items) world.know(bond.toward, bond.name, bond.type);
+  world.know(id, npc.name, "npc");
+
+  // These two show what a change to a memory alters.
+  const [timeline, facts] = [el("div"), el("div")];
+  async function showDerived() {
+    fill(timeline, await timelineCard(world, api));
+    fill(facts, await factsCard(world, api));
+  }
+
+  const [bonds, memories, promises, ties] = await Promise.all([
+    bondsCard(world, api, known.items, query.with),
+    memoriesCard(world, api, showDerived),
+    promisesCard(world, api),
+    tiesCard(world, api, npc),
+    showDerived(),
+  ]);
+  const particulars = [npc.id, npc.faction, mind.place, mind.activity].filter(Boolean).join(" · ");
+  return el(
+    "div.sheet",
+    el(
+      "header.heading",
+      el("div", el("h1", npc.name, " ", lifeTag(npc)), el("p.aside", particulars)),
+      el("a.button", { href: world.link("graph", null, { who: id }) }, t("npc.in_graph")),
+      button(t("npc.edit"), () => editDefinition(api)),
+      el("a.button.primary", { href: world.link("chat", id) }, t("npc.talk")),
+    ),
+    el(
+      "div.columns",
+      el("div.stack", intentCard(npc, mind), moodCard(npc, mind), ties, promises, facts),
+      el("div.stack", bonds, memories, timeline),
+    ),
+  );
+}

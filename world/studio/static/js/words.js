@@ -1,0 +1,49 @@
+// The studio's own wording, and how it writes times and numbers.
+
+export const LANGUAGES = { en: "English", zh: "中文" };
+
+const chosen = localStorage.getItem("townsfolk.language");
+export const language = chosen in LANGUAGES ? chosen : navigator.language.startsWith("zh") ? "zh" : "en";
+const locale = { en: "en-GB", zh: "zh-CN" }[language];
+const words = await (await fetch(`words/${language}.json`)).json();
+
+export function switchLanguage(to) {
+  localStorage.setItem("townsfolk.language", to);
+  location.reload();
+}
+
+export function t(key, values = {}) {
+  const [group, name] = key.split(".");
+  return words[group][name].replace(/\{(\w+)\}/g, (_, blank) => values[blank]);
+}
+
+/** A value from the server, such as a stance. One that a designer made up is shown as it is. */
+export function term(group, value) {
+  return Object.hasOwn(words[group], value) ? words[group][value] : value;
+}
+
+export function listed(items) {
+  return items.join(t("common.comma"));
+}
+
+// Times are shown as the world's own clock has them, wherever the browser is.
+function formatter(options) {
+  const format = new Intl.DateTimeFormat(locale, { timeZone: "UTC", hourCycle: "h23", ...options });
+  return (time) => format.format(typeof time === "number" ? time : wallClock(time));
+}
+
+export function wallClock(iso) {
+  return Date.parse(`${iso.slice(0, 19)}Z`);
+}
+
+const DAY = { day: "numeric", month: "short" };
+const HOUR = { hour: "2-digit", minute: "2-digit" };
+export const shortDay = formatter(DAY);
+export const day = formatter({ ...DAY, year: "numeric" });
+export const hour = formatter(HOUR);
+export const moment = formatter({ ...DAY, ...HOUR });
+export const fullMoment = formatter({ ...DAY, ...HOUR, year: "numeric" });
+
+export const whole = (value) => Math.round(value).toLocaleString(locale);
+export const fraction = (value) => value.toFixed(2);
+export const percent = (value) => `${Math.round(value * 100)}%`;

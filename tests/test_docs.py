@@ -7,6 +7,7 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
+from support import tutorial
 from support.game import words
 from support.server import serving
 from townsfolk.tools.cli import app
@@ -28,9 +29,20 @@ def test_the_readme_gets_an_answer_by_curl(tmp_path):
     assert "you pulled me out of the avalanche" in words(reply).lower()
 
 
-def test_the_example_scenario_holds(tmp_path):
-    (tmp_path / "example.yaml").write_text(blocks("docs/scenarios.md", "yaml")[0])
-    assert CliRunner().invoke(app, ["run", str(tmp_path / "example.yaml")]).exit_code == 0
+def test_the_example_scenarios_hold(tmp_path):
+    paths = [tmp_path / "example.yaml", tmp_path / "built-on-it.yaml"]
+    for path, example in zip(paths, blocks("docs/scenarios.md", "yaml"), strict=True):
+        path.write_text(example)
+    assert CliRunner().invoke(app, ["run", *map(str, paths)]).exit_code == 0
+
+
+def test_the_tutorial_prints_what_it_shows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exits = []
+    for command, shown, result in tutorial.follow():
+        assert [part for part in shown.split("...\n") if part not in result.stdout] == [], command
+        exits.append(result.exit_code)
+    assert exits == [1, 0, 0, 0, 0]
 
 
 async def test_the_example_npc_event_and_kind_are_accepted(game):
@@ -55,8 +67,7 @@ async def test_the_examples_of_wants_actions_lines_and_a_suite_are_accepted(game
 def test_every_link_leads_somewhere():
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
         for target, anchor in re.findall(r"\]\(([\w/.]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
-            headings = re.findall(
-                r"^#+ (.*)", (page.parent / (target or page.name)).read_text("utf-8"), re.MULTILINE
-            )
+            linked = (page.parent / (target or page.name)).read_text("utf-8", errors="ignore")
+            headings = re.findall(r"^#+ (.*)", linked, re.MULTILINE)
             anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
             assert anchor in ("", *anchors), f"{page.name}: {target}#{anchor}"

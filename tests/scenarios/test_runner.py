@@ -1,29 +1,13 @@
 import json
-from importlib.resources import files
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+from support.scenarios import HEAD, SHIPPED, run
 from townsfolk.scenarios.loading import load_scenario
 from townsfolk.scenarios.runner import run_scenario
 from townsfolk.tools.cli import app
 from townsfolk.world import Settings, open_town
-
-SHIPPED = sorted(Path(str(files("townsfolk.scenarios") / "shipped")).glob("*.yaml"))
-HEAD = """\
-cast:
-  npcs:
-    bram: {name: Bram}
-steps:
-  - event: {id: e1, kind: rescue, actor: ann, target: bram}
-"""
-
-
-def run(tmp_path, text, *flags):
-    path = tmp_path / "s.yaml"
-    path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return CliRunner().invoke(app, ["run", str(path), *flags])
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name)

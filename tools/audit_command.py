@@ -11,6 +11,7 @@ from townsfolk.memory.audit import Estimate
 from townsfolk.tools.audit_terminal import ask_for_marks, print_report
 from townsfolk.tools.connection import WorldClient, connect
 from townsfolk.tools.terminal import FAILED, DataOption, UrlOption, WorldOption, run_command
+from townsfolk.tools.text_files import write_bytes
 from townsfolk.world.engine.audit.models import AuditSpec, History, Marks, Report
 from townsfolk.world.engine.audit.page import to_html
 from townsfolk.world.engine.audit.spreadsheet import LARGEST_FILE, has_marks, marks_from_csv, to_csv
@@ -116,10 +117,7 @@ def _refuse_to_lose_marks(path: Path) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise Invalid(f"{path} cannot be written: {error.strerror}.") from None
+    write_bytes(path, content)
     typer.echo(f"Wrote {path}.", err=True)
 
 

@@ -20,7 +20,7 @@ from townsfolk.world.errors import TownsfolkError
 from townsfolk.world.faults import check_id, parse
 from townsfolk.world.requests import LARGEST_BATCH, EventSpec
 
-__all__ = ["Batch", "Client", "EventSpec", "TownsfolkError", "new_id"]
+__all__ = ["Batch", "Client", "EventSpec", "NoContent", "TownsfolkError", "new_id"]
 
 LONG_POLL_SECONDS = 30
 EVENTS_IN_A_BATCH = 200
@@ -36,6 +36,10 @@ T = TypeVar("T")
 def new_id() -> str:
     """For an event that has no id of its own. Make it once, so that a retry has the same."""
     return uuid4().hex
+
+
+class NoContent(BaseModel):
+    """The `answer` of a route that gives 204."""
 
 
 class Client:
@@ -87,11 +91,15 @@ class Client:
     def put_player(self, player: str, spec: requests.PlayerSpec) -> answers.PlayerView:
         return self.call("PUT", "players", player, body=self._pinned(spec), answer=answers.PlayerView)
 
-    def send(self, events: Iterable[EventSpec]) -> list[answers.EventResult]:
-        """In order. Each thousand is taken whole or not at all."""
+    def send(
+        self, events: Iterable[EventSpec], *, generation: int | None = None
+    ) -> list[answers.EventResult]:
+        """In order. Each thousand is taken whole or not at all. `generation` is the one they happened in."""
         results: list[answers.EventResult] = []
         for some in _batched(events):
-            batch = self._pinned(requests.EventBatch(events=some))
+            batch = requests.EventBatch(
+                events=some, generation=self.generation if generation is None else generation
+            )
             results += self.call("POST", "events", body=batch, answer=answers.EventResults).results
         return results
 
@@ -129,6 +137,11 @@ class Client:
     def save(self, slot: str) -> answers.SaveView:
         return self.call("PUT", "saves", slot, body=self._pinned(requests.Write()), answer=answers.SaveView)
 
+    def delete_save(self, slot: str) -> None:
+        self.call(
+            "DELETE", "saves", slot, query=self._pinned(requests.Write()), answer=NoContent, repeatable=False
+        )
+
     def load(self, slot: str, *, keep_definitions: bool = False) -> answers.Loaded:
         """It is not sent again if its answer is lost. `open` then shows whether it happened."""
         request = self._pinned(requests.Load(keep_definitions=keep_definitions))
@@ -164,7 +177,7 @@ class Client:
             retry_error_callback=lambda state: state.outcome and state.outcome.result(),
         )
         with explained(self._http.base_url):
-            return answer.model_validate_json(accepted(retrying(self._http.send, request)).content)
+            return answer.model_validate_json(accepted(retrying(self._http.send, request)).content or "{}")
 
     def _pinned(self, write: M) -> M:
         return write if self.generation is None else write.model_copy(update={"generation": self.generation})
@@ -177,14 +190,18 @@ class Batch:
         self.pending: list[EventSpec] = []
         self._client = client
         self._size = min(size, LARGEST_BATCH)
+        self._generation: int | None = None
 
     def add(self, event: EventSpec) -> None:
+        if not self.pending:
+            # What happened before a load must not enter the loaded world.
+            self._generation = self._client.generation
         self.pending.append(event)
         if len(self.pending) >= self._size:
             self.flush()
 
     def flush(self) -> list[answers.EventResult]:
-        results = self._client.send(self.pending)
+        results = self._client.send(self.pending, generation=self._generation)
         self.pending = []
         return results
 

@@ -27,7 +27,7 @@ from townsfolk.tools.terminal import (
     progress_bar,
     run_command,
 )
-from townsfolk.tools.text_files import check_writable, write_text
+from townsfolk.tools.text_files import check_writable, write_bytes
 from townsfolk.world import Town
 from townsfolk.world.errors import Invalid
 
@@ -83,9 +83,9 @@ def run(
                 if not as_json:
                     typer.echo("\n".join(report_lines(tallies[-1])))
         if junit:
-            write_text(junit, to_junit(tallies))
+            write_bytes(junit, to_junit(tallies).encode())
         if html:
-            write_text(html, to_html(tallies, stories))
+            write_bytes(html, to_html(tallies, stories).encode())
 
     run_command(work)
     passed = all(each.passed for each in tallies)

@@ -24,8 +24,8 @@ def check_writable(path: Path) -> None:
         raise Invalid(f"{path} cannot be written. Name a file in a folder that exists.")
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, content: bytes) -> None:
     try:
-        path.write_text(text, encoding="utf-8")
+        path.write_bytes(content)
     except OSError as error:
-        raise Invalid(f"{path}: {error.strerror}.") from None
+        raise Invalid(f"{path} cannot be written: {error.strerror}.") from None

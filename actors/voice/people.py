@@ -1,6 +1,6 @@
 """Speaking of other people: what the NPC thinks of them, and who told it what."""
 
-from townsfolk.actors.bonds import bond_now
+from townsfolk.actors.bonds import Bond, bond_now
 from townsfolk.actors.conversation.stance import Heard, tone_toward
 from townsfolk.actors.society.relations import closest_first
 from townsfolk.actors.speech.cues import asks_for, holds
@@ -50,10 +50,14 @@ def meet_denial(speaker: Speaker, line: Heard) -> bool:
 
 
 def _person_named(speaker: Speaker, line: Heard) -> str | None:
-    """The first that the line names, of its ties and those in what the line called to mind."""
+    """The first that the line names, of its ties, those called to mind, and those it has news of."""
     turn, known = speaker.turn, [tie.to for tie in closest_first(speaker.turn)]
     for memory in filter(None, (turn.known(cue.id) for cue in line.cues)):
         known += [*(party.id for party in memory.account.parties), *memory.source.chain]
+    judged = (bond.toward for bond in turn.records.find(Bond))
+    known += [
+        who for who in judged if has_phrase(line.text, turn.name_of(who)) and speaker.material.deeds_of(who)
+    ]
     others = (who for who in dict.fromkeys(known) if who not in (turn.id, speaker.player.id))
     named = [who for who in others if has_phrase(line.text, turn.name_of(who))]
     return min(named, key=lambda who: line.text.casefold().find(turn.name_of(who).casefold()), default=None)

@@ -12,7 +12,7 @@ import pytest
 
 from support.server import serving
 from townsfolk.tools.client import Client, EventSpec, new_id
-from townsfolk.world.errors import Conflict, Invalid, Unauthorised, Unavailable
+from townsfolk.world.errors import Conflict, Invalid, NotFound, Unauthorised, Unavailable
 from townsfolk.world.requests import NamedNpc
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
@@ -99,6 +99,24 @@ def test_a_load_is_not_repeated_and_no_write_crosses_it(client, wire):
         client.send([deed()])
     assert client.open().generation == 1
     assert client.send([deed()])[0].status == "applied"
+
+
+def test_events_gathered_before_a_load_stay_out_of_the_loaded_world(client):
+    client.save("one")
+    with pytest.raises(Conflict), client.batch() as batch:
+        batch.add(deed())
+        client.load("one")
+    assert [item.type for item in client.outputs()] == ["load"]
+    client.delete_save("one")
+    with pytest.raises(NotFound):
+        client.load("one")
+
+
+def test_a_cursor_past_the_end_of_the_feed_is_refused(client):
+    client.send([deed()])
+    assert list(client.outputs(after=1)) == []
+    with pytest.raises(Conflict, match="ends at 1"):
+        next(client.outputs(after=2))
 
 
 def test_it_gives_up_with_the_cause(url, wire):

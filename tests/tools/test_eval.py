@@ -78,7 +78,7 @@ def test_all_stages_beat_words_alone_and_vectors_alone_on_the_shipped_suites():
     ("content", "cause"),
     [
         ("", "is empty"),
-        ("{", "suite.jsonl:1: This is not JSON"),
+        ("{", "suite.jsonl: line 1: This is not JSON"),
         (json.dumps(HISTORY | {"lines": HISTORY["lines"][:1] * 2}), "Two lines have the id '1'"),
         (json.dumps(HISTORY | {"lines": [HISTORY["lines"][0] | {"kind": "gif"}]}), "history h: line 1: "),
     ],

@@ -82,6 +82,10 @@ async def test_a_key_learns_nothing_of_other_worlds(tmp_path):
             await http.post("/v1/worlds/shard-1/saves/a/fork", json={"world": "x"}, headers=key)
         ).status_code == 403
         assert (await http.put("/v1/worlds/shard-1", json={"rules": {}}, headers=key)).status_code == 403
+        spawn = {"npcs": [{"id": "guard-1", "rules": {"gossip": {}}}]}
+        assert (
+            await http.post("/v1/worlds/shard-1/templates/guard/spawn", json=spawn, headers=key)
+        ).status_code == 403
 
 
 async def test_a_server_that_has_had_keys_never_opens_up(tmp_path):

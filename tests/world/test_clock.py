@@ -99,11 +99,13 @@ async def test_a_long_poll_ends_with_news_or_at_its_deadline(tmp_path, mock_cloc
 
         async with trio.open_nursery() as nursery:
             nursery.start_soon(poll, 0)
-            nursery.start_soon(poll, 1)
             await trio.testing.wait_all_tasks_blocked(0.1)
             await game.event("gift", "ann", "odo")
             while not pages:
                 await trio.testing.wait_all_tasks_blocked(0.1)
             assert [(len(page["items"]), page["next"]) for page in pages] == [(1, "1")]
+            nursery.start_soon(poll, 1)
+            await trio.testing.wait_all_tasks_blocked(0.1)
+            assert len(pages) == 1
             mock_clock.jump(20)
         assert pages[1] == {"items": [], "next": "1"}

@@ -5,6 +5,8 @@ import io
 import json
 from contextlib import nullcontext
 
+import pytest
+
 from support.embedders import WordsEmbedder
 from support.game import Game, words
 from townsfolk.memory.units import fingerprint
@@ -175,3 +177,35 @@ async def test_an_export_holds_what_is_theirs_and_no_other_players_words(game):
     assert held["mira"]["promises"][0]["status"] == "kept"
     assert held["bram"]["bond"] == await game.get(f"/npcs/bram/bonds/{THEM}")
     assert "zqtasty" in str(dossier["events"]) and dossier["outputs"] and "bees" not in str(dossier)
+
+
+async def test_an_export_leaves_out_what_another_player_said_to_them(game):
+    await game.event("say", "cy", "ann", text="My zqsecret is yours.", witnesses=["bram"])
+    await game.event("gift", "cy", "ann", object="a rose", witnesses=["bram"])
+    dossier = str(await game.get("/players/ann/export"))
+    assert "a rose" in dossier and "zqsecret" not in dossier
+    assert "zqsecret" in str(await game.get("/players/cy/export"))
+
+
+@pytest.mark.parametrize(("language", "name"), [("en", "You"), ("en", "2"), ("zh", "你")])
+async def test_a_name_that_is_an_everyday_word_costs_others_nothing(game, language, name):
+    await game.put("", language=language)
+    await game.put("/players/plain", name=name)
+    await game.event("gift", "plain", "bram")
+    await game.event("rescue", "ann", "bram", text="saved {target} 2 times")
+    for line in ("Hello!", "Do you remember how you were saved?", "Thank you.", "你好！", "Goodbye."):
+        await game.talk("bram", line)
+    before = await game.get("/players/ann/export")
+    assert name in str([each["lines"] for each in before["outputs"]] + [before["npcs"]])
+    await game.call("DELETE", "/players/plain")
+    assert await game.get("/players/ann/export") == before
+
+
+async def test_an_event_that_they_saw_or_caused_can_still_be_retried(game):
+    await game.event("insult", THEM, "bram", id="zqgold")
+    seen = {"id": "seen", "kind": "gift", "actor": "ann", "target": "bram", "witnesses": [THEM]}
+    caused = {"id": "caused", "kind": "help", "actor": "ann", "target": "mira", "cause": "zqgold"}
+    await game.send(seen, caused)
+    await game.call("DELETE", f"/players/{THEM}")
+    assert [each["status"] for each in (await game.send(seen, caused))["results"]] == ["duplicate"] * 2
+    assert found_in(game.folder) == []

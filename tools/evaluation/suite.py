@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -11,7 +11,8 @@ from townsfolk.actors.fields import Id, Language, Name, Text
 from townsfolk.memory.model import SPEECH
 from townsfolk.memory.units import Model
 from townsfolk.tools.evaluation.speech import LabelledLine
-from townsfolk.tools.json_lines import read_objects
+from townsfolk.tools.importers.files import convert_each, json_lines_in, within
+from townsfolk.tools.text_files import text_of
 from townsfolk.world.errors import Invalid, suggestion
 from townsfolk.world.faults import parse
 from townsfolk.world.requests import Time
@@ -82,10 +83,15 @@ class Suite(NamedTuple):
 def read_suite(path: Path) -> Suite:
     """A line with a `label` is one of a speech suite."""
 
-    def convert(fields: dict[str, Any]) -> History | LabelledLine:
+    def convert(row: object) -> History | LabelledLine:
+        if not isinstance(row, dict):
+            raise Invalid(f"This is not an object. Write one a line, like {EXAMPLE}.")
+        fields = {name.strip().lower(): value for name, value in row.items()}
         return parse(LabelledLine, fields) if "label" in fields else parse(History, fields)
 
-    rows = read_objects(path, convert, EXAMPLE)
+    text = text_of(path)
+    with within(path):
+        rows = convert_each(json_lines_in(text), convert)
     histories, lines = (
         [row for row in rows if isinstance(row, History)],
         [row for row in rows if isinstance(row, LabelledLine)],

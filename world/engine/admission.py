@@ -73,7 +73,7 @@ class _Admission:
 
     def _admit(self, spec: EventSpec) -> Admitted:
         if earlier := self._earlier(spec.id):
-            if self._step.as_sent(earlier) != self._step.as_sent(spec):
+            if self._step.as_sent(earlier) != self._step.as_sent(spec) and not self._was_trimmed(spec.id):
                 message = f"The event {spec.id!r} was sent before with other content. Give this one a new id."
                 self._conflicts.append(Fault(("events", self._position, "id"), message))
             return Admitted(spec)
@@ -145,6 +145,10 @@ class _Admission:
 
     def _earlier(self, event: str) -> EventSpec | None:
         return self._seen.get(event) or event_as_sent(self._step.records, event)
+
+    def _was_trimmed(self, event: str) -> bool:
+        entry = event_input(self._step.records, event)
+        return entry is not None and entry.trimmed
 
     def _member(self, who: str | None) -> Member | None:
         return None if who is None else self._members.get(who) or self._roster.member(who)

@@ -4,7 +4,7 @@ import trio
 
 from townsfolk.world import answers, requests
 from townsfolk.world.engine.writer import Writer
-from townsfolk.world.errors import Busy
+from townsfolk.world.errors import Busy, Conflict
 from townsfolk.world.store.world_store import WorldStore
 
 
@@ -22,12 +22,21 @@ class FeedReader:
                 f"{self.listeners} callers are waiting on this feed, which is the limit. Try again shortly."
             )
 
+    def check_cursor(self, after: int) -> None:
+        """Otherwise its reader would miss items, unawares, until the feed caught up."""
+        if after > (last := self._writer.step.feed):
+            raise Conflict(
+                f"The feed ends at {last}, before the cursor {after}. Was the world restored from an older "
+                f"export? Go on from {last}."
+            )
+
     def hang_up(self) -> None:
         """Those who wait get their answer now, so that they do not hold up a stop."""
         self.is_closing = True
         self._writer.new_outputs.fire()
 
     async def read(self, query: requests.FeedQuery) -> answers.Feed:
+        self.check_cursor(query.after)
         deadline = trio.current_time() + query.wait
         while True:
             more = self._writer.new_outputs.next

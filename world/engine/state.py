@@ -146,6 +146,8 @@ class Input(Record):
     cues: tuple[Cue, ...] = ()
     lines: tuple[Reread, ...] = ()
     reply: Reply | None = None
+    trimmed: bool = False
+    """An erasure cut someone out of the request, so a true repeat of it differs."""
 
     def filing(self) -> Filing:
         key = f"#{self.number}" if self.id is None else self.key_for(self.type, self.id)

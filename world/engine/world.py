@@ -273,7 +273,7 @@ class World:
             ).results
         if result.reply is None:
             raise Conflict(
-                [Fault(("id",), "A line with this id was erased with its player. Give this one a new id.")]
+                [Fault(("id",), "This line and its reply were erased with their player. Drop it.")]
             )
         return result.reply
 

@@ -1,11 +1,12 @@
 """The routes for NPCs, templates, players and entities."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 
 from townsfolk.world import answers, requests
 from townsfolk.world.engine.privacy.dossier import Dossier
 from townsfolk.world.errors import NotFound
 from townsfolk.world.faults import check_id
+from townsfolk.world.http.access import require
 from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheWorld
 
 router = APIRouter(prefix=WORLD_PATH, tags=["cast"])
@@ -106,8 +107,12 @@ async def drop_template(world: TheWorld, template: str, write: Generation) -> No
 
 
 @router.post("/templates/{template}/spawn")
-async def spawn(world: TheWorld, template: str, batch: requests.SpawnBatch) -> answers.Spawned:
-    """All or none. Sending it again changes nothing."""
+async def spawn(
+    world: TheWorld, template: str, batch: requests.SpawnBatch, request: Request
+) -> answers.Spawned:
+    """All or none. Sending it again changes nothing. Giving `rules` needs a designer's key."""
+    if any(npc.rules for npc in batch.npcs):
+        require(request, "designer")
     return await world.spawn(template, batch)
 
 

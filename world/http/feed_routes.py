@@ -33,10 +33,13 @@ async def stream_outputs(
     last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None,
 ) -> Response:
     """The same items as server-sent events, each with its `seq` as the id and its JSON as the data."""
+    after = query.after if last_event_id is None else last_event_id
     world.feed.check_room()
-    events = _events(world, query.after if last_event_id is None else last_event_id)
+    world.feed.check_cursor(after)
     return StreamingResponse(
-        events, media_type=EVENT_STREAM, headers={"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+        _events(world, after),
+        media_type=EVENT_STREAM,
+        headers={"Cache-Control": "no-cache", "X-Accel-Buffering": "no"},
     )
 
 

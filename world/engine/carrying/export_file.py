@@ -131,7 +131,7 @@ def header_of(file: IO[bytes]) -> Header:
             return Header.model_validate(fields)
     except (ValueError, KeyError, TypeError):
         pass
-    raise Invalid(f"This is not a Townsfolk export. {_CURE}")
+    raise Invalid(f"This is not a Townsfolk export, or it is still gzipped. {_CURE}")
 
 
 def lines_in(file: IO[bytes]) -> Iterator[Line]:

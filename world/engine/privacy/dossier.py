@@ -16,12 +16,12 @@ from townsfolk.actors.views import (
     ReplyOutput,
 )
 from townsfolk.memory.facts import Fact
-from townsfolk.memory.model import Line, Memory
+from townsfolk.memory.model import SPEECH, Line, Memory
 from townsfolk.memory.records import Record, position
 from townsfolk.memory.units import Model
 from townsfolk.world.answers import PlayerView
 from townsfolk.world.engine.inspection import member_of, player_view
-from townsfolk.world.engine.privacy.footprint import events_of
+from townsfolk.world.engine.privacy.footprint import events_of, id_in
 from townsfolk.world.engine.snapshot import Snapshot
 from townsfolk.world.store import rows
 
@@ -69,8 +69,15 @@ class Dossier(Model):
 def dossier_of(snapshot: Snapshot, player: str) -> Dossier:
     member, iso = member_of(snapshot, player, "player"), snapshot.roster.calendar.iso
     connection, live = snapshot.connection, snapshot.store.live
+
+    def is_anothers_speech(kind: object, speaker: str | None) -> bool:
+        who = snapshot.roster.member(speaker) if kind == SPEECH and speaker else None
+        return who is not None and who.type == "player" and who.id != player
+
     held: dict[str, list[Record]] = {}
     for owner, record in rows.holding(connection, live, [player]):
+        if isinstance(record, Memory | Line) and is_anothers_speech(record.account.kind, record.account.who):
+            continue
         if owner != rows.WORLD and _is_about(record, player):
             held.setdefault(owner, []).append(record)
     return Dossier(
@@ -80,6 +87,7 @@ def dossier_of(snapshot: Snapshot, player: str) -> Dossier:
         events=tuple(
             SentEvent(at=iso(entry.at), event=entry.request)
             for entry in events_of(snapshot.records, connection, live, player)
+            if not is_anothers_speech(entry.request["kind"], id_in(entry.request.get("actor")))
         ),
         npcs=tuple(
             _held_by(snapshot.npc(npc), player, sorted(held[npc], key=position)) for npc in sorted(held)

@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, is_dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
+from typing import get_args
 
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
+from townsfolk.actors.fields import Language
 from townsfolk.actors.society.lies import Lie
+from townsfolk.actors.voice.lines import built_in
+from townsfolk.actors.wording.phrases import phrases
 from townsfolk.memory.model import Account, Memory, Party
 from townsfolk.memory.records import Query, Records
 from townsfolk.world.engine.state import Input, Member, event_as_sent
@@ -20,16 +25,18 @@ from townsfolk.world.store import rows
 class Footprint:
     player: str
     names: set[str] = field(default_factory=set)
-    """All that they have been called, other than what someone else is called too."""
+    """All that they have been called, other than what could as well mean someone or something else."""
     events: set[str] = field(default_factory=set)
     """Those that they did, or that were done to them."""
     lied_about: set[str] = field(default_factory=set)
     """Those of them that may be on record under someone else's name."""
+    causes: set[str] = field(default_factory=set)
+    """Those of them that another event gives as its cause."""
 
     @property
     def marks(self) -> tuple[str, ...]:
         """One of these stands in any record that has to do with them."""
-        return (self.player, *self.names, *self.lied_about)
+        return (self.player, *self.names, *self.lied_about, *self.causes)
 
     def is_in(self, account: Account) -> bool:
         return self.player in (account.who, account.whom)
@@ -39,15 +46,34 @@ class Footprint:
 
     @cached_property
     def _named(self) -> re.Pattern[str]:
-        return re.compile(f"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, self.names))})(?![A-Za-z0-9])")
+        return _any_word_of(self.names)
+
+
+def _any_word_of(words: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(f"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, words))})(?![A-Za-z0-9])")
+
+
+def _is_distinctive(name: str) -> bool:
+    """A number, or a word such as "You" or 我, stands in lines that have nothing to do with its bearer."""
+    return any(map(str.isalpha, name)) and not _any_word_of([name]).search(_stock_wording())
+
+
+@cache
+def _stock_wording() -> str:
+    return "\n".join(
+        text
+        for language in get_args(Language)
+        for text in chain(phrases(language).values(), *built_in(language).values())
+    )
 
 
 def footprint_of(connection: Connection, spaces: Iterable[int], player: str) -> Footprint:
-    footprint, namesakes, lies = Footprint(player), set[str](), set[str]()
+    footprint, namesakes, lies, causes = Footprint(player), set[str](), set[str](), set[str]()
     for space in spaces:
         world = Records(rows.StoredRecords(connection, space, rows.WORLD))
         namesakes.update(each.name for each in world.find(Member) if each.id != player)
         lies.update(lie.event for _, lie in rows.shelved(connection, space, Lie) if isinstance(lie, Lie))
+        causes.update(_causes_in(connection, space))
         for _, record in rows.holding(connection, space, [player]):
             if isinstance(record, Memory) and record.hearing and record.hearing.shaded_by:
                 lies.add(record.event or "")
@@ -56,9 +82,15 @@ def footprint_of(connection: Connection, spaces: Iterable[int], player: str) -> 
             )
             footprint.names.update(each.name for each in named)
         footprint.events.update(entry.id or "" for entry in events_of(world, connection, space, player))
-    footprint.names -= namesakes
+    footprint.names = set(filter(_is_distinctive, footprint.names - namesakes))
     footprint.lied_about = footprint.events & lies
+    footprint.causes = footprint.events & causes
     return footprint
+
+
+def _causes_in(connection: Connection, space: int) -> Iterator[str]:
+    journal = rows.StoredRecords(connection, space, rows.WORLD).in_order(Input, Query(tags=("event",)))
+    return (str(entry.request["cause"]) for entry in journal if "cause" in entry.request)
 
 
 def events_of(world: Records, connection: Connection, space: int, player: str) -> list[Input]:
@@ -67,15 +99,17 @@ def events_of(world: Records, connection: Connection, space: int, player: str) -
     theirs = []
     for entry in journal.in_order(Input, Query(tags=("event",))):
         promise = entry.request.get("promise")
-        if player in map(_id_in, (entry.request.get("actor"), entry.request.get("target"))) or (
+        if player in map(id_in, (entry.request.get("actor"), entry.request.get("target"))) or (
             isinstance(promise, str) and _takes_part(event_as_sent(world, promise), player)
         ):
             theirs.append(entry)
     return theirs
 
 
-def _id_in(role: object) -> object:
-    return role.get("id") if isinstance(role, dict) else role
+def id_in(role: object) -> str | None:
+    """A role as the journal holds it: an id, or an introduction."""
+    who = role.get("id") if isinstance(role, dict) else role
+    return who if isinstance(who, str) else None
 
 
 def _takes_part(event: EventSpec | None, player: str) -> bool:

@@ -143,10 +143,12 @@ class Scrubber:
                 ]
             ):
                 request[name] = others
+        if request.get("cause") in self._footprint.events:
+            del request["cause"]
         reply: Reply | None = entry.reply
         if reply and self._speaks_of_them(reply):
             reply = reply.model_copy(update={"lines": (), "recalled": (), "reasons": (self._blank,)})
-        return replace(entry, request=request, reply=reply)
+        return replace(entry, request=request, reply=reply, trimmed=entry.trimmed or request != entry.request)
 
     def _scrubbed(self, value: T) -> T:
         """Their traces in the small parts that many records share."""
@@ -176,7 +178,10 @@ class Scrubber:
             case Stir() if value.by == self._player:
                 return {"by": None}
             case Event():
-                return {"claims": tuple(each for each in value.claims if each.about != self._player)}
+                return {
+                    "claims": tuple(each for each in value.claims if each.about != self._player),
+                    "cause": None if value.cause in self._footprint.events else value.cause,
+                }
             case GoOut():
                 return {"hoped_for": others(value.hoped_for)}
             case NpcSpec():

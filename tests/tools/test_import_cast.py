@@ -230,3 +230,22 @@ def test_a_bad_file_names_the_cause_and_imports_nothing(importing, sort, name, c
     result = importing(sort, name, content)
     assert (result.exit_code, message in result.stderr) == (2, True), result.output
     assert not Path("data").exists()
+
+
+def test_ids_and_ties_find_their_people_in_any_letter_case(importing):
+    importing("cast", "first.csv", "Id,Name,Persona\nbram,Bram,The smith.\n")
+    assert "1 created" not in importing("cast", "again.csv", "Id,Name,Persona\nBRAM,Bram,The smith.\n").stdout
+    odo = {"name": "Odo", "ties": {"BRAM": {"closeness": 0.9}}}
+    assert importing("cast", "odo.json", [odo]).exit_code == 0
+    assert (
+        "1 created"
+        not in importing("cast", "odo.json", [odo | {"ties": {"bram": {"closeness": 0.9}}}]).stdout
+    )
+    typo = importing("cast", "pip.json", [{"name": "Pip", "ties": {"brm": {}}}])
+    assert (typo.exit_code, "Did you mean 'bram'" in typo.stderr) == (2, True)
+
+
+def test_rules_and_comments_are_nobody_and_a_split_number_is_refused(importing):
+    table = "```\n| Name | Persona |\n|---|---|\n# the forge\n| Bram | Smith |\n```\n"
+    assert "1 created (Bram)" in importing("cast", "cast.md", table).stdout
+    assert "could be one number" in importing("cast", "cast.csv", "Name,Honesty,Faction\nOdo,0,9\n").stderr

@@ -190,3 +190,39 @@ def test_what_is_unclear_is_asked_and_a_flag_settles_it(importing, text, message
 @pytest.mark.parametrize("at", ["May 5", "yesterday", "31/02/2024", "45321", "May 5, 2025 5pm XYZT"])
 def test_a_time_is_never_guessed(importing, at):
     assert "is not a time" in importing([CHAT[0] | {"at": at}, CHAT[1]]).stderr
+
+
+@pytest.mark.parametrize(
+    ("written", "at"),
+    [
+        ("5/25/25, 5:37 p.m. -", "17:37"),
+        ("25.05.2025 17.37 -", "17:37"),
+        ("2025-05-25 17:37 UTC", "17:37"),
+        ("1748194620", "17:37"),
+        ("2025-05-25@17h37m02s", "17:37"),
+        ("May 25, 2025 at 5:37 PM", "17:37"),
+        ("Sun 25 May 2025 17:37", "17:37"),
+        ("2025年5月25日 星期日 17:37", "17:37"),
+        ("[2025年5月25日 中午1:10]", "13:10"),
+    ],
+)
+def test_a_time_never_becomes_a_part_of_the_name(tmp_path, importing, written, at):
+    log = f"{written} Ann: line one\n{written} Bram (smiling): line two\n"
+    assert "NPCs: Bram. Players: Ann." in importing(log.encode(), name="chat.txt").output
+    assert transcript(tmp_path, "Bram") == [
+        (f"2025-05-25T{at}", "Ann", "line one"),
+        (f"2025-05-25T{at}", "Bram", "(smiling) line two"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("log", "message"),
+    [
+        ("2025-05-25 17:37 CEST Ann: hi\n2025-05-25 17:38 CEST Bram: yo", "a part of the time"),
+        ("[2025年5月5日 晚上12:10] 阿安：你好\n老布：好", "晚上12:10"),
+        ("Ann: hi\nBram: I need these\nIron: 3 bars\nAnn: ok", "'Iron' could be a speaker"),
+    ],
+)
+def test_a_doubtful_line_stops_the_import(importing, log, message):
+    result = importing(log.encode(), name="chat.txt")
+    assert (result.exit_code, message in result.stderr) == (2, True), result.output

@@ -11,6 +11,8 @@ from townsfolk.world.errors import Invalid
 Patterns = Mapping[str, str]
 """For each role, a regular expression over a heading in lower case, without spaces or punctuation."""
 
+_DECORATION = re.compile(r"[-:=`~ ]{3,}|(?:#+|//) .*", re.DOTALL)
+
 
 def role_among(patterns: Patterns, heading: str) -> str | None:
     bare = re.sub(r"[\W_]+", "", re.sub(r"[(（\[].*[)）\]]", "", heading.casefold()))
@@ -45,10 +47,18 @@ def read_headed_table(text: str, patterns: Patterns, required: set[str]) -> Head
             rows = rows_in(text, separator, exact_quotes=True)
             header = next(filter(is_header, rows))
             body = [row for row in rows if row.line > header.line and row.cells != header.cells]
-            title = [f"Left out as a title: all above line {header.line}."] * (header is not rows[0])
-            return HeadedTable(header, body, title)
+            notes = [f"Left out as a title: all above line {header.line}."] * (header is not rows[0])
+            notes += [
+                f"Left out as a comment or a rule: line {row.line}." for row in filter(_is_decoration, body)
+            ]
+            return HeadedTable(header, [row for row in body if not _is_decoration(row)], notes)
     return None
 
 
 def _is_header(patterns: Patterns, required: set[str], least: int, row: Row) -> bool:
     return row.filled >= least and required <= {role_among(patterns, cell) for cell in row.cells}
+
+
+def _is_decoration(row: Row) -> bool:
+    """A Markdown rule or fence, or a comment."""
+    return _DECORATION.fullmatch("".join(row.cells)) is not None

@@ -42,6 +42,13 @@ class KnownPeople:
             raise Invalid(f"Several are called {written!r}: {', '.join(matches)}. Write the id in the file.")
         return next(iter(matches), None)
 
+    def id_like(self, written: str) -> str:
+        """The id that differs from it only in letter case, or else itself."""
+        alike = (
+            who for who in self._called.get(written.casefold(), ()) if who.casefold() == written.casefold()
+        )
+        return next(alike, written)
+
 
 def usable_id(name: str) -> str:
     return name.replace("/", "_")[:LONGEST_ID].strip(".") or fingerprint(name)

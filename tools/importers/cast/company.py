@@ -26,3 +26,5 @@ class Company:
     lore: dict[str, LoreSpec] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """How it was read, for the user to check."""
+    others: dict[str, str] = field(default_factory=dict)
+    """The names of the players and entities that come with it, by id."""

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from townsfolk.actors.definition import NpcSpec
@@ -28,7 +29,8 @@ class RecordReader:
         known = [*NpcSpec.model_fields, *(role.rpartition(".")[2] for role in WORDS["fields"])]
         return [f"Not used: {name or 'the first column'}.{suggestion(name, known)}" for name in self._unused]
 
-    def read(self, fields: Iterable[tuple[str, Any]]) -> Character:
+    def read(self, fields: Sequence[tuple[str, Any]]) -> Character:
+        _check_decimal_commas(fields)
         given: dict[str, list[Any]] = defaultdict(list)
         definition: dict[str, Any] = {}
         for heading, value in fields:
@@ -51,6 +53,13 @@ class RecordReader:
             group, _, name = role.rpartition(".")
             definition = merged(definition, {group: {name: value}} if group else {name: value})  # type: ignore[assignment]
         return Character(parse(NpcSpec, definition), None if npc is None else check_id(npc))
+
+
+def _check_decimal_commas(fields: Sequence[tuple[str, Any]]) -> None:
+    for (heading, value), (next_heading, rest) in pairwise(fields):
+        role, next_role = (role_among(WORDS["fields"], each) for each in (heading, next_heading))
+        if role in _SHARES and next_role not in (*_SHARES, "id") and value == "0" and str(rest).isdigit():
+            raise Invalid(f"0,{rest} could be one number or two cells. Write it as 0.{rest}, or 0 as 0.0.")
 
 
 def _is_structured(value: object) -> bool:

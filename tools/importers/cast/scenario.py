@@ -28,7 +28,9 @@ async def company_of(file: ScenarioFile) -> Company:
         for npc, spec in file.scenario.cast.npcs.items()
     ]
     notes = ["Its steps are not played. `townsfolk run --keep` does that."] * bool(file.scenario.steps)
-    return Company(characters, dict(file.scenario.lore), notes)
+    cast = file.scenario.cast
+    others = {who: who for who in (*cast.players, *cast.entities)}
+    return Company(characters, dict(file.scenario.lore), notes, others)
 
 
 async def set_scene(client: WorldClient, file: ScenarioFile, *, replace: bool) -> dict[str, Outcome]:

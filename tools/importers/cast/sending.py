@@ -12,7 +12,7 @@ from townsfolk.tools.connection import WorldClient
 from townsfolk.tools.importers.cast.company import Character, Company
 from townsfolk.tools.importers.people import KnownPeople, ensure_world, usable_id, world_exists
 from townsfolk.world.answers import Count, LoreView, NpcView, Page
-from townsfolk.world.errors import Invalid
+from townsfolk.world.errors import Invalid, suggestion
 from townsfolk.world.faults import parse
 from townsfolk.world.requests import LoreSpec, NamedNpc, NpcBatch, WorldSpec
 
@@ -57,9 +57,13 @@ async def plan_for(client: WorldClient, company: Company, *, replace: bool) -> P
     listed = await client.listed(Page[LoreView], "lore") if await world_exists(client) else []
     held = {each.id: each.model_dump(exclude={"id"}) for each in listed}
     lore = dict(company.lore)
-    for npc, character in _with_ids(company.characters, known).items():
+    characters = _with_ids(company.characters, known)
+    everyone = KnownPeople(
+        [], known.names | company.others | {npc: each.spec.name for npc, each in characters.items()}
+    )
+    for npc, character in characters.items():
         current = _definition_of(known.definitions[npc]) if npc in known.npcs else None
-        wanted = _laid_over(current, character.spec)
+        wanted = _laid_over(current, _with_ties_matched(character.spec, everyone))
         is_bare = current is not None and _is_bare_namesake(current, character.spec)
         ties = known.definitions[npc].ties.keys() if current else set[str]()
         lacking = {to: tie for to, tie in wanted.ties.items() if to not in ties}
@@ -105,6 +109,11 @@ def _with_ids(characters: list[Character], known: KnownPeople) -> dict[str, Char
     for character in characters:
         name = character.spec.name
         npc = character.id or known.id_of(name) or usable_id(name)
+        if (
+            npc not in known.names
+            and name.casefold() == known.names.get(alike := known.id_like(npc), "").casefold()
+        ):
+            npc = alike
         # One whom a file of ties or a chat brought in has its name for an id.
         if npc not in known.names and namesakes[name.casefold()] == 1 and usable_id(name) in known.npcs:
             npc = usable_id(name)
@@ -113,6 +122,16 @@ def _with_ids(characters: list[Character], known: KnownPeople) -> dict[str, Char
         if found.setdefault(npc, character) != character:
             raise Invalid(f"Two characters would have the id {npc!r}. Give one an id of its own.")
     return found
+
+
+def _with_ties_matched(spec: NpcSpec, everyone: KnownPeople) -> NpcSpec:
+    ties = {}
+    for written, tie in spec.ties.items():
+        if (to := everyone.id_of(written)) is None:
+            cure = suggestion(written, everyone.names) or " Add them to the file or to the world."
+            raise Invalid(f"{spec.name} has a tie to {written!r}, who is nobody here.{cure}")
+        ties[to] = tie
+    return spec.model_copy(update={"ties": ties}) if ties else spec
 
 
 def _definition_of(npc: NpcView) -> NpcSpec:

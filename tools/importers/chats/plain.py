@@ -14,21 +14,29 @@ MOST_WORDS_IN_A_NAME = 4
 LONGEST_SURE_CHINESE_NAME = 3
 
 _CLOCK = (
-    r"(?:[上下中]午|[早晚]上|凌晨)? ?\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[APap][Mm]\b|Z|[+-]\d\d:\d\d)?"
+    r"(?:[上下中]午|[早晚]上|凌晨)? ?\d{1,2}(?::\d\d(?::\d\d(?:\.\d+)?)?|\.\d\d(?:\.\d\d)?\b)"
+    r"(?:\s?(?i:[ap]\.m\.|[ap]m\b))?(?:Z|\s?(?:UTC|GMT)(?:[+-]\d\d?(?::\d\d)?)?|[+-]\d\d:\d\d)?"
+    r"|@ ?\d+h ?\d+m ?\d+s(?: ?\d+ms)?"
 )
+_WEEKDAY = r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
+_BEFORE_THE_CLOCK = r"(?:[T, ]{0,2}| at | ?(?:星期|周)[一二三四五六日天] ?)"
+_EPOCH = r"1\d{9}(?:\d{3})?\b"
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
     rf"\d{{1,4}}[-/.年]\d{{1,2}}[-/.月]\d{{1,4}}日?|{_MONTH} \d{{1,2}},? \d{{4}}|\d{{1,2}} {_MONTH},? \d{{4}}"
 )
 _BRACKETED = r"[\[(（【](?=[^\])）】]{0,60}?\d[-/.:年]\d|[^\])）】]{0,60}?\d{4})([^\])）】]{1,60})[\])）】]"
 _LEADING_TIME = re.compile(
-    rf"(?:{_BRACKETED}|((?:{_DAY})(?:[T, ]{{0,2}}{_CLOCK})?|{_CLOCK}))\s*(?:[-–|]\s)?\s*"
+    rf"(?:{_BRACKETED}|((?:{_WEEKDAY})?(?:{_DAY})(?:{_BEFORE_THE_CLOCK}(?:{_CLOCK}))?|{_CLOCK}|{_EPOCH}))"
+    r"\s*(?:[-–|]\s)?\s*"
 )
 _SPEAKER = re.compile(
     rf"(?:[-•] )?[*_]{{0,2}}([^:：*\s][^:：*]{{0,39}}?)[*_]{{0,2}}\s*(?:{_BRACKETED})?\s*[:：](?!//)(?:\*\*)?"
 )
 _ANGLED_SPEAKER = re.compile(r"[<【]([^<>【】]{1,40})()[>】][:：]?")
 _NO_NAME = re.compile(r"[!?,;\"“”。！？，；「」]")
+_REST_OF_A_TIME = re.compile(r"\d[.:/h]\d|\s[-–|]\s|^[A-Z]{1,3}[SD]?T\s")
+_DIRECTION = re.compile(r"(.+?)\s*([(（][^()（）]+[)）])")
 _DECORATION = "-=*#—–[]【】() \t"
 
 
@@ -72,8 +80,16 @@ def read_plain_chat(text: str, speakers: Sequence[str], notes: list[str]) -> lis
 
 def _openings_in(rows: dict[int, str], speakers: Sequence[str]) -> dict[int, _Opening]:
     found = {number: opening for number, row in rows.items() if (opening := _opening_of(row.strip()))}
+    wanted = {name.casefold() for name in speakers}
+    for number, each in found.items():
+        if each.speaker.casefold() not in wanted and (directed := _DIRECTION.fullmatch(each.speaker)):
+            found[number] = _Opening(directed[1], f"{directed[2]} {each.words}", each.at)
+        if each.at and not speakers and _REST_OF_A_TIME.search(each.speaker):
+            raise Invalid(
+                f"line {number}: {each.speaker!r} seems to hold a part of the time. Write times like "
+                "2026-03-02 09:00, or name each speaker with --speaker NAME."
+            )
     if speakers:
-        wanted = {name.casefold() for name in speakers}
         found = {number: each for number, each in found.items() if each.speaker.casefold() in wanted}
         if silent := wanted - {each.speaker.casefold() for each in found.values()}:
             raise Invalid(f"No line opens with {min(silent)!r} and a colon. Check the spelling of --speaker.")
@@ -86,7 +102,9 @@ def _openings_in(rows: dict[int, str], speakers: Sequence[str]) -> dict[int, _Op
     for number, name in once.items():
         if _is_prose(name):
             del found[number]
-        elif name.casefold() in WORDS["plain"]["labels"] or (len(turns) > 2 and _could_be_prose(name)):
+        elif name.casefold() in WORDS["plain"]["labels"] or (
+            len(turns) > 2 and (_could_be_prose(name) or _could_be_listed(found, number))
+        ):
             raise Invalid(
                 f"line {number}: {name!r} could be a speaker or a part of the text. "
                 "Name each speaker with --speaker NAME."
@@ -113,3 +131,9 @@ def _could_be_prose(name: str) -> bool:
     if is_chinese(name):
         return len(name) > LONGEST_SURE_CHINESE_NAME or name.endswith(("说", "道", "问"))
     return len(name.split()) > 1 or not name[0].isalpha()
+
+
+def _could_be_listed(openings: dict[int, _Opening], number: int) -> bool:
+    """As in "Iron: 3 bars"."""
+    above = openings.get(number - 1)
+    return openings[number].words[:1].isdigit() or (above is not None and above.words.endswith((":", "：")))

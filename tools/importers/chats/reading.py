@@ -23,7 +23,10 @@ def read_chat_log(path: Path, order: DateOrder | None = None, speakers: Sequence
         written = _lines_in(text, path.suffix.lower(), speakers, log.notes)
         spoken = [line for line in written if not (isinstance(line.text, str) and not line.text.strip())]
         if not spoken:
-            raise Invalid('There are no lines of speech here. Write one a line, like "Ann: Hello".')
+            raise Invalid(
+                'There are no lines of speech here. Write one a line, like "Ann: Hello" or '
+                '"2026-03-02 09:00 Ann: Hello".'
+            )
         if len(spoken) < len(written):
             log.notes.append(f"Lines without words, left out: {len(written) - len(spoken)}.")
         times = read_times([(line.place, line.at) for line in spoken], order)

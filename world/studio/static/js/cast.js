@@ -3,6 +3,7 @@
 import { el, fill } from "./dom.js";
 import { ask, button, empty, field, tag } from "./widgets.js";
 import { listed, t, whole } from "./words.js";
+import { labelled } from "./world.js";
 
 const MOST_SHOWN = 120;
 
@@ -10,6 +11,7 @@ export async function castPage({ world }) {
   const { items } = await world.api.at("npcs").all();
   const tieCount = (npc) => Object.keys(npc.ties).length;
   items.sort((one, other) => tieCount(other) - tieCount(one) || one.name.localeCompare(other.name));
+  const labels = new Map(labelled(items));
   const list = el("div");
   const search = el("input", {
     type: "search",
@@ -36,7 +38,7 @@ export async function castPage({ world }) {
     return el(
       "a.card.tile",
       { href: world.link("npc", npc.id) },
-      el("h2", npc.name, " ", lifeTag(npc)),
+      el("h2", labels.get(npc.id), " ", lifeTag(npc)),
       (npc.persona || npc.intent.wants.length > 0) &&
         el("p.clipped", npc.persona ?? listed(npc.intent.wants)),
       el("p.aside", particulars.join(" · ")),

@@ -55,3 +55,9 @@ export class World extends EventTarget {
     return { name: id, isNpc: false };
   }
 }
+
+/** Pairs of an id and a label, for a picker. Namesakes show their ids. */
+export function labelled(people) {
+  const namesakes = Map.groupBy(people, (person) => person.name);
+  return people.map(({ id, name }) => [id, namesakes.get(name).length > 1 ? `${name} (${id})` : name]);
+}

@@ -6,6 +6,7 @@ import { link } from "../links.js";
 import { bondFigures, setBond } from "../npc/bonds.js";
 import { ask, button, empty, field, form, notify, select } from "../widgets.js";
 import { moment, t, term } from "../words.js";
+import { labelled } from "../world.js";
 import { clockControls } from "./clock.js";
 import { Insight } from "./insight.js";
 import { Transcript } from "./transcript.js";
@@ -19,10 +20,9 @@ export async function chatPage({ world, id, query, signal }) {
   const npc = id ? await world.api.at("npcs", id).get() : npcs[0];
   const player = players.find((each) => each.id === query.as) ?? players[0];
   const open = (other, as) => (location.hash = link([world.id, "chat", other], { as }));
-  const named = (people) => people.map((each) => [each.id, each.name]);
   const heading = el(
     "header.row",
-    select(named(npcs), npc.id, {
+    select(labelled(npcs), npc.id, {
       class: "title",
       "aria-label": "NPC",
       onchange: (event) => open(event.target.value, player?.id),
@@ -32,7 +32,7 @@ export async function chatPage({ world, id, query, signal }) {
       el(
         "label.check",
         t("chat.as"),
-        select(named(players), player.id, { onchange: (event) => open(npc.id, event.target.value) }),
+        select(labelled(players), player.id, { onchange: (event) => open(npc.id, event.target.value) }),
       ),
     button(
       t("chat.new_player"),

@@ -3,7 +3,7 @@
 import { legend } from "../chart.js";
 import { el, fill } from "../dom.js";
 import { remember } from "../links.js";
-import { button, empty, form, paged } from "../widgets.js";
+import { button, empty, form, notify, paged } from "../widgets.js";
 import { listed, moment, percent, t, term, whole } from "../words.js";
 import { howKnown } from "./map.js";
 
@@ -111,7 +111,9 @@ export async function rumourPanel(world, map, firstEvent, signal) {
     if (playsAtOnce && first < items.length) start();
   }
 
-  await (firstEvent ? show(firstEvent, false) : showChoices());
+  const isOnRecord = firstEvent && (await world.api.at("events", firstEvent, "trace").find({ limit: 1 }));
+  if (firstEvent && !isOnRecord) notify(t("rumour.unknown"));
+  await (isOnRecord ? show(firstEvent, false) : showChoices());
   return node;
 }
 

@@ -5,6 +5,7 @@ import { el, fill, latest } from "../dom.js";
 import { remember } from "../links.js";
 import { ask, button, card, cells, empty, field, select, table } from "../widgets.js";
 import { moment, t, wallClock, whole } from "../words.js";
+import { labelled } from "../world.js";
 
 export const MEASURES = {
   trust: "var(--devoted)",
@@ -18,7 +19,7 @@ export async function bondsCard(world, api, bonds, wanted) {
   const rank = (bond) => (bond.type === "player" ? 1000 : 0) + bond.trust + bond.affection + bond.familiarity;
   const people = bonds
     .toSorted((one, other) => rank(other) - rank(one))
-    .map((bond) => [bond.toward, bond.name]);
+    .map(({ toward, name }) => ({ id: toward, name }));
   const body = el("div.stack");
   const show = latest(
     (who) =>
@@ -29,7 +30,7 @@ export async function bondsCard(world, api, bonds, wanted) {
     ([bond, changes]) => fill(body, bondView(world, bond, changes.items)),
   );
   const onchange = () => (remember({ with: toward.value }), show(toward.value));
-  const toward = select(people, wanted, { "aria-label": t("bond.toward"), onchange });
+  const toward = select(labelled(people), wanted, { "aria-label": t("bond.toward"), onchange });
   await show(toward.value);
   const set = async () => (await setBond(api.at("bonds", toward.value))) && show(toward.value);
   return card(t("bond.title"), body, [button(t("bond.set"), set, "quiet"), toward]);

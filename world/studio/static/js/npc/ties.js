@@ -4,6 +4,7 @@ import { el } from "../dom.js";
 import { reopen } from "../links.js";
 import { ask, button, card, empty, field, meter } from "../widgets.js";
 import { t } from "../words.js";
+import { labelled } from "../world.js";
 
 const CLOSEST_SHOWN = 12;
 
@@ -35,7 +36,7 @@ async function setTie(world, api, npc) {
     closeness.value = npc.ties[to.value].closeness;
     label.value = npc.ties[to.value].label ?? "";
   }
-  const options = others.map((other) => el("option", { value: other.id }, other.name));
+  const options = labelled(others).map(([value, name]) => el("option", { value }, name));
   const to = el("select", { required: true, onchange: showPresent }, options);
   showPresent();
   const fields = [

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test simulate kill-test fuzz lint wheel-check
+.PHONY: install demo test simulate kill-test cluster-test fuzz lint wheel-check
 
 install: .venv/installed
 
@@ -21,6 +21,9 @@ simulate: install
 
 kill-test: install
 	KILL_ROUNDS=$(or $(ROUNDS),100) $(BIN)/pytest --capture no tests/world/test_durability.py -k kill_9
+
+cluster-test: install
+	CLUSTER_LEASE=8 $(BIN)/pytest --capture no tests/world/test_cluster.py -k no_fault
 
 fuzz: install
 	FUZZ_EXAMPLES=$(or $(EXAMPLES),100) $(BIN)/pytest --capture no tests/world/test_openapi.py

@@ -7,7 +7,7 @@ import trio
 import typer
 
 from townsfolk.world import Settings, TownsfolkError, open_town
-from townsfolk.world.http.serving import keyring_for, serve_town
+from townsfolk.world.http.serving import address_of, keyring_for, listen, serve_town
 from townsfolk.world.logs import start_logging
 from townsfolk.world.settings import settings_with
 
@@ -23,7 +23,7 @@ def serve(
         Path | None, typer.Option(show_default="townsfolk-data", help="The store's folder.")
     ] = None,
     database: Annotated[
-        str | None, typer.Option(help="A URL such as sqlite:///game.db, instead of --data.")
+        str | None, typer.Option(help="A URL such as postgresql://user@host/townsfolk, instead of --data.")
     ] = None,
 ) -> None:
     """Run the server. Settings also come from TOWNSFOLK_* variables."""
@@ -38,8 +38,9 @@ def serve(
 
 async def _serve(settings: Settings) -> None:
     keyring = keyring_for(settings)
-    async with open_town(settings) as town:
-        await serve_town(town, settings.host, settings.port, keyring)
+    with listen(settings) as listener:
+        async with open_town(settings, address=str(settings.address or address_of(listener))) as town:
+            await serve_town(town, listener, keyring)
 
 
 if __name__ == "__main__":

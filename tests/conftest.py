@@ -2,6 +2,7 @@ import pytest
 
 from support.embedders import Remembering, WordsEmbedder
 from support.game import Game
+from support.postgresql import INITDB, Postgres
 from townsfolk.memory.search.embedder import SentenceEmbedder
 
 
@@ -10,6 +11,27 @@ def real_embedder():
     embedder = Remembering(SentenceEmbedder())
     yield embedder
     embedder.close()
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    if INITDB is None:
+        pytest.skip("it needs PostgreSQL, which .ci/run installs")
+    with Postgres.running() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres(postgres_server):
+    yield postgres_server
+    postgres_server.drop_databases()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_database(request):
+    Game.postgres = request.getfixturevalue("postgres") if request.param == "postgresql" else None
+    yield
+    Game.postgres = None
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from townsfolk.world.http.app import create_app
 from townsfolk.world.http.problems import RETRY_AFTER_SECONDS
 from townsfolk.world.requests import LARGEST_BATCH, Paging
 from townsfolk.world.settings import settings_with
-from townsfolk.world.store.database import store_path
+from townsfolk.world.store.opening import location_of
 
 DEADLINE_SECONDS = 1200
 """For one request with its retries. The first may wait for the embedder's download."""
@@ -130,10 +130,9 @@ async def _http(
                 raise Invalid(f"--url: {error}. Write it like http://127.0.0.1:8750.") from None
         else:
             settings = settings_with(data=data, **flags)
-            if must_exist and not await trio.Path(store_path(settings)).exists():
-                raise NotFound(
-                    f"There is no store at {store_path(settings)}. Give its folder with --data, or use --url."
-                )
+            store = location_of(settings)
+            if must_exist and isinstance(store, Path) and not await trio.Path(store).exists():
+                raise NotFound(f"There is no store at {store}. Give its folder with --data, or use --url.")
             town = await stack.enter_async_context(open_town(settings))
             http = in_process(town)
         yield await stack.enter_async_context(http)

@@ -292,5 +292,6 @@ class Health(Model):
     embedder: EmbedderHealth | None
     """The one that new worlds get."""
     reranker_error: str | None = None
+    lease_error: str | None = None
     voice: VoiceHealth | None = None
     worlds: dict[str, WorldHealth]

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
+from pathlib import Path
 from typing import Literal, get_args
 
 from filelock import FileLock
@@ -14,7 +15,7 @@ from townsfolk.memory.units import Model
 from townsfolk.world.errors import Conflict, NotFound, Unavailable, suggestion
 from townsfolk.world.faults import parse
 from townsfolk.world.settings import Settings
-from townsfolk.world.store.database import store_path
+from townsfolk.world.store.opening import location_of
 
 FILE_NAME = "keys.json"
 PREFIX = "tf_"
@@ -57,7 +58,10 @@ def _hash(secret: str) -> str:
 
 class Keyring:
     def __init__(self, settings: Settings) -> None:
-        self.path = settings.keys_file or store_path(settings).with_name(FILE_NAME)
+        store = location_of(settings)
+        self.path = (
+            settings.keys_file or (store.parent if isinstance(store, Path) else settings.data) / FILE_NAME
+        )
         secret = settings.api_key.get_secret_value() if settings.api_key else None
         self._given = (
             (Key(name="TOWNSFOLK_API_KEY", role="designer", sha256=_hash(secret)),) if secret else ()

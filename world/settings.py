@@ -30,8 +30,12 @@ class Settings(BaseSettings):
     """0 takes any free port."""
     data: Path = Path("townsfolk-data")
     """The folder of the store."""
-    database: str | None = None
-    """A URL such as sqlite:///game.db, used instead of the folder."""
+    database: str | None = Field(default=None, repr=False)
+    """A URL such as postgresql://user@host/townsfolk or sqlite:///game.db, used instead of the folder."""
+    address: AnyHttpUrl | None = None
+    """Where the other servers of a PostgreSQL database reach this one. By default, its host and port."""
+    lease_seconds: Annotated[float, Field(ge=1)] = 8
+    """How long a server may be silent before the others take its worlds."""
     check_store: bool = True
     """Whether to look through the store for damage at start."""
     api_key: Annotated[SecretStr, Field(min_length=SHORTEST_KEY)] | None = None

@@ -2,8 +2,11 @@
 
 import logging
 import shlex
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, closing
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from typing import IO, Literal
 
 import httpx
@@ -14,106 +17,171 @@ from townsfolk.actors.speech.reader import read
 from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
 from townsfolk.memory.search.scale import PROBE_TEXTS
 from townsfolk.world.answers import Health, Page, Readings, WorldView
+from townsfolk.world.cluster import Cluster
 from townsfolk.world.collector import collecting_seldom
 from townsfolk.world.engine.carrying import export_file
+from townsfolk.world.engine.inspection import world_view
 from townsfolk.world.engine.search.embedding import Embedding, Lane
 from townsfolk.world.engine.search.models import Models
 from townsfolk.world.engine.setup import first_records
+from townsfolk.world.engine.snapshot import Snapshot
 from townsfolk.world.engine.voice.language_model import LanguageModel
 from townsfolk.world.engine.world import World
 from townsfolk.world.errors import Conflict, NotFound, TownsfolkError, Unavailable, suggestion
 from townsfolk.world.faults import check_id
 from townsfolk.world.requests import Paging, Texts, WorldSpec
 from townsfolk.world.settings import Settings
-from townsfolk.world.store.database import Database, open_database, store_path
+from townsfolk.world.store.database import Database
+from townsfolk.world.store.leases import hand_over
+from townsfolk.world.store.opening import location_of, open_database
+from townsfolk.world.store.postgresql import SharedDatabase
 from townsfolk.world.store.rows import WORLD, write_records
 from townsfolk.world.store.world_store import WorldStore, create_world, settled_models, world_ids
+from townsfolk.world.visits import Visits
 
 WATCH_SECONDS = 5
+HANDOVER_SECONDS = 3
+"""Time for requests under way in a world that is handed to another server."""
 
 logger = logging.getLogger(__name__)
 
 
+@dataclass
+class _Tenancy:
+    """A world while it runs here."""
+
+    world: World
+    epoch: int
+    tasks: trio.CancelScope
+    visits: Visits = field(default_factory=Visits)
+
+
 class Town:
     def __init__(
-        self, database: Database, models: Models, named: str | None, nursery: trio.Nursery, settings: Settings
+        self,
+        database: Database,
+        cluster: Cluster | None,
+        models: Models,
+        named: str | None,
+        nursery: trio.Nursery,
+        settings: Settings,
     ) -> None:
+        self.cluster = cluster
+        """With a database that other servers may share."""
         self._database = database
         self._models = models
         self._named = named
         self._nursery = nursery
         self._settings = settings
-        self._worlds: dict[str, World] = {}
+        self._tenancies: dict[str, _Tenancy] = {}
         self._opening = trio.Lock()
 
     @property
     def world_ids(self) -> list[str]:
-        return sorted(self._worlds)
+        """Of those that run here."""
+        return sorted(self._tenancies)
+
+    @property
+    def epochs(self) -> dict[str, int]:
+        return {world: each.epoch for world, each in self._tenancies.items()}
+
+    def visits_to(self, world: str) -> Visits | None:
+        return self._tenancies[world].visits if world in self._tenancies else None
 
     def world(self, world: str, may_suggest: Callable[[str], bool] = bool) -> World:
-        if world not in self._worlds:
+        if world not in self._tenancies:
             cure = (
-                suggestion(world, filter(may_suggest, self._worlds))
+                suggestion(world, filter(may_suggest, self._tenancies))
                 or " Create it with PUT /v1/worlds/{world}."
             )
             raise NotFound(f"There is no world {world!r}.{cure}")
-        return self._worlds[world]
+        return self._tenancies[world].world
 
     async def worlds(self, paging: Paging, wanted: Callable[[str], bool] = bool) -> Page[WorldView]:
-        later = [
-            world for world in filter(wanted, self.world_ids) if paging.after is None or world > paging.after
-        ]
-        views = [await self._worlds[world].view() for world in later[: paging.limit]]
+        """Wherever they run."""
+        stored = filter(wanted, await world_ids(self._database))
+        later = [world for world in stored if paging.after is None or world > paging.after]
+        views = [await self._view(world) for world in later[: paging.limit]]
         return Page(items=tuple(views), next=views[-1].id if len(later) > paging.limit else None)
 
     async def put_world(self, world: str, spec: WorldSpec) -> WorldView:
         """Create a world, or change one."""
-        if world not in self._worlds:
+        if world not in self._tenancies:
             owned = [(WORLD, record) for record in first_records(spec)]
             await self._create(
                 check_id(world),
                 lambda connection: write_records(connection, create_world(connection, world), owned),
-                if_missing=True,
             )
-        return await self._worlds[world].configure(spec)
+        if (visits := self.visits_to(world)) is None:
+            raise Unavailable("Another server has just created this world. Send the request again.")
+        # It counts as a request under way, so that the new world is not handed on before it is set up.
+        with visits.one():
+            return await self.world(world).configure(spec)
+        raise Unavailable("The world has gone to another server. Send the request again.")
 
     async def fork(self, source: World, slot: str, world: str) -> WorldView:
-        await self._create(
-            world, lambda connection: source.fork_into(connection, slot, world), source.reindexing.model
-        )
-        return await self._worlds[world].view()
+        fill = partial(source.fork_into, slot=slot, world=world)
+        if not await self._create(world, fill, source.reindexing.model):
+            raise _taken(world)
+        return await self._view(world)
 
     async def restore(self, world: str, file: IO[bytes]) -> WorldView:
         self.check_is_free(world)
         await trio.to_thread.run_sync(export_file.check, file)
-        await self._create(world, lambda connection: export_file.restore(connection, world, file))
-        return await self._worlds[world].view()
+        if not await self._create(world, lambda connection: export_file.restore(connection, world, file)):
+            raise _taken(world)
+        return await self._view(world)
 
     def check_is_free(self, world: str) -> None:
-        if check_id(world) in self._worlds:
-            raise Conflict(f"There is a world {world!r} already, which stays as it is. Choose another id.")
+        if check_id(world) in self._tenancies:
+            raise _taken(world)
 
     def hang_up(self) -> None:
-        for world in self._worlds.values():
-            world.feed.hang_up()
+        for tenancy in self._tenancies.values():
+            tenancy.world.feed.hang_up()
 
-    async def _create(
-        self,
-        world: str,
-        fill: Callable[[Connection], None],
-        model: str | None = None,
-        *,
-        if_missing: bool = False,
-    ) -> None:
+    async def open_world(self, world: str) -> None:
+        async with self._opening:
+            await self._open(world, (await settled_models(self._database)).get(world) or self._embedding.name)
+
+    async def close_world(self, world: str, *, patiently: bool) -> None:
+        tenancy = self._tenancies[world]
+        with trio.move_on_after(HANDOVER_SECONDS if patiently else 0):
+            tenancy.visits.is_closed = True
+            tenancy.world.feed.hang_up()
+            await tenancy.visits.over()
+        del self._tenancies[world]
+        tenancy.visits.end()
+        tenancy.tasks.cancel()
+
+    async def _view(self, world: str) -> WorldView:
+        database = self._database
+        return await database.read(
+            lambda connection: world_view(
+                Snapshot(WorldStore.for_looking(database, connection, world), connection)
+            )
+        )
+
+    @property
+    def _holder(self) -> str | None:
+        return self.cluster.me.id if self.cluster else None
+
+    async def _create(self, world: str, fill: Callable[[Connection], None], model: str | None = None) -> bool:
+        """False if it was there already."""
+
+        def create(connection: Connection) -> None:
+            fill(connection)
+            hand_over(connection, world, None, self._holder)
+
         # A caller that leaves halfway must not leave a world that is stored but not open.
         with trio.CancelScope(shield=True):
             async with self._opening:
-                is_stored = world in await world_ids(self._database)
-                if not is_stored:
-                    await self._database.write(fill)
-                await self._open(world, model or self._embedding.name)
-        if is_stored and not if_missing:
-            self.check_is_free(world)
+                is_new = world not in await world_ids(self._database)
+                if is_new:
+                    await self._database.write(create)
+                if is_new or not self.cluster:
+                    await self._open(world, model or self._embedding.name)
+        return is_new
 
     async def read(self, request: Texts) -> Readings:
         """How speech is understood. Nothing is stored."""
@@ -124,13 +192,16 @@ class Town:
         )
 
     async def health(self) -> Health:
-        worlds = {name: await world.health() for name, world in list(self._worlds.items())}
+        worlds = {name: await world.health() for name, world in self._worlds.items()}
         embedder, reranker = self._embedding.health(), self._models.reranker
         reranker_error = reranker.error if reranker else None
         voice = self._models.voice.health() if self._models.voice else None
         status: Literal["ok", "degraded", "failing"] = "ok"
-        if any(world.store_error or world.worker_errors for world in worlds.values()) or any(
-            self._models.embedding(model).has_broken_down for model in self._in_use
+        lease_error = self.cluster.error if self.cluster else None
+        if (
+            lease_error
+            or any(world.store_error or world.worker_errors for world in worlds.values())
+            or any(self._models.embedding(model).has_broken_down for model in self._in_use)
         ):
             status = "failing"
         elif (
@@ -141,7 +212,12 @@ class Town:
         ):
             status = "degraded"
         return Health(
-            status=status, embedder=embedder, reranker_error=reranker_error, voice=voice, worlds=worlds
+            status=status,
+            embedder=embedder,
+            reranker_error=reranker_error,
+            lease_error=lease_error,
+            voice=voice,
+            worlds=worlds,
         )
 
     async def watch_embedders(self) -> None:
@@ -167,6 +243,10 @@ class Town:
                 logger.info("The embedder is ready")
 
     @property
+    def _worlds(self) -> dict[str, World]:
+        return {name: tenancy.world for name, tenancy in self._tenancies.items()}
+
+    @property
     def _in_use(self) -> set[str]:
         return {world.reindexing.model for world in self._worlds.values()}
 
@@ -177,32 +257,59 @@ class Town:
         return self._models.embedding(in_use.pop() if len(in_use) == 1 else self._named or DEFAULT_MODEL)
 
     async def _open_stored(self) -> None:
-        settled = await settled_models(self._database)
+        settled, store = await settled_models(self._database), location_of(self._settings)
+        where = f" --data {shlex.quote(str(store.parent))}" if isinstance(store, Path) else ""
         for world, model in sorted(settled.items()):
             if self._named not in (None, model):
                 raise Conflict(
                     f"The world {world!r} is indexed with {model}, but the embedder is set to {self._named}. "
-                    f"To change the model, run: townsfolk reindex --model {shlex.quote(self._named)} --data "
-                    f"{shlex.quote(str(store_path(self._settings).parent))}\n"
+                    f"To change the model, run: townsfolk reindex --model {shlex.quote(self._named)}{where}\n"
                     "To keep it, unset TOWNSFOLK_EMBEDDER."
                 )
+        if self.cluster:
+            await self.cluster.join(self)
+            self._nursery.start_soon(self.cluster.keep_lease)
+            self._nursery.start_soon(self.cluster.keep_worlds, self)
+            return
         for world in sorted(await world_ids(self._database), key=lambda each: each not in settled):
             await self._open(world, settled.get(world) or self._embedding.name)
 
     async def _open(self, world: str, model: str) -> None:
-        if world not in self._worlds:
-            store = await WorldStore.claim(self._database, world, model)
-            self._worlds[world] = World(store, self._models, self._nursery, self._settings)
+        if world not in self._tenancies:
+            store = await WorldStore.claim(self._database, world, model, self._holder)
+            self._tenancies[world] = await self._nursery.start(self._host, store)
+
+    async def _host(self, store: WorldStore, task_status: trio.TaskStatus[_Tenancy]) -> None:
+        with _alone():
+            async with trio.open_nursery() as nursery:
+                world = World(store, self._models, nursery, self._settings)
+                task_status.started(_Tenancy(world, store.epoch, nursery.cancel_scope))
+
+
+def _taken(world: str) -> Conflict:
+    return Conflict(f"There is a world {world!r} already, which stays as it is. Choose another id.")
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """A nursery is this module's own affair: the caller gets its exception back as it was raised."""
+    try:
+        yield
+    except BaseExceptionGroup as group:
+        if len(group.exceptions) == 1:
+            raise group.exceptions[0] from group.exceptions[0].__cause__
+        raise
 
 
 @asynccontextmanager
 async def open_town(
-    settings: Settings, embedder: Embedder | None = None, *others: Embedder
+    settings: Settings, embedder: Embedder | None = None, *others: Embedder, address: str | None = None
 ) -> AsyncIterator[Town]:
     """Open the store and start its worlds.
 
     An `embedder` that is handed in takes the place of the one in the settings, and the `others` are there to
-    reindex to. They stay their owner's to close at the end.
+    reindex to. They stay their owner's to close at the end. With the `address` that it will be served at, it
+    shares a PostgreSQL database with other servers; without one, it needs the database to itself.
     """
     settings.check_voice()
     handed = {each.name: each for each in (embedder, *others) if each}
@@ -219,20 +326,14 @@ async def open_town(
         if settings.voice_url:
             voice = LanguageModel(settings, await stack.enter_async_context(httpx.AsyncClient(timeout=None)))
         models = stack.enter_context(closing(Models(embedder_named, settings, voice)))
-        try:
+        cluster = None
+        if isinstance(database, SharedDatabase):
+            cluster = Cluster(database, address, settings.lease_seconds)
+            stack.push_async_callback(cluster.leave)
+        named = embedder.name if embedder else settings.embedder or None
+        with _alone():
             async with trio.open_nursery() as nursery:
-                town = Town(
-                    database,
-                    models,
-                    embedder.name if embedder else settings.embedder or None,
-                    nursery,
-                    settings,
-                )
+                town = Town(database, cluster, models, named, nursery, settings)
                 await town._open_stored()
                 yield town
                 nursery.cancel_scope.cancel()
-        except BaseExceptionGroup as group:
-            # The nursery is this function's own affair: the caller gets its exception back as it was raised.
-            if len(group.exceptions) == 1:
-                raise group.exceptions[0] from group.exceptions[0].__cause__
-            raise

@@ -7,6 +7,7 @@ from itertools import count
 import httpx
 import trio
 
+from support import postgresql
 from townsfolk.world import Settings, open_town
 from townsfolk.world.http.app import create_app
 
@@ -26,6 +27,9 @@ _ids = (f"auto-{number}" for number in count())
 
 
 class Game:
+    postgres = None
+    """While it is set, a database there stands in for each folder."""
+
     def __init__(self, http, folder, embedder, world="w"):
         self.http = http
         self.folder = folder
@@ -35,6 +39,8 @@ class Game:
     @classmethod
     @asynccontextmanager
     async def open(cls, folder, embedder, *others, **settings):
+        if cls.postgres:
+            settings["database"] = cls.postgres.url_for(folder)
         async with open_town(Settings(data=folder, **settings), embedder, *others) as town:
             transport = httpx.ASGITransport(create_app(town))
             async with httpx.AsyncClient(base_url="http://test", transport=transport) as http:
@@ -136,6 +142,8 @@ class Game:
 
     def sql(self, statement, *values):
         """For planting faults, and for seeing what is really on disk."""
+        if self.postgres:
+            return postgresql.sql(self.postgres.url_for(self.folder), statement, *values)
         with closing(sqlite3.connect(self.folder / "townsfolk.db")) as connection, connection:
             return connection.execute(statement, values).fetchall()
 

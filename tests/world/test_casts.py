@@ -1,4 +1,8 @@
+import pytest
+
 from support.game import words
+
+pytestmark = pytest.mark.usefixtures("either_database")
 
 GUARD = {
     "name": "Guard",

@@ -111,7 +111,7 @@ def test_a_second_process_on_a_folder_is_refused_and_sigterm_stops_the_first(tmp
         assert process.wait(30) == 0
 
 
-async def test_an_id_sent_again_changes_nothing(game):
+async def test_an_id_sent_again_changes_nothing(either_database, game):
     rescue = {"id": "e1", "kind": "rescue", "actor": "ann", "target": "bram", "at": "2026-03-02T09:00:00"}
     await game.send(rescue)
     before = await game.state(), await game.outputs()
@@ -126,7 +126,7 @@ async def test_an_id_sent_again_changes_nothing(game):
     assert (await game.state(), await game.outputs()) == before
 
 
-async def test_a_repeated_talk_gets_the_stored_reply(game):
+async def test_a_repeated_talk_gets_the_stored_reply(either_database, game):
     first = await game.talk("bram", "Hello!", id="t1")
     await game.advance("1d")
     assert await game.talk("bram", "Hello!", id="t1") == first
@@ -155,16 +155,23 @@ async def test_health_is_red_while_the_store_fails(game):
     assert (await game.http.get("/healthz")).status_code == 200
 
 
-async def test_a_former_owner_writes_nothing(game):
+async def test_a_former_owner_writes_nothing(either_database, game):
     game.sql("UPDATE worlds SET epoch = epoch + 1")
     assert "taken over" in (await game.refused("POST", "/clock/advance", {"by": "1h"}, 503))[""]
 
 
-async def test_the_migrations_build_the_schema(game):
-    engine = create_engine(f"sqlite:///{game.folder}/townsfolk.db")
+async def test_a_commit_that_lands_after_it_was_given_up_is_not_written_over(either_database, game):
+    game.sql("UPDATE worlds SET commits = commits + 1")
+    assert "after all" in (await game.refused("POST", "/clock/advance", {"by": "1h"}, 503))[""]
+    await game.advance("1h")
+
+
+async def test_the_migrations_build_the_schema(either_database, game):
+    file = f"sqlite:///{game.folder}/townsfolk.db"
+    engine = create_engine(game.postgres.url_for(game.folder) if game.postgres else file)
     with engine.connect() as connection:
         context = MigrationContext.configure(connection)
-        assert context.get_current_revision() == "3"
+        assert context.get_current_revision() == "4"
         assert compare_metadata(context, metadata) == []
     engine.dispose()
 

@@ -87,7 +87,7 @@ async def test_after_an_erasure_no_file_holds_a_word_of_theirs(game):
     assert found_in(game.folder) == [] and (await game.health())["status"] == "ok"
 
 
-async def test_their_vectors_and_backlog_go_and_those_of_others_stay(game):
+async def test_their_vectors_and_backlog_go_and_those_of_others_stay(either_database, game):
     await a_full_life(game)
     game.embedder.broken = True
     await game.event("say", THEM, "mira", text="A zqgold line that never got its vector.", reading={})
@@ -100,7 +100,7 @@ async def test_their_vectors_and_backlog_go_and_those_of_others_stay(game):
     assert (game.sql(held, fingerprint("I keep bees.")), found_in(game.folder)) == ([(1,)], [])
 
 
-async def test_the_rest_of_the_world_stays_as_it_was(game):
+async def test_the_rest_of_the_world_stays_as_it_was(either_database, game):
     await a_full_life(game)
 
     async def rest():

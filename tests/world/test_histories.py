@@ -1,6 +1,10 @@
 """Looking back: events, transcripts, replies, bonds and curves."""
 
+import pytest
+
 from support.game import words
+
+pytestmark = pytest.mark.usefixtures("either_database")
 
 
 async def test_events_are_listed_either_way_round_and_by_their_worth(game):

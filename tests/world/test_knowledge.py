@@ -4,6 +4,8 @@ import pytest
 
 from support.game import words
 
+pytestmark = pytest.mark.usefixtures("either_database")
+
 SECRET = "I buried the gold under the chapel oak."
 
 

@@ -94,7 +94,7 @@ async def test_speech_that_was_read_by_the_old_model_is_read_again_after_the_swi
         ]
 
 
-async def test_a_run_that_was_cut_off_resumes(tmp_path):
+async def test_a_run_that_was_cut_off_resumes(either_database, tmp_path):
     new = Stalling(after=80)
     async with Game.open(tmp_path, WordsEmbedder(), new) as game:
         await live(game)

@@ -11,6 +11,8 @@ from support.game import START, Game, until
 from townsfolk.world.engine import world
 from townsfolk.world.store import spaces
 
+pytestmark = pytest.mark.usefixtures("either_database")
+
 
 async def test_a_save_is_cut_by_input_and_not_by_time(game):
     await game.talk("bram", "The mill wheel is broken.", id="a")
@@ -185,7 +187,7 @@ async def test_a_save_that_is_still_being_copied_is_exact_through_changes_and_a_
         saved, file = await game.state(), (await game.http.get(f"{game.base}/saves/one/file")).content
         await game.send(*script[40:])
         await game.advance("40d")
-        assert game.sql("SELECT copying FROM spaces WHERE slot = 'one'") == [(1,)]
+        assert game.sql("SELECT copying FROM spaces WHERE slot = 'one'") == [(True,)]
         assert (await game.http.get(f"{game.base}/saves/one/file")).content == file
     monkeypatch.undo()
     monkeypatch.setattr(spaces, "ROWS_IN_A_STRIDE", 7)
@@ -193,7 +195,7 @@ async def test_a_save_that_is_still_being_copied_is_exact_through_changes_and_a_
 
         async def is_copied():
             await game.advance("1d")
-            return game.sql("SELECT copying FROM spaces WHERE slot = 'one'") == [(0,)]
+            return game.sql("SELECT copying FROM spaces WHERE slot = 'one'") == [(False,)]
 
         await until(is_copied)
         assert (await game.http.get(f"{game.base}/saves/one/file")).content == file

@@ -6,6 +6,8 @@ import pytest
 
 from support.simulation import MOVES, Simulation
 
+pytestmark = pytest.mark.usefixtures("either_database")
+
 SEEDS = int(os.environ.get("SIMULATION_SEEDS", "4"))
 
 

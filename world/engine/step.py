@@ -49,6 +49,9 @@ class Step:
         self._space = space
         self._settings = settings
         self._on_commit = on_commit
+        # First, so that whatever is stored from here on makes this step's commit fail.
+        counters = store.counters(store.instant)
+        self.generation, self.feed, self._commits = counters.generation, counters.feed, counters.commits
         self.records = Records(self._archive_of(WORLD), MEMBERS_AT_HAND)
         self.roster = Roster(self.records)
         self.timers = TimerQueue(self.records)
@@ -63,8 +66,6 @@ class Step:
         self.is_held: Callable[[str], bool] = lambda _: settings.voice_url is not None
         """Whether the feed waits for a language model to reword an output, by its id."""
         self.clock = Clock(self.now, self._stored.rate)
-        counters = store.counters(store.instant)
-        self.generation, self.feed = counters.generation, counters.feed
 
         self.vectors: dict[str, Vector] = {}
         self._backlog: dict[str, float] = {}
@@ -198,7 +199,7 @@ class Step:
         commit = None
         if even_if_empty or self._outputs or any(changes.values()):
             backlog = {text: weight for text, weight in self._backlog.items() if text not in self.vectors}
-            counters = Counters(self.generation, self.feed)
+            counters = Counters(self.generation, self.feed, self._commits)
             commit = Commit(
                 counters,
                 self._space,
@@ -210,6 +211,7 @@ class Step:
                 self._starts_replay,
             )
             await self.store.commit(commit)
+            self._commits += 1
         self.records.stored()
         self.actors.stored()
         self._stored, handled, self.messages = progress, self.messages, Counter()

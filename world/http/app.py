@@ -3,6 +3,7 @@
 from importlib.metadata import version
 from typing import Any
 
+import httpx
 from fastapi import Depends, FastAPI, Request
 from starlette.types import ASGIApp
 
@@ -22,6 +23,7 @@ from townsfolk.world.http import (
     server_routes,
     society_routes,
 )
+from townsfolk.world.http.forwarding import Forward
 from townsfolk.world.keys import Keyring
 from townsfolk.world.studio import routes as studio_routes
 from townsfolk.world.town import Town
@@ -55,8 +57,11 @@ async def _refuse_stray_query(request: Request) -> None:
         )
 
 
-def create_app(town: Town, keyring: Keyring | None = None) -> ASGIApp:
-    """Without a keyring every caller may do everything, which is for callers in this process."""
+def create_app(town: Town, keyring: Keyring | None = None, peers: httpx.AsyncClient | None = None) -> ASGIApp:
+    """Without a keyring every caller may do everything, which is for callers in this process.
+
+    With `peers`, it passes on requests for the worlds that other servers run.
+    """
     app = _Api(
         title="Townsfolk",
         summary="Gives a game's NPCs memory, opinions, gossip and their own time.",
@@ -78,4 +83,6 @@ def create_app(town: Town, keyring: Keyring | None = None) -> ASGIApp:
             module.router, dependencies=[Depends(access.authorise), Depends(_refuse_stray_query)]
         )
     served: ASGIApp = problems.ExplainTooLarge(app)
+    if town.cluster and peers:
+        served = Forward(served, town, town.cluster, peers)
     return metrics.Measure(access.Gate(served, keyring) if keyring else served, app.state.registry)

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import threading
+from ipaddress import ip_address
 
 import trio
 from hypercorn.config import Config
@@ -13,6 +14,7 @@ from hypercorn.trio import serve
 from townsfolk.world.errors import Invalid, Unavailable
 from townsfolk.world.http.access import is_loopback
 from townsfolk.world.http.app import create_app
+from townsfolk.world.http.forwarding import client_for_forwarding
 from townsfolk.world.keys import Keyring
 from townsfolk.world.settings import Settings
 from townsfolk.world.studio import routes as studio
@@ -37,16 +39,25 @@ def keyring_for(settings: Settings) -> Keyring:
     return keyring
 
 
-async def serve_town(town: Town, host: str, port: int, keyring: Keyring) -> None:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+def listen(settings: Settings) -> socket.socket:
+    host, port = settings.host, settings.port
     try:
-        listener = socket.create_server((host, port), family=family)
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise Unavailable(
             f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port or --host."
         ) from None
-    shown = f"[{host}]" if ":" in host else host
-    logger.info("The studio is at http://%s:%d%s", shown, listener.getsockname()[1], studio.PATH)
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified:
+        host = socket.getfqdn()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def serve_town(town: Town, listener: socket.socket, keyring: Keyring) -> None:
+    logger.info("The studio is at %s%s", address_of(listener), studio.PATH)
     config = Config()
     config.graceful_timeout = GRACE_SECONDS
     config.errorlog = logging.getLogger("hypercorn")
@@ -64,7 +75,7 @@ async def serve_town(town: Town, host: str, port: int, keyring: Keyring) -> None
             last_call.daemon = True
             last_call.start()
 
-        async with trio.open_nursery() as nursery:
+        async with client_for_forwarding() as peers, trio.open_nursery() as nursery:
             nursery.start_soon(town.watch_embedders)
-            await serve(create_app(town, keyring), config, shutdown_trigger=told_to_stop)  # type: ignore[arg-type]
+            await serve(create_app(town, keyring, peers), config, shutdown_trigger=told_to_stop)  # type: ignore[arg-type]
             nursery.cancel_scope.cancel()

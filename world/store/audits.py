@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
-from sqlalchemy.dialects.sqlite import insert
 
+from townsfolk.world.store.dialects import insert_into
 from townsfolk.world.store.schema import audit_marks, audit_samples
 
 
@@ -18,7 +18,9 @@ class StoredMark(NamedTuple):
 
 def put_sample(connection: Connection, world: str, audit: str, body: str) -> None:
     connection.execute(
-        insert(audit_samples).values(world=world, id=audit, body=body).on_conflict_do_nothing()
+        insert_into(connection, audit_samples)
+        .values(world=world, id=audit, body=body)
+        .on_conflict_do_nothing()
     )
 
 
@@ -49,7 +51,7 @@ def put_marks(
         if right is not None
     ]
     if given:
-        connection.execute(insert(audit_marks), given)
+        connection.execute(insert_into(connection, audit_marks), given)
 
 
 def marks(connection: Connection, world: str) -> list[StoredMark]:

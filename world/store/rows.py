@@ -22,55 +22,30 @@ from sqlalchemy import (
     select,
     tuple_,
 )
-from sqlalchemy.dialects import sqlite
+from sqlalchemy.engine.default import DefaultDialect
 
-from townsfolk.memory.records import SHELVES, Changes, Query, R, Record, position
+from townsfolk.memory.records import EVERYTHING, SHELVES, Changes, Query, R, Record, position
+from townsfolk.world.store import dialects
 from townsfolk.world.store.database import FAILURES, store_error
+from townsfolk.world.store.dialects import POSTGRESQL, insert_into
 from townsfolk.world.store.schema import records
 
 WORLD = ""
 """The owner of what belongs to no NPC: the cast, the clock, the timers and the journal."""
 
 Position = tuple[int, int, str]
-_Wanted = Literal["bodies", "ordered", "first_at", "oldest", "newest", "later", "earlier"]
-"""The last four take a `limit`, and the last two a position to go on from."""
+_Wanted = Literal["bodies", "ordered", "first_at", "dues", "oldest", "newest", "later", "earlier"]
+"""The last five take a `limit`, and the last two a position to go on from."""
 
 FIRST_FETCH = 256
 FETCH_GROWTH = 8
 """Each fetch sorts the shelf afresh, so a long read should take few."""
 
-_DIALECT = sqlite.dialect(paramstyle="named")
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {}
-_BY_POSITION = sqlite.dialect(paramstyle="qmark")
-
-
-@dataclass(frozen=True, slots=True)
-class _Statement:
-    sql: str
-    constants: dict[str, Any]
-
-    @staticmethod
-    def of(statement: ClauseElement) -> "_Statement":
-        compiled = statement.compile(dialect=_DIALECT)
-        return _Statement(str(compiled), dict(compiled.params or {}))
-
 
 _c = records.c
 _ON_SHELF = (_c.space == bindparam("space"), _c.owner == bindparam("owner"), _c.shelf == bindparam("shelf"))
 _AT_KEY = (*_ON_SHELF, _c.key == bindparam("key"))
-# The three that run most take their values by position, in the order of the table's columns.
-_GET = str(select(_c.body).where(*_AT_KEY).compile(dialect=_BY_POSITION))
-_DELETE = str(delete(records).where(*_AT_KEY).compile(dialect=_BY_POSITION))
-_INSERT = sqlite.insert(records)
-_PUT = str(
-    _INSERT.on_conflict_do_update(
-        index_elements=records.primary_key.columns,
-        set_={column.name: _INSERT.excluded[column.name] for column in _c if not column.primary_key},
-    ).compile(dialect=_BY_POSITION)
-)
-_DUES = _Statement.of(
-    select(_c.key, _c.due).where(*_ON_SHELF, _c.due.is_not(None)).order_by(_c.due).limit(bindparam("limit"))
-)
 _CONDITIONS = {
     "subject": _c.subject == bindparam("subject"),
     "since": _c.at >= bindparam("since"),
@@ -79,22 +54,67 @@ _CONDITIONS = {
 }
 
 
-@cache
-def _matching(wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> _Statement:
+@dataclass(frozen=True, slots=True)
+class _Statement:
+    sql: str
+    constants: dict[str, Any]
+
+
+def _matching(wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> ClauseElement:
     where = [*_ON_SHELF, *(_CONDITIONS[name] for name in conditions)]
     if tags:
         where.append(_c.tag.in_([bindparam(f"tag_{number}") for number in range(tags)]))
     if wanted == "first_at":
-        return _Statement.of(select(func.min(_c.at)).where(*where))
+        return select(func.min(_c.at)).where(*where)
+    if wanted == "dues":
+        return (
+            select(_c.key, _c.due)
+            .where(*where, _c.due.is_not(None))
+            .order_by(_c.due)
+            .limit(bindparam("limit"))
+        )
     order = (_c.at, _c.turn, _c.key)
     statement = select(_c.body, _c.key).where(*where)
     if wanted in ("bodies", "ordered"):
-        return _Statement.of(statement if wanted == "bodies" else statement.order_by(*order))
+        return statement if wanted == "bodies" else statement.order_by(*order)
     here, start = tuple_(*order), tuple_(*(bindparam(f"after_{number}") for number in range(len(order))))
     if wanted in ("later", "earlier"):
         statement = statement.where(here > start if wanted == "later" else here < start)
     sorting = order if wanted in ("oldest", "later") else tuple(column.desc() for column in order)
-    return _Statement.of(statement.order_by(*sorting).limit(bindparam("limit")))
+    return statement.order_by(*sorting).limit(bindparam("limit"))
+
+
+class _Statements:
+    """In one database's dialect. The three that run most take their values in the order of the columns."""
+
+    def __init__(self, connection: Connection) -> None:
+        is_postgresql = connection.dialect.name == POSTGRESQL
+        dialect = cast("type[DefaultDialect]", type(connection.dialect))
+        self._by_name = dialect(paramstyle="pyformat" if is_postgresql else "named")
+        by_position = dialect(paramstyle="format" if is_postgresql else "qmark")
+        insert = insert_into(connection, records)
+        put = insert.on_conflict_do_update(
+            index_elements=records.primary_key.columns,
+            set_={column.name: insert.excluded[column.name] for column in _c if not column.primary_key},
+        )
+        self.get, self.delete, self.put = (
+            str(each.compile(dialect=by_position))
+            for each in (select(_c.body).where(*_AT_KEY), delete(records).where(*_AT_KEY), put)
+        )
+        self.matching = cache(self._compile)
+
+    def _compile(self, wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> _Statement:
+        compiled = _matching(wanted, conditions, tags).compile(dialect=self._by_name)
+        return _Statement(str(compiled), dict(compiled.params or {}))
+
+
+_STATEMENTS: dict[str, _Statements] = {}
+
+
+def _statements(connection: Connection) -> _Statements:
+    if (name := connection.dialect.name) not in _STATEMENTS:
+        _STATEMENTS[name] = _Statements(connection)
+    return _STATEMENTS[name]
 
 
 def _adapter(kind: type) -> TypeAdapter[Any]:
@@ -116,18 +136,19 @@ class StoredRecords:
 
     def __init__(self, connection: Connection, space: int, owner: str) -> None:
         self._connection = connection
+        self._statements = _statements(connection)
         self._space = space
         self._owner = owner
 
     def get(self, kind: type[R], key: str) -> R | None:
-        rows = self._run(_GET, (self._space, self._owner, kind.shelf, key))
+        rows = self._run(self._statements.get, (self._space, self._owner, kind.shelf, key))
         return decode(kind, rows[0][0]) if rows else None
 
     def find(self, kind: type[R], query: Query) -> list[R]:
         return [decode(kind, body) for body, _ in self._search("bodies", kind, query)]
 
     def earliest_due(self, kind: type[Record], limit: int) -> list[tuple[str, int]]:
-        return self._rows(_DUES, kind, {"limit": limit})
+        return self._search("dues", kind, EVERYTHING, limit=limit)
 
     def in_order(
         self, kind: type[R], query: Query, after: Position | None = None, *, newest_first: bool = False
@@ -161,11 +182,9 @@ class StoredRecords:
     def _search(self, wanted: _Wanted, kind: type[Record], query: Query, **values: object) -> list[Any]:
         conditions = {name: value for name in _CONDITIONS if (value := getattr(query, name)) is not None}
         tags = {f"tag_{number}": tag for number, tag in enumerate(query.tags)}
-        return self._rows(_matching(wanted, tuple(conditions), len(tags)), kind, conditions | tags | values)
-
-    def _rows(self, statement: _Statement, kind: type[Record], values: Mapping[str, object]) -> list[Any]:
+        statement = self._statements.matching(wanted, tuple(conditions), len(tags))
         where = {"space": self._space, "owner": self._owner, "shelf": kind.shelf}
-        return self._run(statement.sql, {**statement.constants, **where, **values})
+        return self._run(statement.sql, {**statement.constants, **where, **conditions, **tags, **values})
 
     def _run(self, sql: str, values: Mapping[str, object] | tuple[object, ...]) -> list[Any]:
         try:
@@ -185,13 +204,13 @@ def write_changes(connection: Connection, space: int, changes: Mapping[str, Chan
             else:
                 written.append((owner, record))
     if removed:
-        connection.exec_driver_sql(_DELETE, removed)
+        connection.exec_driver_sql(_statements(connection).delete, removed)
     write_records(connection, space, written)
 
 
 def write_records(connection: Connection, space: int, owned: Iterable[tuple[str, Record]]) -> None:
     if rows := [(space, owner, record.shelf, *record.filing(), encode(record)) for owner, record in owned]:
-        connection.exec_driver_sql(_PUT, rows)
+        connection.exec_driver_sql(_statements(connection).put, rows)
 
 
 def holding(connection: Connection, space: int, texts: Iterable[str]) -> Iterator[tuple[str, Record]]:
@@ -201,7 +220,7 @@ def holding(connection: Connection, space: int, texts: Iterable[str]) -> Iterato
 
 
 def holds_any(body: ColumnElement[str], texts: Iterable[str]) -> ColumnElement[bool]:
-    return or_(*(func.instr(body, orjson.dumps(text).decode()[1:-1]) > 0 for text in texts))
+    return or_(*(dialects.Position(body, orjson.dumps(text).decode()[1:-1]) > 0 for text in texts))
 
 
 def shelved(connection: Connection, space: int, *kinds: type[Record]) -> Iterator[tuple[str, Record]]:

@@ -1,4 +1,7 @@
-"""The tables. Any change here needs a migration; a test compares the two."""
+"""The tables. Any change here needs a migration; a test compares the two.
+
+On PostgreSQL, a text column that is sorted needs the collation "C".
+"""
 
 from sqlalchemy import (
     BigInteger,
@@ -33,6 +36,19 @@ worlds = Table(
     # The embedder whose vectors are in use, and the one to switch back to.
     Column("model", Text),
     Column("previous_model", Text),
+    # The server that is to run it. See leases.py.
+    Column("holder", Text),
+    # Checked by each commit, since one whose connection broke may land after its step was given up.
+    Column("commits", BigInteger, nullable=False, server_default="0"),
+)
+
+servers = Table(
+    "servers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("address", Text),
+    # In seconds since 1970, by the database's clock.
+    Column("expires", Float, nullable=False),
 )
 
 # A space is one whole state of a world: the live one, or a save.

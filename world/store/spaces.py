@@ -14,6 +14,8 @@ from heapq import merge
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    Insert,
+    bindparam,
     delete,
     exists,
     insert,
@@ -23,9 +25,9 @@ from sqlalchemy import (
     tuple_,
     update,
 )
-from sqlalchemy.dialects.sqlite import insert as insert_or
 
 from townsfolk.memory.records import Changes
+from townsfolk.world.store.dialects import insert_into
 from townsfolk.world.store.schema import LIVE, records, spaces
 
 REPLAY_BASE = "/replay"
@@ -40,15 +42,7 @@ FIRST_KEY: Key = ("", "", "")
 
 _c = records.c
 _KEY = (_c.owner, _c.shelf, _c.key)
-_REST = ", ".join(column.name for column in _c if column is not _c.space)
-_KEEP_OLD = (
-    f"INSERT INTO records SELECT ?, {_REST} FROM records"
-    " WHERE space = ? AND owner = ? AND shelf = ? AND key = ? ON CONFLICT DO NOTHING"
-)
-_KEEP_BLANK = (
-    "INSERT INTO records (space, owner, shelf, key, at, turn, body) VALUES (?, ?, ?, ?, 0, 0, '')"
-    " ON CONFLICT DO NOTHING"
-)
+_REST = tuple(column for column in _c if column is not _c.space)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,8 +98,14 @@ def keep_for_saves(connection: Connection, world: str, live: int, changes: Mappi
 
 def keep_rows(connection: Connection, live: int, save: int, keys: list[Key]) -> None:
     if keys:
-        connection.exec_driver_sql(_KEEP_OLD, [(save, live, *key) for key in keys])
-        connection.exec_driver_sql(_KEEP_BLANK, [(save, *key) for key in keys])
+        at_key = (column == bindparam(f"its_{column.name}") for column in _KEY)
+        named = [dict(zip((column.name for column in _KEY), key, strict=True)) for key in keys]
+        connection.execute(
+            _copying(connection, save, _c.space == live, *at_key),
+            [{f"its_{name}": part for name, part in key.items()} for key in named],
+        )
+        blank = insert_into(connection, records).values(space=save, at=0, turn=0, body=BLANK)
+        connection.execute(blank.on_conflict_do_nothing(), named)
 
 
 def copy_stride(connection: Connection, live: int, save: int, after: Key) -> Key | None:
@@ -115,7 +115,7 @@ def copy_stride(connection: Connection, live: int, save: int, after: Key) -> Key
         select(*_KEY).where(*later).order_by(*_KEY).offset(ROWS_IN_A_STRIDE).limit(1)
     ).first()
     up_to = true() if last is None else tuple_(*_KEY) <= tuple(last)
-    _copy(connection, save, *later, up_to)
+    connection.execute(_copying(connection, save, *later, up_to))
     if last is not None:
         return last.owner, last.shelf, last.key
     connection.execute(delete(records).where(_c.space == save, _c.body == BLANK))
@@ -146,12 +146,16 @@ def settle(connection: Connection, world: str, *, clear: bool = False) -> None:
 def overwrite(connection: Connection, source: int, target: int) -> None:
     """The source must be whole."""
     connection.execute(delete(records).where(_c.space == target))
-    _copy(connection, target, _c.space == source)
+    connection.execute(_copying(connection, target, _c.space == source))
 
 
 def bodies_in(connection: Connection, space: Space, live: int) -> Iterator[tuple[str, str, str]]:
     """Owner, shelf and body of every record, in an order that does not depend on how far it is copied."""
-    wanted = select(_c.owner, _c.shelf, _c.key, _c.body).order_by(*_KEY)
+    wanted = (
+        select(_c.owner, _c.shelf, _c.key, _c.body)
+        .order_by(*_KEY)
+        .execution_options(yield_per=ROWS_IN_A_STRIDE)
+    )
     own = connection.execute(wanted.where(_c.space == space.id, _c.body != BLANK))
     kept = records.alias("kept").c
     is_kept = exists().where(kept.space == space.id, *(kept[column.name] == column for column in _KEY))
@@ -160,6 +164,6 @@ def bodies_in(connection: Connection, space: Space, live: int) -> Iterator[tuple
         yield owner, shelf, body
 
 
-def _copy(connection: Connection, target: int, *where: ColumnElement[bool]) -> None:
-    copied = select(literal(target), *(column for column in _c if column is not _c.space)).where(*where)
-    connection.execute(insert_or(records).from_select(list(_c), copied).on_conflict_do_nothing())
+def _copying(connection: Connection, target: int, *where: ColumnElement[bool]) -> Insert:
+    copied = select(literal(target), *_REST).where(*where)
+    return insert_into(connection, records).from_select(list(_c), copied).on_conflict_do_nothing()

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, literal, select
-from sqlalchemy.dialects.sqlite import insert
 
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.units import fingerprint
 from townsfolk.world.store.database import store_errors
+from townsfolk.world.store.dialects import insert_into
 from townsfolk.world.store.schema import backlog, vectors
 
 LOOKUPS_IN_A_QUERY = 500
@@ -47,7 +47,7 @@ class VectorCache:
             {"world": self.world, "model": self.model, "fingerprint": fingerprint(text), "vector": blob}
             for text, blob in ((text, vector.astype("<f4").tobytes()) for text, vector in made.items())
         ]
-        connection.execute(insert(vectors).on_conflict_do_nothing(), rows)
+        connection.execute(insert_into(connection, vectors).on_conflict_do_nothing(), rows)
 
     def put(self, connection: Connection, made: Mapping[str, Vector]) -> None:
         """Also takes the texts off the backlog."""
@@ -65,7 +65,7 @@ class VectorCache:
             for text, weight in weights.items()
         ]
         if rows:
-            connection.execute(insert(backlog).on_conflict_do_nothing(), rows)
+            connection.execute(insert_into(connection, backlog).on_conflict_do_nothing(), rows)
 
     def heaviest_waiting(self, connection: Connection, limit: int) -> list[str]:
         waiting = select(backlog.c.text).where(backlog.c.world == self.world)
@@ -91,6 +91,6 @@ class VectorCache:
         waiting = select(backlog.c.fingerprint).where(backlog.c.world == world)
         shared = select(literal(world), vectors.c.model, vectors.c.fingerprint, vectors.c.vector)
         shared = shared.where(*self._mine, vectors.c.fingerprint.in_(waiting))
-        connection.execute(insert(vectors).from_select(list(vectors.c), shared))
+        connection.execute(insert_into(connection, vectors).from_select(list(vectors.c), shared))
         given = select(vectors.c.fingerprint).where(vectors.c.world == world)
         connection.execute(delete(backlog).where(backlog.c.world == world, backlog.c.fingerprint.in_(given)))

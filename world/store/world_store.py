@@ -15,6 +15,8 @@ from townsfolk.world.store.database import Database, StoreError, store_errors
 from townsfolk.world.store.schema import LIVE, outputs, vectors, worlds
 from townsfolk.world.store.vectors import VectorCache
 
+OUTPUTS_IN_A_FETCH = 4
+
 T = TypeVar("T")
 
 _OUTPUT: TypeAdapter[Output] = TypeAdapter(Output)
@@ -26,6 +28,8 @@ class Counters:
     generation: int
     feed: int
     """The sequence number of the last output."""
+    commits: int = 0
+    """In a commit, those before it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,26 +82,33 @@ class WorldStore:
         self.read = database.read
         self.purge = database.purge
         self._database = database
-        self._epoch = epoch
+        self.epoch = epoch
 
     @classmethod
-    async def claim(cls, database: Database, world: str, model: str) -> Self:
-        """Become the world's only writer, with this embedder."""
+    async def claim(cls, database: Database, world: str, model: str, holder: str | None) -> Self:
+        """Become the world's only writer, with this embedder. In a shared database, only its holder may."""
 
         def take(connection: Connection) -> tuple[int, int]:
-            connection.execute(
-                update(worlds).where(worlds.c.id == world).values(epoch=worlds.c.epoch + 1, model=model)
+            ours = update(worlds).where(worlds.c.id == world, worlds.c.holder.is_not_distinct_from(holder))
+            epoch = connection.scalar(
+                ours.values(epoch=worlds.c.epoch + 1, model=model).returning(worlds.c.epoch)
             )
-            epoch = connection.execute(select(worlds.c.epoch).where(worlds.c.id == world)).scalar_one()
+            if epoch is None:
+                raise StoreError(f"The world {world!r} has gone to another server.")
             return spaces.spaces_of(connection, world)[LIVE].id, epoch
 
         return cls(database, world, model, *await database.write(take))
 
+    @classmethod
+    def for_looking(cls, database: Database, connection: Connection, world: str) -> Self:
+        """Whoever runs the world. It has no vectors, and every write fails."""
+        return cls(database, world, "", spaces.spaces_of(connection, world)[LIVE].id, epoch=-1)
+
     async def write(self, work: Callable[[Connection], T]) -> T:
         def fenced(connection: Connection) -> T:
             # An update rather than a read: it takes the row's lock for the rest of the transaction.
-            still_ours = update(worlds).where(worlds.c.id == self.id, worlds.c.epoch == self._epoch)
-            if not connection.execute(still_ours.values(epoch=self._epoch)).rowcount:
+            still_ours = update(worlds).where(worlds.c.id == self.id, worlds.c.epoch == self.epoch)
+            if not connection.execute(still_ours.values(epoch=self.epoch)).rowcount:
                 raise StoreError(f"The world {self.id!r} has been taken over by another process.")
             return work(connection)
 
@@ -105,6 +116,13 @@ class WorldStore:
 
     async def commit(self, commit: Commit) -> None:
         def store(connection: Connection) -> None:
+            counters = commit.counters
+            unchanged = update(worlds).where(worlds.c.id == self.id, worlds.c.commits == counters.commits)
+            counted = unchanged.values(
+                generation=counters.generation, feed=counters.feed, commits=counters.commits + 1
+            )
+            if not connection.execute(counted).rowcount:
+                raise StoreError("A commit that seemed to have failed has been stored after all.")
             if commit.base != self.live:
                 spaces.discard(connection, self.id, spaces.REPLAY_BASE)
                 spaces.settle(connection, self.id)
@@ -116,8 +134,6 @@ class WorldStore:
             add_outputs(connection, self.id, commit.outputs)
             self.vectors.enqueue(connection, commit.backlog)
             self.vectors.put(connection, commit.vectors)
-            counted = update(worlds).values(generation=commit.counters.generation, feed=commit.counters.feed)
-            connection.execute(counted.where(worlds.c.id == self.id))
 
         await self.write(store)
 
@@ -144,7 +160,7 @@ class WorldStore:
         with store_errors():
             return Counters(
                 *connection.execute(
-                    select(worlds.c.generation, worlds.c.feed).where(worlds.c.id == self.id)
+                    select(worlds.c.generation, worlds.c.feed, worlds.c.commits).where(worlds.c.id == self.id)
                 ).one()
             )
 
@@ -159,7 +175,8 @@ class WorldStore:
         found = select(outputs.c.body).where(
             outputs.c.world == self.id, rows.holds_any(outputs.c.body, [text])
         )
-        with connection.scalars(found.order_by(outputs.c.seq.desc())) as bodies:
+        newest = found.order_by(outputs.c.seq.desc()).execution_options(yield_per=OUTPUTS_IN_A_FETCH)
+        with connection.scalars(newest) as bodies:
             yield from map(decode_output, bodies)
 
     def outputs_holding(self, connection: Connection, texts: Iterable[str]) -> list[Output]:

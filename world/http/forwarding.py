@@ -1,0 +1,106 @@
+"""Taking a request for any world: it is served here, passed on to its server, or held during a move."""
+
+import re
+from http import HTTPStatus
+
+import httpx
+import trio
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import StreamingResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from townsfolk.actors.fields import CONTROL_CHARACTER
+from townsfolk.world.cluster import Cluster
+from townsfolk.world.errors import Unavailable
+from townsfolk.world.http.problems import problem
+from townsfolk.world.town import Town
+from townsfolk.world.visits import Visits
+
+FORWARDED = "townsfolk-forwarded"
+CONNECT_SECONDS = 2
+_WORLD = re.compile("/v1/worlds/([^/]+)")
+_PASSED_ON = ("authorization", "accept", "content-type", "content-length", "last-event-id")
+_PER_HOP = ("connection", "transfer-encoding", "date", "server")
+_MOVING = "The world is moving to another server. Send the request again."
+
+
+def client_for_forwarding() -> httpx.AsyncClient:
+    # An answer may take as long as it likes: it is given up when its server's lease runs out.
+    timeout, limits = (
+        httpx.Timeout(None, connect=CONNECT_SECONDS),
+        httpx.Limits(max_connections=None, keepalive_expiry=2),
+    )
+    return httpx.AsyncClient(timeout=timeout, limits=limits, trust_env=False)
+
+
+class Forward:
+    def __init__(self, app: ASGIApp, town: Town, cluster: Cluster, http: httpx.AsyncClient) -> None:
+        self._app = app
+        self._town = town
+        self._cluster = cluster
+        self._http = http
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        named = _WORLD.match(scope.get("path", ""))
+        if named is None or CONTROL_CHARACTER.search(named[1]):
+            await self._app(scope, receive, send)
+            return
+        has_begun = False
+
+        async def noting(message: Message) -> None:
+            nonlocal has_begun
+            has_begun = True
+            await send(message)
+
+        try:
+            visits, address = await self._find(named[1], may_pass_on=FORWARDED not in Request(scope).headers)
+            with visits.one() as visit:
+                await (
+                    self._pass_on(address, scope, receive, noting)
+                    if address
+                    else self._app(scope, receive, noting)
+                )
+            if visit.cancelled_caught:
+                raise Unavailable(_MOVING)
+        except Unavailable as error:
+            # Once an answer has begun, leaving it unfinished is the only way to tell the caller.
+            if not has_begun:
+                await problem(HTTPStatus.SERVICE_UNAVAILABLE, str(error))(scope, receive, send)
+
+    async def _find(self, world: str, *, may_pass_on: bool) -> tuple[Visits, str | None]:
+        """With the address of its server, unless that is this one or there is no such world."""
+        cluster = self._cluster
+        with trio.move_on_after(cluster.lease_seconds):
+            while True:
+                change = cluster.changes.next
+                if (visits := self._town.visits_to(world)) and not visits.is_closed:
+                    return visits, None
+                if (holding := await cluster.holding_of(world)) is None:
+                    return Visits(), None
+                if (server := cluster.servers.get(holding.server or "")) and server != cluster.me:
+                    if not may_pass_on:
+                        break
+                    return cluster.visits[server.id], server.address
+                await change.wait()
+        raise Unavailable(_MOVING)
+
+    async def _pass_on(self, address: str, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        headers = [(name, value) for name, value in request.headers.raw if name.decode() in _PASSED_ON]
+        target = scope["raw_path"] + (b"?" + scope["query_string"] if scope["query_string"] else b"")
+        try:
+            async with self._http.stream(
+                request.method,
+                address,
+                headers=[*headers, (FORWARDED.encode(), b"1")],
+                content=request.stream(),
+                extensions={"target": target},
+            ) as answer:
+                kept = {name: value for name, value in answer.headers.items() if name not in _PER_HOP}
+                await StreamingResponse(answer.aiter_raw(), answer.status_code, kept)(scope, receive, send)
+        except* httpx.TransportError:
+            raise Unavailable(
+                "The server that runs this world does not answer. Send the request again."
+            ) from None
+        except* ClientDisconnect:
+            pass

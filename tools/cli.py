@@ -10,6 +10,7 @@ from townsfolk.tools.benchmarks.replies import replies
 from townsfolk.tools.benchmarks.rumours import rumours
 from townsfolk.tools.benchmarks.saves import saves
 from townsfolk.tools.benchmarks.society import society
+from townsfolk.tools.benchmarks.targets.command import targets
 from townsfolk.tools.chat.command import chat
 from townsfolk.tools.compare_command import compare
 from townsfolk.tools.evaluation.command import evaluate_suites
@@ -34,7 +35,7 @@ app.command("eval")(evaluate_suites)
 app.add_typer(import_commands.app, name="import")
 app.add_typer(key_commands.app, name="keys")
 
-bench = typer.Typer(help="Measure speed and behaviour.", no_args_is_help=True)
+bench = typer.Typer(callback=targets, invoke_without_command=True)
 for benchmark in (recall, replies, rumours, saves, society):
     bench.command()(benchmark)
 app.add_typer(bench, name="bench")

@@ -3,7 +3,6 @@
 import time
 from contextlib import closing
 from datetime import datetime, timedelta
-from statistics import quantiles
 from typing import Annotated
 
 import httpx
@@ -11,6 +10,7 @@ import typer
 
 from townsfolk.memory.model import SPEECH
 from townsfolk.tools.benchmarks.talk import MadeUpEmbedder, Talker, TimedEmbedder
+from townsfolk.tools.benchmarks.targets.figures import percentile
 from townsfolk.tools.connection import in_process
 from townsfolk.tools.scratch import configured_embedder, scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
@@ -83,12 +83,8 @@ async def _time(
         embedding.append(embedder.seconds)
         answer.raise_for_status()
     figures = (
-        _percentile(embedding[WARM_UP:], 50),
-        _percentile(rest[WARM_UP:], 50),
-        _percentile(rest[WARM_UP:], 95),
+        percentile(embedding[WARM_UP:], 50),
+        percentile(rest[WARM_UP:], 50),
+        percentile(rest[WARM_UP:], 95),
     )
     return [asker, *(f"{1000 * seconds:.1f}" for seconds in figures)]
-
-
-def _percentile(samples: list[float], percent: int) -> float:
-    return quantiles(samples, n=100, method="inclusive")[percent - 1]

@@ -34,6 +34,9 @@ class Talker:
     def line(self) -> str:
         return self._filled(self._random.choice(_TALK["lines"]))
 
+    def word(self) -> str:
+        return self._filled("{}")
+
     def query(self) -> str:
         return self._filled(self._random.choice(_TALK["queries"]))
 

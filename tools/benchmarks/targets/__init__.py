@@ -1,0 +1,1 @@
+"""The speed targets, measured on a real server beside their floors."""

@@ -1,0 +1,121 @@
+"""A real server in a process of its own, on a scratch store."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import uuid4
+
+import httpx
+import orjson
+import psutil
+
+from townsfolk.tools.benchmarks.targets import workload
+from townsfolk.tools.terminal import progress_bar
+from townsfolk.tools.wire import accepted
+from townsfolk.world.errors import Unavailable
+from townsfolk.world.requests import LARGEST_BATCH
+
+POLL_SECONDS = 0.02
+_NOT_INHERITED = (
+    "DATA",
+    "DATABASE",
+    "API_KEY",
+    "KEYS_FILE",
+    "ADDRESS",
+    "HOST",
+    "VOICE_URL",
+    "VOICE_MODEL",
+    "LOG_LEVEL",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class BenchWorld:
+    http: httpx.Client
+    id: str
+
+    def call(self, method: str, path: str, body: object) -> Any:
+        content = orjson.dumps(body)
+        return orjson.loads(
+            accepted(self.http.request(method, f"/v1/worlds/{self.id}{path}", content=content)).content
+        )
+
+    def post(self, path: str, **body: object) -> Any:
+        return self.call("POST", path, body)
+
+    def send_all(self, what: str, items: Sequence[object], title: str, size: int = LARGEST_BATCH) -> None:
+        """`what` is `npcs` or `events`."""
+        with progress_bar(title, len(items), log=len(items) > 20 * size) as advance:
+            for start in range(0, len(items), size):
+                self.call("POST", f"/{what}", {what: items[start : start + size]})
+                advance(len(items[start : start + size]))
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    http: httpx.Client
+    process: psutil.Process
+
+    def world(self, npcs: int = 0, **spec: object) -> BenchWorld:
+        world = BenchWorld(self.http, f"bench-{uuid4().hex[:8]}")
+        world.call("PUT", "", {"seed": 1, "start": workload.START} | spec)
+        world.send_all("npcs", workload.cast(npcs), "Casting")
+        return world
+
+    def wait_for_embedder(self) -> None:
+        accepted(self.http.post("/v1/read", json={"texts": ["Hello."]}))
+
+    @property
+    def mebibytes(self) -> float:
+        """Without the model, which has a process of its own."""
+        return self.process.memory_info().rss / 2**20
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with TemporaryDirectory(prefix="townsfolk-") as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def serving(folder: Path, database: str | None = None, **settings: object) -> Iterator[Server]:
+    """It is healthy when this yields."""
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name.removeprefix("TOWNSFOLK_") not in _NOT_INHERITED
+    }
+    given = {"data": folder, "database": database or "", "port": 0} | settings
+    environment |= {f"TOWNSFOLK_{name.upper()}": str(value) for name, value in given.items()}
+    log = folder / "server.log"
+    with (
+        log.open("w") as file,
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", "townsfolk.server"], env=environment, stderr=file
+        ) as process,
+    ):
+        try:
+            url = _await_address(log.read_text, process)
+            with httpx.Client(
+                base_url=url, timeout=None, headers={"Content-Type": "application/json"}, trust_env=False
+            ) as http:
+                accepted(http.get("/healthz"))
+                yield Server(http, psutil.Process(process.pid))
+        finally:
+            process.terminate()
+
+
+def _await_address(log: Callable[[], str], process: subprocess.Popen[bytes]) -> str:
+    while not (found := re.search(r"http://127[\d.:]+", log())):
+        if process.poll() is not None:
+            raise Unavailable(f"The server did not start: {log()}")
+        time.sleep(POLL_SECONDS)
+    return found[0]

@@ -35,12 +35,9 @@ class Actor:
         self._cast = cast
         self._slot, self._mailbox = trio.open_memory_channel[Letter](mailbox_size)
 
-    async def post(self, letter: Letter) -> None:
-        """Waits while the mailbox is full."""
-        try:
-            self._slot.send_nowait(letter)
-        except trio.WouldBlock:
-            await self._slot.send(letter)
+    def post(self, letter: Letter) -> None:
+        """The sender keeps count, and waits for answers before the mailbox overflows."""
+        self._slot.send_nowait(letter)
 
     def put_away(self) -> None:
         """The task ends once its mailbox is empty."""

@@ -59,8 +59,8 @@ class Settings(BaseSettings):
     """Events that may wait for one world's writer."""
     reading_queue_size: PositiveInt = 5000
     """Lines of speech that may wait to be read."""
-    mailbox_size: PositiveInt = 64
-    """Messages that may wait for one NPC."""
+    mailbox_size: PositiveInt = 8
+    """Messages that may wait in one world's mailboxes before its writer waits."""
     most_awake: PositiveInt = 10_000
     """NPCs that one world keeps awake."""
     idle_seconds: PositiveFloat = 300

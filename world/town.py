@@ -18,7 +18,6 @@ from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEm
 from townsfolk.memory.search.scale import PROBE_TEXTS
 from townsfolk.world.answers import Health, Page, Readings, WorldView
 from townsfolk.world.cluster import Cluster
-from townsfolk.world.collector import collecting_seldom
 from townsfolk.world.engine.carrying import export_file
 from townsfolk.world.engine.inspection import world_view
 from townsfolk.world.engine.search.embedding import Embedding, Lane
@@ -29,6 +28,7 @@ from townsfolk.world.engine.voice.language_model import LanguageModel
 from townsfolk.world.engine.world import World
 from townsfolk.world.errors import Conflict, NotFound, TownsfolkError, Unavailable, suggestion
 from townsfolk.world.faults import check_id
+from townsfolk.world.interpreter import tuned_interpreter
 from townsfolk.world.requests import Paging, Texts, WorldSpec
 from townsfolk.world.settings import Settings
 from townsfolk.world.store.database import Database
@@ -320,7 +320,7 @@ async def open_town(
                 return handed[name]
             return stack.enter_context(closing(SentenceEmbedder(name, settings.embedder_threads)))
 
-        stack.enter_context(collecting_seldom())
+        stack.enter_context(tuned_interpreter())
         database = stack.enter_context(open_database(settings))
         voice = None
         if settings.voice_url:

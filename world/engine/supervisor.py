@@ -33,6 +33,9 @@ class Supervisor:
         return len(self._awake)
 
     async def post(self, profile: Profile, message: Message, now: int) -> Letter:
+        # All mailboxes count together: Trio runs every task that is ready before it serves another world.
+        if self._unanswered >= self._settings.mailbox_size:
+            await self._wait_for_answers()
         actor = self._awake[profile.id][0] if profile.id in self._awake else await self._wake(profile.id)
         self._awake[profile.id] = (actor, trio.current_time())
         self._awake.move_to_end(profile.id)
@@ -40,7 +43,7 @@ class Supervisor:
         letter = Letter(profile, message, now, self._answered)
         self._letters.append(letter)
         self._unanswered += 1
-        await actor.post(letter)
+        actor.post(letter)
         return letter
 
     async def collect(self) -> list[Letter]:

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from enum import IntEnum
 from itertools import count
+from math import inf
 from typing import Literal
 
 import trio
@@ -19,6 +20,8 @@ from townsfolk.world.settings import Settings
 
 CHUNK = 16
 """Texts in one call. Live talk waits for at most one such call."""
+QUIET_AFTER_SECONDS = 5
+"""For this long after live talk the backlog goes one text at a time, so the next line hardly waits."""
 QUERIES_KEPT = 1000
 
 
@@ -46,6 +49,7 @@ class Embedding:
         self._learning = trio.Lock()
         self._retired = False
         self._has_worked = False
+        self._last_live = -inf
 
     @property
     def has_broken_down(self) -> bool:
@@ -65,9 +69,9 @@ class Embedding:
         vectors: dict[str, Vector] = {}
         self._waiting[lane] += len(ordered)
         try:
-            for start in range(0, len(ordered), CHUNK):
-                chunk = ordered[start : start + CHUNK]
+            while len(vectors) < len(ordered):
                 async with self._turn(lane):
+                    chunk = ordered[len(vectors) : len(vectors) + self._next_chunk(lane)]
                     vectors.update(zip(chunk, await self._call(chunk), strict=True))
         finally:
             self._waiting[lane] -= len(ordered)
@@ -110,6 +114,12 @@ class Embedding:
         if not self._retired:
             self._embedder.close()
             self._status, self._error = "idle", None
+
+    def _next_chunk(self, lane: Lane) -> int:
+        if lane is Lane.LIVE:
+            self._last_live = trio.current_time()
+        is_busy = trio.current_time() - self._last_live < QUIET_AFTER_SECONDS
+        return 1 if lane is Lane.BACKGROUND and is_busy else CHUNK
 
     async def _call(self, texts: list[str]) -> Vector:
         if self._status == "idle":

@@ -65,7 +65,7 @@ class Settings(BaseSettings):
     """NPCs that one world keeps awake."""
     idle_seconds: PositiveFloat = 300
     """Real time without mail after which an NPC is put away."""
-    slice_size: PositiveInt = 2000
+    slice_size: PositiveInt = 500
     """Messages after which a long advance commits what it has done."""
     heartbeat_seconds: PositiveFloat = 1
     """How often a running clock is stored, and a failed store is tried again."""

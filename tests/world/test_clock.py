@@ -33,6 +33,24 @@ async def test_a_long_advance_commits_in_slices_and_a_retry_finishes_it(tmp_path
         assert (await game.post("/clock/advance", by="30d", id="a1"))["now"] == "2026-04-01T08:00:00+00:00"
 
 
+async def test_a_moment_that_was_cut_short_is_finished_before_the_next_input(tmp_path):
+    async def promises():
+        return [(await game.get(f"/npcs/{npc}/promises"))["items"][0]["status"] for npc in ("bram", "odo")]
+
+    async with Game.open(tmp_path, WordsEmbedder(), slice_size=1) as game:
+        await game.found_village()
+        for npc in ("bram", "odo"):
+            await game.event("promise", "ann", npc, due="2026-03-20")
+        game.sql("""CREATE TRIGGER cut BEFORE INSERT ON records
+                    WHEN NEW.owner = 'odo' AND NEW.shelf = 'promise'
+                    BEGIN SELECT RAISE(ABORT, 'power cut'); END""")
+        await game.refused("POST", "/clock/advance", {"by": "30d"}, 503)
+        assert await promises() == ["broken", "open"]
+        game.sql("DROP TRIGGER cut")
+        await game.event("greet", "ann", "mira")
+        assert await promises() == ["broken", "broken"]
+
+
 @pytest.mark.parametrize(
     ("body", "field", "cure"),
     [

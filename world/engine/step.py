@@ -126,17 +126,21 @@ class Step:
                     self._backlog[text] = max(record.importance, self._backlog.get(text, 0.0))
 
     async def run_until(self, target: int, *, in_slices: bool) -> None:
-        """Move the clock, running each timer at its own time. No timer is ever due at the current moment."""
-        if target <= self.now:
+        """Move the clock, running each timer at its own time.
+
+        No timer is set for the current moment, but a stop between two slices may have left some of its own.
+        """
+        if target <= self.now and self.timers.next_due() != self.now:
             return
+        target = max(target, self.now)
         await self.drain()
         while (due := self.timers.next_due()) is not None and due <= target:
             self.now = due
             for timer in self.timers.take_next():
                 await self._deliver(timer)
+                if in_slices and self.messages.total() >= self._settings.slice_size:
+                    await self.commit()
             await self.drain()
-            if in_slices and self.messages.total() >= self._settings.slice_size:
-                await self.commit()
         self.now = target
 
     async def _deliver(self, timer: Timer) -> None:

@@ -1,7 +1,7 @@
 """Durable timers, in order of (time, NPC, label). Only the nearest are held in memory."""
 
 import heapq
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from math import inf
 
 from townsfolk.actors.messages import Hear
@@ -51,12 +51,11 @@ class TimerQueue:
             self._refill()
         return self._times[0] if self._times else None
 
-    def take_next(self) -> list[Timer]:
-        """All the timers of the moment that `next_due` gave."""
-        timers = [timer for _, timer in sorted(self._timers.pop(heapq.heappop(self._times)).items())]
-        for timer in timers:
+    def take_next(self) -> Iterator[Timer]:
+        """All the timers of the moment that `next_due` gave. Each stays stored until it is taken."""
+        for _, timer in sorted(self._timers.pop(heapq.heappop(self._times)).items()):
             self._records.drop(timer)
-        return timers
+            yield timer
 
     def _hold(self, timer: Timer) -> None:
         if timer.due not in self._timers:

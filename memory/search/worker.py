@@ -8,12 +8,21 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
+from townsfolk.memory.search.embedder import DEFAULT_MODEL
+
 
 @cache
 def _load(role: str, name: str, threads: int) -> Callable[[Any], Any]:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    # Unless this is set before it is imported, ONNX Runtime reports its use to Microsoft.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import torch
+
+    from townsfolk.memory.search.onnx_model import OnnxModel
+
+    if name == DEFAULT_MODEL and role == "embedder" and not torch.accelerator.is_available():
+        return OnnxModel(name, threads)
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
     torch.set_num_threads(threads)

@@ -28,6 +28,7 @@ def test_the_runtime_keeps_no_telemetry(tmp_path, monkeypatch):
     # With telemetry on, it would put a device id and its queue of reports in the cache.
     monkeypatch.setenv("HF_HOME", HF_HOME)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
     with closing(SentenceEmbedder()) as embedder:
         embedder.embed(TEXTS[:1])
     assert not list(tmp_path.iterdir())

@@ -34,7 +34,7 @@ def unpacked(name):
     return gzip.decompress((FIXTURES / name).read_bytes())
 
 
-@pytest.mark.parametrize("version", [1, 3])
+@pytest.mark.parametrize("version", [1, 3, 4])
 async def test_a_store_opens_whole_and_goes_on(tmp_path, version):
     (tmp_path / "townsfolk.db").write_bytes(unpacked(f"schema-{version}.db.gz"))
     then = json.loads(unpacked(f"schema-{version}.json.gz"))

@@ -60,4 +60,4 @@ def _row(figure: Figure) -> tuple[str, ...]:
     measured, reference = (
         f"{value:,.{int(value < 100)}f} {figure.unit}" for value in (figure.measured, figure.reference)
     )
-    return figure.work, measured, f"{figure.against}: {reference}", f"{figure.ratio:.2f}", figure.verdict
+    return figure.work, measured, f"{figure.against}: {reference}", f"{figure.ratio:.3g}", figure.verdict

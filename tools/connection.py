@@ -92,9 +92,11 @@ def in_process(town: Town) -> httpx.AsyncClient:
 
 @asynccontextmanager
 async def connect(
-    world: str, url: str | None, data: Path | None, *, must_exist: bool = False
+    world: str, url: str | None, data: Path | None, database: str | None = None, *, must_exist: bool = False
 ) -> AsyncIterator[WorldClient]:
-    async with _http(url, data, must_exist=must_exist) as http:
+    if database and (url or data):
+        raise Invalid("Give only one of --url, --data and --database.")
+    async with _http(url, data, must_exist=must_exist, database=database) as http:
         yield WorldClient(http, world)
 
 

@@ -14,7 +14,15 @@ import typer
 from townsfolk.tools.connection import connect
 from townsfolk.tools.importers.people import world_exists
 from townsfolk.tools.replaying import Difference, replayed
-from townsfolk.tools.terminal import FAILED, DataOption, UrlOption, WorldOption, progress_bar, run_command
+from townsfolk.tools.terminal import (
+    FAILED,
+    DatabaseOption,
+    DataOption,
+    UrlOption,
+    WorldOption,
+    progress_bar,
+    run_command,
+)
 from townsfolk.world.answers import WorldView
 from townsfolk.world.engine.carrying.export_file import header_of
 from townsfolk.world.engine.carrying.save_file import COMPRESSION
@@ -33,11 +41,12 @@ def export(
     world: WorldOption,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Write a whole world as JSON Lines. With --url, it goes on running meanwhile."""
 
     async def work() -> None:
-        async with connect(world, url, data, must_exist=True) as client:
+        async with connect(world, url, data, database, must_exist=True) as client:
             with _writing(file) as into:
                 typer.echo(f"Reading {world}", err=True)
                 await client.download("export", into=into, progress=partial(progress_bar, "Bytes"))
@@ -53,12 +62,13 @@ def restore(
     ] = None,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Create a world from an export. An existing world is never overwritten."""
 
     async def work() -> None:
         with _reading(file) as source:
-            view = await _send(source, world or header_of(source).world, url, data)
+            view = await _send(source, world or header_of(source).world, url, data, database)
         typer.echo(f"Restored {view.id}, at {view.now}.")
 
     run_command(work)
@@ -98,7 +108,9 @@ def replay(
         raise typer.Exit(FAILED)
 
 
-async def _send(file: IO[bytes], world: str, url: str | None, data: Path | None) -> WorldView:
+async def _send(
+    file: IO[bytes], world: str, url: str | None, data: Path | None, database: str | None = None
+) -> WorldView:
     header_of(file)
     size = file.seek(0, 2)
     file.seek(0)
@@ -110,7 +122,7 @@ async def _send(file: IO[bytes], world: str, url: str | None, data: Path | None)
                 advance(len(chunk))
         typer.echo("Checking and storing it", err=True)
 
-    async with connect(world, url, data) as client:
+    async with connect(world, url, data, database) as client:
         if not await world_exists(client):
             return await client.upload("POST", "restore", content=chunks(), answer=WorldView)
     raise Conflict(f"There is a world {world!r} already, which stays as it is. Give another id with --world.")

@@ -109,7 +109,7 @@ async def _follow(client: WorldClient, view: IndexView) -> ReindexView:
                 return job
             await trio.sleep(POLL_SECONDS)
             view = await client.call("GET", "index", answer=IndexView)
-    raise Unavailable("The server was restarted. Run this again to resume.")
+    raise Unavailable("The server was restarted, or another took the world over. Run this again to resume.")
 
 
 def _print_fitness(job: ReindexView) -> None:

@@ -28,6 +28,9 @@ UrlOption = Annotated[str | None, typer.Option(help="A running server, such as h
 DataOption = Annotated[
     Path | None, typer.Option(show_default="townsfolk-data", help="A folder that no server is using.")
 ]
+DatabaseOption = Annotated[
+    str | None, typer.Option(help="The URL of a PostgreSQL database that no server is using.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the results as JSON.")]
 
 

@@ -288,10 +288,14 @@ class WorldHealth(Model):
 
 class Health(Model):
     status: Literal["ok", "degraded", "failing"]
-    """`degraded`: events are taken, but a message was set aside or a model failed."""
+    """`degraded`: events are taken, but a message was set aside, or a model or another server failed."""
     embedder: EmbedderHealth | None
     """The one that new worlds get."""
     reranker_error: str | None = None
     lease_error: str | None = None
+    peer_errors: dict[str, str] = Field(default_factory=dict)
+    """By address, the other servers that requests cannot be passed on to."""
+    placement: dict[str, str] = Field(default_factory=dict)
+    """With several servers, the address of the one that runs each world."""
     voice: VoiceHealth | None = None
     worlds: dict[str, WorldHealth]

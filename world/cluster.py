@@ -28,6 +28,10 @@ class Host(Protocol):
     def epochs(self) -> Mapping[str, int]:
         """Of those that are open."""
 
+    @property
+    def movable(self) -> list[str]:
+        """Those that would lose no work under way by a move."""
+
     async def open_world(self, world: str) -> None: ...
 
     async def close_world(self, world: str, *, patiently: bool) -> None: ...
@@ -41,11 +45,36 @@ class Cluster:
         self.visits: dict[str, Visits] = {}
         """The requests that have been passed on to each of the other servers."""
         self.error: str | None = None
+        self._peer_errors: dict[str, str] = {}
+        self._holdings: dict[str, Holding] = {}
         self.changes = Signal()
         self._database = database
         self._renewed = Signal()
         self._renewed_at = inf
         self._steady_since = -inf
+
+    @property
+    def peer_errors(self) -> dict[str, str]:
+        """By address: what went wrong with the last request that was passed on there."""
+        addresses = {server.address for server in self.servers.values()}
+        return {address: error for address, error in self._peer_errors.items() if address in addresses}
+
+    def note_peer(self, address: str, error: str | None) -> None:
+        if error is None:
+            self._peer_errors.pop(address, None)
+            return
+        if self._peer_errors.get(address) != error:
+            logger.error("Requests cannot be passed on to %s. %s", address, error)
+        self._peer_errors[address] = error
+
+    @property
+    def placement(self) -> dict[str, str]:
+        """The address of each world's server, as of the last renewal."""
+        return {
+            world: server.address
+            for world, holding in sorted(self._holdings.items())
+            if (server := self.servers.get(holding.server or "")) and server.address
+        }
 
     async def join(self, host: Host) -> None:
         others = await self._database.step_by_step(leases.live_servers)
@@ -120,7 +149,7 @@ class Cluster:
     async def _follow(self, host: Host) -> None:
         # What is open is noted first: a world that opens meanwhile would look as if it had been taken away.
         epochs = dict(host.epochs)
-        holdings = await self._database.read(leases.holdings)
+        holdings = self._holdings = await self._database.read(leases.holdings)
         for world, epoch in epochs.items():
             if holdings[world] != Holding(self.me.id, epoch):
                 logger.warning("The world %r has been taken over", world)
@@ -133,15 +162,16 @@ class Cluster:
 
     async def _shed(self, host: Host) -> None:
         """Give a world to a server that has at least two fewer."""
-        loads = _loads(self.servers, await self._database.read(leases.holdings))
+        holdings = await self._database.read(leases.holdings)
+        loads = _loads(self.servers, holdings)
         lightest = min(loads, key=loads.__getitem__, default=self.me.id)
-        if host.epochs and loads[self.me.id] == max(loads.values(), default=0) >= loads[lightest] + 2:
-            world = max(host.epochs)
+        if host.movable and loads[self.me.id] == max(loads.values(), default=0) >= loads[lightest] + 2:
+            world, address = max(host.movable), self.servers[lightest].address
             await host.close_world(world, patiently=True)
             await self._database.write(
                 lambda connection: leases.hand_over(connection, world, self.me.id, lightest)
             )
-            logger.info("The world %r has gone to %s, which had fewer", world, lightest)
+            logger.info("The world %r has gone to %s, which had fewer", world, address)
 
 
 def _loads(servers: Mapping[str, Server], holdings: Mapping[str, Holding]) -> Counter[str]:

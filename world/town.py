@@ -31,12 +31,18 @@ from townsfolk.world.faults import check_id
 from townsfolk.world.interpreter import tuned_interpreter
 from townsfolk.world.requests import Paging, Texts, WorldSpec
 from townsfolk.world.settings import Settings
-from townsfolk.world.store.database import Database
+from townsfolk.world.store.database import Database, StoreError
 from townsfolk.world.store.leases import hand_over
 from townsfolk.world.store.opening import location_of, open_database
 from townsfolk.world.store.postgresql import SharedDatabase
 from townsfolk.world.store.rows import WORLD, write_records
-from townsfolk.world.store.world_store import WorldStore, create_world, settled_models, world_ids
+from townsfolk.world.store.world_store import (
+    WorldStore,
+    create_world,
+    models_beside,
+    settled_models,
+    world_ids,
+)
 from townsfolk.world.visits import Visits
 
 WATCH_SECONDS = 5
@@ -84,6 +90,10 @@ class Town:
     @property
     def epochs(self) -> dict[str, int]:
         return {world: each.epoch for world, each in self._tenancies.items()}
+
+    @property
+    def movable(self) -> list[str]:
+        return [name for name, world in self._worlds.items() if not world.reindexing.is_running]
 
     def visits_to(self, world: str) -> Visits | None:
         return self._tenancies[world].visits if world in self._tenancies else None
@@ -142,7 +152,8 @@ class Town:
 
     async def open_world(self, world: str) -> None:
         async with self._opening:
-            await self._open(world, (await settled_models(self._database)).get(world) or self._embedding.name)
+            settled = await settled_models(self._database)
+            await self._open(world, settled.get(world) or await self._model_for(world))
 
     async def close_world(self, world: str, *, patiently: bool) -> None:
         tenancy = self._tenancies[world]
@@ -176,12 +187,30 @@ class Town:
         # A caller that leaves halfway must not leave a world that is stored but not open.
         with trio.CancelScope(shield=True):
             async with self._opening:
-                is_new = world not in await world_ids(self._database)
-                if is_new:
-                    await self._database.write(create)
+                is_new = await self._store_once(world, create)
                 if is_new or not self.cluster:
-                    await self._open(world, model or self._embedding.name)
+                    await self._open(world, model or await self._model_for(world))
         return is_new
+
+    async def _store_once(self, world: str, create: Callable[[Connection], None]) -> bool:
+        if world in await world_ids(self._database):
+            return False
+        try:
+            await self._database.write(create)
+        except StoreError:
+            # Another server may have created it since the look above.
+            if not self.cluster or world not in await world_ids(self._database):
+                raise
+            return False
+        return True
+
+    async def _model_for(self, world: str) -> str:
+        """For one that has no vectors yet."""
+        return self._one_for_all(await models_beside(self._database, world) if self.cluster else self._in_use)
+
+    def _one_for_all(self, in_use: set[str]) -> str:
+        """The model that all the other worlds have, so that one is enough."""
+        return next(iter(in_use)) if len(in_use) == 1 else self._named or DEFAULT_MODEL
 
     async def read(self, request: Texts) -> Readings:
         """How speech is understood. Nothing is stored."""
@@ -198,6 +227,7 @@ class Town:
         voice = self._models.voice.health() if self._models.voice else None
         status: Literal["ok", "degraded", "failing"] = "ok"
         lease_error = self.cluster.error if self.cluster else None
+        peer_errors = self.cluster.peer_errors if self.cluster else {}
         if (
             lease_error
             or any(world.store_error or world.worker_errors for world in worlds.values())
@@ -207,6 +237,7 @@ class Town:
         elif (
             embedder.error
             or reranker_error
+            or peer_errors
             or (voice and voice.error)
             or any(world.set_aside or world.embedder.error for world in worlds.values())
         ):
@@ -216,6 +247,8 @@ class Town:
             embedder=embedder,
             reranker_error=reranker_error,
             lease_error=lease_error,
+            peer_errors=peer_errors,
+            placement=self.cluster.placement if self.cluster else {},
             voice=voice,
             worlds=worlds,
         )
@@ -252,9 +285,7 @@ class Town:
 
     @property
     def _embedding(self) -> Embedding:
-        """For new worlds: the model that all the others have, so that one is enough."""
-        in_use = self._in_use
-        return self._models.embedding(in_use.pop() if len(in_use) == 1 else self._named or DEFAULT_MODEL)
+        return self._models.embedding(self._one_for_all(self._in_use))
 
     async def _open_stored(self) -> None:
         settled, store = await settled_models(self._database), location_of(self._settings)

@@ -3,9 +3,11 @@
 import os
 import random
 import signal
+import socket
 import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
@@ -139,6 +141,7 @@ def test_no_fault_loses_or_doubles_an_acknowledged_event(cluster, postgres):
     with cluster.under_load():
         postgres.control("restart")
         cluster.recovered("PostgreSQL restarted")
+        assert "sqlalche" not in "".join(line for process, _ in cluster.servers for line in process.log)
         until(lambda: all(http.get("/healthz").status_code == 200 for _, http in cluster.servers))
 
         freeze_in_a_commit(cluster, frozen, frozen_http)
@@ -188,3 +191,31 @@ def test_a_server_resumed_past_its_lease_writes_nothing(cluster):
     until(lambda: f"'{world}' has been taken over" in "".join(frozen.log) and len(cluster.held()) == 3)
     assert sql(cluster.url, f"{stored} WHERE world = ? ORDER BY body", world) == before
     assert http.get(clock).json()["rate"] == 0
+
+
+def test_a_wrong_address_is_named_and_new_worlds_follow_the_others_model(tmp_path, postgres):
+    settings = {"TOWNSFOLK_DATABASE": postgres.url_for(tmp_path), "TOWNSFOLK_LEASE_SECONDS": LEASE}
+    # Bound but not listening, so that it refuses and nobody else has the port.
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        wrong = f"http://127.0.0.1:{deaf.getsockname()[1]}/"
+        with (
+            serving(None, **settings) as (process, one),
+            serving(None, **settings, TOWNSFOLK_ADDRESS=wrong) as (_, astray),
+        ):
+            one.put("/v1/worlds/a", json={}).raise_for_status()
+            one.post("/v1/worlds/a/index/reindex", json={"model": "other"}).raise_for_status()
+            until(lambda: one.get("/v1/worlds/a/index").json()["model"] == "other")
+            astray.put("/v1/worlds/b", json={}).raise_for_status()
+            assert astray.get("/v1/worlds/b/index").json()["model"] == "other"
+
+            until(lambda: one.get("/healthz").json()["placement"].get("b") == wrong)
+            assert one.get("/v1/worlds/b").status_code == 503
+            health = one.get("/healthz").json()
+            assert (health["status"], list(health["peer_errors"])) == ("degraded", [wrong])
+            until(lambda: f"cannot be passed on to {wrong}" in "".join(process.log))
+
+            with ThreadPoolExecutor() as pool:
+                answers = list(pool.map(lambda http: http.put("/v1/worlds/c", json={}), (one, astray)))
+            assert any(answer.is_success for answer in answers)
+            assert not any("store failed" in answer.text for answer in answers)

@@ -1,11 +1,15 @@
 """What is particular to PostgreSQL. The store's other tests run on it through `either_database`."""
 
+from pathlib import Path
+
 import pytest
+from typer.testing import CliRunner
 
 from support import history, postgresql
 from support.embedders import WordsEmbedder
 from support.game import START, Game
-from townsfolk.world import TownsfolkError
+from townsfolk.tools.cli import app
+from townsfolk.world import TownsfolkError, town
 
 ODD_IDS = ["Zed", "abe", "a-b", "a b", "Émile", "阿安", "100%", "o'hara"]
 
@@ -82,3 +86,21 @@ async def test_a_password_stays_out_of_messages(tmp_path, postgres):
         async with Game.open(tmp_path, WordsEmbedder(), database=url):
             pass
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("path", ["npcs/%00", "events/%00/trace", "npcs/bram/bonds/%00/history"])
+async def test_a_nul_in_a_path_is_the_callers_fault(either_database, game, path):
+    assert "NUL" in str(await game.refused("GET", f"/{path}", None))
+
+
+def test_the_commands_move_a_world_in_and_out_and_the_benchmark_keeps_away(tmp_path, postgres, monkeypatch):
+    def run(*arguments):
+        return CliRunner().invoke(app, [str(each) for each in arguments])
+
+    monkeypatch.setattr(town, "SentenceEmbedder", lambda *_: WordsEmbedder())
+    database, file = ("--database", postgres.url_for(tmp_path)), tmp_path / "w.jsonl"
+    assert run("restore", Path(__file__).parents[1] / "fixtures/export-1.jsonl.gz", *database).exit_code == 0
+    assert run("export", file, "--world", "w", *database).exit_code == 0
+    assert "Restored w" in run("restore", file, "--data", tmp_path / "data").stdout
+    assert "only one of" in run("restore", file, "--data", tmp_path, *database).stderr
+    assert "worlds of its own" in run("bench", "--only", "idle", *database).stderr

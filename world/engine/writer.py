@@ -168,7 +168,8 @@ class Writer:
     def _fail(self, error: Exception) -> None:
         """Nothing of the step is kept. Those who wait are told at once, not left to a broken store."""
         if isinstance(error, Unavailable):
-            logger.error("World %r: %s", self._store.id, error)
+            if str(error) != self.failure:
+                logger.error("World %r: %s", self._store.id, error)
             self.failure = str(error)
         else:
             logger.error("World %r: the step failed", self._store.id, exc_info=error)
@@ -180,6 +181,8 @@ class Writer:
         )
         try:
             self.start_over()
+        except Unavailable as unreadable:
+            logger.debug("World %r cannot be read yet. %s", self._store.id, unreadable)
         except Exception:
             logger.exception("World %r cannot be read; trying again shortly", self._store.id)
 

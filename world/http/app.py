@@ -57,6 +57,13 @@ async def _refuse_stray_query(request: Request) -> None:
         )
 
 
+async def _refuse_nul(request: Request) -> None:
+    """PostgreSQL cannot even look for one, and its failure would ask the caller to try again."""
+    names = [name for name, value in request.path_params.items() if "\0" in value]
+    if names:
+        raise Invalid([Fault((name,), "It holds a NUL character. Remove that.") for name in names])
+
+
 def create_app(town: Town, keyring: Keyring | None = None, peers: httpx.AsyncClient | None = None) -> ASGIApp:
     """Without a keyring every caller may do everything, which is for callers in this process.
 
@@ -78,10 +85,9 @@ def create_app(town: Town, keyring: Keyring | None = None, peers: httpx.AsyncCli
     problems.answer_errors_as_problems(app)
     app.include_router(server_routes.open_router)
     app.include_router(studio_routes.router)
+    checks = [Depends(check) for check in (access.authorise, _refuse_stray_query, _refuse_nul)]
     for module in _ROUTES:
-        app.include_router(
-            module.router, dependencies=[Depends(access.authorise), Depends(_refuse_stray_query)]
-        )
+        app.include_router(module.router, dependencies=checks)
     served: ASGIApp = problems.ExplainTooLarge(app)
     if town.cluster and peers:
         served = Forward(served, town, town.cluster, peers)

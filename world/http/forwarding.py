@@ -22,6 +22,7 @@ _WORLD = re.compile("/v1/worlds/([^/]+)")
 _PASSED_ON = ("authorization", "accept", "content-type", "content-length", "last-event-id")
 _PER_HOP = ("connection", "transfer-encoding", "date", "server")
 _MOVING = "The world is moving to another server. Send the request again."
+_OTHER_KEYS = "It refuses a key that this server takes. Give every server the same keys."
 
 
 def client_for_forwarding() -> httpx.AsyncClient:
@@ -96,9 +97,13 @@ class Forward:
                 content=request.stream(),
                 extensions={"target": target},
             ) as answer:
+                is_refused = answer.status_code == HTTPStatus.UNAUTHORIZED
+                self._cluster.note_peer(address, _OTHER_KEYS if is_refused else None)
                 kept = {name: value for name, value in answer.headers.items() if name not in _PER_HOP}
                 await StreamingResponse(answer.aiter_raw(), answer.status_code, kept)(scope, receive, send)
-        except* httpx.TransportError:
+        except* httpx.TransportError as errors:
+            cause = type(errors.exceptions[0]).__name__
+            self._cluster.note_peer(address, f"{cause}. If it is up, check its TOWNSFOLK_ADDRESS.")
             raise Unavailable(
                 "The server that runs this world does not answer. Send the request again."
             ) from None

@@ -32,9 +32,9 @@ async def health(
         response.status_code = 503
     if key is None:
         return Health(status=report.status, embedder=None, worlds={})
-    return report.model_copy(
-        update={"worlds": {name: each for name, each in report.worlds.items() if key.reaches(name)}}
-    )
+    worlds = {name: each for name, each in report.worlds.items() if key.reaches(name)}
+    placement = {name: address for name, address in report.placement.items() if key.reaches(name)}
+    return report.model_copy(update={"worlds": worlds, "placement": placement})
 
 
 @router.get("/metrics", tags=["server"], response_class=Response, responses=_TEXT)

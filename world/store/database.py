@@ -8,7 +8,7 @@ from typing import TypeVar
 import psycopg
 import trio
 from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import PendingRollbackError, SQLAlchemyError
 
 from townsfolk.memory.records import ArchiveError
 from townsfolk.world.errors import Unavailable
@@ -26,6 +26,8 @@ FAILURES = (SQLAlchemyError, sqlite3.Error, psycopg.Error, OSError)
 
 
 def store_error(error: Exception) -> StoreError:
+    if isinstance(error, PendingRollbackError):
+        return StoreError("The store failed: the connection to the database is lost.")
     # Only the driver's first line: the rest, and SQLAlchemy's message, quote rows of players' speech.
     cause = str(getattr(error, "orig", error)).partition("\n")[0]
     return StoreError(f"The store failed: {cause.rstrip('.')}.")

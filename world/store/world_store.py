@@ -61,6 +61,11 @@ async def settled_models(database: Database) -> dict[str, str]:
     return await database.read(lambda connection: dict(connection.execute(settled).all()))
 
 
+async def models_beside(database: Database, world: str) -> set[str]:
+    others = select(worlds.c.model).distinct().where(worlds.c.id != world, worlds.c.model.is_not(None))
+    return await database.read(lambda connection: set(connection.scalars(others)))
+
+
 def create_world(connection: Connection, world: str, counters: Counters | None = None) -> int:
     """Returns its live space, which is empty."""
     generation, feed = (counters.generation, counters.feed) if counters else (0, 0)

@@ -4,10 +4,12 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
+import trio
 import typer
 
 from townsfolk.tools.benchmarks.targets import events, large_worlds, speech
 from townsfolk.tools.benchmarks.targets.figures import Figure
+from townsfolk.tools.benchmarks.targets.rig import check_is_scratch
 from townsfolk.tools.benchmarks.targets.sizes import Sizes
 from townsfolk.tools.evaluation.suite import read_suite
 from townsfolk.tools.terminal import JsonOption, print_json, print_table, refusing_bad_input
@@ -46,10 +48,14 @@ def targets(
         histories = read_suite(conversation).histories if conversation else []
         if conversation and not histories:
             raise Invalid(f"{conversation} holds labelled lines. Give a suite of histories.")
+        if database:
+            trio.run(check_is_scratch, database)
         sizes = Sizes(scale, database, next(iter(histories), None))
         for part in only or Part:
             typer.echo(f"Measuring {part}", err=True)
-            figures += MEASURES[part](sizes)
+            for figure in MEASURES[part](sizes):
+                typer.echo(f"  {figure.work}: {figure.measured:,.1f} {figure.unit}", err=True)
+                figures.append(figure)
     if as_json:
         print_json([each.model_dump() | {"ratio": each.ratio} for each in figures])
     else:

@@ -20,10 +20,16 @@ import psutil
 from townsfolk.tools.benchmarks.targets import workload
 from townsfolk.tools.terminal import progress_bar
 from townsfolk.tools.wire import accepted
-from townsfolk.world.errors import Unavailable
+from townsfolk.world.errors import Conflict, Unavailable
 from townsfolk.world.requests import LARGEST_BATCH
+from townsfolk.world.settings import settings_with
+from townsfolk.world.store.leases import live_servers
+from townsfolk.world.store.opening import open_database
+from townsfolk.world.store.postgresql import SharedDatabase
+from townsfolk.world.store.world_store import world_ids
 
 POLL_SECONDS = 0.02
+WORLD_PREFIX = "bench-"
 _NOT_INHERITED = (
     "DATA",
     "DATABASE",
@@ -65,7 +71,7 @@ class Server:
     process: psutil.Process
 
     def world(self, npcs: int = 0, **spec: object) -> BenchWorld:
-        world = BenchWorld(self.http, f"bench-{uuid4().hex[:8]}")
+        world = BenchWorld(self.http, f"{WORLD_PREFIX}{uuid4().hex[:8]}")
         world.call("PUT", "", {"seed": 1, "start": workload.START} | spec)
         world.send_all("npcs", workload.cast(npcs), "Casting")
         return world
@@ -77,6 +83,14 @@ class Server:
     def mebibytes(self) -> float:
         """Without the model, which has a process of its own."""
         return self.process.memory_info().rss / 2**20
+
+
+async def check_is_scratch(url: str) -> None:
+    """A benchmark's server has no keys, and would be handed a share of any real worlds."""
+    with open_database(settings_with(database=url)) as database:
+        servers = await database.read(live_servers) if isinstance(database, SharedDatabase) else {}
+        if servers or not all(world.startswith(WORLD_PREFIX) for world in await world_ids(database)):
+            raise Conflict("That database has servers or worlds of its own. Give the benchmark an empty one.")
 
 
 @contextmanager

@@ -54,6 +54,10 @@ class Reindexing:
     def model(self) -> str:
         return self._store.vectors.model
 
+    @property
+    def is_running(self) -> bool:
+        return self._job is not None and self._job.is_running
+
     async def view(self) -> IndexView:
         model, job = self.model, self._job
         return IndexView(

@@ -206,11 +206,12 @@ class Town:
 
     async def _model_for(self, world: str) -> str:
         """For one that has no vectors yet."""
-        return self._one_for_all(await models_beside(self._database, world) if self.cluster else self._in_use)
+        in_use = await models_beside(self._database, world) if self.cluster else self._in_use
+        return self._one_for_all(in_use).name
 
-    def _one_for_all(self, in_use: set[str]) -> str:
+    def _one_for_all(self, in_use: set[str]) -> Embedding:
         """The model that all the other worlds have, so that one is enough."""
-        return next(iter(in_use)) if len(in_use) == 1 else self._named or DEFAULT_MODEL
+        return self._models.embedding(min(in_use) if len(in_use) == 1 else self._named or DEFAULT_MODEL)
 
     async def read(self, request: Texts) -> Readings:
         """How speech is understood. Nothing is stored."""
@@ -285,7 +286,7 @@ class Town:
 
     @property
     def _embedding(self) -> Embedding:
-        return self._models.embedding(self._one_for_all(self._in_use))
+        return self._one_for_all(self._in_use)
 
     async def _open_stored(self) -> None:
         settled, store = await settled_models(self._database), location_of(self._settings)

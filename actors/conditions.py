@@ -1,4 +1,4 @@
-"""What a designer's lines, actions and turning points are conditional on. All that is given must hold."""
+"""What a designer's lines, actions, beliefs and stages are conditional on. All that is given must hold."""
 
 from typing import Annotated, Literal, Self, TypeVar
 
@@ -8,7 +8,9 @@ from townsfolk.actors.fields import Id, Name, OrOne
 from townsfolk.actors.speech.reading import Act
 from townsfolk.memory.model import Account, How, Memory
 from townsfolk.memory.search.words import has_phrase
-from townsfolk.memory.units import Model
+from townsfolk.memory.units import Duration, Model
+
+MOST_NAMED = 20
 
 T = TypeVar("T")
 AnyOf = Annotated[
@@ -18,6 +20,8 @@ AnyOf = Annotated[
 ]
 
 Stance = Literal["answer", "ask", "agree", "disagree", "refuse", "deflect", "lie", "confide"]
+Overruling = Literal["agree", "ask", "disagree", "refuse", "deflect"]
+"""The stances that a designer can set in place of the NPC's own."""
 Tone = Literal["warm", "plain", "cold"]
 TopicManner = Literal["flustered", "serious", "excited"]
 Manner = Literal[Tone, TopicManner, "short"]
@@ -53,6 +57,8 @@ Situation = Literal[
     "cover",
     "fear",
     "secret",
+    "care",
+    "stage",
     "returned",
     "late",
     "agenda",
@@ -130,19 +136,56 @@ class Remembered(Happening):
         )
 
 
-class When(Model):
-    situation: AnyOf[Situation] = ()
-    stance: AnyOf[Stance] = ()
-    manner: AnyOf[Manner] = ()
+class Condition(Model):
+    """How things stand between the NPC and one player."""
+
     acts: AnyOf[Act] = ()
     """The player's line has one of these."""
     about: Name | None = None
     """The player's line touches this subject, by its words or its meaning."""
+    says: AnyOf[Name] = ()
+    """The player's line holds one of these phrases, and does not deny or quote it."""
     trust: Range | None = None
     affection: Range | None = None
+    familiarity: Range | None = None
     remembers: Remembered | None = None
     """The NPC holds a memory of this about the player, and it has not been mended."""
+    belief: dict[Id, Range] = Field(default={}, max_length=MOST_NAMED)
+    """Each of these hidden beliefs is within its range."""
+    stage: dict[Id, AnyOf[Id]] = Field(default={}, max_length=MOST_NAMED)
+    """Each of these arcs is at one of these stages."""
+
+    @property
+    def is_about_the_line(self) -> bool:
+        return bool(self.acts or self.about or self.says)
+
+
+class When(Condition):
+    """A condition on a reply."""
+
+    situation: AnyOf[Situation] = ()
+    stance: AnyOf[Stance] = ()
+    manner: AnyOf[Manner] = ()
 
     @property
     def strictness(self) -> int:
-        return sum(bool(value) for _, value in self) + bool(self.about)
+        return sum(bool(value) for _, value in self) + bool(self.about or self.says)
+
+
+class Trigger(Condition):
+    """A condition that moves a belief or an arc. It is looked at whenever the NPC learns of the player."""
+
+    happens: Remembered | None = None
+    """The NPC is learning of such an event just now."""
+    after: Duration | None = None
+    """The arc has been at its stage for this long."""
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        if not any(value for _, value in self):
+            raise ValueError("This would always hold. Give a condition, such as `happens` or `trust`.")
+        return self
+
+    @property
+    def needs_an_event(self) -> bool:
+        return self.is_about_the_line or self.happens is not None

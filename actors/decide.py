@@ -3,10 +3,14 @@
 from typing import assert_never
 
 from townsfolk.actors import bonds, learning, night, perception, promises, revision, revival, visits
+from townsfolk.actors.companions import arcs, diary, idiom
+from townsfolk.actors.companions.circumstances import Circumstances
 from townsfolk.actors.conversation import initiative, reply, utterance
 from townsfolk.actors.messages import (
     AddTies,
+    Begin,
     CheckVisit,
+    DiaryReworded,
     Edit,
     GoOut,
     Hear,
@@ -19,11 +23,14 @@ from townsfolk.actors.messages import (
     Rederive,
     ReplyDue,
     Retire,
+    ReviewArcs,
     Revive,
     Reworded,
     SetBond,
     SetFact,
+    SetStage,
     SettleAbsence,
+    WriteDiary,
     WriteFirst,
 )
 from townsfolk.actors.npc import Turn
@@ -72,6 +79,19 @@ def decide(turn: Turn, message: Message) -> None:
             revision.edit(turn, message)
         case Rederive():
             revision.rederive(turn, message.lines)
+        case ReviewArcs():
+            arcs.review(turn, Circumstances(turn, bonds.bond_now(turn, message.player)))
+            initiative.announce_milestones(turn, message.player, number=1)
+        case SetStage():
+            arcs.set_stage(turn, message)
+            initiative.announce_milestones(turn, message.player, message.turn)
+        case WriteDiary():
+            diary.write(turn)
+        case DiaryReworded():
+            diary.reword(turn, message)
+        case Begin():
+            idiom.begin(turn, message)
+            visits.close_visit(turn, message.player.id)
         case _:
             assert_never(message)
     night.plan(turn)

@@ -1,11 +1,13 @@
 """An NPC as its designer writes it."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, JsonValue, StrictBool, model_validator
 
-from townsfolk.actors.conditions import Happening, TopicManner, When
+from townsfolk.actors.companions.definition import Companion, Where
+from townsfolk.actors.conditions import Condition, Happening, Overruling, TopicManner, When
 from townsfolk.actors.fields import Id, Name, Text
 from townsfolk.memory.units import Model, TimeOfDay, Unit
 
@@ -114,6 +116,8 @@ class DesignedLine(Model):
     text: Text
     """May hold {name} for the player and {me} for the NPC."""
     when: When = When()
+    romantic: StrictBool = False
+    """No minor hears it."""
 
 
 class Topic(Model):
@@ -125,8 +129,22 @@ class Action(Model):
     name: Id
     """For the game to act on, such as `call_guard`."""
     when: When
-    stance: Literal["agree", "ask", "disagree", "refuse", "deflect"] | None = None
+    stance: Overruling | None = None
     """Overrules the stance that the NPC would have taken."""
+
+
+class Mannerisms(Model):
+    """How it writes the built-in lines."""
+
+    lower_case: StrictBool = False
+    full_stops: StrictBool = True
+    """Whether a bubble ends on one."""
+    openers: Annotated[tuple[Name, ...], Field(max_length=MOST_EXAMPLES)] = ()
+    """Such as "oh" or 哎呀."""
+    endings: Annotated[tuple[Name, ...], Field(max_length=MOST_EXAMPLES)] = ()
+    """Such as "haha", 啦, "~" or an emoji."""
+    share: Unit = 0.5
+    """Of the bubbles that get an ending. Half as many replies get an opener."""
 
 
 class Voice(Model):
@@ -137,6 +155,7 @@ class Voice(Model):
     lines: Annotated[tuple[DesignedLine, ...], Field(max_length=MOST_LINES)] = ()
     topics: Annotated[tuple[Topic, ...], Field(max_length=MOST_CONCERNS)] = ()
     """Subjects that change its manner."""
+    mannerisms: Mannerisms | None = None
 
     @model_validator(mode="after")
     def _has_distinct_lines(self) -> Self:
@@ -185,14 +204,23 @@ class NpcSpec(Model):
     schedule: Annotated[tuple[Slot, ...], Field(max_length=MOST_SCHEDULE_SLOTS)] = ()
     rules: RuleOverrides = Field(default={})
     """Overrides the world's rules for this NPC."""
+    companion: Companion = Companion()
+
+    def conditions(self) -> Iterator[tuple[Where, Condition]]:
+        """Each with its place in the definition."""
+        for place, line in enumerate(self.voice.lines):
+            yield ("voice", "lines", place, "when"), line.when
+        for place, action in enumerate(self.actions):
+            yield ("actions", place, "when"), action.when
+        for where, condition in self.companion.conditions():
+            yield ("companion", *where), condition
 
     @property
     def subjects(self) -> tuple[str, ...]:
         """All that a line could touch."""
-        conditions = (*(line.when for line in self.voice.lines), *(action.when for action in self.actions))
         named = (
             *(topic.about for topic in self.voice.topics),
-            *(when.about for when in conditions if when.about),
+            *(when.about for _, when in self.conditions() if when.about),
         )
         return tuple(dict.fromkeys((*self.intent.possible_wants, *self.intent.guarded, *named)))
 

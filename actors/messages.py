@@ -201,8 +201,45 @@ class Rederive:
     lines: tuple[Reread, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class ReviewArcs:
+    player: str
+    type: Literal["review_arcs"] = "review_arcs"
+
+
+@dataclass(frozen=True, slots=True)
+class SetStage:
+    player: str
+    arc: str
+    stage: str
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class WriteDiary:
+    type: Literal["write_diary"] = "write_diary"
+
+
+@dataclass(frozen=True, slots=True)
+class DiaryReworded:
+    """A language model's words for passages, by their keys."""
+
+    words: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Begin:
+    """The NPC has been made from a little of someone real, and has heard their chat."""
+
+    player: Party
+    address: str | None
+    line: str
+    events: tuple[str, ...]
+
+
 Timed = Annotated[
-    Hear | GoOut | Met | CheckVisit | ReplyDue | PromiseDue | WriteFirst | Night, Field(discriminator="type")
+    Hear | GoOut | Met | CheckVisit | ReplyDue | PromiseDue | WriteFirst | Night | ReviewArcs | WriteDiary,
+    Field(discriminator="type"),
 ]
 Message = (
     Perceive
@@ -217,4 +254,7 @@ Message = (
     | Edit
     | Rederive
     | Reworded
+    | SetStage
+    | DiaryReworded
+    | Begin
 )

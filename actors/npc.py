@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from townsfolk.actors.definition import NpcSpec
 from townsfolk.actors.fields import Language
@@ -21,8 +21,18 @@ from townsfolk.memory.model import Access, Memory, Party, Reason
 from townsfolk.memory.records import Filing, Record, Records
 from townsfolk.memory.units import fingerprint
 
-Cast = Callable[[str], Party | None]
-"""Who an id is today."""
+
+class Cast(NamedTuple):
+    """Who an id is today."""
+
+    party: Callable[[str], Party | None]
+    is_minor: Callable[[str], bool]
+
+    def name(self, who: str) -> str | None:
+        return party.name if (party := self.party(who)) else None
+
+
+NOBODY = Cast(lambda _: None, lambda _: False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,12 +80,9 @@ class Timer(Record):
         return Filing(f"{self.due}/{self.npc}/{self.label}", due=self.due)
 
 
-def names_in(cast: Cast) -> Callable[[str], str | None]:
-    return lambda who: party.name if (party := cast(who)) else None
-
-
 class Npc:
     def __init__(self, profile: Profile, records: Records, now: int, cast: Cast) -> None:
+        self.profile = profile
         self.id = profile.id
         self.spec = profile.spec
         self.rules = profile.rules
@@ -85,8 +92,8 @@ class Npc:
         self.records = records
         self.now = now
         self.memory = Keeper(profile.id, profile.seed, records, profile.rules, profile.calendar, now)
-        self.party_of = cast
-        self.teller = Teller(profile.rules.kinds, profile.language, names_in(cast), speaker=profile.id)
+        self.party_of, self.is_minor = cast
+        self.teller = Teller(profile.rules.kinds, profile.language, cast.name, speaker=profile.id)
 
     @property
     def party(self) -> Party:

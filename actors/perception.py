@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from townsfolk.actors import learning, mood, promises, wants
 from townsfolk.actors.appraisal import appraise
 from townsfolk.actors.bonds import note_contact
+from townsfolk.actors.companions.attending import attend
 from townsfolk.actors.conversation import pledges
+from townsfolk.actors.conversation.initiative import announce_milestones
 from townsfolk.actors.conversation.reply import answer, fall_silent
 from townsfolk.actors.habits import Repeats, count_repeat
 from townsfolk.actors.impression import keep_evidence, memory_of, other_party
@@ -28,6 +30,8 @@ class _Lesson:
     memory: Memory
     effect: Effect
     news: float
+    players: list[str]
+    """Those whose arcs it may have moved."""
 
 
 def perceive(turn: Turn, message: Perceive) -> None:
@@ -54,6 +58,8 @@ def perceive(turn: Turn, message: Perceive) -> None:
     gossip.retell(turn, event, lesson.memory, lesson.news)
     if message.ask:
         answer(turn, event, message.ask, lesson.effect.code)
+    else:
+        _announce(turn, lesson, event)
     if turn.kind_of(event).effect == "death" and account.whom == turn.id:
         fall_silent(turn, turn.reason("died", event.id))
     leaving = turn.kind_of(event).effect == "farewell" or (event.reading and "farewell" in event.reading.acts)
@@ -78,6 +84,12 @@ def hear(turn: Turn, message: Hear) -> None:
     elif turn.records.get(Verdict, story.id) is None:
         lesson = _learn(turn, story, source, count_repeat(turn, story))
         gossip.retell(turn, story, lesson.memory, lesson.news)
+        _announce(turn, lesson, story)
+
+
+def _announce(turn: Turn, lesson: _Lesson, event: Event) -> None:
+    for player in lesson.players:
+        announce_milestones(turn, player, event.turn + 1)
 
 
 def _hear_again(turn: Turn, known: Memory, story: Event, source: Source) -> None:
@@ -104,6 +116,7 @@ def _learn(turn: Turn, event: Event, source: Source, repeats: Repeats, visit: Vi
     apply_effect(turn, event, effect, source, remembered=memory.tier == "long_term")
     accept_apology(turn, event)
     wants.take_in(turn, event, source)
+    players = attend(turn, event, memory, said_before=bool(event.reading and repeats.identical))
     # Amends are as much news as the wrong was, or a name could never be cleared.
     wrongs = (turn.rules.kinds.get(each.account.kind) for each in mended)
-    return _Lesson(memory, effect, max((appraisal.news, *(kind.news for kind in wrongs if kind))))
+    return _Lesson(memory, effect, max((appraisal.news, *(kind.news for kind in wrongs if kind))), players)

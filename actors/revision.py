@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from townsfolk.actors.appraisal import appraise
+from townsfolk.actors.companions import diary, firsts, idiom
 from townsfolk.actors.habits import Repeats, is_grave
 from townsfolk.actors.impression import memory_of
 from townsfolk.actors.learning import learn_facts, learn_stated
@@ -39,11 +40,13 @@ def edit(turn: Turn, message: Edit) -> None:
         return
     if message.forget:
         editing.forget(keeper, memory, with_facts=True)
+        _follow(turn, memory)
         return
     if message.account and message.account != memory.account:
-        gist = gist_of(message.account, turn.rules.kinds, turn.language)
+        before, gist = memory, gist_of(message.account, turn.rules.kinds, turn.language)
         recast = replace(memory.account, actor=message.account.actor, target=message.account.target)
         memory = editing.correct(keeper, memory, message.account, gist, turn.reason("corrected"))
+        _follow(turn, before)
         if memory.has_line and memory.id == keeper.id_for(memory.event):
             learn_stated(turn, as_event(memory, completed(Reading(), gist)), memory.source)
         elif not memory.has_line:
@@ -52,6 +55,12 @@ def edit(turn: Turn, message: Edit) -> None:
         editing.set_lock(
             keeper, memory, message.locked, turn.reason("locked" if message.locked else "unlocked")
         )
+
+
+def _follow(turn: Turn, before: Memory) -> None:
+    """What has been corrected or removed must not come back by way of a copy."""
+    for keeper_of_copies in (diary, firsts, idiom):
+        keeper_of_copies.follow_edit(turn, before)
 
 
 def as_event(memory: Memory, reading: Reading | None) -> Event:

@@ -1,6 +1,7 @@
 """Coming back into play. The NPC's timers lapsed while it was dead or retired, and are set again."""
 
 from townsfolk.actors import night, visits
+from townsfolk.actors.companions import diary
 from townsfolk.actors.learning import set_fact
 from townsfolk.actors.messages import Claim, Revive, SetFact
 from townsfolk.actors.npc import Turn
@@ -22,4 +23,5 @@ def revive(turn: Turn, message: Revive) -> None:
         if promise.due is not None and promise.due < turn.now and promise.pledge != "deed":
             conclude(turn, promise, "released", turn.reason("out_of_play", promise.id))
     meetings.plan(turn)
+    diary.resume(turn)
     night.plan_afresh(turn)

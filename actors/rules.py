@@ -242,6 +242,26 @@ class BriefRules(Model):
     """`calendar` says "last Wednesday". `relative` says "nine days ago", for worlds with their own dates."""
 
 
+class MinorRules(Model):
+    weekly_messages: Size = 200
+    """Messages that one NPC sends a minor in seven days. After them it only answers distress."""
+    use_model: bool = True
+    """Whether a language model may word replies to a minor. Its words are screened, and may be dropped."""
+    model_pause: Duration = 7 * DAY
+    """Time after a minor has spoken of romance for which only set lines answer them."""
+
+
+class CompanionRules(Model):
+    diary_passages: Annotated[int, Field(ge=8, le=200, strict=True)] = 20
+    """Passages in one day's entry at most."""
+    ask_again: Duration = DAY
+    """Time after a one-way step was declined before it can await confirmation again."""
+    best_exchanges: Size = 6
+    """Exchanges on a keepsake."""
+    kept_memories: Size = 12
+    """Memories on a keepsake."""
+
+
 class Rules(MemoryRules):
     bonds: BondRules = BondRules()
     talk: TalkRules = TalkRules()
@@ -252,6 +272,8 @@ class Rules(MemoryRules):
     reply: ReplyRules = ReplyRules()
     initiative: InitiativeRules = InitiativeRules()
     brief: BriefRules = BriefRules()
+    minors: MinorRules = MinorRules()
+    companions: CompanionRules = CompanionRules()
     kinds: dict[Id, Kind] = BUILT_IN_KINDS
     """The kinds of event. Name a built-in one to change it, or a new one to add it."""
 

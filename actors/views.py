@@ -246,6 +246,32 @@ class MeetingOutput(FeedItem):
     place: str | None
 
 
+class StageOutput(FeedItem):
+    """An arc has moved, or a one-way step awaits the game's confirmation, or no longer does."""
+
+    type: Literal["stage"] = "stage"
+    player: str
+    arc: str
+    stage: str
+    status: Literal["entered", "pending", "withdrawn"]
+    reason: Reason
+
+
+class DiaryOutput(FeedItem):
+    """The NPC has written a day's entry."""
+
+    type: Literal["diary"] = "diary"
+    date: str
+
+
+class StoryOutput(FeedItem):
+    """A side story is ready."""
+
+    type: Literal["story"] = "story"
+    id: str
+    player: str
+
+
 class LoadOutput(FeedItem):
     """A save was loaded: what the feed said before this may no longer have happened."""
 
@@ -268,6 +294,9 @@ Output = Annotated[
     | PromiseOutput
     | TieOutput
     | MeetingOutput
+    | StageOutput
+    | DiaryOutput
+    | StoryOutput
     | LoadOutput
     | ErasedOutput,
     Field(discriminator="type"),

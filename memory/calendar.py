@@ -27,6 +27,13 @@ class Calendar:
     def iso(self, moment: int) -> str:
         return self.local(moment).isoformat(timespec="milliseconds" if moment % SECOND else "seconds")
 
+    def midnight(self, day: date) -> int:
+        """The one at which a day starts."""
+        return self.moment(datetime.combine(day, time()))
+
+    def date_of_day(self, number: int) -> date:
+        return (_EPOCH + timedelta(days=number)).date()
+
     def date(self, moment: int) -> date:
         return self.local(moment).date()
 
@@ -58,4 +65,4 @@ class Calendar:
         if span == "week":
             monday = day - timedelta(days=day.weekday())
             first, after = max(first, monday), min(after, monday + timedelta(weeks=1))
-        return self.moment(datetime.combine(first, time())), self.moment(datetime.combine(after, time()))
+        return self.midnight(first), self.midnight(after)

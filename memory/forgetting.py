@@ -37,5 +37,6 @@ def _ordinary(keeper: Keeper, query: Query) -> list[Memory]:
         memory
         for memory in held.values()
         if memory.tier != "long_term"
-        and not (memory.locked or memory.hold.precious or memory.digest or memory.status == "open")
+        and not (memory.locked or memory.digest or memory.status == "open")
+        and not (memory.hold.precious or memory.hold.founding)
     ]

@@ -100,7 +100,7 @@ class Keeper:
         return exp(-max(self.now - hold.since, 0) / stability)
 
     def _never_blurs(self, memory: Memory) -> bool:
-        if memory.locked or memory.status == "open":
+        if memory.locked or memory.status == "open" or memory.hold.founding:
             return True
         if memory.importance >= self.rules.clarity.always_clear_importance:
             return True

@@ -127,6 +127,8 @@ class Hold:
     mentions: float = 0.0
     precious: bool = False
     """A confidence, or the source of a fact, which even the forgetful keep."""
+    founding: bool = False
+    """One of the first memories that a character was made from. It has no date, and never blurs."""
 
 
 @dataclass(frozen=True, slots=True)

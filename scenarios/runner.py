@@ -114,6 +114,12 @@ class _Run:
             await stage.set_bond(step.bond)
         elif step.tie:
             await stage.set_tie(step.tie)
+        elif step.stage:
+            await stage.set_stage(step.stage)
+        elif step.sketch:
+            await stage.sketch(step.sketch)
+        elif step.story:
+            await stage.write_story(step.story)
         elif step.rules is not None:
             await stage.change_rules(step.rules)
         elif step.restart:
@@ -151,7 +157,7 @@ class _Run:
         known: dict[Sort, Collection[str]] = {
             "event": self._stage.said,
             "person": cast,
-            "NPC": npcs,
+            "NPC": [who for who, party in cast.items() if party.type == "npc"],
             "kind": self._story.kinds,
             "action": [action.name for npc in npcs.values() for action in npc.actions],
             "line": [line.id for npc in npcs.values() for line in npc.voice.lines],

@@ -6,17 +6,27 @@ from zoneinfo import ZoneInfo
 
 from townsfolk.actors.definition import RuleOverrides
 from townsfolk.actors.rules import merged
-from townsfolk.actors.views import MessageOutput, Reply, ReplyOutput, Speech
+from townsfolk.actors.views import MessageOutput, Reply, ReplyOutput, Speech, StageOutput
 from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.model import SPEECH
-from townsfolk.scenarios.format.steps import Noise, ScriptedEvent, ScriptedTalk, SetBond, SetTie
+from townsfolk.scenarios.format.steps import (
+    Noise,
+    ScriptedEvent,
+    ScriptedSketch,
+    ScriptedStage,
+    ScriptedStory,
+    ScriptedTalk,
+    SetBond,
+    SetTie,
+)
 from townsfolk.scenarios.noise import Background, background
 from townsfolk.scenarios.reports.outcome import Spoken
 from townsfolk.scenarios.story import Story
 from townsfolk.world import World
 from townsfolk.world.answers import WorldView
 from townsfolk.world.engine.clock import jump_fault
-from townsfolk.world.errors import Conflict, Fault, Invalid, NotFound, suggestion
+from townsfolk.world.engine.companions.models import StageSpec, StorySpec
+from townsfolk.world.errors import Conflict, Fault, Invalid, NotFound, Unavailable, suggestion
 from townsfolk.world.faults import parse
 from townsfolk.world.requests import (
     LARGEST_BATCH,
@@ -34,6 +44,9 @@ from townsfolk.world.requests import (
     id_of,
     parse_time,
 )
+
+LOOK_SECONDS = 2
+"""How often a wait for a story looks whether its worker is failing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +127,26 @@ class Stage:
         await self.world.put_tie(
             tie.npc, tie.to, PutTie(**tie.model_dump(exclude={"npc", "to"}, exclude_unset=True))
         )
+
+    async def set_stage(self, move: ScriptedStage) -> None:
+        spec = StageSpec(stage=move.stage, confirm=move.confirm)
+        await self.world.companions.set_stage(move.npc, move.player, move.arc, spec)
+        await self._read_feed()
+
+    async def sketch(self, sketch: ScriptedSketch) -> None:
+        await self.world.companions.sketch(sketch.npc, sketch)
+        self._story.meet(sketch.npc, sketch.name, "npc")
+        self._story.meet(sketch.player, None, "player")
+
+    async def write_story(self, wanted: ScriptedStory) -> None:
+        companions = self.world.companions
+        await companions.start_story(
+            wanted.npc, StorySpec(id=wanted.id, outline=wanted.outline, player=wanted.player)
+        )
+        while (story := await companions.story(wanted.npc, wanted.id, LOOK_SECONDS)).status != "ready":
+            if error := (await self.world.health()).worker_errors.get("stories"):
+                raise Unavailable(f"The story cannot be written. {error}")
+        self._story.side_story(wanted.npc, story)
 
     async def change_rules(self, overrides: RuleOverrides) -> None:
         rules = merged((await self.world.view()).rules, overrides)
@@ -198,3 +231,5 @@ class Stage:
                     self._heard(output.npc or "", output)
                 elif isinstance(output, MessageOutput):
                     self._keep(output.npc or "", output, "")
+                elif isinstance(output, StageOutput):
+                    self._story.arc_moved(output)

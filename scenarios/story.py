@@ -8,8 +8,9 @@ from datetime import datetime
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
+from townsfolk.actors.companions.views import Scene
 from townsfolk.actors.rules import Rules
-from townsfolk.actors.views import MemoryView, MessageOutput, ReplyOutput, Speech
+from townsfolk.actors.views import MemoryView, MessageOutput, ReplyOutput, Speech, StageOutput
 from townsfolk.actors.wording.accounts import Teller
 from townsfolk.memory.model import SPEECH, Account, Party, PartyType
 from townsfolk.scenarios.checks.looking import all_memories, whole_trace
@@ -19,10 +20,12 @@ from townsfolk.scenarios.format.scenario import Cast
 from townsfolk.scenarios.format.steps import BondSelection, Show
 from townsfolk.world import World
 from townsfolk.world.answers import WorldView
+from townsfolk.world.engine.companions.models import DiaryFilter, StoryView
 from townsfolk.world.requests import EventSpec, Role, id_of
 
 MEMORIES_SHOWN = 5
 REASONS_SHOWN = 2
+ENTRIES_SHOWN = 3
 
 _WORDING = tomllib.loads(files(__package__).joinpath("story.toml").read_text("utf-8"))
 
@@ -113,16 +116,49 @@ class Story:
             form = self._words["late" if isinstance(reply, ReplyOutput) else "first"]
             self._say("event", time=self._time(reply.at), text=form.format(name=name))
         if reply.lines:
-            self._say("reply", name=name, words=self._teller.joined(line.text for line in reply.lines))
+            words = self._teller.joined(line.text for line in reply.lines)
+            self._say("reply", name=name, words=words.replace("\n", " / "))
             self._say("why", stance=" ".join(filter(None, (reply.stance, reply.action))), why=why)
         else:
-            self._say("no_reply", name=name, why=why)
+            self._say(
+                "silent" if getattr(reply, "status", None) == "silent" else "no_reply", name=name, why=why
+            )
+
+    def arc_moved(self, output: StageOutput) -> None:
+        self._say("event", time=self._time(output.at), text=self._teller.finished(output.reason.text))
+
+    def side_story(self, npc: str, story: StoryView) -> None:
+        """By the first choice at each turn."""
+        self._say("side_story", title=story.title, name=self.cast[story.player].name)
+        scenes, title = {scene.id: scene for scene in story.scenes}, None
+        scene: Scene | None = story.scenes[0]
+        while scene:
+            if scene.title != title:
+                self._say("chapter", title=(title := scene.title))
+            for paragraph in scene.paragraphs:
+                self._say(
+                    "spoken" if paragraph.spoken else "narrated",
+                    name=self.cast[npc].name,
+                    text=paragraph.text,
+                )
+            if len(scene.choices) > 1:
+                self._say("chosen", text=scene.choices[0].text)
+            scene = scenes[scene.choices[0].to] if scene.choices else None
+
+    async def _show_diary(self, npc: str) -> None:
+        diary = await self._world.companions.diary(npc, DiaryFilter(order="newest", limit=ENTRIES_SHOWN))
+        for entry in reversed(diary.items):
+            self._say("entry", title=diary.title, date=entry.date)
+            for row in entry.text.splitlines():
+                self._say("narrated", text=row)
 
     async def show(self, show: Show) -> None:
         if show.memories:
             await self._show_memories(show.memories)
         elif show.bond:
             await self._show_bond(show.bond)
+        elif show.diary:
+            await self._show_diary(show.diary)
         else:
             for npc in (party for party in self.cast.values() if party.type == "npc"):
                 known = [

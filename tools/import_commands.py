@@ -14,7 +14,6 @@ from townsfolk.tools.importers.cast.listing import read_cast
 from townsfolk.tools.importers.cast.scenario import company_of, set_scene
 from townsfolk.tools.importers.chats.reading import read_chat_log
 from townsfolk.tools.importers.chats.sending import cast_of, import_chat
-from townsfolk.tools.importers.chats.times import DateOrder
 from townsfolk.tools.importers.files import some_of
 from townsfolk.tools.importers.table import DecimalMark
 from townsfolk.tools.importers.ties.closeness import Scale
@@ -22,6 +21,7 @@ from townsfolk.tools.importers.ties.edge_table import TableOptions
 from townsfolk.tools.importers.ties.reading import Options, read_society
 from townsfolk.tools.importers.ties.sending import carry_out, plan_for
 from townsfolk.tools.terminal import DataOption, UrlOption, WorldOption, progress_bar, run_command
+from townsfolk.world.chats.times import DateOrder
 from townsfolk.world.errors import Invalid
 from townsfolk.world.faults import check_id
 

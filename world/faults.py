@@ -1,7 +1,7 @@
 """Turning pydantic's errors into faults that name the field and the cure."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
@@ -11,7 +11,10 @@ from townsfolk.world.errors import Fault, Invalid, Location, suggestion
 
 LONGEST_ECHO = 150
 FIELDS_LISTED = 20
+FAULTS_SHOWN = 10
 
+T = TypeVar("T")
+R = TypeVar("R")
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -28,6 +31,21 @@ class _Identified(BaseModel):
 
 def check_id(text: str) -> str:
     return parse(_Identified, {"id": text}).id
+
+
+def convert_each(items: Iterable[tuple[str, T]], convert: Callable[[T], R]) -> list[R]:
+    """Each item comes with its place, such as "line 3". Several faults are told at once."""
+    results, faults = [], []
+    for place, item in items:
+        try:
+            results.append(convert(item))
+        except Invalid as refusal:
+            faults.append(f"{place}: {refusal}")
+            if len(faults) == FAULTS_SHOWN:
+                break
+    if faults:
+        raise Invalid("\n".join(faults))
+    return results
 
 
 def faults_of(errors: Iterable[Mapping[str, Any]], root: object, within: Location = ()) -> list[Fault]:

@@ -8,6 +8,7 @@ from townsfolk.actors.brief.facts import fact_items
 from townsfolk.actors.brief.fitting import Contents
 from townsfolk.actors.brief.items import Items, as_text
 from townsfolk.actors.brief.shape import Item, SectionName
+from townsfolk.actors.companions.diary_pages import of_yesterday
 from townsfolk.actors.messages import Cue
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.rules import TimeLabels
@@ -69,12 +70,13 @@ def gather(npc: Npc, occasion: Occasion) -> Contents:
     cued = _cued(npc, items, occasion.cues, cue)
     involved = {party.id for memory in cued for party in memory.account.parties}
     contents: dict[SectionName, list[Item]] = {
-        "character": _plain(standing.character(npc, name)),
+        "character": _plain(standing.character(npc, player, name)),
         "last_exchanges": last,
         "facts": fact_items(npc, player, talk, involved, items, occasion.mode),
         "relationship": _plain(standing.relationship(npc, player, name)),
         "anchors": items.of(_anchors(npc, player), causes=True),
         "visit": items.of(_this_visit(npc, player)) + [_reported(npc, item, name) for item in earlier],
+        "diary": items.of(of_yesterday(npc, player), rules.recalled),
         "recalled": items.of(filter(_is_firsthand, cued), rules.recalled, causes=True),
         "lore": items.of((each for each in cued if each.account.kind == LORE), rules.recalled),
         "hearsay": items.of(_hearsay(npc, player, cued), rules.recalled),

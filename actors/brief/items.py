@@ -3,20 +3,19 @@
 import re
 from collections.abc import Iterable
 
-from townsfolk.actors.bonds import bond_now
 from townsfolk.actors.brief.shape import Item
+from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.promises import Promise
 from townsfolk.actors.rules import TimeLabels
 from townsfolk.actors.society.hearsay import SURE_FROM
 from townsfolk.actors.voice.rapport import rapport_with
-from townsfolk.actors.wording.memories import dated, time_ago, told
+from townsfolk.actors.wording.memories import age_of, dated, told
 from townsfolk.actors.wording.phrases import counted, phrase
-from townsfolk.memory.model import LORE, SPEECH, Memory, Mode
-from townsfolk.memory.search.words import SAME_SHARE, coverage, mentions, normalise, say_the_same
+from townsfolk.memory.model import LORE, Memory, Mode
+from townsfolk.memory.search.words import SAME_SHARE, coverage, normalise, say_the_same
 from townsfolk.memory.telling import Candidate, Told, select
-from townsfolk.memory.units import DAY
 
 CAUSES_TOLD = 3
 
@@ -28,44 +27,19 @@ def as_text(text: str) -> str:
     return _CONTROL_TOKEN.sub(lambda found: found[0] + " ", " ".join(text.split()))
 
 
-class Items:
+class Items(Discretion):
     def __init__(self, npc: Npc, player: str, mode: Mode, labels: TimeLabels, cue: str) -> None:
+        super().__init__(npc, player)
         self._cue = cue
-        self._npc = npc
-        self._player = player
         self._mode = mode
         self._labels = labels
         self._last_told = rapport_with(npc, player).last_told
-        trusted = bond_now(npc, player).trust >= npc.rules.reply.confide_trust
-        self._secrets = () if trusted else npc.spec.intent.secrets
         self._told: list[Told] = []
         self._said: set[str] = set()
         self._lines: list[tuple[str | None, str]] = []
         self._quoted: dict[str, str] = {}
         self.asked: str | None = None
         """The memory that the player is asking about, which is told one step more clearly."""
-
-    def may_hear(self, memory: Memory) -> bool:
-        account = memory.account
-        with_others = any(each.type == "player" and each.id != self._player for each in account.parties)
-        # What the NPC said to another player may well repeat what that player said.
-        if (
-            account.kind == SPEECH
-            and with_others
-            and account.who != self._player
-            and not self._npc.rules.society.share_speech
-        ):
-            return False
-        if not self._npc.may_tell(memory.access, self._player):
-            return False
-        text = " ".join(filter(None, (account.text, account.object, account.place, *memory.touches)))
-        return self._player in memory.access.players or not self.gives_away(text)
-
-    def gives_away(self, text: str) -> bool:
-        least = self._npc.rules.talk.touch_words
-        return any(
-            mentions(text, each.about, least) or mentions(text, each.truth, least) for each in self._secrets
-        )
 
     def is_new(self, text: str) -> bool:
         """True the first time only."""
@@ -133,8 +107,8 @@ class Items:
             return text
         labels = []
         if each.clarity != "trace":
-            ago = time_ago(language, npc.now - memory.at, npc.memory.paced(DAY, memory.access))
-            by_calendar = self._labels == "calendar" and each.clarity == "clear"
+            ago = age_of(language, npc.memory, memory)
+            by_calendar = self._labels == "calendar" and each.clarity == "clear" and not memory.hold.founding
             labels.append(dated(language, npc.calendar, memory.at, npc.now) if by_calendar else ago)
         marks = (
             each.clarity != "clear" and each.clarity,

@@ -13,6 +13,7 @@ SectionName = Literal[
     "relationship",
     "anchors",
     "visit",
+    "diary",
     "recalled",
     "lore",
     "hearsay",

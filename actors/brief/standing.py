@@ -3,11 +3,15 @@
 from collections.abc import Collection, Iterator
 
 from townsfolk.actors.bonds import bond_now, days_away, has_grudge, stored_bond
+from townsfolk.actors.companions.idiom import idiom_for
+from townsfolk.actors.companions.standing import attitude_toward, positions_of
+from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.schedule import place_at
 from townsfolk.actors.society.relations import closest_first
+from townsfolk.actors.voice.address import address_of
 from townsfolk.actors.wants import story_of
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.search.words import has_phrase
@@ -19,7 +23,7 @@ CLOSE_FROM = 0.7
 DISTANT_BELOW = 0.3
 
 
-def character(npc: Npc, player_name: str) -> Iterator[str]:
+def character(npc: Npc, player: str, player_name: str) -> Iterator[str]:
     spec, language = npc.spec, npc.language
     yield phrase(language, "brief.role", me=spec.name, name=player_name)
     if spec.persona:
@@ -28,10 +32,21 @@ def character(npc: Npc, player_name: str) -> Iterator[str]:
         yield phrase(language, "brief.faction", faction=spec.faction)
     if place := place_at(spec, npc.calendar, npc.now):
         yield phrase(language, "brief.place", place=place)
-    if spec.voice.style:
-        yield phrase(language, "brief.style", style=spec.voice.style)
-    yield from (phrase(language, "brief.example", line=line) for line in spec.voice.examples)
+    yield from voice_of(npc, player)
     yield phrase(language, "brief.rule")
+
+
+def voice_of(npc: Npc, player: str) -> Iterator[str]:
+    """How it speaks to this player, and what it never says to them."""
+    voice, language, taboos = npc.spec.voice, npc.language, taboos_toward(npc, player)
+    idiom = idiom_for(npc, player)
+    if voice.style and taboos.allow(voice.style):
+        yield phrase(language, "brief.style", style=voice.style)
+    if idiom and idiom.address:
+        yield phrase(language, "brief.address", name=address_of(npc, player))
+    examples = filter(taboos.allow, (*voice.examples, *(idiom.examples if idiom else ())))
+    yield from (phrase(language, "brief.example", line=line) for line in examples)
+    yield from (phrase(language, f"brief.taboo.{matter}") for matter in taboos.matters)
 
 
 def relationship(npc: Npc, player: str, player_name: str) -> Iterator[str]:
@@ -42,6 +57,11 @@ def relationship(npc: Npc, player: str, player_name: str) -> Iterator[str]:
             yield phrase(npc.language, f"brief.standing.want_{change.outcome}", want=change.want)
     for cover in dealings_with(npc, player).lies.values():
         yield phrase(npc.language, "brief.standing.story", name=player_name, words=cover)
+    for position in positions_of(npc, player).values():
+        if position.place:
+            yield phrase(npc.language, "brief.standing.stage", arc=position.name, stage=position.stage.id)
+    if attitude := attitude_toward(npc, player):
+        yield phrase(npc.language, f"brief.manner.{attitude}")
     away = max(bond.days_away, days_away(npc, bond, npc.now))
     states = {
         "stranger": bond.familiarity <= npc.rules.bonds.daily_familiarity,

@@ -1,8 +1,10 @@
-"""Writing first, to a player whom the NPC is fond of and has not seen for a while."""
+"""Writing first: to a player whom the NPC is fond of and has not seen for a while, or as an arc moves."""
 
 from dataclasses import replace
 
 from townsfolk.actors.bonds import Bond, bond_now, stored_bond
+from townsfolk.actors.companions.care import is_over_the_limit
+from townsfolk.actors.companions.standing import silent_stage, unsaid_to
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.conversation.stance import tone_toward
 from townsfolk.actors.conversation.utterance import utter
@@ -11,8 +13,9 @@ from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.promises import open_promises
 from townsfolk.actors.schedule import free_at
 from townsfolk.actors.views import MessageOutput
-from townsfolk.actors.voice.compose import compose
-from townsfolk.memory.model import Party
+from townsfolk.actors.voice.compose import compose, compose_milestones
+from townsfolk.actors.voice.composition import Composition
+from townsfolk.memory.model import Party, Reason
 from townsfolk.memory.units import DAY, fingerprint
 
 WEEK = 7 * DAY
@@ -36,20 +39,32 @@ def write_first(turn: Turn, message: WriteFirst) -> None:
         return
     if len(lately) >= turn.rules.initiative.weekly_limit or (lately and lately[-1] > message.last_contact):
         return
+    if is_over_the_limit(turn, message.player) or silent_stage(turn, message.player):
+        return
     promised = open_promises(turn, message.player)
     if any(promise.pledge == "return" for promise in promised):
         return
     turn.records.put(replace(dealings, wrote_first=(*lately, turn.now)))
     player = Party(message.player, turn.name_of(message.player), "player")
-    composition, message_id = (
-        compose(turn, player, (), None),
-        "w-" + fingerprint(turn.id, player.id, turn.now),
-    )
-    speech = composition.speech(turn.reason("wrote_first", name=player.name, affection=f"{bond.affection:g}"))
-    output = MessageOutput(
-        **dict(speech), id=message_id, player=player.id, at=turn.calendar.iso(turn.now), npc=turn.id
-    )
-    utter(turn, player, output, composition, message_id, number=1)
+    reason = turn.reason("wrote_first", name=player.name, affection=f"{bond.affection:g}")
+    _send(turn, player, compose(turn, player, (), None), fingerprint(turn.id, player.id, turn.now), 1, reason)
+
+
+def announce_milestones(turn: Turn, player_id: str, number: int) -> None:
+    """`number` orders it among the things of this moment. For a minor at the limit, it waits for a reply."""
+    if (unsaid := unsaid_to(turn, player_id)) and not is_over_the_limit(turn, player_id):
+        player = Party(player_id, turn.name_of(player_id), "player")
+        moves = [(each.name, each.course.moves) for each in unsaid]
+        if (composition := compose_milestones(turn, player)).lines:
+            _send(turn, player, composition, fingerprint(turn.id, player_id, turn.now, moves), number)
+
+
+def _send(
+    turn: Turn, player: Party, composition: Composition, mark: str, number: int, *reasons: Reason
+) -> None:
+    speech, at = composition.speech(*reasons), turn.calendar.iso(turn.now)
+    output = MessageOutput(**dict(speech), id=f"w-{mark}", player=player.id, at=at, npc=turn.id)
+    utter(turn, player, output, composition, output.id, number)
 
 
 def _is_fond(npc: Npc, bond: Bond) -> bool:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 from townsfolk.actors.bonds import Bond
+from townsfolk.actors.companions.circumstances import NO_WORDS, Circumstances, Words
+from townsfolk.actors.companions.standing import positions_of
+from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.conditions import Manner, Situation, Stance, When
 from townsfolk.actors.conversation.stance import Decision, Heard
 from townsfolk.actors.npc import Npc
-from townsfolk.memory.model import Memory
-from townsfolk.memory.records import Query
 
 _SITUATION_OF: dict[Stance, Situation] = {
     "refuse": "request_refused",
@@ -27,27 +28,35 @@ class Moment:
     stance: Stance = "answer"
     heard: Heard | None = None
 
+    @property
+    def circumstances(self) -> Circumstances:
+        heard = self.heard
+        return Circumstances(
+            self.npc, self.bond, Words(heard.text, heard.reading.acts, heard.touches) if heard else NO_WORDS
+        )
+
     def fits(self, when: When) -> bool:
-        acts, touches = (self.heard.reading.acts, self.heard.touches) if self.heard else ((), ())
         return (
             (not when.situation or self.situation in when.situation)
             and (not when.stance or self.stance in when.stance)
             and (not when.manner or self.manner in when.manner)
-            and (not when.acts or not set(acts).isdisjoint(when.acts))
-            and (when.about is None or when.about in touches)
-            and (when.trust is None or when.trust.holds(self.bond.trust))
-            and (when.affection is None or when.affection.holds(self.bond.affection))
-            and (when.remembers is None or self.remembered(when) is not None)
+            and self.circumstances.meet(when)
         )
 
-    def remembered(self, when: When) -> Memory | None:
-        if when.remembers is None:
-            return None
-        held = self.npc.records.find(
-            Memory, Query(subject=self.bond.toward, tags=("session", "recent", "long_term"))
-        )
-        unmended = (memory for memory in reversed(held) if memory.status != "mended")
-        return next((memory for memory in unmended if when.remembers.fits(memory)), None)
+
+def with_stage(moment: Moment, decision: Decision) -> Decision:
+    """The first response of a stage that fits. None takes the place of comfort."""
+    npc, player = moment.npc, moment.bond.toward
+    for position in positions_of(npc, player).values() if decision.situation != "distress" else ():
+        for response in position.stage.responses:
+            if moment.fits(response.when) and (
+                words := tuple(filter(taboos_toward(npc, player).allow, response.say))
+            ):
+                reason = npc.reason(
+                    "stage", decision.reason.event, arc=position.name, stage=position.stage.id
+                )
+                return Decision(response.stance or "answer", "stage", reason, words=words)
+    return decision
 
 
 def with_action(moment: Moment, decision: Decision) -> tuple[Decision, str | None]:
@@ -58,9 +67,9 @@ def with_action(moment: Moment, decision: Decision) -> tuple[Decision, str | Non
         decision.situation == "distress" and "distress" not in (*action.when.situation, *action.when.acts)
     ):
         return decision, None
-    memory = moment.remembered(action.when)
+    memory = moment.circumstances.remembered(action.when)
     reason = npc.reason("action", memory.event if memory else decision.reason.event, action=action.name)
-    if action.stance and action.stance != decision.stance:
+    if action.stance and action.stance != decision.stance and not decision.words:
         return Decision(action.stance, _SITUATION_OF[action.stance], reason), action.name
     return replace(
         decision,

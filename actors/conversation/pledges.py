@@ -1,7 +1,7 @@
 """Promises made in speech, dated from when they were said; and the visits that keep them."""
 
 from dataclasses import replace
-from datetime import datetime, time, timedelta
+from datetime import timedelta
 
 from townsfolk.actors import habits, promises
 from townsfolk.actors.bonds import change_bond, settle, stored_bond
@@ -24,7 +24,7 @@ def span_named(npc: Npc, when: str | None, said_at: int) -> tuple[int, int] | No
         return None
     bounds = (days.first, days.last + timedelta(days=1))
     if length == DAY:
-        start, end = (calendar.moment(datetime.combine(day, time())) for day in bounds)
+        start, end = map(calendar.midnight, bounds)
     else:
         start, end = (calendar.day_start(said_at, length) + (day - today).days * length for day in bounds)
     return start, end - 1

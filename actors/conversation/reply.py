@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from townsfolk.actors.bonds import bond_now, has_grudge
+from townsfolk.actors.companions.care import need_of
+from townsfolk.actors.companions.standing import silent_stage
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.conversation.stance import Heard
 from townsfolk.actors.conversation.subjects import subjects_of
@@ -49,12 +51,17 @@ def answer(turn: Turn, event: Event, ask: Ask, judged: str) -> None:
     )
     waiting = turn.records.get(Waiting, player.id)
     lines = (*waiting.lines, heard) if waiting else (heard,)
-    # Distress never waits, and nor does a queue that is full.
-    may_wait = "distress" not in reading.acts and len(lines) <= turn.rules.reply.most_waiting
-    if may_wait and waiting is None and _keeps_silent(turn, player, heard):
+    is_pressing = "distress" in reading.acts or need_of(turn, player.id, text, reading) == "dependence"
+    # Distress never waits, and nor do last words or a queue that is full.
+    may_wait = (
+        not (is_pressing or silent_stage(turn, player.id)) and len(lines) <= turn.rules.reply.most_waiting
+    )
+    reason = None if is_pressing else _has_no_more_to_say(turn, player.id)
+    if not reason and may_wait and waiting is None and _keeps_silent(turn, player, heard):
         reason = turn.reason("silence", event.id, name=player.name)
+    if reason:
         turn.reply = _unspoken(
-            turn, Waiting(player, turn.now, Delay(turn.now), reason, lines), "silent", reason
+            turn, Waiting(player, turn.now, Delay(turn.now), reason, (heard,)), "silent", reason
         )
     elif may_wait and (waiting := waiting or _put_off(turn, player, event.id)) and waiting.due > turn.now:
         waiting = replace(waiting, lines=lines)
@@ -68,17 +75,32 @@ def answer(turn: Turn, event: Event, ask: Ask, judged: str) -> None:
 
 def answer_waiting(turn: Turn, player: str) -> None:
     waiting = turn.records.get(Waiting, player)
-    if waiting and waiting.due <= turn.now:
+    if waiting is None or waiting.due > turn.now:
+        return
+    if why := _has_no_more_to_say(turn, player):
+        _leave_unanswered(turn, waiting, why)
+    else:
         turn.records.drop(waiting)
         _speak(turn, waiting.player, waiting.lines, waiting)
 
 
 def fall_silent(turn: Turn, why: Reason) -> None:
-    """A game that was promised a late reply must hear that none will come."""
     for waiting in turn.records.find(Waiting):
-        turn.records.drop(waiting)
-        reply = _unspoken(turn, waiting, "silent", why)
-        turn.outputs.append(ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now), npc=turn.id))
+        _leave_unanswered(turn, waiting, why)
+
+
+def _leave_unanswered(turn: Turn, waiting: Waiting, why: Reason) -> None:
+    """A game that was promised a late reply must hear that none will come."""
+    turn.records.drop(waiting)
+    reply = _unspoken(turn, waiting, "silent", why)
+    turn.outputs.append(ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now), npc=turn.id))
+
+
+def _has_no_more_to_say(turn: Turn, player: str) -> Reason | None:
+    position = silent_stage(turn, player)
+    if position is None or position.course.unsaid:
+        return None
+    return turn.reason("stage_silent", arc=position.name, stage=position.stage.id)
 
 
 def _unspoken(turn: Turn, waiting: Waiting, status: Literal["later", "silent"], reason: Reason) -> Reply:

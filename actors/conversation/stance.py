@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from townsfolk.actors.bonds import Bond, hurt_by
+from townsfolk.actors.companions.standing import attitude_toward
 from townsfolk.actors.conditions import Manner, Situation, Stance, Tone
 from townsfolk.actors.conversation.dealings import Dealings
 from townsfolk.actors.conversation.subjects import touched_by
@@ -55,6 +56,8 @@ class Decision:
     """The only part of a want, fear or secret that the voice is given."""
     about: str | None = None
     """The want, fear or secret that it turns on."""
+    words: tuple[str, ...] = ()
+    """A stage's own answers, of which one is given."""
 
 
 def tone_toward(npc: Npc, bond: Bond) -> Tone:
@@ -72,7 +75,8 @@ def manner_for(npc: Npc, heard: Heard | None, bond: Bond) -> Manner:
     ):
         return "short"
     by_topic = (topic.manner for topic in npc.spec.voice.topics if heard and topic.about in heard.touches)
-    return next(by_topic, tone_toward(npc, bond))
+    tone = tone_toward(npc, bond)
+    return next(by_topic, None) or (None if tone == "cold" else attitude_toward(npc, bond.toward)) or tone
 
 
 def take_stance(npc: Npc, heard: Heard, bond: Bond, dealings: Dealings) -> Decision:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from townsfolk.actors.companions.care import count_message
 from townsfolk.actors.conditions import PUSHING_BACK, Stance
 from townsfolk.actors.messages import Reworded
 from townsfolk.actors.mood import feelings_now
@@ -73,8 +74,9 @@ def utter(
     admit(turn.memory, memory, turn.records.get(Visit, player.id))
     turn.records.put(Line.of(memory, voiced=True, quotes=tuple(composition.quotes)))
     turn.outputs.append(output)
+    count_message(turn, player.id)
     # A designer's lines may have been recorded by an actor, and stay as they are.
-    if output.voice == "built_in":
+    if output.voice == "built_in" and composition.may_be_reworded:
         turn.directions[output.id] = Direction(
             memory.id, composition.gist, composition.cues, composition.examples, feelings_now(turn).arousal
         )

@@ -7,7 +7,7 @@ from functools import lru_cache
 from importlib.resources import files
 
 from townsfolk.actors.speech.reading import Act
-from townsfolk.memory.search.words import coverage, normalise, terms
+from townsfolk.memory.search.words import coverage, has_phrase, normalise, terms
 from townsfolk.memory.units import clamp
 
 GRAVE = 0.85
@@ -22,7 +22,8 @@ _GRAVITY_OF_CUES = {"life_event": GRAVE, "anothers_loss": 0.65, "calamity": 0.5,
 _GRAVITY_OF_ACTS = {"confidence": 0.7, "distress": 0.3}
 
 
-def _compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
+def compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
+    """For a text that has been normalised. The English patterns match whole words."""
     english = "|".join(languages.get("en", ()))
     return re.compile(
         "|".join([rf"(?<![a-z'])(?:{english})(?![a-z])"] * bool(english) + languages.get("zh", []))
@@ -30,7 +31,7 @@ def _compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
 
 
 _TABLE = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
-_CUES = {name: _compiled(languages) for name, languages in _TABLE.items()}
+_CUES = {name: compiled(languages) for name, languages in _TABLE.items()}
 _QUOTED = re.compile(r""""[^"]*"|“[^”]*”|「[^」]*」|(?<=[\s,:])['‘]\w.{0,300}?['’](?!\w)""")
 _SENTENCE = re.compile(r"[^.!?。;\n]+[.!?。;]*")
 _CLAUSE_BREAK = re.compile(r"[,:]| but |但|可是")
@@ -74,6 +75,15 @@ def own_words(text: str) -> tuple[str, ...]:
 
 def clauses_of(sentence: str) -> list[str]:
     return [clause.strip() for clause in _CLAUSE_BREAK.split(sentence) if clause.strip()]
+
+
+def says(text: str, phrase: str) -> bool:
+    """In the speaker's own words, and not denied: "I don't trust you" does not say "trust you"."""
+    is_a_denial = holds("negator", normalise(phrase))
+    if len(clauses_of(normalise(phrase))) > 1 or len(sentences(phrase)) > 1:
+        return has_phrase(" ".join(own_words(text)), phrase)
+    clauses = (clause for sentence in own_words(text) for clause in clauses_of(sentence))
+    return any(has_phrase(each, phrase) and (is_a_denial or not holds("negator", each)) for each in clauses)
 
 
 def quotes_another(text: str) -> bool:

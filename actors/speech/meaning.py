@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
+from functools import partial
 from importlib.resources import files
 from itertools import chain
 from typing import TypeVar, get_args
@@ -30,10 +31,15 @@ COSTLY = ("insult", "threat", "identity", "entitlement", "dodge")
 COSTLY_MARGIN = 0.05
 """What both figures rise by for an act that costs the speaker trust."""
 
+ROMANTIC_FROM = 0.25
+"""Likeness to the romantic examples from which a line counts as one, if no others are nearer."""
+
 T = TypeVar("T", bound=str)
 
 _EXAMPLES = tomllib.loads(files(__package__).joinpath("examples.toml").read_text("utf-8"))
-_CLASSES = {name: texts for table in ("acts", "emotions") for name, texts in _EXAMPLES[table].items()}
+_CLASSES = {
+    name: texts for table in ("acts", "emotions", "screen") for name, texts in _EXAMPLES[table].items()
+}
 EXAMPLE_TEXTS: tuple[str, ...] = (*_EXAMPLES["everyday"], *_EXAMPLES["weighty"], *chain(*_CLASSES.values()))
 
 
@@ -74,12 +80,16 @@ class Meanings:
         emotion: Emotion | None = self._nearest(text, vector, get_args(Emotion))
         return emotion
 
+    def is_romantic(self, text: str, vector: Vector) -> bool:
+        likeness = partial(self._likeness_to, text, self._distinctive(vector))
+        return likeness("romantic") >= max(ROMANTIC_FROM, *map(likeness, ("kindly", "plain", "everyday")))
+
+    def _likeness_to(self, text: str, line: Vector, name: str) -> float:
+        nearest = np.sort(self._classes[name] @ line)[-2:]
+        return self.scales.of(text).standard(float(np.dot(nearest, NEAREST_TWO)))
+
     def _nearest(self, text: str, vector: Vector, names: tuple[T, ...]) -> T | None:
-        line, scale = self._distinctive(vector), self.scales.of(text)
-
-        def likeness(name: str) -> float:
-            return scale.standard(float(np.dot(np.sort(self._classes[name] @ line)[-2:], NEAREST_TWO)))
-
+        likeness = partial(self._likeness_to, text, self._distinctive(vector))
         *others, (best, name) = sorted((likeness(name), name) for name in names if name in self._classes)
         rival = max(others[-1][0], likeness("plain"), likeness("everyday"))
         best -= COSTLY_MARGIN * (name in COSTLY)

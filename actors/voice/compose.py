@@ -1,17 +1,23 @@
 """Putting a reply together from the NPC's decisions, its agenda and its memory."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from townsfolk.actors.bonds import stored_bond
-from townsfolk.actors.conditions import Situation
+from townsfolk.actors.companions.care import Need, may_use_model, need_of
+from townsfolk.actors.companions.taboos import stands_for_someone
+from townsfolk.actors.conditions import Situation, Stance, When
 from townsfolk.actors.conversation.dealings import Thread
-from townsfolk.actors.conversation.matching import Moment, with_action
+from townsfolk.actors.conversation.matching import Moment, with_action, with_stage
 from townsfolk.actors.conversation.stance import Decision, Heard, take_stance
 from townsfolk.actors.conversation.subjects import GUARDING
 from townsfolk.actors.npc import Turn
-from townsfolk.actors.voice.bubbles import bubble_count, in_bubbles
+from townsfolk.actors.views import SpokenLine
+from townsfolk.actors.voice.bubbles import bubble_count, in_bubbles, in_sentences
 from townsfolk.actors.voice.composition import Composition
 from townsfolk.actors.voice.filling import filled
+from townsfolk.actors.voice.mannerisms import Styler
+from townsfolk.actors.voice.milestones import are_answer_enough, say_milestones
 from townsfolk.actors.voice.raising import raise_something, reproach
 from townsfolk.actors.voice.responses import echo_of, promise_if_dated, respond
 from townsfolk.actors.voice.speaker import Speaker
@@ -22,6 +28,13 @@ PROBES_KEPT = 5
 
 # Nothing is said to these once something weightier in the same reply has been answered.
 _SMALL_TALK: tuple[Situation, ...] = ("greeting", "remark")
+_PRESSING_CARE: tuple[Need, ...] = ("gone", "dependence", "weekly_limit", "romance")
+_STANCE_IN_CARE: dict[Need, Stance] = {
+    "dependence": "disagree",
+    "weekly_limit": "refuse",
+    "romance": "refuse",
+    "forgiveness": "refuse",
+}
 # After these the NPC may turn to something of its own.
 _MEETING = ("greeting", "first", "health")
 _OPEN = (
@@ -53,41 +66,91 @@ class Delay:
 def compose(turn: Turn, player: Party, heard: tuple[Heard, ...], delay: Delay | None) -> Composition:
     """With nothing heard, the NPC is writing first."""
     speaker = Speaker(turn, player, heard)
-    result, decided = speaker.result, _decide(speaker, heard)
-    in_distress = any(decision.situation == "distress" for _, decision in decided)
+    decided = _decide(speaker, heard)
+    situations = {decision.situation for _, decision in decided}
+    needs_care = "distress" in situations or any(
+        each.subject in _PRESSING_CARE for _, each in decided if each.situation == "care"
+    )
+    if not needs_care and are_answer_enough(speaker):
+        return _only_milestones(speaker)
+    is_grave = not situations.isdisjoint(("distress", "care", "stage"))
     if delay:
         _explain(speaker, delay)
     if not heard and not speaker.say_designed(speaker.moment("first")):
         speaker.say("first")
     reproached = False
-    if not in_distress:
+    if not is_grave:
         reproached = reproach(speaker)
         _notice_return(speaker)
     topic = _answer(speaker, decided) if heard else "first"
     topic = "stood_up" if reproached and topic in _MEETING else topic
-    asks_from = len(result.lines)
-    is_open = topic in _OPEN and not in_distress
+    if not needs_care:
+        say_milestones(speaker)
+    asks_from = len(speaker.result.lines)
+    is_open = topic in _OPEN and not (is_grave or speaker.result.is_scripted)
     is_open &= not raise_something(speaker, fits=is_open, is_meeting=topic in _MEETING)
+    _finish(speaker, heard, lambda count: filled(speaker, count, topic, asks_from, is_open=is_open))
+    _note_dealings(speaker, decided)
+    return speaker.result
 
+
+def compose_milestones(turn: Turn, player: Party) -> Composition:
+    """For an arc that has moved while no line awaited an answer."""
+    return _only_milestones(Speaker(turn, player, ()))
+
+
+def _only_milestones(speaker: Speaker) -> Composition:
+    result = speaker.result
+    result.stance, result.reasons = "answer", []
+    say_milestones(speaker)
+    if result.lines or speaker.last:
+        _finish(speaker, (), lambda _: in_sentences(result.lines))
+    return result
+
+
+def _finish(speaker: Speaker, heard: tuple[Heard, ...], fill: Callable[[int], list[SpokenLine]]) -> None:
+    """`fill` gives the sentences for so many bubbles."""
+    turn, result, taboos = speaker.turn, speaker.result, speaker.taboos
+    # What a line was filled in with may break a taboo that its template keeps.
+    result.lines = [line for line in result.lines if line in speaker.said_in_care or taboos.allow(line.text)]
+    if not result.lines:
+        speaker.say("nod")
     result.gist = turn.teller.joined(line.text for line in result.lines)
     result.cues = tuple(cue for line in heard for cue in line.cues)
     in_this_manner = (
         line.text
         for line in turn.spec.voice.lines
-        if result.manner in line.when.manner and not line.when.about
+        if result.manner in line.when.manner and _is_general(line.when) and taboos.allow_line(line)
     )
     result.examples = tuple(in_this_manner)[:EXAMPLES_GIVEN]
+    result.may_be_reworded = not speaker.said_in_care and may_use_model(turn, speaker.player.id)
     count = bubble_count(turn, result.manner, speaker.occasion)
-    result.lines = in_bubbles(turn, filled(speaker, count, topic, asks_from, is_open=is_open), count)
+    result.lines = in_bubbles(turn, fill(count), count)
+    if mannerisms := turn.spec.voice.mannerisms:
+        in_earnest = (
+            result.is_scripted or result.manner == "serious" or speaker.tone == "cold" or speaker.is_sombre
+        )
+        styler = Styler(turn, mannerisms, taboos, speaker.occasion, in_earnest=in_earnest)
+        result.lines = styler.styled(result.lines, but=speaker.picker.said_in_own_words)
     speaker.take_note()
-    _note_dealings(speaker, decided)
-    return result
+
+
+def _is_general(when: When) -> bool:
+    """A line for one subject, belief or stage would give it away as an example."""
+    return not (when.about or when.says or when.belief or when.stage)
 
 
 def _decide(speaker: Speaker, heard: tuple[Heard, ...]) -> list[tuple[Heard, Decision]]:
     decided, actions = [], set()
     for line in heard:
+        if need := need_of(speaker.turn, speaker.player.id, line.text, line.reading):
+            decided.append((line, _in_care(speaker, line, need)))
+            continue
         decision = take_stance(speaker.turn, line, speaker.bond, speaker.dealings)
+        decision = with_stage(_moment(speaker, line, decision), decision)
+        if decision.situation == "apology" and stands_for_someone(speaker.turn):
+            decided.append((line, _in_care(speaker, line, "apology")))
+            continue
         decision, action = with_action(_moment(speaker, line, decision), decision)
         actions.add(action)
         decided.append((line, decision))
@@ -102,6 +165,12 @@ def _decide(speaker: Speaker, heard: tuple[Heard, ...]) -> list[tuple[Heard, Dec
     return decided
 
 
+def _in_care(speaker: Speaker, line: Heard, need: Need) -> Decision:
+    return Decision(
+        _STANCE_IN_CARE.get(need, "answer"), "care", speaker.turn.reason(f"care_{need}", line.event), need
+    )
+
+
 def _moment(speaker: Speaker, line: Heard, decision: Decision) -> Moment:
     return replace(speaker.moment(decision.situation), stance=decision.stance, heard=line)
 
@@ -110,14 +179,23 @@ def _answer(speaker: Speaker, decided: list[tuple[Heard, Decision]]) -> str:
     topic, answered = "remark", set()
     for line, decision in decided:
         promise_if_dated(speaker, line, decision)
-        point = (decision.situation, line.text if decision.situation == "question" else decision.subject)
+        point = (
+            decision.situation,
+            line.text if decision.situation == "question" else decision.subject,
+            decision.words,
+        )
         if point in answered:
             continue
         answered.add(point)
-        if speaker.say_designed(_moment(speaker, line, decision)):
-            topic = decision.situation
-        else:
+        topic = decision.situation
+        if decision.situation == "care":
+            speaker.say_in_care(decision.subject)
+        elif not (
+            speaker.say_one_of(decision.words) or speaker.say_designed(_moment(speaker, line, decision))
+        ):
             topic = respond(speaker, line, decision)
+        if decision.situation == "distress" and speaker.turn.is_minor(speaker.player.id):
+            speaker.say_in_care("distress")
         speaker.asked |= decision.situation == "request_doubted"
     return topic
 

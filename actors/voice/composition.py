@@ -24,6 +24,9 @@ class Composition:
     gist: str = ""
     cues: tuple[Cue, ...] = ()
     examples: tuple[str, ...] = ()
+    is_scripted: bool = False
+    """Whether it holds words of a stage or of care, which nothing pads."""
+    may_be_reworded: bool = True
 
     def speech(self, *first_reasons: Reason) -> Speech:
         return Speech(

@@ -3,15 +3,21 @@
 from collections.abc import Iterator
 from itertools import chain, repeat
 
+from townsfolk.actors.companions.idiom import idiom_for
+from townsfolk.actors.companions.standing import attitude_toward
 from townsfolk.actors.conditions import PUSHING_BACK
 from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.schedule import activity_at
+from townsfolk.actors.speech.cues import is_question
 from townsfolk.actors.views import SpokenLine
 from townsfolk.actors.voice.bubbles import in_sentences
 from townsfolk.actors.voice.speaker import Speaker
 
 CURIOSITY = 0.5
 """Chance that a question of its own is the first thing that it adds."""
+SHOWING = 0.35
+"""Chance that being flustered or excited by someone, rather than by a topic, opens a reply."""
+
 _OPENING_MANNERS = ("flustered", "serious", "excited")
 _COMFORTING = ("distress", "sad_news")
 _STAYING_ON = (
@@ -34,8 +40,11 @@ _NO_OPENER = ("stood_up", "greeting", "farewell", "first", *_COMFORTING)
 def filled(speaker: Speaker, count: int, topic: str, asks_from: int, *, is_open: bool) -> list[SpokenLine]:
     """At least `count` sentences. `topic` names the lines that follow on from what was said."""
     picker, result = speaker.picker, speaker.result
-    if any(line.id for line in result.lines):
+    attitude = attitude_toward(speaker.turn, speaker.player.id)
+    if any(line.id for line in result.lines) or result.is_scripted or attitude == "serious":
         return in_sentences(result.lines)
+    if idiom_for(speaker.turn, speaker.player.id):
+        return _in_its_own_words(speaker, count, is_open=is_open)
     # Whatever it asks comes last, with the lines that lead up to it.
     cut = min(asks_from, len(result.lines))
     opening, body, closing = (
@@ -48,8 +57,10 @@ def filled(speaker: Speaker, count: int, topic: str, asks_from: int, *, is_open:
     if not closing and topic != "stood_up" and body[-1].text.endswith(("?", "？")):
         body, closing = body[:-1], body[-1:]
     by_topic = result.manner in _OPENING_MANNERS and topic not in _NO_OPENER
-    if by_topic:
+    if by_topic and result.manner != attitude:
         opening = in_sentences([picker.pick(f"opener.{result.manner}")])
+    elif by_topic and speaker.turn.draw("attitude", speaker.occasion) < SHOWING:
+        opening = in_sentences([picker.pick(f"attitude.{result.manner}")])
     for situation in _additions(speaker, topic, is_open=is_open, may_ask=not closing, may_open=not by_topic):
         if len(opening) + len(body) + len(closing) >= count:
             break
@@ -57,7 +68,14 @@ def filled(speaker: Speaker, count: int, topic: str, asks_from: int, *, is_open:
         part = opening if situation.startswith("opener") else closing if situation == "curious" else body
         part += in_sentences([picker.pick(situation, activity=activity)])
         speaker.asked |= situation == "curious"
-    return opening + body + closing
+    return [line for line in opening + body + closing if speaker.taboos.allow(line.text)] or body
+
+
+def _in_its_own_words(speaker: Speaker, count: int, *, is_open: bool) -> list[SpokenLine]:
+    """The built-in small talk would not sound like the person, so it adds only a question that they asked."""
+    lines = in_sentences(speaker.result.lines)
+    may_ask = is_open and len(lines) < count and not is_question(lines[-1].text)
+    return [*lines, *filter(None, [speaker.picker.own_words("curious") if may_ask else None])]
 
 
 def _additions(

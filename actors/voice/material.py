@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from townsfolk.actors.companions.diary_pages import of_yesterday
 from townsfolk.actors.conversation.stance import Heard
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.society.relations import Tie
@@ -196,16 +197,22 @@ class Material:
         ]
         return [Option(memory, "meanwhile") for memory in sorted(news, key=lambda memory: -memory.importance)]
 
-    def name(self) -> Fact | None:
-        """What the player told the NPC to call them."""
-        return next(iter(self._tellable([fact_about(self._npc.memory, self._player, NAME)])), None)
+    def yesterday(self, *, asked: bool) -> list[Option]:
+        """From its diary. Unasked, only what the player had a part in, and never a wrong or a loss."""
+        written = of_yesterday(self._npc, self._player)
+        if asked:
+            return [Option(memory, "diary", asked=True) for memory in written]
+        theirs = (each for each in written if each.account.who == self._player and each.valence >= 0)
+        return [
+            Option(memory, "written") for memory in theirs if self._is_unsaid(memory) and not memory.hearing
+        ]
 
     def facts_asked_for(self, text: str) -> tuple[str, list[Fact]]:
         """The lines to answer with, and the facts to fill them."""
         if asks_for("my_home", text):
             return "fact.home", self._tellable([fact_about(self._npc.memory, self._player, "home")])
         if asks_for("my_name", text):
-            return "fact.name", list(filter(None, [self.name()]))
+            return "fact.name", self._tellable([fact_about(self._npc.memory, self._player, NAME)])
         if not asks_for("my_likes", text):
             return "", []
         known = self._tellable(self._npc.records.find(Fact, Query(subject=self._player)))

@@ -1,12 +1,13 @@
 """Asking a language model to reword a reply that has been decided, and checking what it gives back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from townsfolk.actors.brief.fitting import fit
 from townsfolk.actors.brief.gathering import Occasion, gather
 from townsfolk.actors.brief.items import as_text
 from townsfolk.actors.brief.shape import ChatMessage, Item
+from townsfolk.actors.companions.taboos import Taboos
 from townsfolk.actors.conditions import Manner
 from townsfolk.actors.fields import CONTROL_CHARACTER
 from townsfolk.actors.npc import Npc
@@ -71,16 +72,25 @@ def prompt_for(
     return fit(contents, rules.budget, language, mode).messages
 
 
-def lines_from(npc: Npc, text: str, spoken: ReplyOutput | MessageOutput) -> tuple[SpokenLine, ...]:
-    """In the bubbles that were decided, as far as its sentences go. Raises ValueError for no speech."""
+def rows_from(npc: Npc, text: str, drafts: Sequence[str], taboos: Taboos) -> list[str]:
+    """What a model wrote in place of the drafts. Raises ValueError if it cannot be used."""
     said = list(dict.fromkeys(_spoken_rows(text, npc.spec.name)))
-    count = len(spoken.lines)
     if not said or any(map(_NOT_SPEECH.search, said)):
         raise ValueError("it is not speech.")
-    if sum(map(len, said)) > LONGEST_BUBBLE * count + sum(len(line.text) for line in spoken.lines):
+    if sum(map(len, said)) > sum(LONGEST_BUBBLE + len(draft) for draft in drafts):
         raise ValueError("it is far too long.")
     if npc.language == "zh" and not any(map(is_chinese, said)):
         raise ValueError("it is not in Chinese.")
+    if not taboos.allow(*said, npc.teller.joined(said)):
+        raise ValueError(f"it speaks of {' or '.join(taboos.matters)}, which this player must not hear.")
+    return said
+
+
+def lines_from(
+    npc: Npc, text: str, spoken: ReplyOutput | MessageOutput, taboos: Taboos
+) -> tuple[SpokenLine, ...]:
+    """In the bubbles that were decided, as far as its sentences go."""
+    said, count = rows_from(npc, text, [line.text for line in spoken.lines], taboos), len(spoken.lines)
     lines = [SpokenLine(text=each, delay=0) for each in said]
     return tuple(in_bubbles(npc, lines if len(lines) >= count else in_sentences(lines), count))
 

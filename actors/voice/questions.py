@@ -124,6 +124,13 @@ def _lately(speaker: Speaker, line: Heard) -> None:
         speaker.say("nothing_lately")
 
 
+def _diary(speaker: Speaker, line: Heard) -> None:
+    if speaker.turn.spec.companion.diary is None:
+        speaker.say("no_diary")
+    elif speaker.tone == "cold" or not speaker.tell_one(speaker.material.yesterday(asked=True)):
+        speaker.say("diary_private")
+
+
 def _repute(speaker: Speaker, line: Heard) -> None:
     if not speaker.tell_one(speaker.material.heard_of_player()):
         speaker.say("no_repute")
@@ -161,6 +168,7 @@ def _promises(speaker: Speaker, line: Heard) -> None:
 
 
 _ABOUT_ITSELF: dict[str, Callable[[Speaker, Heard], None]] = {
+    "diary": _diary,
     "name": _name,
     "presence": _presence,
     "health": _health,

@@ -1,10 +1,11 @@
 """Saying things to one player within one reply: set lines, and memories at their clarity."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from townsfolk.actors.bonds import bond_now
-from townsfolk.actors.conditions import Situation
+from townsfolk.actors.companions.taboos import taboos_toward
+from townsfolk.actors.conditions import Manner, Situation, Tone
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.conversation.matching import Moment
 from townsfolk.actors.conversation.stance import Heard, manner_for, tone_toward
@@ -12,17 +13,18 @@ from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Turn
 from townsfolk.actors.recollection import hit
 from townsfolk.actors.society.hearsay import SURE_FROM
-from townsfolk.actors.views import Telling
+from townsfolk.actors.views import SpokenLine, Telling
+from townsfolk.actors.voice.address import address_of
 from townsfolk.actors.voice.composition import Composition
 from townsfolk.actors.voice.lines import LinePicker
 from townsfolk.actors.voice.material import Material, Option
 from townsfolk.actors.voice.rapport import rapport_with
-from townsfolk.actors.wording.memories import time_ago, topic_of
+from townsfolk.actors.wording.memories import age_of, topic_of
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.model import Party
 from townsfolk.memory.telling import Candidate, Told, select
-from townsfolk.memory.units import DAY
 
+_TONE_OF: dict[Manner, Tone] = {"short": "cold", "cold": "cold", "plain": "plain", "warm": "warm"}
 _DATED = ("asked", "reminded", "noted", "news")
 
 
@@ -35,14 +37,15 @@ class Speaker:
         self.bond, self.dealings = bond_now(turn, player.id), dealings_with(turn, player.id)
         self.teller = turn.addressing(player.id)
         self.result = Composition(manner_for(turn, self.last, self.bond))
-        self.tone = "cold" if self.result.manner == "short" else tone_toward(turn, self.bond)
+        self.tone = _TONE_OF.get(self.result.manner) or tone_toward(turn, self.bond)
+        self.taboos = taboos_toward(turn, player.id)
         self._rapport = rapport_with(turn, player.id)
         self.material = Material(turn, self._rapport)
-        told_name = self.material.name()
-        name = str(told_name.latest.value) if told_name else self.teller.name_of(player)
-        self.picker = LinePicker(turn, self.tone, self._rapport.used, self.occasion, name)
+        self.name = address_of(turn, player.id)
+        self.picker = LinePicker(turn, player.id, self.name, self.tone, self._rapport.used, self.occasion)
         self.asked = False
         """Whether it has put an earnest question."""
+        self.said_in_care: list[SpokenLine] = []
         self._mode = self.last.mode if self.last else turn.rules.memory_mode
         self._answers_several = len(heard) > 1
         self._told: list[Told] = []
@@ -51,8 +54,24 @@ class Speaker:
     def has_told(self) -> bool:
         return bool(self._told)
 
+    @property
+    def is_sombre(self) -> bool:
+        return self.last is not None and self.last.reading.valence < 0
+
     def say(self, situation: str, **values: object) -> None:
         self.result.lines.append(self.picker.pick(situation, **values))
+
+    def say_in_care(self, need: str) -> None:
+        self.say(f"care.{need}")
+        self.said_in_care.append(self.result.lines[-1])
+        self.result.is_scripted = True
+
+    def say_one_of(self, texts: Sequence[str]) -> bool:
+        """A stage's words, to which no small talk is added."""
+        if line := self.picker.one_of(texts):
+            self.result.lines.append(line)
+            self.result.is_scripted = True
+        return line is not None
 
     def because(self, code: str, event: str | None = None, **values: object) -> None:
         self.result.reasons.append(self.turn.reason(code, event, **values))
@@ -67,7 +86,9 @@ class Speaker:
 
     def tell_one(self, options: Iterable[Option]) -> bool:
         """The first that the rules of telling allow, beside what this reply has told already."""
-        by_id = {option.memory.id: option for option in reversed(list(options))}
+        accounts = ((option, option.memory.account) for option in options)
+        decent = [option for option, told in accounts if self.taboos.allow(told.text, told.object, told.kind)]
+        by_id = {option.memory.id: option for option in reversed(decent)}
         candidates = [Candidate(option.memory, option.asked) for option in reversed(by_id.values())]
         allowed = select(
             self.turn.memory, candidates, self._mode, self._rapport.last_told, already=self._told
@@ -102,7 +123,7 @@ class Speaker:
         turn, teller, memory, cue = self.turn, self.teller, told.memory, self.last.text if self.last else ""
         account = memory.account
         if told.clarity == "clear":
-            when = time_ago(turn.language, turn.now - memory.at, turn.memory.paced(DAY, memory.access))
+            when = age_of(turn.language, turn.memory, memory)
             is_theirs = account.who == self.player.id
             situation = "outdated" if memory.status == "superseded" and is_theirs else option.situation
             if memory.has_line and is_theirs:

@@ -1,6 +1,7 @@
 """Saying who did what to whom, from any side: "Ann rescued me", "you rescued Bram"."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -36,7 +37,12 @@ class Teller:
         return phrase(self.language, "account.asked_for", words=words.replace("{", "(").replace("}", ")"))
 
     def joined(self, sentences: Iterable[str]) -> str:
-        return self.word("space").join(sentences)
+        """One without a mark at its end, as in a chat, is followed by a line break."""
+        text = ""
+        for sentence in sentences:
+            is_open = text and not unicodedata.category(text[-1]).startswith("P")
+            text += ("\n" if is_open else self.word("space") if text else "") + sentence
+        return text
 
     def finished(self, clause: str, *accounts: Account) -> str:
         """As a sentence. A person's name keeps its case, as in "de Vries"; "a wolf" does not."""

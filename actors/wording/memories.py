@@ -4,6 +4,7 @@ from townsfolk.actors.fields import Language
 from townsfolk.actors.wording.accounts import Teller, without_details
 from townsfolk.actors.wording.phrases import counted, phrase
 from townsfolk.memory.calendar import Calendar
+from townsfolk.memory.keeper import Keeper
 from townsfolk.memory.model import SPEECH, Clarity, Digest, Memory, Tally
 from townsfolk.memory.search.words import is_chinese, keywords, terms
 from townsfolk.memory.units import DAY, HOUR
@@ -74,6 +75,12 @@ def _topic_word(text: str, cue: str) -> str | None:
         return last if last is None or len(last) <= LONGEST_CHINESE_WORD else last[-2:]
     common = [word for word in words if word in text and not word.endswith(("ed", "ly"))] or words
     return max(reversed(common), key=lambda word: (not cued.isdisjoint(terms(word)), len(word)), default=None)
+
+
+def age_of(language: Language, keeper: Keeper, memory: Memory) -> str:
+    if memory.hold.founding:
+        return phrase(language, "ago.once")
+    return time_ago(language, keeper.now - memory.at, keeper.paced(DAY, memory.access))
 
 
 def time_ago(language: Language, elapsed: int, day: int) -> str:

@@ -62,7 +62,7 @@ def document_of(
 ) -> Document:
     account = record.account
     people = {party.id: name_of(party) for party in account.parties if party.type != "entity"}
-    is_line = isinstance(record, Line)
+    is_line, is_held = isinstance(record, Line), record.locked or record.hold.founding
     # Words to a whole room are one conversation, whoever speaks.
     thread = "/".join(sorted(party.id for party in account.parties)) if account.target else ""
     return Document(
@@ -81,7 +81,7 @@ def document_of(
         voiced=isinstance(record, Line) and record.voiced,
         firsthand=isinstance(record, Line) or (record.source.how != "heard" and not record.digest),
         routine=_is_routine(record, rules),
-        filler=is_line and not record.locked and record.importance < rules.filler_importance,
+        filler=is_line and not is_held and record.importance < rules.filler_importance,
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from townsfolk.actors.views import Reply
 from townsfolk.memory.model import SUMMARY
-from townsfolk.scenarios.checks import npc, society
+from townsfolk.scenarios.checks import companions, npc, society
 from townsfolk.scenarios.checks.finding import Finding
 from townsfolk.scenarios.format.expectations import Expectation
 from townsfolk.world import World
@@ -32,6 +32,12 @@ _CHECKS: dict[str, Callable[[World, Any], Awaitable[Finding]]] = {
     "who_knows": society.check_knowers,
     "lie": society.check_lie,
     "tie": society.check_tie,
+    "allowance": companions.check_allowance,
+    "belief": companions.check_belief,
+    "arc": companions.check_arc,
+    "diary": companions.check_diary,
+    "keepsake": companions.check_keepsake,
+    "story": companions.check_story,
 }
 
 

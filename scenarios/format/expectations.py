@@ -12,6 +12,7 @@ from townsfolk.actors.wording.phrases import phrases
 from townsfolk.memory.model import Clarity, How, Mode, Status, Tier
 from townsfolk.memory.units import Model
 from townsfolk.world.errors import suggestion
+from townsfolk.world.requests import Time
 
 
 class OneOf(Model):
@@ -210,6 +211,69 @@ class ExpectedFact(Model):
     """What it holds to be so today."""
 
 
+class Between(Model):
+    npc: Id
+    player: Id
+
+
+class ExpectedAllowance(Between):
+    left: Amount
+    """Of a minor's weekly messages."""
+
+
+class ExpectedBelief(Between):
+    belief: Id
+    value: Amount
+
+
+class ExpectedArc(Expected, Between):
+    checks = ("stage", "pending")
+    arc: Id
+    stage: Id | None = None
+    pending: StrictBool | None = None
+    """Whether a one-way step awaits confirmation."""
+
+
+class Wording(Expected):
+    """What a text holds, in any letter case."""
+
+    checks: ClassVar[tuple[str, ...]] = ("contains", "lacks")
+    contains: Text | None = None
+    lacks: Text | None = None
+
+    def fits(self, text: str) -> bool:
+        has_what_it_lacks = self.lacks is not None and self.lacks.casefold() in text.casefold()
+        return (self.contains or "").casefold() in text.casefold() and not has_what_it_lacks
+
+
+class ExpectedDiary(Wording):
+    checks = (*Wording.checks, "entries", "used", "total")
+    npc: Id
+    player: Id | None = None
+    """As this player may read it."""
+    date: Time | None = None
+    """Only this day's entry."""
+    entries: Amount | None = None
+    used: Amount | None = None
+    total: Amount | None = None
+
+
+class ExpectedKeepsake(Wording, Between):
+    """Its page and its transcript."""
+
+    checks = (*Wording.checks, "days_together")
+    days_together: Amount | None = None
+
+
+class ExpectedStory(Wording):
+    checks = (*Wording.checks, "chapters", "recalls")
+    npc: Id
+    story: Id
+    chapters: Amount | None = None
+    recalls: Id | None = None
+    """An event that it tells of."""
+
+
 class Expectation(OneOf):
     noun = "expectation"
 
@@ -224,3 +288,9 @@ class Expectation(OneOf):
     who_knows: ExpectedKnowers | None = None
     tie: ExpectedTie | None = None
     fact: ExpectedFact | None = None
+    allowance: ExpectedAllowance | None = None
+    belief: ExpectedBelief | None = None
+    arc: ExpectedArc | None = None
+    diary: ExpectedDiary | None = None
+    keepsake: ExpectedKeepsake | None = None
+    story: ExpectedStory | None = None

@@ -9,7 +9,8 @@ from townsfolk.actors.fields import Id, Name, Text
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.memory.model import SPEECH
 from townsfolk.memory.units import HOUR, Duration, Model, Period
-from townsfolk.scenarios.format.expectations import Expectation, MemorySelection, OneOf
+from townsfolk.scenarios.format.expectations import Between, Expectation, MemorySelection, OneOf
+from townsfolk.world.engine.companions.models import Sketch, StageSpec, StorySpec
 from townsfolk.world.requests import LARGEST_BATCH, Advance, BondSpec, EventSpec
 
 MOST_STEPS = 100_000
@@ -46,6 +47,8 @@ class Show(OneOf):
     bond: BondSelection | None = None
     who_knows: Id | None = None
     """An event's id."""
+    diary: Id | None = None
+    """An NPC's id."""
 
 
 class ScriptedEvent(EventSpec):
@@ -68,6 +71,19 @@ class SetBond(BondSpec, BondSelection):
 class SetTie(TieSpec):
     npc: Id
     to: Id
+
+
+class ScriptedStage(StageSpec, Between):
+    arc: Id
+
+
+class ScriptedSketch(Sketch):
+    npc: Id
+    """The new character's id."""
+
+
+class ScriptedStory(StorySpec):
+    npc: Id
 
 
 class Repeat(Model):
@@ -135,6 +151,10 @@ class Step(OneOf):
     """The world drops all that it holds in memory, and goes on from its store."""
     bond: SetBond | None = None
     tie: SetTie | None = None
+    stage: ScriptedStage | None = None
+    sketch: ScriptedSketch | None = None
+    story: ScriptedStory | None = None
+    """The step ends when it is ready."""
     rules: RuleOverrides | None = None
     """Laid over the world's from here on."""
     show: Show | None = None

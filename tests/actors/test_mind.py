@@ -5,7 +5,7 @@ import pytest
 from support.embedders import WordsEmbedder
 from support.game import words
 from townsfolk.actors.rules import DEFAULT_RULES
-from townsfolk.actors.voice.lines import built_in
+from townsfolk.actors.wording.set_lines import built_in
 from townsfolk.tools.benchmarks.replies import converse
 from townsfolk.world import Settings, open_town
 

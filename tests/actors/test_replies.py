@@ -4,7 +4,7 @@ from support.game import words
 from townsfolk.actors.decide import decide
 from townsfolk.actors.definition import NpcSpec
 from townsfolk.actors.messages import Ask, Event, Perceive
-from townsfolk.actors.npc import Profile, Turn
+from townsfolk.actors.npc import NOBODY, Profile, Turn
 from townsfolk.actors.rules import DEFAULT_RULES
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.memory.calendar import Calendar
@@ -17,7 +17,7 @@ AT_WORK = [{"start": "07:00", "end": "11:00", "busy": True, "activity": "shoeing
 
 def test_the_rules_run_without_trio_or_a_store():
     spec = NpcSpec.model_validate({"name": "Bram", "intent": {"fears": ["fire"]}})
-    turn = Turn(Profile("bram", spec, DEFAULT_RULES, 0, "en", Calendar()), Records(), 0, lambda _: None)
+    turn = Turn(Profile("bram", spec, DEFAULT_RULES, 0, "en", Calendar()), Records(), 0, NOBODY)
     account = Account("say", Party("ann", "Ann", "player"), turn.party, "Fire!")
     event = Event(
         id="e", number=1, at=0, account=account, gist="", access=Access("confided"), reading=Reading()

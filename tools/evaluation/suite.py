@@ -11,10 +11,10 @@ from townsfolk.actors.fields import Id, Language, Name, Text
 from townsfolk.memory.model import SPEECH
 from townsfolk.memory.units import Model
 from townsfolk.tools.evaluation.speech import LabelledLine
-from townsfolk.tools.importers.files import convert_each, json_lines_in, within
+from townsfolk.tools.importers.files import json_lines_in, within
 from townsfolk.tools.text_files import text_of
 from townsfolk.world.errors import Invalid, suggestion
-from townsfolk.world.faults import parse
+from townsfolk.world.faults import convert_each, parse
 from townsfolk.world.requests import Time
 
 EXAMPLE = '{"id": "h1", "language": "en", "lines": [...], "questions": [...]}'

@@ -1,21 +1,18 @@
 """What every importer does with its file: refusing one that is not text, and saying where a fault is."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 
 from townsfolk.tools.text_files import text_of
 from townsfolk.world.errors import Invalid
+from townsfolk.world.faults import convert_each
 
-FAULTS_SHOWN = 10
 NAMES_SHOWN = 8
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".gephi", ".docx", ".pdf")
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 def plain_text_of(path: Path) -> str:
@@ -50,21 +47,6 @@ def within(place: object) -> Iterator[None]:
         yield
     except Invalid as refusal:
         raise Invalid("\n".join(f"{place}: {fault}" for fault in str(refusal).split("\n"))) from None
-
-
-def convert_each(items: Iterable[tuple[str, T]], convert: Callable[[T], R]) -> list[R]:
-    """Each item comes with its place, such as "line 3". Several faults are told at once."""
-    results, faults = [], []
-    for place, item in items:
-        try:
-            results.append(convert(item))
-        except Invalid as refusal:
-            faults.append(f"{place}: {refusal}")
-            if len(faults) == FAULTS_SHOWN:
-                break
-    if faults:
-        raise Invalid("\n".join(faults))
-    return results
 
 
 def some_of(names: Iterable[str]) -> str:

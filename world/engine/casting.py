@@ -13,6 +13,7 @@ from townsfolk.actors.rules import Rules
 from townsfolk.actors.schedule import outings
 from townsfolk.actors.views import BondView
 from townsfolk.memory.model import PartyType
+from townsfolk.world.engine.companions.checking import unknown_names
 from townsfolk.world.engine.roster import Roster, rules_with
 from townsfolk.world.engine.state import Member
 from townsfolk.world.engine.step import Step
@@ -48,6 +49,7 @@ def check_npcs(roster: Roster, batch: NpcBatch) -> None:
         seen.add(npc.id)
         if npc.id in npc.ties:
             faults.append(Fault((*here, "ties", npc.id), "An NPC cannot have a tie to itself. Remove it."))
+        faults += unknown_names(roster, npc, here)
         kinds = npc.rules.get("kinds")
         unknown = (
             [kind for kind in kinds if kind not in roster.rules.kinds] if isinstance(kinds, dict) else []
@@ -63,7 +65,7 @@ def check_npcs(roster: Roster, batch: NpcBatch) -> None:
     if faults:
         raise Invalid(faults)
     for position, npc in enumerate(batch.npcs):
-        _member_of_type(roster, npc.id, "npc", ("npcs", position, "id"))
+        member_of_type(roster, npc.id, "npc", ("npcs", position, "id"))
 
 
 async def put_npcs(step: Step, batch: NpcBatch) -> None:
@@ -100,7 +102,7 @@ async def plan_outings(step: Step, npcs: Iterable[str]) -> None:
 
 async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Member:
     type: PartyType = "player" if isinstance(spec, PlayerSpec) else "entity"
-    member = _member_of_type(step.roster, who, type, ("id",)) or Member(who, type, who)
+    member = member_of_type(step.roster, who, type, ("id",)) or Member(who, type, who)
     # Null clears a field that may be empty, and leaves any other as it is.
     given = spec.model_dump(exclude_unset=True, exclude={"generation"})
     member = replace(
@@ -128,7 +130,7 @@ async def set_bond(step: Step, npc: str, who: str, spec: BondSpec) -> BondView:
     return bond_view(owner, who)
 
 
-def _member_of_type(roster: Roster, who: str, type: PartyType, location: Location) -> Member | None:
+def member_of_type(roster: Roster, who: str, type: PartyType, location: Location) -> Member | None:
     member = roster.member(who)
     if member and member.type != type:
         message = f"The id {who!r} is taken by the {member.type} {member.name}. Use another id."

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from townsfolk.actors.bonds import Bond, BondChange, bond_now
-from townsfolk.actors.npc import Npc, names_in
+from townsfolk.actors.npc import Npc
 from townsfolk.actors.views import MessageOutput, ReplyOutput, Speech
 from townsfolk.actors.wording.accounts import Teller
 from townsfolk.memory.model import Account, Clarity, Line, Memory, PartyType, Reason
@@ -103,7 +103,7 @@ class Histories:
 def _events(snapshot: Snapshot, wanted: EventFilter) -> Page[EventView]:
     roster = snapshot.roster
     kinds = roster.rules.kinds
-    teller = Teller(kinds, roster.setup.language, names_in(roster.party))
+    teller = Teller(kinds, roster.setup.language, roster.cast.name)
 
     def is_wanted(entry: Input) -> bool:
         kind = str(entry.request.get("kind"))

@@ -16,7 +16,7 @@ from townsfolk.actors.society.relations import Tie
 from townsfolk.actors.views import FactView, MemoryDetail, MemoryView, PromiseView
 from townsfolk.memory.facts import Fact
 from townsfolk.memory.lore import Lore
-from townsfolk.memory.model import SUMMARY, Memory, PartyType
+from townsfolk.memory.model import SUMMARY, Memory
 from townsfolk.memory.records import EVERYTHING, Query, R, position
 from townsfolk.world.answers import (
     EntityView,
@@ -84,7 +84,7 @@ def world_view(snapshot: Snapshot) -> WorldView:
         timezone=setup.timezone,
         language=setup.language,
         rules=setup.rules,
-        generation=snapshot.store.counters(snapshot.connection).generation,
+        generation=snapshot.generation,
         now=calendar.iso(snapshot.progress.now),
     )
 
@@ -92,7 +92,7 @@ def world_view(snapshot: Snapshot) -> WorldView:
 def npc_view(snapshot: Snapshot, npc_id: str) -> NpcView:
     npc = snapshot.npc(npc_id)
     ties = {tie.to: TieSpec(closeness=tie.closeness, label=tie.label) for tie in npc.records.find(Tie)}
-    member = member_of(snapshot, npc_id, "npc")
+    member = snapshot.roster.known(npc_id, "npc")
     life = {"alive": member.died_at is None, "retired": member.retired}
     return NpcView.model_validate({**dict(npc.spec), "ties": ties, "id": npc_id, **life})
 
@@ -109,13 +109,6 @@ def template_view(template: Template) -> TemplateView:
 
 def templates(snapshot: Snapshot, paging: Paging) -> Page[TemplateView]:
     return page_of(snapshot, WORLD, Template, paging, template_view)
-
-
-def member_of(snapshot: Snapshot, who: str, type: PartyType) -> Member:
-    member = snapshot.roster.member(who)
-    if member is None or member.type != type:
-        raise NotFound(f"There is no {type} {who!r}.{snapshot.roster.near(who, type)}")
-    return member
 
 
 def player_view(member: Member) -> PlayerView:

@@ -8,11 +8,11 @@ from zoneinfo import ZoneInfo
 import orjson
 
 from townsfolk.actors.definition import NpcSpec, RuleOverrides
-from townsfolk.actors.npc import Profile
+from townsfolk.actors.npc import Cast, Profile
 from townsfolk.actors.rules import DEFAULT_RULES, Rules
 from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.lore import WORLD_WIDE, Lore, scope
-from townsfolk.memory.model import Party
+from townsfolk.memory.model import Party, PartyType
 from townsfolk.memory.records import Query, Records
 from townsfolk.world.engine.state import Definition, Listing, Member, Setup
 from townsfolk.world.errors import NotFound, suggestion
@@ -62,6 +62,12 @@ class Roster:
     def member(self, who: str) -> Member | None:
         return self.records.get(Member, who)
 
+    def known(self, who: str, type: PartyType) -> Member:
+        member = self.member(who)
+        if member is None or member.type != type:
+            raise NotFound(f"There is no {type} {who!r}.{self.near(who, type)}")
+        return member
+
     def party(self, who: str) -> Party | None:
         if who not in self._parties:
             if (member := self.member(who)) is None:
@@ -70,6 +76,14 @@ class Roster:
                 self._parties.clear()
             self._parties[who] = member.party
         return self._parties[who]
+
+    def is_minor(self, who: str) -> bool:
+        member = self.member(who)
+        return member is not None and member.minor
+
+    @property
+    def cast(self) -> Cast:
+        return Cast(self.party, self.is_minor)
 
     def put_member(self, member: Member) -> None:
         self.records.put(member)

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from townsfolk.actors.npc import Npc
+from townsfolk.actors.npc import NOBODY, Npc
 from townsfolk.memory.records import Changes, Records
 from townsfolk.world.engine.roster import Roster
 from townsfolk.world.engine.state import progress_in
@@ -23,13 +23,22 @@ class Snapshot:
         self.roster = Roster(self.records)
         self.progress = progress_in(self.records)
 
+    @property
+    def generation(self) -> int:
+        return self.store.counters(self.connection).generation
+
     def archive_of(self, owner: str) -> StoredRecords:
         return StoredRecords(self.connection, self.store.live, owner)
 
     def npc(self, npc: str) -> Npc:
         return Npc(
-            self.roster.profile(npc), Records(self.archive_of(npc)), self.progress.now, self.roster.party
+            self.roster.profile(npc), Records(self.archive_of(npc)), self.progress.now, self.roster.cast
         )
+
+
+def detached(npc: Npc) -> Npc:
+    """For use after the snapshot has closed: it has its definition and rules, and no records."""
+    return Npc(npc.profile, Records(), npc.now, NOBODY)
 
 
 async def look(store: WorldStore, work: Callable[[Snapshot], T]) -> T:

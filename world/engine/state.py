@@ -5,6 +5,9 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field, JsonValue
 
+from townsfolk.actors.companions.definition import Chapter
+from townsfolk.actors.companions.side_story import Recollection
+from townsfolk.actors.companions.views import Scene
 from townsfolk.actors.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.fields import Language
 from townsfolk.actors.messages import Cue, Reread
@@ -15,6 +18,8 @@ from townsfolk.memory.model import Mode, Party, PartyType
 from townsfolk.memory.records import Filing, Record, Records
 from townsfolk.memory.units import fingerprint
 from townsfolk.world.requests import EventSpec
+
+WRITING = "writing"
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +175,42 @@ class Unvoiced(Record):
 
     def filing(self) -> Filing:
         return Filing(self.output.id, self.output.player, turn=self.number)
+
+
+@dataclass(frozen=True, slots=True)
+class SideStory(Record):
+    """It is stored after each chapter, and so goes on from there after a restart."""
+
+    shelf: ClassVar[str] = "side_story"
+    npc: str
+    id: str
+    outline: str
+    player: str
+    title: str
+    at: int
+    number: int
+    chapters: tuple[Chapter, ...]
+    for_a_minor: bool
+    done: int = 0
+    scenes: tuple[Scene, ...] = ()
+    plan: tuple[Recollection | None, ...] = ()
+    """For each chapter. It is made with the first."""
+
+    def filing(self) -> Filing:
+        tag = None if self.is_ready else WRITING
+        return Filing(self.key_for(self.npc, self.id), self.player, tag, self.at, self.number)
+
+    @staticmethod
+    def key_for(npc: str, story: str) -> str:
+        return f"{npc}/{story}"
+
+    @property
+    def is_ready(self) -> bool:
+        return self.done == len(self.chapters)
+
+
+JOBS = (Unvoiced, SideStory)
+"""The records that a background worker waits for."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ import trio
 
 from townsfolk.actors.mailbox import Letter
 from townsfolk.actors.messages import GoOut, Hear, Message, Met, Perceive
-from townsfolk.actors.npc import Npc, Timer
+from townsfolk.actors.npc import Cast, Npc, Timer
 from townsfolk.actors.views import MessageOutput, Output, ReplyOutput
 from townsfolk.actors.voice.direction import Direction
 from townsfolk.memory.lore import Lore
@@ -55,7 +55,9 @@ class Step:
         self.records = Records(self._archive_of(WORLD), MEMBERS_AT_HAND)
         self.roster = Roster(self.records)
         self.timers = TimerQueue(self.records)
-        self.actors = Supervisor(nursery, settings, self._archive_of, lambda who: self.roster.party(who))
+        # The roster is replaced when the rules change, and the NPCs stay awake.
+        cast = Cast(lambda who: self.roster.party(who), lambda who: self.roster.is_minor(who))
+        self.actors = Supervisor(nursery, settings, self._archive_of, cast)
         self.indexes = Indexes(store, settings.most_indexed)
 
         self._stored = progress_in(self.records)
@@ -154,9 +156,9 @@ class Step:
         await self.post(timer.npc, message)
 
     async def put_member(self, member: Member) -> None:
-        """A new face or name must not reach an NPC that is still at an earlier message."""
+        """A new face, name or age must not reach an NPC that is still at an earlier message."""
         earlier = self.roster.member(member.id)
-        if earlier is None or earlier.party != member.party:
+        if earlier is None or (earlier.party, earlier.minor) != (member.party, member.minor):
             await self.drain()
         if earlier and earlier.name != member.name:
             self.indexes.forget_all_naming(member.id)
@@ -178,7 +180,7 @@ class Step:
         """An NPC as it is after all its mail so far, to check a request against or to answer one."""
         await self.drain()
         records = self.actors.touched.get(npc) or Records(self._archive_of(npc))
-        return Npc(self.roster.profile(npc), records, self.now, self.roster.party)
+        return Npc(self.roster.profile(npc), records, self.now, self.roster.cast)
 
     async def instruct(self, npc: str, message: Message) -> Npc:
         """For a caller's direct change, which must not be acknowledged if the NPC failed on it."""

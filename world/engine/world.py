@@ -29,6 +29,9 @@ from townsfolk.world.engine import (
 from townsfolk.world.engine.audit.audits import Audits
 from townsfolk.world.engine.carrying import export_file, forking, replay, save_file
 from townsfolk.world.engine.carrying.save_file import Owned
+from townsfolk.world.engine.companions.companions import Companions
+from townsfolk.world.engine.companions.diary_wording import DiaryWording
+from townsfolk.world.engine.companions.story_writing import StoryWriting
 from townsfolk.world.engine.feed import FeedReader
 from townsfolk.world.engine.histories import Histories
 from townsfolk.world.engine.ingest import Ingest
@@ -66,10 +69,11 @@ class World:
         self._store = store
         self._writer = Writer(store, nursery, settings)
         self._recaller = Recaller(store, self._writer, models, settings)
-        self._voicing = Voicing(store, self._writer, models.voice)
+        self._voicing = Voicing(store, self._writer, models.voice, self._recaller.lens)
         self._ingest = Ingest(
             self._writer, self._recaller, models.voice if settings.voice_reads else None, settings
         )
+        self.companions = Companions(store, self._writer, self._ingest, self._voicing)
         self.feed = FeedReader(store, self._writer, settings.most_listeners)
         self.reindexing = Reindexing(store, self._writer, self._recaller, models, nursery)
         nursery.start_soon(self._writer.run, name=f"writer {self.id}")
@@ -79,6 +83,9 @@ class World:
             "backlog", partial(work_off_backlog, store, self._recaller.lens, self._writer.new_backlog)
         )
         self._workers.start("saves", partial(finish_saves, store, self._writer.new_saves))
+        self._workers.start("stories", StoryWriting(store, self._writer, self._recaller, models.voice).run)
+        if models.voice:
+            self._workers.start("diaries", DiaryWording(store, self._writer, models.voice).run)
 
     def gauges(self) -> answers.Gauges:
         writer = self._writer
@@ -232,7 +239,7 @@ class World:
 
     async def player(self, player: str) -> answers.PlayerView:
         return inspection.player_view(
-            await self._look(lambda snapshot: inspection.member_of(snapshot, player, "player"))
+            await self._look(lambda snapshot: snapshot.roster.known(player, "player"))
         )
 
     async def players(self, paging: requests.Paging) -> answers.Page[answers.PlayerView]:
@@ -247,7 +254,7 @@ class World:
 
     async def entity(self, entity: str) -> answers.EntityView:
         return inspection.entity_view(
-            await self._look(lambda snapshot: inspection.member_of(snapshot, entity, "entity"))
+            await self._look(lambda snapshot: snapshot.roster.known(entity, "entity"))
         )
 
     async def entities(self, paging: requests.Paging) -> answers.Page[answers.EntityView]:

@@ -8,13 +8,14 @@ from typing import Any, Generic, TypeVar
 
 import trio
 
-from townsfolk.world.engine.state import Unvoiced
+from townsfolk.world.engine.state import JOBS
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Busy, Conflict, Invalid, NotFound, TownsfolkError, Unavailable
 from townsfolk.world.settings import Settings
 from townsfolk.world.store.rows import WORLD
 from townsfolk.world.store.world_store import Commit, WorldStore
 
+RETRY_SECONDS = 1
 SHORTEST_TICK = 0.02
 """Real seconds between the commits of a fast clock, which would otherwise commit for every timer."""
 
@@ -59,7 +60,7 @@ class Writer:
         self.failure: str | None = None
         self.new_outputs = Signal()
         self.new_backlog = Signal()
-        self.new_unvoiced = Signal()
+        self.new_jobs = Signal()
         self.new_saves = Signal()
         self.events = self.commits = self.failures = 0
         self.step = self.step_on(store.live)
@@ -95,6 +96,17 @@ class Writer:
         if job.error:
             raise job.error
         return job.result  # type: ignore[return-value]
+
+    async def submit_result(self, work: Callable[[Step], Awaitable[None]], generation: int) -> None:
+        """For slow work. It waits for room in the inbox, and is dropped if a save was loaded meanwhile."""
+        while True:
+            try:
+                return await self.submit(work, generation)
+            except Busy:
+                await trio.sleep(RETRY_SECONDS)
+            except Conflict:
+                logger.debug("A save was loaded, so this result belongs to a future that was left")
+                return None
 
     async def run(self) -> None:
         try:
@@ -161,9 +173,9 @@ class Writer:
             if commit.backlog:
                 self.new_backlog.fire()
             if commit.base != self._store.live or any(
-                kind is Unvoiced and record for (kind, _), record in commit.changes[WORLD].items()
+                kind in JOBS and record for (kind, _), record in commit.changes[WORLD].items()
             ):
-                self.new_unvoiced.fire()
+                self.new_jobs.fire()
 
     def _fail(self, error: Exception) -> None:
         """Nothing of the step is kept. Those who wait are told at once, not left to a broken store."""

@@ -33,9 +33,10 @@ ROLES: dict[Role, tuple[str, ...]] = {
         ),
         *("put_player", "put_entity", "export_player", "erase_player", "erase_players"),
         *("spawn", "rename_npc", "retire_npc", "revive_npc"),
+        *("set_stage", "sketch_npc", "start_story", "drop_story"),
         *("save", "load", "delete_save", "fork", "get_save_file", "put_save_file"),
     ),
-    "designer": ("export_world",),
+    "designer": ("export_world", "list_beliefs"),
 }
 FOR_THE_WHOLE_SERVER = ("metrics", "start_reindex")
 """These need a key to every world. A reindex has the server load a model of the caller's choice."""

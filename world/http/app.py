@@ -12,6 +12,7 @@ from townsfolk.world.http import (
     access,
     audit_routes,
     cast_routes,
+    companion_routes,
     feed_routes,
     history_routes,
     index_routes,
@@ -30,7 +31,7 @@ from townsfolk.world.town import Town
 
 _ROUTES = (
     *(server_routes, routes, cast_routes, feed_routes, save_routes),
-    *(memory_routes, history_routes, society_routes, index_routes, audit_routes),
+    *(memory_routes, history_routes, society_routes, index_routes, audit_routes, companion_routes),
 )
 
 

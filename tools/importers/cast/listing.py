@@ -6,9 +6,10 @@ from typing import Any
 
 from townsfolk.tools.importers.cast.company import WORDS, Character, Company
 from townsfolk.tools.importers.cast.records import RecordReader
-from townsfolk.tools.importers.files import convert_each, json_in, json_lines_in, plain_text_of, within
+from townsfolk.tools.importers.files import json_in, json_lines_in, plain_text_of, within
 from townsfolk.tools.importers.headings import read_headed_table, role_among
 from townsfolk.world.errors import Invalid
+from townsfolk.world.faults import convert_each
 
 _HOLDERS = ("npcs", "characters", "cast", "items")
 

@@ -13,18 +13,6 @@ from townsfolk.world.requests import Time
 WORDS: dict[str, dict[str, Any]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 
 
-@dataclass(frozen=True, slots=True)
-class WrittenLine:
-    """As the file has it, before any check."""
-
-    place: str
-    speaker: object
-    text: object
-    at: object = None
-    is_npc: bool | None = None
-    """None when the file does not say."""
-
-
 class ChatLine(Model):
     speaker: Name
     text: Text

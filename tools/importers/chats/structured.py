@@ -2,11 +2,13 @@
 
 from typing import Any
 
-from townsfolk.tools.importers.chats.log import WORDS, WrittenLine
-from townsfolk.tools.importers.files import convert_each, json_in, json_lines_in
+from townsfolk.tools.importers.chats.log import WORDS
+from townsfolk.tools.importers.files import json_in, json_lines_in
 from townsfolk.tools.importers.headings import HeadedTable, role_among
 from townsfolk.tools.importers.macros import filled
+from townsfolk.world.chats.plain import WrittenLine
 from townsfolk.world.errors import Invalid
+from townsfolk.world.faults import convert_each
 
 _EXAMPLE = '{"speaker": "Ann", "text": "Hello"}'
 _UNNAMED = (None, "", "unused")

@@ -1,26 +1,16 @@
 """The audit as one HTML file that needs nothing else: its charts are plain HTML and SVG."""
 
-from functools import cache, partial
-from importlib.resources import files
+from functools import partial
 from math import log1p
-
-from jinja2 import Environment, StrictUndefined, Template
 
 from townsfolk.world.engine.audit.models import Report
 from townsfolk.world.engine.audit.wording import estimate_text, say
-
-
-@cache
-def _template() -> Template:
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
+from townsfolk.world.pages import template_in
 
 
 def to_html(report: Report) -> str:
     largest = max(1, sum(stratum.size for stratum in report.strata.values()))
-    return _template().render(
+    return template_in(__package__, "page.html").render(
         report=report,
         say=partial(say, report.language),
         estimate=partial(estimate_text, report.language),

@@ -8,6 +8,14 @@ from townsfolk.world import requests
 from townsfolk.world.engine import careers, casting, curation, setup
 from townsfolk.world.engine.admission import admit
 from townsfolk.world.engine.clock import Clock
+from townsfolk.world.engine.companions import diary_wording, sketching, staging, stories
+from townsfolk.world.engine.companions.models import (
+    Beginning,
+    DiaryWords,
+    StageSpec,
+    StorySpec,
+    WrittenChapter,
+)
 from townsfolk.world.engine.ingest import deliver
 from townsfolk.world.engine.society.tying import put_ties
 from townsfolk.world.engine.state import Input
@@ -91,6 +99,18 @@ async def _redo(step: Step, entry: Input) -> None:
             _copy(step, entry)
         case "voiced", _:
             await take_in(step, parse(requests.Voiced, sent))
+        case "stage", (npc, player, arc):
+            await staging.set_stage(step, npc, player, arc, parse(StageSpec, sent))
+        case "begin", (npc, player):
+            await sketching.begin(step, npc, player, parse(Beginning, sent))
+        case "story", (npc,):
+            await stories.start(step, npc, parse(StorySpec, sent))
+        case "chapter", (npc, story, player):
+            await stories.add_chapter(step, npc, story, player, parse(WrittenChapter, sent))
+        case "drop_story", (npc, story):
+            await stories.drop(step, npc, story)
+        case "diary_words", (npc,):
+            await diary_wording.take_in(step, npc, parse(DiaryWords, sent))
         case _:
             raise Invalid("This version knows no such input. Upgrade Townsfolk.")
 

@@ -3,6 +3,9 @@
 from pydantic import JsonValue
 
 from townsfolk.actors.bonds import Bond, bond_view
+from townsfolk.actors.companions.diary import Entry, Passage
+from townsfolk.actors.companions.diary_pages import entry_view
+from townsfolk.actors.companions.views import ArcView, EntryView
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.promises import Promise, promise_view
 from townsfolk.actors.recollection import fact_view, memory_view
@@ -20,9 +23,12 @@ from townsfolk.memory.model import SPEECH, Line, Memory
 from townsfolk.memory.records import Record, position
 from townsfolk.memory.units import Model
 from townsfolk.world.answers import PlayerView
-from townsfolk.world.engine.inspection import member_of, player_view
+from townsfolk.world.engine.companions import looking, stories
+from townsfolk.world.engine.companions.models import StoryView
+from townsfolk.world.engine.inspection import player_view
 from townsfolk.world.engine.privacy.footprint import events_of, id_in
 from townsfolk.world.engine.snapshot import Snapshot
+from townsfolk.world.engine.state import SideStory
 from townsfolk.world.store import rows
 
 FORMAT = "townsfolk-player"
@@ -51,6 +57,10 @@ class HeldByNpc(Model):
     transcript: tuple[TranscriptLine, ...]
     facts: tuple[FactView, ...]
     promises: tuple[PromiseView, ...]
+    arcs: tuple[ArcView, ...]
+    diary: tuple[EntryView, ...]
+    """The entries that tell of them, as they may read them."""
+    stories: tuple[StoryView, ...]
 
 
 class Dossier(Model):
@@ -67,7 +77,7 @@ class Dossier(Model):
 
 
 def dossier_of(snapshot: Snapshot, player: str) -> Dossier:
-    member, iso = member_of(snapshot, player, "player"), snapshot.roster.calendar.iso
+    member, iso = snapshot.roster.known(player, "player"), snapshot.roster.calendar.iso
     connection, live = snapshot.connection, snapshot.store.live
 
     def is_anothers_speech(kind: object, speaker: str | None) -> bool:
@@ -78,7 +88,9 @@ def dossier_of(snapshot: Snapshot, player: str) -> Dossier:
     for owner, record in rows.holding(connection, live, [player]):
         if isinstance(record, Memory | Line) and is_anothers_speech(record.account.kind, record.account.who):
             continue
-        if owner != rows.WORLD and _is_about(record, player):
+        if isinstance(record, SideStory) and record.player == player:
+            held.setdefault(record.npc, []).append(record)
+        elif owner != rows.WORLD and _is_about(record, player):
             held.setdefault(owner, []).append(record)
     return Dossier(
         world=snapshot.store.id,
@@ -90,7 +102,8 @@ def dossier_of(snapshot: Snapshot, player: str) -> Dossier:
             if not is_anothers_speech(entry.request["kind"], id_in(entry.request.get("actor")))
         ),
         npcs=tuple(
-            _held_by(snapshot.npc(npc), player, sorted(held[npc], key=position)) for npc in sorted(held)
+            _held_by(snapshot, snapshot.npc(npc), player, sorted(held[npc], key=position))
+            for npc in sorted(held)
         ),
         outputs=tuple(
             each
@@ -101,12 +114,16 @@ def dossier_of(snapshot: Snapshot, player: str) -> Dossier:
 
 
 def _is_about(record: Record, player: str) -> bool:
+    if isinstance(record, Passage):
+        return _is_about(record.memory, player)
     if isinstance(record, Memory | Line):
         return player in (record.account.who, record.account.whom)
     return isinstance(record, Bond | Fact | Promise) and record.filing().subject == player
 
 
-def _held_by(npc: Npc, player: str, records: list[Record]) -> HeldByNpc:
+def _held_by(snapshot: Snapshot, npc: Npc, player: str, records: list[Record]) -> HeldByNpc:
+    days = dict.fromkeys(each.date for each in records if isinstance(each, Passage))
+    entries = (entry_view(npc, entry, player) for day in days if (entry := npc.records.get(Entry, day)))
     return HeldByNpc(
         npc=npc.id,
         name=npc.spec.name,
@@ -125,4 +142,9 @@ def _held_by(npc: Npc, player: str, records: list[Record]) -> HeldByNpc:
         ),
         facts=tuple(fact_view(npc, each) for each in records if isinstance(each, Fact)),
         promises=tuple(promise_view(npc, each) for each in records if isinstance(each, Promise)),
+        arcs=looking.arcs(npc, player).items,
+        diary=tuple(entry for entry in entries if entry.passages),
+        stories=tuple(
+            stories.whole(snapshot.roster, each) for each in records if isinstance(each, SideStory)
+        ),
     )

@@ -7,6 +7,7 @@ from itertools import chain
 
 from sqlalchemy import Connection
 
+from townsfolk.actors.companions.diary import Unwritten
 from townsfolk.actors.npc import Timer
 from townsfolk.actors.wording.phrases import phrase
 from townsfolk.memory.model import Reason
@@ -82,7 +83,8 @@ def _scrub(connection: Connection, space: int, footprint: Footprint, scrubber: S
         )
     )
     changes: dict[str, dict[Address, Record | None]] = defaultdict(dict)
-    for owner, record in chain(rows.holding(connection, space, footprint.marks), unnamed):
+    unwritten = rows.shelved(connection, space, Unwritten)
+    for owner, record in chain(rows.holding(connection, space, footprint.marks), unnamed, unwritten):
         if isinstance(record, Input) and record.id is None and not _names_them(record, footprint):
             continue
         if (scrubbed := scrubber.record(record)) != record:
@@ -92,7 +94,8 @@ def _scrub(connection: Connection, space: int, footprint: Footprint, scrubber: S
     if changes:
         # A model's words and a designer's corrections may repeat theirs, and say nothing of whose they were.
         changes[rows.WORLD] |= {
-            (Input, each.filing().key): None for each in world.find(Input, Query(tags=("voiced", "edit")))
+            (Input, each.filing().key): None
+            for each in world.find(Input, Query(tags=("voiced", "diary_words", "edit")))
         }
         rows.write_changes(connection, space, changes)
         _start_afresh(connection, space)

@@ -12,8 +12,8 @@ from sqlalchemy import Connection
 
 from townsfolk.actors.fields import Language
 from townsfolk.actors.society.lies import Lie
-from townsfolk.actors.voice.lines import built_in
 from townsfolk.actors.wording.phrases import phrases
+from townsfolk.actors.wording.set_lines import built_in
 from townsfolk.memory.model import Account, Memory, Party
 from townsfolk.memory.records import Query, Records
 from townsfolk.world.engine.state import Input, Member, event_as_sent

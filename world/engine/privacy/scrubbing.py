@@ -8,6 +8,8 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
+from townsfolk.actors.companions.diary import Passage, Unwritten
+from townsfolk.actors.companions.firsts import First
 from townsfolk.actors.definition import NpcSpec
 from townsfolk.actors.habits import Habit
 from townsfolk.actors.messages import Event, GoOut, Hear, Met, PromiseDue
@@ -15,7 +17,17 @@ from townsfolk.actors.mood import Stir
 from townsfolk.actors.npc import Timer
 from townsfolk.actors.society.disputes import Dispute
 from townsfolk.actors.society.gossip import Tales
-from townsfolk.actors.views import BondOutput, ErasedOutput, Output, PromiseOutput, Reply, Speech, TieOutput
+from townsfolk.actors.views import (
+    BondOutput,
+    ErasedOutput,
+    Output,
+    PromiseOutput,
+    Reply,
+    Speech,
+    StageOutput,
+    StoryOutput,
+    TieOutput,
+)
 from townsfolk.memory.facts import ALIVE, Fact
 from townsfolk.memory.lore import Lore
 from townsfolk.memory.model import Access, Account, Line, Memory, Reason
@@ -44,6 +56,8 @@ class Scrubber:
                 is_theirs = output.toward == self._player
             case PromiseOutput():
                 is_theirs = self._player in (output.promise.by, output.promise.to)
+            case StageOutput() | StoryOutput():
+                is_theirs = output.player == self._player
             case TieOutput():
                 is_theirs = output.to == self._player
             case _:
@@ -60,6 +74,8 @@ class Scrubber:
         match record:
             case Listing() | Lore():
                 return False
+            case Passage() | First():
+                return self._is_theirs(record.memory)
             case Member():
                 return record.id == player
             case Input():
@@ -123,6 +139,13 @@ class Scrubber:
                     if each.event not in footprint.events or record.key == ALIVE
                 )
                 return replace(record, history=history) if history else None
+            case Passage() if record.words and footprint.is_named_in(record.words):
+                return replace(record, words=None)
+            case Unwritten():
+                return replace(
+                    record,
+                    from_earlier=tuple(each for each in record.from_earlier if each not in footprint.events),
+                )
             case Tales():
                 return Tales(tuple(each for each in record.tales if not self._tells_of_them(each.story)))
             case Input():

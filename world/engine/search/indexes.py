@@ -105,7 +105,7 @@ class Indexes:
                     )
         if self._slots.get(npc) is not slot:
             return None
-        owner = Npc(roster.profile(npc), Records(), 0, roster.party)
+        owner = Npc(roster.profile(npc), Records(), 0, roster.cast)
         for (kind, key), record in slot.changes.items():
             if isinstance(record, Line | Memory):
                 slot.put(slot.index, owner, record)

@@ -126,7 +126,7 @@ class Recaller:
 
     def scope(self, npc: str, player: str | None, mode: Mode | None, asked: Stages | None = None) -> Scope:
         step = self._writer.step
-        owner = Npc(step.roster.profile(npc), Records(), step.now, step.roster.party)
+        owner = Npc(step.roster.profile(npc), Records(), step.now, step.roster.cast)
         member, rules = step.roster.member(player) if player else None, owner.rules
         return Scope(
             owner.memory,

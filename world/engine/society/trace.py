@@ -1,7 +1,6 @@
 """Following one event through the cast: who knows of it, from whom, since when, how and how surely."""
 
 from townsfolk.actors.kinds import USUAL_INTENSITY
-from townsfolk.actors.npc import names_in
 from townsfolk.actors.society.disputes import Dispute
 from townsfolk.actors.society.lies import Lie
 from townsfolk.actors.views import Shading
@@ -76,7 +75,7 @@ class _Tracer:
         self._snapshot = snapshot
         self._event = event
         self._roster = roster = snapshot.roster
-        self._teller = Teller(roster.rules.kinds, roster.setup.language, names_in(roster.party))
+        self._teller = Teller(roster.rules.kinds, roster.setup.language, roster.cast.name)
         self._known = {npc: record for npc in roster.npc_ids() if (record := self._record_of(npc))}
         self._sent = event_as_sent(snapshot.records, event)
         if not (self._known or self._sent):

@@ -5,20 +5,23 @@ model has answered or failed; after a restart or a load, it is asked again.
 """
 
 import logging
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import trio
 
 from townsfolk.actors.brief.fitting import BudgetTooSmall
 from townsfolk.actors.brief.shape import ChatMessage
+from townsfolk.actors.companions.taboos import Taboos, taboos_toward
 from townsfolk.actors.messages import Reworded
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.speech.cues import own_sentences
 from townsfolk.actors.views import MessageOutput, ReplyOutput, SpokenLine
 from townsfolk.actors.voice.prompting import lines_from, prompt_for, temperature_for
-from townsfolk.memory.records import Records
 from townsfolk.world.answers import EventResult, EventResults
-from townsfolk.world.engine.snapshot import Snapshot, look
+from townsfolk.world.engine.search.embedding import Lane
+from townsfolk.world.engine.search.lens import Lens
+from townsfolk.world.engine.snapshot import Snapshot, detached, look
 from townsfolk.world.engine.state import Unvoiced, event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.voice.language_model import LanguageModel
@@ -33,7 +36,10 @@ logger = logging.getLogger(__name__)
 
 
 class Voicing:
-    def __init__(self, store: WorldStore, writer: Writer, model: LanguageModel | None) -> None:
+    def __init__(
+        self, store: WorldStore, writer: Writer, model: LanguageModel | None, lens: Callable[[], Lens]
+    ) -> None:
+        self._lens = lens
         self._store = store
         self._writer = writer
         self._model = model
@@ -44,7 +50,7 @@ class Voicing:
         self._under_way.clear()
         async with trio.open_nursery() as nursery:
             while True:
-                more = self._writer.new_unvoiced.next
+                more = self._writer.new_jobs.next
                 try:
                     generation, waiting = await look(self._store, self._waiting)
                 except Unavailable:
@@ -91,7 +97,7 @@ class Voicing:
         return answer.model_copy(update={"results": results})
 
     def _waiting(self, snapshot: Snapshot) -> tuple[int, list[Unvoiced]]:
-        return self._store.counters(snapshot.connection).generation, snapshot.records.find(Unvoiced)
+        return snapshot.generation, snapshot.records.find(Unvoiced)
 
     async def _voice(self, generation: int, unvoiced: Unvoiced) -> None:
         try:
@@ -120,27 +126,42 @@ class Voicing:
     async def _words(self, model: LanguageModel, unvoiced: Unvoiced) -> tuple[SpokenLine, ...] | None:
         output, direction = unvoiced.output, unvoiced.direction
 
-        def prepare(snapshot: Snapshot) -> tuple[Npc, tuple[ChatMessage, ...]]:
+        def prepare(snapshot: Snapshot) -> tuple[Npc, tuple[ChatMessage, ...], Taboos]:
             npc = snapshot.npc(output.npc or "")
-            detached = Npc(snapshot.roster.profile(npc.id), Records(), npc.now, lambda _: None)
-            return detached, prompt_for(npc, output, direction)
+            return detached(npc), prompt_for(npc, output, direction), taboos_toward(npc, output.player)
 
         try:
-            npc, messages = await look(self._store, prepare)
+            npc, messages, taboos = await look(self._store, prepare)
         except BudgetTooSmall as error:
             model.fail(f"The rule brief.budget is too small. {error}")
             return None
         except NotFound:
             return None
         caller, temperature = (self._store.id, npc.id), temperature_for(output, direction)
-        return await model.ask(caller, messages, temperature, lambda text: lines_from(npc, text, output))
+        lines = await model.ask(
+            caller, messages, temperature, lambda text: lines_from(npc, text, output, taboos)
+        )
+        if lines and "romance" in taboos.matters and await self._sound_romantic(lines):
+            model.fail("The model's answer cannot be used: it sounds romantic, and the player is a minor.")
+            return None
+        return lines
+
+    async def _sound_romantic(self, lines: tuple[SpokenLine, ...]) -> bool:
+        """By meaning, for what no pattern names."""
+        embedding = self._lens().embedding
+        sentences = [sentence for line in lines for sentence in own_sentences(line.text)]
+        vectors, meanings = await embedding.embed(sentences, Lane.LIVE), await embedding.meanings()
+        return any(meanings.is_romantic(sentence, vectors[sentence]) for sentence in sentences)
 
 
 async def take_in(step: Step, voiced: Voiced) -> None:
     if (unvoiced := step.records.get(Unvoiced, voiced.reply)) is None:
         return
     output = unvoiced.output
-    if voiced.lines:
+    # A player may have been marked as a minor while the model was at work.
+    if voiced.lines and taboos_toward(await step.look_at(output.npc or ""), output.player).allow(
+        *(each.text for each in voiced.lines)
+    ):
         words = {"lines": voiced.lines, "voice": "model"}
         output, npc = output.model_copy(update=words), await step.look_at(output.npc or "")
         await step.post(

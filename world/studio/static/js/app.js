@@ -3,6 +3,8 @@
 import { auditPage } from "./audit/page.js";
 import { castPage } from "./cast.js";
 import { chatPage } from "./chat/page.js";
+import { diaryPage } from "./companion/diary.js";
+import { storiesPage } from "./companion/stories.js";
 import { el, fill } from "./dom.js";
 import { graphPage } from "./graph/page.js";
 import { currentPlace } from "./links.js";
@@ -12,7 +14,15 @@ import { LANGUAGES, fullMoment, language, switchLanguage, t } from "./words.js";
 import { World } from "./world.js";
 import { worldsPage } from "./worlds.js";
 
-const PAGES = { graph: graphPage, cast: castPage, npc: npcPage, chat: chatPage, audit: auditPage };
+const PAGES = {
+  graph: graphPage,
+  cast: castPage,
+  npc: npcPage,
+  chat: chatPage,
+  audit: auditPage,
+  diary: diaryPage,
+  stories: storiesPage,
+};
 const IN_THE_BAR = ["graph", "cast", "chat", "audit"];
 
 const main = document.getElementById("page");
@@ -22,7 +32,7 @@ function showBar(world, page, id) {
   const clock = el("time.clock");
   const showClock = () => fill(clock, fullMoment(world.now));
   const links = IN_THE_BAR.map((each) => {
-    const isCurrent = each === (page === "npc" ? "cast" : page);
+    const isCurrent = each === (IN_THE_BAR.includes(page) ? page : "cast");
     return el(
       "a",
       { href: world?.link(each, each === "chat" ? id : null), "aria-current": isCurrent },

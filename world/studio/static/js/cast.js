@@ -1,5 +1,6 @@
 // The list of a world's NPCs.
 
+import { sketchNpc } from "./companion/sketch.js";
 import { el, fill } from "./dom.js";
 import { ask, button, empty, field, tag } from "./widgets.js";
 import { listed, t, whole } from "./words.js";
@@ -48,7 +49,8 @@ export async function castPage({ world }) {
   show();
   const heading = el("h1", t("nav.cast"), " ", el("small", whole(items.length)));
   const add = button(t("cast.new"), () => addNpc(world), "primary");
-  return el("div.sheet", el("header.heading", heading, search, add), list);
+  const sketch = button(t("sketch.title"), () => sketchNpc(world));
+  return el("div.sheet", el("header.heading", heading, search, sketch, add), list);
 }
 
 export function lifeTag(npc) {

@@ -4,7 +4,8 @@ export const LANGUAGES = { en: "English", zh: "中文" };
 
 const chosen = localStorage.getItem("townsfolk.language");
 export const language = chosen in LANGUAGES ? chosen : navigator.language.startsWith("zh") ? "zh" : "en";
-const locale = { en: "en-GB", zh: "zh-CN" }[language];
+const LOCALES = { en: "en-GB", zh: "zh-CN" };
+const locale = LOCALES[language];
 const words = await (await fetch(`words/${language}.json`)).json();
 
 export function switchLanguage(to) {
@@ -33,13 +34,19 @@ function formatter(options) {
 }
 
 export function wallClock(iso) {
-  return Date.parse(`${iso.slice(0, 19)}Z`);
+  return Date.parse(iso.includes("T") ? `${iso.slice(0, 19)}Z` : iso);
 }
 
 const DAY = { day: "numeric", month: "short" };
 const HOUR = { hour: "2-digit", minute: "2-digit" };
 export const shortDay = formatter(DAY);
 export const day = formatter({ ...DAY, year: "numeric" });
+
+/** In the world's language, as it stands among an NPC's own words. */
+export function longDay(date, of) {
+  return new Intl.DateTimeFormat(LOCALES[of], { timeZone: "UTC", dateStyle: "full" }).format(new Date(date));
+}
+
 export const hour = formatter(HOUR);
 export const moment = formatter({ ...DAY, ...HOUR });
 export const fullMoment = formatter({ ...DAY, ...HOUR, year: "numeric" });

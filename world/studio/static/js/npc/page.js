@@ -1,6 +1,7 @@
 // One NPC's page.
 
 import { lifeTag } from "../cast.js";
+import { companionCard } from "../companion/card.js";
 import { el, fill } from "../dom.js";
 import { bondsCard } from "./bonds.js";
 import { editDefinition, intentCard } from "./intent.js";
@@ -25,11 +26,12 @@ export async function npcPage({ world, id, query }) {
     fill(facts, await factsCard(world, api));
   }
 
-  const [bonds, memories, promises, ties] = await Promise.all([
+  const [bonds, memories, promises, ties, companion] = await Promise.all([
     bondsCard(world, api, known.items, query.with),
     memoriesCard(world, api, showDerived),
     promisesCard(world, api),
     tiesCard(world, api, npc),
+    companionCard(api, npc, query.with),
     showDerived(),
   ]);
   const particulars = [npc.id, npc.faction, mind.place, mind.activity].filter(Boolean).join(" · ");
@@ -39,12 +41,15 @@ export async function npcPage({ world, id, query }) {
       "header.heading",
       el("div", el("h1", npc.name, " ", lifeTag(npc)), el("p.aside", particulars)),
       el("a.button", { href: world.link("graph", null, { who: id }) }, t("npc.in_graph")),
+      npc.companion.diary && el("a.button", { href: world.link("diary", id) }, t("companion.diary")),
+      Object.keys(npc.companion.stories).length > 0 &&
+        el("a.button", { href: world.link("stories", id) }, t("companion.stories")),
       button(t("npc.edit"), () => editDefinition(api)),
       el("a.button.primary", { href: world.link("chat", id) }, t("npc.talk")),
     ),
     el(
       "div.columns",
-      el("div.stack", intentCard(npc, mind), moodCard(npc, mind), ties, promises, facts),
+      el("div.stack", intentCard(npc, mind), companion, moodCard(npc, mind), ties, promises, facts),
       el("div.stack", bonds, memories, timeline),
     ),
   );

@@ -10,8 +10,8 @@ from unicodedata import normalize
 
 from dateutil import parser
 
-from townsfolk.tools.importers.files import convert_each
 from townsfolk.world.errors import Invalid
+from townsfolk.world.faults import convert_each
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 

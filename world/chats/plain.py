@@ -1,18 +1,20 @@
 """Reading a chat as people paste it: "Name: words", with or without a time."""
 
 import re
+import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from importlib.resources import files
 
 from townsfolk.memory.search.words import is_chinese
-from townsfolk.tools.importers.chats.log import WORDS, WrittenLine
-from townsfolk.tools.importers.chats.times import LONGEST_TIME, is_clock_alone, is_day
+from townsfolk.world.chats.times import LONGEST_TIME, is_clock_alone, is_day
 from townsfolk.world.errors import Invalid
 
 MOST_WORDS_IN_A_NAME = 4
 LONGEST_SURE_CHINESE_NAME = 3
 
+_LABELS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))["labels"]
 _CLOCK = (
     r"(?:[上下中]午|[早晚]上|凌晨)? ?\d{1,2}(?::\d\d(?::\d\d(?:\.\d+)?)?|\.\d\d(?:\.\d\d)?\b)"
     r"(?:\s?(?i:[ap]\.m\.|[ap]m\b))?(?:Z|\s?(?:UTC|GMT)(?:[+-]\d\d?(?::\d\d)?)?|[+-]\d\d:\d\d)?"
@@ -34,10 +36,23 @@ _SPEAKER = re.compile(
     rf"(?:[-•] )?[*_]{{0,2}}([^:：*\s][^:：*]{{0,39}}?)[*_]{{0,2}}\s*(?:{_BRACKETED})?\s*[:：](?!//)(?:\*\*)?"
 )
 _ANGLED_SPEAKER = re.compile(r"[<【]([^<>【】]{1,40})()[>】][:：]?")
+_HEADING = re.compile(rf"([^:：\s][^:：]{{0,39}}?)\s{{1,8}}((?:{_DAY}){_BEFORE_THE_CLOCK}(?:{_CLOCK}))")
 _NO_NAME = re.compile(r"[!?,;\"“”。！？，；「」]")
 _REST_OF_A_TIME = re.compile(r"\d[.:/h]\d|\s[-–|]\s|^[A-Z]{1,3}[SD]?T\s")
 _DIRECTION = re.compile(r"(.+?)\s*([(（][^()（）]+[)）])")
 _DECORATION = "-=*#—–[]【】() \t"
+
+
+@dataclass(frozen=True, slots=True)
+class WrittenLine:
+    """As the file has it, before any check."""
+
+    place: str
+    speaker: object
+    text: object
+    at: object = None
+    is_npc: bool | None = None
+    """None when the file does not say."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +64,12 @@ class _Opening:
     at: str | None
 
 
-def read_plain_chat(text: str, speakers: Sequence[str], notes: list[str]) -> list[WrittenLine]:
-    """A line that names no speaker carries on the one above."""
+def read_plain_chat(
+    text: str, speakers: Sequence[str], notes: list[str], option: str = "--speaker NAME"
+) -> list[WrittenLine]:
+    """A line that names no speaker carries on the one above. `option` is how the user can give `speakers`."""
     rows = {number: row.lstrip("\u200e") for number, row in enumerate(text.split("\n"), 1) if row.strip()}
-    openings = _openings_in(rows, speakers)
+    openings = _headings_in(rows) or _openings_in(rows, speakers, option)
     lines: list[WrittenLine] = []
     texts: list[list[str]] = []
     left_out: list[int] = []
@@ -73,12 +90,21 @@ def read_plain_chat(text: str, speakers: Sequence[str], notes: list[str]) -> lis
         notes.append(
             f"Lines that nobody speaks, left out: {len(left_out)}, the first being line {left_out[0]}."
         )
-    if carried := sum(map(len, texts)) - len(texts):
+    if carried := sum(max(0, sum(map(bool, words)) - 1) for words in texts):
         notes.append(f"Lines without a name, joined to the line above: {carried}.")
-    return [replace(line, text="\n".join(words)) for line, words in zip(lines, texts, strict=True)]
+    return [
+        replace(line, text="\n".join(filter(None, words))) for line, words in zip(lines, texts, strict=True)
+    ]
 
 
-def _openings_in(rows: dict[int, str], speakers: Sequence[str]) -> dict[int, _Opening]:
+def _headings_in(rows: dict[int, str]) -> dict[int, _Opening]:
+    """WeChat and QQ put the name and the time on a line above the words."""
+    found = {number: match for number, row in rows.items() if (match := _HEADING.fullmatch(row.strip()))}
+    is_headed = len(found) > 1 and min(found) == min(rows)
+    return {number: _Opening(match[1], "", match[2]) for number, match in found.items()} if is_headed else {}
+
+
+def _openings_in(rows: dict[int, str], speakers: Sequence[str], option: str) -> dict[int, _Opening]:
     found = {number: opening for number, row in rows.items() if (opening := _opening_of(row.strip()))}
     wanted = {name.casefold() for name in speakers}
     for number, each in found.items():
@@ -87,12 +113,12 @@ def _openings_in(rows: dict[int, str], speakers: Sequence[str]) -> dict[int, _Op
         if each.at and not speakers and _REST_OF_A_TIME.search(each.speaker):
             raise Invalid(
                 f"line {number}: {each.speaker!r} seems to hold a part of the time. Write times like "
-                "2026-03-02 09:00, or name each speaker with --speaker NAME."
+                f"2026-03-02 09:00, or name each speaker with {option}."
             )
     if speakers:
         found = {number: each for number, each in found.items() if each.speaker.casefold() in wanted}
         if silent := wanted - {each.speaker.casefold() for each in found.values()}:
-            raise Invalid(f"No line opens with {min(silent)!r} and a colon. Check the spelling of --speaker.")
+            raise Invalid(f"No line opens with {min(silent)!r} and a colon. Check the spelling in {option}.")
         return found
     if 2 * len(timed := {number: each for number, each in found.items() if each.at}) > len(found):
         names = {each.speaker for each in timed.values()}
@@ -102,12 +128,12 @@ def _openings_in(rows: dict[int, str], speakers: Sequence[str]) -> dict[int, _Op
     for number, name in once.items():
         if _is_prose(name):
             del found[number]
-        elif name.casefold() in WORDS["plain"]["labels"] or (
+        elif name.casefold() in _LABELS or (
             len(turns) > 2 and (_could_be_prose(name) or _could_be_listed(found, number))
         ):
             raise Invalid(
                 f"line {number}: {name!r} could be a speaker or a part of the text. "
-                "Name each speaker with --speaker NAME."
+                f"Name each speaker with {option}."
             )
     return found
 

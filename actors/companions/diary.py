@@ -1,0 +1,205 @@
+"""Writing the diary: at local midnight, one entry for each day that has ended and had real contact."""
+
+import logging
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from typing import ClassVar, Literal
+
+from townsfolk.actors.companions.definition import Diary
+from townsfolk.actors.companions.sampling import Happened, sampled
+from townsfolk.actors.companions.standing import silent_stage
+from townsfolk.actors.messages import DiaryReworded, Event, WriteDiary
+from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.views import DiaryOutput
+from townsfolk.memory.model import SPEECH, Hold, Memory, Verdict
+from townsfolk.memory.records import Filing, Query, Record
+from townsfolk.memory.tiers import is_routine
+
+A_DAY = timedelta(days=1)
+
+Outcome = Literal["written", "no_contact"]
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry(Record):
+    shelf: ClassVar[str] = "diary_entry"
+    date: str
+    starts_at: int
+    written_at: int
+    used: int
+    total: int
+
+    def filing(self) -> Filing:
+        return Filing(self.date, at=self.starts_at)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage(Record):
+    """A row of its own, so that it can be kept from a player, or erased with one."""
+
+    shelf: ClassVar[str] = "diary_passage"
+    date: str
+    at: int
+    """When the NPC learned of it."""
+    memory: Memory
+    count: int
+    words: str | None = None
+    """A language model's."""
+
+    def filing(self) -> Filing:
+        return Filing(self.memory.id, tag=self.date, at=self.at, turn=self.memory.turn)
+
+
+@dataclass(frozen=True, slots=True)
+class Run(Record):
+    shelf: ClassVar[str] = "diary_run"
+    at: int
+    date: str
+    outcome: Outcome
+    used: int
+    total: int
+
+    def filing(self) -> Filing:
+        return Filing(f"{self.at}/{self.date}", at=self.at)
+
+
+@dataclass(frozen=True, slots=True)
+class Unwritten(Record):
+    """A day on which the NPC learned of something."""
+
+    shelf: ClassVar[str] = "diary_unwritten"
+    hot: ClassVar[bool] = True
+    date: str
+    from_earlier: tuple[str, ...] = ()
+    """Events of earlier days that it learned of on this one."""
+
+    def filing(self) -> Filing:
+        return Filing(self.date)
+
+
+def take_note(turn: Turn, event: Event, learned: Memory) -> None:
+    """A late report goes under its own day, unless that has been written. Hearsay goes under today."""
+    happened = day = turn.calendar.date(event.at).isoformat()
+    today = turn.calendar.date(turn.now).isoformat()
+    if day != today and (learned.hearing or turn.records.get(Entry, day)):
+        day = today
+    unwritten = turn.records.get(Unwritten, day)
+    if unwritten is None:
+        turn.records.put(unwritten := Unwritten(day))
+        _wake_at_midnight(turn)
+    if day != happened:
+        turn.records.put(replace(unwritten, from_earlier=(*unwritten.from_earlier, event.id)))
+
+
+def resume(turn: Turn) -> None:
+    """After a time out of play, in which its timers lapsed."""
+    if turn.records.find(Unwritten):
+        write(turn)
+        _wake_at_midnight(turn)
+
+
+def write(turn: Turn) -> None:
+    today = turn.calendar.date(turn.now).isoformat()
+    for unwritten in turn.records.find(Unwritten):
+        if unwritten.date < today:
+            turn.records.drop(unwritten)
+            if turn.spec.companion.diary and not turn.records.get(Entry, unwritten.date):
+                _write_day(turn, turn.spec.companion.diary, unwritten)
+
+
+def passages_of(npc: Npc, day: str) -> list[Passage]:
+    return npc.records.find(Passage, Query(tags=(day,)))
+
+
+def reword(turn: Turn, message: DiaryReworded) -> None:
+    """All or none: if one has gone since, the words of the others may repeat it."""
+    passages = [turn.records.get(Passage, key) for key in message.words]
+    for passage in filter(None, passages) if all(passages) else ():
+        turn.records.put(replace(passage, words=message.words[passage.memory.id]))
+
+
+def follow_edit(turn: Turn, before: Memory) -> None:
+    if (passage := turn.records.get(Passage, before.id)) is None:
+        return
+    for other in passages_of(turn, passage.date):
+        turn.records.put(replace(other, words=None))
+    if memory := turn.memory.held(before.id):
+        turn.records.put(replace(passage, memory=_as_written(memory), words=None))
+    else:
+        turn.records.drop(passage)
+
+
+def _wake_at_midnight(turn: Turn) -> None:
+    turn.send_later(turn.calendar.midnight(turn.calendar.date(turn.now) + A_DAY), WriteDiary(), "")
+
+
+def _write_day(turn: Turn, diary: Diary, unwritten: Unwritten) -> None:
+    day = date.fromisoformat(unwritten.date)
+    start, end = turn.calendar.midnight(day), turn.calendar.midnight(day + A_DAY)
+    things = [
+        each
+        for each in _learned(turn, unwritten, start, end)
+        if each.memory.account.kind not in diary.exclude
+    ]
+    has_contact = any(_is_contact(turn, each.memory) for each in things)
+    chosen = sampled(turn, things) if has_contact else []
+    used, total = sum(each.times for each in chosen), len(things)
+    outcome: Outcome = "written" if has_contact else "no_contact"
+    turn.records.put(Run(turn.now, unwritten.date, outcome, used, total))
+    logger.debug("Diary of %r for %s: %s, %d of %d events", turn.id, unwritten.date, outcome, used, total)
+    if has_contact:
+        turn.records.put(Entry(unwritten.date, start, turn.now, used, total))
+        for each in chosen:
+            turn.records.put(Passage(unwritten.date, each.at, each.memory, each.times))
+        turn.outputs.append(DiaryOutput(at=turn.calendar.iso(turn.now), npc=turn.id, date=unwritten.date))
+
+
+def _learned(npc: Npc, unwritten: Unwritten, start: int, end: int) -> list[Happened]:
+    """From the verdicts, since the day's small things may have been folded by now."""
+    of_the_day = npc.records.find(Verdict, Query(since=start, until=end))
+    earlier = filter(
+        None, (npc.records.get(Verdict, event) for event in dict.fromkeys(unwritten.from_earlier))
+    )
+    things = []
+    for verdict in (*earlier, *of_the_day):
+        at = verdict.hearing.at if verdict.hearing else verdict.at
+        memory = npc.memory.held(verdict.memory) or _folded(verdict)
+        is_left_out = verdict.forgotten or memory.hold.founding or npc.records.get(Passage, memory.id)
+        if at < end and not is_left_out:
+            things.append(Happened(at if at >= start else end - 1, _as_written(memory)))
+    return things
+
+
+def _is_contact(npc: Npc, memory: Memory) -> bool:
+    """With a player, anything; with anyone else, more than routine."""
+    is_to_the_room = memory.account.kind == SPEECH and memory.has_line and memory.account.target is None
+    if memory.about is None or not (memory.source.how == "lived" or is_to_the_room):
+        return False
+    if memory.about.type == "player":
+        return silent_stage(npc, memory.about.id) is None
+    return not is_routine(npc.memory, memory)
+
+
+def _as_written(memory: Memory) -> Memory:
+    tier = memory.tier if memory.tier == "long_term" else "recent"
+    return replace(memory, tier=tier, reasons=(), cause=None)
+
+
+def _folded(verdict: Verdict) -> Memory:
+    return Memory(
+        id=verdict.memory,
+        tier="recent",
+        account=verdict.account,
+        gist="",
+        about=verdict.about,
+        at=verdict.at,
+        turn=verdict.turn,
+        event=verdict.event,
+        source=verdict.source,
+        access=verdict.access,
+        hold=Hold(verdict.at),
+        scores=verdict.scores,
+        importance=verdict.importance,
+    )

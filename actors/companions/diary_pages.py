@@ -1,0 +1,126 @@
+"""Reading the diary: its records in words, with today's names, and only what the reader may hear of."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from townsfolk.actors.companions.definition import Diary
+from townsfolk.actors.companions.diary import A_DAY, Entry, Passage, passages_of
+from townsfolk.actors.companions.sampling import part_of_day
+from townsfolk.actors.companions.views import Cover, EntryView, PassageView
+from townsfolk.actors.discretion import Discretion
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.wording.phrases import counted, phrase
+from townsfolk.actors.wording.set_lines import drawn_line
+from townsfolk.memory.model import SPEECH, Memory
+from townsfolk.memory.tiers import is_routine
+
+FELT_FROM = 0.15
+"""Valence times importance, summed, from which a day was a good or a bad one."""
+MOST_REFLECTIONS = 4
+
+
+def cover_of(npc: Npc) -> Cover:
+    diary = npc.spec.companion.diary or Diary()
+    return Cover(
+        title=diary.title or phrase(npc.language, "diary.title", me=npc.spec.name), paper=diary.paper
+    )
+
+
+def open_to(npc: Npc, day: str, player: str | None) -> list[Passage]:
+    """Without a player it is a designer who reads."""
+    passages = passages_of(npc, day)
+    if player is None:
+        return passages
+    discretion = Discretion(npc, player)
+    heard = [each for each in passages if discretion.may_hear(each.memory)]
+    # A model's words were never screened for a minor, and may repeat what stood beside them.
+    is_whole = len(heard) == sum(npc.may_tell(each.memory.access, player) for each in passages)
+    return heard if is_whole and not npc.is_minor(player) else [replace(each, words=None) for each in heard]
+
+
+def of_yesterday(npc: Npc, player: str) -> list[Memory]:
+    """What is worth a mention in yesterday's entry, weightiest first."""
+    if npc.spec.companion.diary is None:
+        return []
+    yesterday = (npc.calendar.date(npc.now) - A_DAY).isoformat()
+    written = (each.memory for each in open_to(npc, yesterday, player))
+    telling = (
+        each for each in written if each.account.text or each.importance >= npc.rules.tiers.filler_importance
+    )
+    return sorted((npc.memory.held(each.id) or each for each in telling), key=lambda each: -each.importance)
+
+
+def entry_view(npc: Npc, entry: Entry, player: str | None) -> EntryView:
+    """Its mood too comes from the passages shown, so that it gives nothing else away."""
+    passages, is_whole = open_to(npc, entry.date, player), player is None
+    views = (
+        PassageView(
+            at=npc.calendar.iso(each.at),
+            text=each.words or text,
+            event=each.memory.event,
+            count=each.count,
+            voice="model" if each.words else "built_in",
+        )
+        for each, text in zip(passages, worded(npc, passages), strict=True)
+    )
+    note = phrase(npc.language, "diary.sampled", used=entry.used, total=entry.total)
+    return EntryView(
+        date=entry.date,
+        opening=drawn_line(npc, f"diary.opening.{_mood(npc, passages)}", entry.date),
+        passages=tuple(views),
+        note=note if is_whole and entry.used < entry.total else None,
+        used=entry.used if is_whole else None,
+        total=entry.total if is_whole else None,
+        written_at=npc.calendar.iso(entry.written_at),
+    )
+
+
+def worded(npc: Npc, passages: Sequence[Passage]) -> Iterator[str]:
+    weighty = sorted(
+        (each for each in passages if _is_weighty(npc, each)), key=lambda each: -each.memory.importance
+    )
+    part, reflections = None, Counter[str]()
+    for passage in passages:
+        memory, before = passage.memory, part
+        clause = npc.teller.learned(memory.account, memory.source)
+        if memory.account.place and memory.account.place not in clause:
+            clause = phrase(npc.language, "account.place", what=clause, place=memory.account.place)
+        if passage.count > 1:
+            clause = counted(npc.language, "summary.times", passage.count, what=clause)
+        if npc.calendar.date(memory.at).isoformat() != passage.date and not memory.hearing:
+            clause = phrase(npc.language, "diary.late", what=clause)
+        elif (part := part_of_day(npc, passage.at)) != before:
+            clause = phrase(npc.language, f"diary.{part}", what=clause)
+        sentences = [npc.teller.finished(clause, memory.account)]
+        if passage in weighty[:MOST_REFLECTIONS]:
+            feeling = _feeling(npc, memory)
+            sentences.append(
+                drawn_line(npc, f"diary.reflection.{feeling}", passage.date, skip=reflections[feeling])
+            )
+            reflections[feeling] += 1
+        yield npc.teller.joined(sentences)
+
+
+def _is_weighty(npc: Npc, passage: Passage) -> bool:
+    return not is_routine(npc.memory, passage.memory)
+
+
+def _feeling(npc: Npc, memory: Memory) -> str:
+    if memory.source.how == "heard":
+        return "heard"
+    if memory.account.who == npc.id:
+        return "own"
+    if memory.account.kind == SPEECH:
+        return "told" if memory.valence >= 0 else "troubled"
+    if not memory.valence:
+        return "noted"
+    return ("glad" if memory.valence > 0 else "bitter") + ("" if memory.source.how == "lived" else "_to_see")
+
+
+def _mood(npc: Npc, passages: Sequence[Passage]) -> str:
+    felt = [each.memory.valence * each.memory.importance for each in passages if _is_weighty(npc, each)]
+    is_good, is_bad = (sum(max(0.0, sign * each) for each in felt) >= FELT_FROM for sign in (1, -1))
+    if is_good or is_bad:
+        return "mixed" if is_good and is_bad else "good" if is_good else "bad"
+    return "ordinary" if felt else "quiet"

@@ -1,0 +1,84 @@
+"""A character made from little: its first memories, and the words of its own that it keeps for one player."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
+
+from townsfolk.actors.messages import Begin
+from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.speech.acts import acts_of
+from townsfolk.actors.speech.cues import holds, is_question, substance
+from townsfolk.actors.speech.dates import when_in
+from townsfolk.memory.editing import update
+from townsfolk.memory.model import Memory
+from townsfolk.memory.records import Filing, Record
+from townsfolk.memory.search.words import normalise
+
+SAYINGS_KEPT = 6
+EXAMPLES_KEPT = 10
+LONGEST_EXAMPLE = 160
+MOST_SUBSTANCE = {"greeting": 3, "farewell": 4, "curious": 3, "nod": 1}
+"""Meaningful words in a line that could be said on any day. With more, it belongs to its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class Idiom(Record):
+    """It stems from one player's chat, so no other meets it, and it is erased with them."""
+
+    shelf: ClassVar[str] = "idiom"
+    hot: ClassVar[bool] = True
+    player: str
+    address: str | None
+    sayings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By the situation of the built-in lines that they stand in for."""
+    examples: tuple[str, ...] = ()
+    """For a language model."""
+
+    def filing(self) -> Filing:
+        return Filing(self.player, self.player)
+
+
+def idiom_for(npc: Npc, player: str) -> Idiom | None:
+    return npc.records.get(Idiom, player)
+
+
+def begin(turn: Turn, message: Begin) -> None:
+    own = []
+    for memory in filter(None, (turn.memory.held(turn.memory.id_for(event)) for event in message.events)):
+        update(turn.memory, replace(memory, hold=replace(memory.hold, founding=True)))
+        if memory.account.who == turn.id:
+            own.append(memory.account.text or "")
+    own = [line for line in dict.fromkeys(own) if line != message.line and len(line) <= LONGEST_EXAMPLE]
+    examples = (message.line, *own[:: max(1, len(own) // EXAMPLES_KEPT)])[:EXAMPLES_KEPT]
+    turn.records.put(Idiom(message.player.id, message.address, _sayings(message.line, own), examples))
+
+
+def follow_edit(turn: Turn, before: Memory) -> None:
+    if before.hold.founding and before.about and (idiom := idiom_for(turn, before.about.id)):
+
+        def without(lines: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(line for line in lines if line != before.account.text)
+
+        sayings = {situation: without(lines) for situation, lines in idiom.sayings.items()}
+        turn.records.put(replace(idiom, sayings=sayings, examples=without(idiom.examples)))
+
+
+def _sayings(remembered: str, lines: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    opens = is_question(remembered) or "greeting" in acts_of(remembered)
+    sayings = defaultdict(list, {"greeting" if opens else "farewell": [remembered], "first": [remembered]})
+    for line in lines:
+        if (situation := _situation_of(line)) and substance(line) <= MOST_SUBSTANCE[situation]:
+            sayings[situation].append(line)
+    return {situation: tuple(found[:SAYINGS_KEPT]) for situation, found in sayings.items()}
+
+
+def _situation_of(line: str) -> str | None:
+    acts, plain = acts_of(line), normalise(line)
+    if any(map(str.isdigit, line)) or when_in(plain) or "\n" in line:
+        return None
+    if "farewell" in acts or "greeting" in acts:
+        return "farewell" if "farewell" in acts else "greeting"
+    if is_question(line):
+        return "curious" if holds("second_person", plain) and not holds("third_person", plain) else None
+    return "nod" if holds("yes_or_no", plain) and not holds("negator", plain) else None

@@ -1,0 +1,174 @@
+"""What there is to keep of an NPC and one player. It holds only what that player may hear of."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from townsfolk.actors.bonds import BondChange, bond_now
+from townsfolk.actors.companions.definition import Keepsake
+from townsfolk.actors.companions.diary import Entry
+from townsfolk.actors.companions.diary_pages import cover_of, entry_view
+from townsfolk.actors.companions.firsts import firsts_with
+from townsfolk.actors.companions.views import BondPoint, Dated, KeepsakeView, Quoted
+from townsfolk.actors.conversation.stance import tone_toward
+from townsfolk.actors.discretion import Discretion
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.speech.cues import substance
+from townsfolk.actors.voice.address import address_of
+from townsfolk.actors.wording.memories import told
+from townsfolk.actors.wording.phrases import phrase, phrases
+from townsfolk.actors.wording.set_lines import drawn_line, with_names
+from townsfolk.memory.model import SPEECH, Line, Memory
+from townsfolk.memory.records import Query, position
+from townsfolk.memory.telling import sameness
+from townsfolk.memory.tiers import is_routine
+
+
+def transcript_with(npc: Npc, player: str) -> list[Line]:
+    """What they said to each other, or with each other in the room."""
+    lines = npc.records.find(Line, Query(subject=player))
+    allow = Discretion(npc, player).taboos.allow if npc.is_minor(player) else bool
+    return [
+        line
+        for line in lines
+        if line.account.whom in (npc.id, player, None)
+        and npc.may_tell(line.access, player)
+        and (line.account.who == player or (line.account.who == npc.id and allow(line.words)))
+    ]
+
+
+def transcript_text(npc: Npc, player: str) -> str:
+    """A line's further rows are indented, so that none can pose as another's."""
+    parts = [_title(npc, player)]
+    for day, lines in groupby(transcript_with(npc, player), key=lambda line: _date(npc, line)):
+        parts.append(f"\n{day or phrase(npc.language, 'keepsake.undated')}")
+        for line in lines:
+            clock = f"{npc.calendar.local(line.at):%H:%M} " if day else ""
+            words = "\n    ".join(line.words.splitlines())
+            parts.append(
+                clock
+                + phrase(npc.language, "keepsake.line", name=npc.name_of(line.account.who or ""), words=words)
+            )
+    return "\n".join(parts) + "\n"
+
+
+def keepsake_of(npc: Npc, player: str) -> KeepsakeView:
+    lines, discretion = transcript_with(npc, player), Discretion(npc, player)
+    held = npc.records.find(Memory, Query(subject=player))
+    changes = npc.records.find(BondChange, Query(subject=player))
+    days, tone = _days_together(npc, player, lines, held, changes), tone_toward(npc, bond_now(npc, player))
+    entries = (entry_view(npc, entry, player) for entry in npc.records.find(Entry))
+    diary = tuple(entry for entry in entries if entry.passages and entry.date in days)
+    name, dedication = address_of(npc, player), (npc.spec.companion.keepsake or Keepsake()).dedication
+    if not (dedication and discretion.taboos.allow(dedication)):
+        dedication = drawn_line(npc, f"keepsake.dedication.{tone}", player, name="{name}")
+    return KeepsakeView(
+        title=_title(npc, player),
+        npc_name=npc.spec.name,
+        player_name=npc.name_of(player),
+        days_together=len(days),
+        first_day=min(days, default=None),
+        last_day=max(days, default=None),
+        lines=len(lines),
+        bond=drawn_line(npc, f"keepsake.bond.{tone if days else 'stranger'}", player, name=name),
+        bond_over_time=_bond_over_time(npc, player, changes),
+        exchanges=tuple(_best_exchanges(npc, player, lines, discretion)),
+        memories=tuple(_remembered(npc, player, held, discretion)),
+        firsts=tuple(
+            _first(npc, player, each) for each in firsts_with(npc, player, lines) if discretion.may_hear(each)
+        ),
+        diary_cover=cover_of(npc) if diary else None,
+        diary=diary,
+        dedication=with_names(dedication, name, npc.spec.name),
+    )
+
+
+def _title(npc: Npc, player: str) -> str:
+    title, name = (npc.spec.companion.keepsake or Keepsake()).title, npc.name_of(player)
+    if title and Discretion(npc, player).taboos.allow(title):
+        return with_names(title, name, npc.spec.name)
+    return phrase(npc.language, "keepsake.title", me=npc.spec.name, name=name)
+
+
+def _date(npc: Npc, held: Line | Memory) -> str | None:
+    return None if held.hold.founding else npc.calendar.date(held.at).isoformat()
+
+
+def _days_together(
+    npc: Npc, player: str, lines: list[Line], held: list[Memory], changes: list[BondChange]
+) -> set[str]:
+    lived = [each for each in held if each.source.how == "lived"]
+    dated: list[Line | Memory] = [
+        *(each for each in lines if each.account.who == player),
+        *(each for each in lived if not each.digest and not each.has_line),
+    ]
+    days = set(filter(None, (_date(npc, each) for each in dated)))
+    # A summary does not say which of its days were hearsay or the NPC's own messages.
+    met = {npc.calendar.day_number(change.at) for change in changes if change.reason.code == "contact"}
+    for digest in filter(None, (each.digest for each in lived)):
+        deeds = [each for each in digest.tallies if each.account.kind != SPEECH]
+        is_sure = deeds == list(digest.tallies) and all(
+            not each.heard and npc.id in (each.account.who, each.account.whom) for each in deeds
+        )
+        sure = (day for day in digest.days if is_sure or (deeds and day in met))
+        days.update(npc.calendar.date_of_day(day).isoformat() for day in sure)
+    return days
+
+
+def _bond_over_time(npc: Npc, player: str, changes: list[BondChange]) -> tuple[BondPoint, ...]:
+    today = bond_now(npc, player)
+    moments = [
+        *((each.at, each.trust, each.affection) for each in changes),
+        (npc.now, today.trust, today.affection),
+    ]
+    by_day = {npc.calendar.date(moment[0]): moment for moment in moments}
+    return tuple(
+        BondPoint(at=npc.calendar.iso(at), trust=trust, affection=affection)
+        for at, trust, affection in by_day.values()
+    )
+
+
+def _best_exchanges(
+    npc: Npc, player: str, lines: list[Line], discretion: Discretion
+) -> Iterator[tuple[Quoted, ...]]:
+    """Those in which the player said what mattered most, and not in anger."""
+    exchanges: dict[tuple[str | None, str], list[Line]] = {}
+    for line, answer in zip(lines, [*lines[1:], None], strict=True):
+        memory = npc.memory.held(line.id)
+        is_kind = memory is not None and memory.weight_class != "conflict" and discretion.may_hear(memory)
+        if memory and is_kind and line.account.who == player and substance(line.words):
+            is_answered = answer and answer.account.who == npc.id and _date(npc, answer) == _date(npc, line)
+            exchanges.setdefault(sameness(memory), [line, answer] if answer and is_answered else [line])
+    ranked = sorted(
+        exchanges.values(), key=lambda each: (-each[0].importance, -len(each), -substance(each[0].words))
+    )
+    for exchange in sorted(ranked[: npc.rules.companions.best_exchanges], key=lambda each: position(each[0])):
+        yield tuple(_quoted(npc, line) for line in exchange)
+
+
+def _quoted(npc: Npc, line: Line) -> Quoted:
+    who = line.account.who or ""
+    return Quoted(date=_date(npc, line), who=who, name=npc.name_of(who), text=line.words)
+
+
+def _remembered(npc: Npc, player: str, held: list[Memory], discretion: Discretion) -> Iterator[Dated]:
+    """As clearly as it remembers them today."""
+    worthy = (
+        each
+        for each in held
+        if not each.digest
+        and (each.locked or each.hold.precious or not is_routine(npc.memory, each))
+        and npc.memory.clarity(each) != "trace"
+        and discretion.may_hear(each)
+    )
+    weightiest = sorted(worthy, key=npc.memory.weight, reverse=True)[: npc.rules.companions.kept_memories]
+    for memory in sorted(weightiest, key=position):
+        text = told(npc.addressing(player), npc.calendar, memory, npc.memory.clarity(memory))
+        yield Dated(date=_date(npc, memory), text=text)
+
+
+def _first(npc: Npc, player: str, memory: Memory) -> Dated:
+    account, key = memory.account, f"keepsake.first.{memory.account.kind}"
+    what = npc.addressing(player).sentence(replace(account, target=None) if memory.has_line else account)
+    label = phrase(npc.language, key if key in phrases(npc.language) else "keepsake.first.other")
+    return Dated(date=_date(npc, memory), label=label, text=what)

@@ -1,0 +1,38 @@
+"""The built-in lines of each language: for each situation, several ways to say it."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from townsfolk.actors.fields import Language
+from townsfolk.actors.npc import Npc
+from townsfolk.actors.wording.phrases import capitalised, flattened
+
+_STOP_AFTER_QUOTE = re.compile("(?<=[.!?。！？]”)[.。]|(?<=[!?！？])[.。]")
+
+
+@cache
+def built_in(language: Language) -> dict[str, list[str]]:
+    names = (f"lines.{language}.toml", f"companions.{language}.toml")
+    tables = (
+        flattened(tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))) for name in names
+    )
+    return {situation: lines for table in tables for situation, lines in table.items()}
+
+
+def filled_in(line: str, **values: object) -> str:
+    """A capital, as in {What}, starts the value with one."""
+    at_sentence_start = {blank.capitalize(): capitalised(str(value)) for blank, value in values.items()}
+    return _STOP_AFTER_QUOTE.sub("", line.format(**values, **at_sentence_start))
+
+
+def with_names(text: str, name: str, me: str) -> str:
+    """For a designer's text, in which other braces are only text."""
+    return re.sub(r"\{(name|me)\}", lambda blank: name if blank[1] == "name" else me, text)
+
+
+def drawn_line(npc: Npc, situation: str, occasion: str, *, skip: int = 0, **values: object) -> str:
+    """The same place in each list for one occasion. Each further `skip` gives the next."""
+    lines = built_in(npc.language)[situation]
+    return filled_in(lines[(int(npc.draw("set_line", occasion) * len(lines)) + skip) % len(lines)], **values)

@@ -1,0 +1,73 @@
+"""Looking at a companion. Like all looking, it changes nothing."""
+
+from townsfolk.actors.companions import care
+from townsfolk.actors.companions.diary import Entry, Run
+from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
+from townsfolk.actors.companions.standing import Position, conviction_of, positions_of
+from townsfolk.actors.companions.views import AllowanceView, ArcView, ArrivalView, BeliefView, RunView
+from townsfolk.actors.npc import Npc
+from townsfolk.world.answers import Page
+from townsfolk.world.engine.companions.models import DiaryFilter, DiaryPage
+from townsfolk.world.engine.inspection import page_of
+from townsfolk.world.engine.snapshot import Snapshot
+from townsfolk.world.requests import OrderedPaging
+
+
+def allowance(npc: Npc, player: str) -> AllowanceView:
+    if not npc.is_minor(player):
+        return AllowanceView(minor=False, limit=None, left=None, renews_at=None)
+    held, limit = care.allowance_of(npc, player), npc.rules.minors.weekly_messages
+    renewal = care.next_renewal(npc, held)
+    renews_at = None if renewal is None else npc.calendar.iso(renewal)
+    return AllowanceView(minor=True, limit=limit, left=max(0, limit - held.used), renews_at=renews_at)
+
+
+def beliefs(npc: Npc, player: str) -> Page[BeliefView]:
+    held = (conviction_of(npc, player, name) for name in npc.spec.companion.beliefs)
+    views = (BeliefView(id=each.belief, value=each.level, reasons=each.reasons) for each in held)
+    return Page(items=tuple(views), next=None)
+
+
+def arcs(npc: Npc, player: str) -> Page[ArcView]:
+    return Page(items=tuple(arc_view(npc, each) for each in positions_of(npc, player).values()), next=None)
+
+
+def arc_view(npc: Npc, position: Position) -> ArcView:
+    stages = tuple(stage.id for stage in position.arc.stages[: position.furthest + 1])
+    return ArcView(
+        id=position.name,
+        stage=position.stage.id,
+        pending=position.pending.id if position.pending else None,
+        stages=stages,
+        path=tuple(
+            ArrivalView(stage=each.stage, at=npc.calendar.iso(each.at), reason=each.reason)
+            for each in position.course.path
+            if each.stage in stages
+        ),
+    )
+
+
+def diary(snapshot: Snapshot, npc_id: str, wanted: DiaryFilter) -> DiaryPage:
+    npc, player = snapshot.npc(npc_id), wanted.player
+    if player:
+        snapshot.roster.known(player, "player")
+    page = page_of(
+        snapshot,
+        npc.id,
+        Entry,
+        wanted,
+        lambda entry: entry_view(npc, entry, player),
+        wanted=lambda entry: bool(open_to(npc, entry.date, player)),
+    )
+    return DiaryPage(**dict(page), **dict(cover_of(npc)))
+
+
+def diary_runs(snapshot: Snapshot, npc_id: str, paging: OrderedPaging) -> Page[RunView]:
+    npc = snapshot.npc(npc_id)
+
+    def view(run: Run) -> RunView:
+        return RunView(
+            at=npc.calendar.iso(run.at), date=run.date, outcome=run.outcome, used=run.used, total=run.total
+        )
+
+    return page_of(snapshot, npc.id, Run, paging, view)

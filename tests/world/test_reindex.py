@@ -7,6 +7,7 @@ from support.game import Game, until
 from townsfolk.memory.search.embedder import DEFAULT_MODEL
 from townsfolk.memory.search.scale import LANGUAGES, PROBE_TEXTS, Scales
 from townsfolk.tools.cli import app
+from townsfolk.world.engine.search.lens import Lens
 from townsfolk.world.errors import Conflict
 
 SMALLER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -92,6 +93,15 @@ async def test_speech_that_was_read_by_the_old_model_is_read_again_after_the_swi
             ("other", 256),
             ("words", 2048),
         ]
+
+
+async def test_speech_is_not_read_again_without_end(game, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Lens, "is_current", False)
+        talk = {"id": "t", "player": "ann", "text": "Hello!"}
+        assert "embedder changed" in (await game.refused("POST", "/npcs/bram/talk", talk, 503))[""]
+    assert await game.outputs("reply") == []
+    assert (await game.talk("bram", "Hello!", id="t"))["lines"]
 
 
 async def test_a_run_that_was_cut_off_resumes(either_database, tmp_path):

@@ -29,12 +29,14 @@ from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.voice.language_model import LanguageModel
 from townsfolk.world.engine.voice.model_reading import read_by_model
 from townsfolk.world.engine.writer import Writer
-from townsfolk.world.errors import Conflict
+from townsfolk.world.errors import Conflict, Unavailable
 from townsfolk.world.requests import EventBatch, EventSpec, id_of
 from townsfolk.world.settings import Settings
 
 LISTENERS_READ_FOR = 20
 """Hearers whose concerns a line is compared with by meaning. For the rest of a crowd, words decide."""
+MOST_READINGS = 3
+"""Of one request. Each switch of embedders while it waits costs another."""
 
 
 @dataclass
@@ -66,11 +68,15 @@ class Ingest:
         is_slow = any(spec.reply or _needs_model(spec) for spec in batch.events)
         # Speech that is still being read when a save is loaded belongs to the future that was left.
         generation = self._writer.step.generation if is_slow else batch.generation
-        while True:
+        for _ in range(MOST_READINGS):
             new = [each for each in admit(self._writer.step, batch.events) if each.event] if is_slow else []
             apply = partial(self._apply, batch, await self._prepare(new))
             if results := await self._writer.submit(apply, generation, max(1, len(batch.events))):
                 return results
+        raise Unavailable(
+            f"The world's embedder changed each of the {MOST_READINGS} times that this speech was read. "
+            "No event was applied. Send the request again."
+        )
 
     async def _prepare(self, admitted: list[Admitted]) -> _Prepared:
         lines = [each for each in admitted if _needs_model(each.spec)]

@@ -102,8 +102,8 @@ class Cluster:
         while True:
             await self._renewed.next.wait()
             try:
-                await self._follow(host)
-                await self._shed(host)
+                holdings = await self._follow(host)
+                await self._shed(host, holdings)
             except TownsfolkError as error:
                 logger.error("%s", error)
 
@@ -146,7 +146,8 @@ class Cluster:
             loads[lightest] += 1
         return servers
 
-    async def _follow(self, host: Host) -> None:
+    async def _follow(self, host: Host) -> Mapping[str, Holding]:
+        """Returns the holdings that it went by."""
         # What is open is noted first: a world that opens meanwhile would look as if it had been taken away.
         epochs = dict(host.epochs)
         holdings = self._holdings = await self._database.read(leases.holdings)
@@ -159,10 +160,10 @@ class Cluster:
                 await host.open_world(world)
                 self.changes.fire()
         self.changes.fire()
+        return holdings
 
-    async def _shed(self, host: Host) -> None:
+    async def _shed(self, host: Host, holdings: Mapping[str, Holding]) -> None:
         """Give a world to a server that has at least two fewer."""
-        holdings = await self._database.read(leases.holdings)
         loads = _loads(self.servers, holdings)
         lightest = min(loads, key=loads.__getitem__, default=self.me.id)
         if host.movable and loads[self.me.id] == max(loads.values(), default=0) >= loads[lightest] + 2:

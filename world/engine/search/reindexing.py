@@ -71,7 +71,8 @@ class Reindexing:
             raise Conflict(
                 f"The world {self._store.id!r} has never switched models, so there is none to go back to."
             )
-        if self._job and self._job.is_running:
+        if self.is_running:
+            assert self._job
             if (self._job.model, self._sample) != (model, request.sample):
                 raise Conflict(
                     f"A reindex to {self._job.model} is under way. "

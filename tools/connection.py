@@ -94,9 +94,7 @@ def in_process(town: Town) -> httpx.AsyncClient:
 async def connect(
     world: str, url: str | None, data: Path | None, database: str | None = None, *, must_exist: bool = False
 ) -> AsyncIterator[WorldClient]:
-    if database and (url or data):
-        raise Invalid("Give only one of --url, --data and --database.")
-    async with _http(url, data, must_exist=must_exist, database=database) as http:
+    async with _http(url, data, database, must_exist=must_exist) as http:
         yield WorldClient(http, world)
 
 
@@ -118,10 +116,11 @@ async def connect_all(
 
 @asynccontextmanager
 async def _http(
-    url: str | None, data: Path | None, *, must_exist: bool, **flags: object
+    url: str | None, data: Path | None, database: str | None = None, *, must_exist: bool, **flags: object
 ) -> AsyncIterator[httpx.AsyncClient]:
-    if url and data:
-        raise Invalid("Give --url for a running server or --data for a folder, and not both.")
+    named = [flag for flag, given in {"--url": url, "--data": data, "--database": database}.items() if given]
+    if len(named) > 1:
+        raise Invalid(f"Give only one of {', '.join(named[:-1])} and {named[-1]}: each names a store.")
     async with AsyncExitStack() as stack:
         if url:
             try:
@@ -131,7 +130,7 @@ async def _http(
             except httpx.InvalidURL as error:
                 raise Invalid(f"--url: {error}. Write it like http://127.0.0.1:8750.") from None
         else:
-            settings = settings_with(data=data, **flags)
+            settings = settings_with(data=data, database=database, **flags)
             store = location_of(settings)
             if must_exist and isinstance(store, Path) and not await trio.Path(store).exists():
                 raise NotFound(f"There is no store at {store}. Give its folder with --data, or use --url.")

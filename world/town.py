@@ -1,13 +1,12 @@
 """All the worlds of one store, with the embedder that they share."""
 
-import logging
 import shlex
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO
 
 import httpx
 import trio
@@ -15,19 +14,20 @@ from sqlalchemy import Connection
 
 from townsfolk.actors.speech.reader import read
 from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
-from townsfolk.memory.search.scale import PROBE_TEXTS
 from townsfolk.world.answers import Health, Page, Readings, WorldView
 from townsfolk.world.cluster import Cluster
+from townsfolk.world.embedder_watch import probe, warm_up
 from townsfolk.world.engine.carrying import export_file
 from townsfolk.world.engine.inspection import world_view
-from townsfolk.world.engine.search.embedding import Embedding, Lane
+from townsfolk.world.engine.search.embedding import Embedding
 from townsfolk.world.engine.search.models import Models
 from townsfolk.world.engine.setup import first_records
 from townsfolk.world.engine.snapshot import Snapshot
 from townsfolk.world.engine.voice.language_model import LanguageModel
 from townsfolk.world.engine.world import World
-from townsfolk.world.errors import Conflict, NotFound, TownsfolkError, Unavailable, suggestion
+from townsfolk.world.errors import Conflict, NotFound, Unavailable, suggestion
 from townsfolk.world.faults import check_id
+from townsfolk.world.health import town_health
 from townsfolk.world.interpreter import tuned_interpreter
 from townsfolk.world.requests import Paging, Texts, WorldSpec
 from townsfolk.world.settings import Settings
@@ -48,8 +48,6 @@ from townsfolk.world.visits import Visits
 WATCH_SECONDS = 5
 HANDOVER_SECONDS = 3
 """Time for requests under way in a world that is handed to another server."""
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -223,58 +221,14 @@ class Town:
 
     async def health(self) -> Health:
         worlds = {name: await world.health() for name, world in self._worlds.items()}
-        embedder, reranker = self._embedding.health(), self._models.reranker
-        reranker_error = reranker.error if reranker else None
-        voice = self._models.voice.health() if self._models.voice else None
-        status: Literal["ok", "degraded", "failing"] = "ok"
-        lease_error = self.cluster.error if self.cluster else None
-        peer_errors = self.cluster.peer_errors if self.cluster else {}
-        if (
-            lease_error
-            or any(world.store_error or world.worker_errors for world in worlds.values())
-            or any(self._models.embedding(model).has_broken_down for model in self._in_use)
-        ):
-            status = "failing"
-        elif (
-            embedder.error
-            or reranker_error
-            or peer_errors
-            or (voice and voice.error)
-            or any(world.set_aside or world.embedder.error for world in worlds.values())
-        ):
-            status = "degraded"
-        return Health(
-            status=status,
-            embedder=embedder,
-            reranker_error=reranker_error,
-            lease_error=lease_error,
-            peer_errors=peer_errors,
-            placement=self.cluster.placement if self.cluster else {},
-            voice=voice,
-            worlds=worlds,
-        )
+        return town_health(worlds, self._models, self._embedding, self._in_use, self.cluster)
 
     async def watch_embedders(self) -> None:
         """Load them now, so that the first player does not wait, and bring back any that stops."""
-        await self._warm_up()
+        await warm_up(self._models, self._in_use or {self._embedding.name})
         while True:
             await trio.sleep(WATCH_SECONDS)
-            for embedding in map(self._models.embedding, self._in_use):
-                if embedding.has_broken_down or embedding.health().status == "ready":
-                    try:
-                        await embedding.embed(PROBE_TEXTS[:1], Lane.BACKGROUND)
-                    except TownsfolkError as error:
-                        logger.error("%s", error)
-
-    async def _warm_up(self) -> None:
-        for model in sorted(self._in_use or {self._embedding.name}):
-            logger.info("Loading the embedder %s; speech waits for it, other events do not", model)
-            try:
-                await self._models.embedding(model).meanings()
-            except Unavailable as error:
-                logger.error("%s", error)
-            else:
-                logger.info("The embedder is ready")
+            await probe(self._models, self._in_use)
 
     @property
     def _worlds(self) -> dict[str, World]:

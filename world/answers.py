@@ -2,7 +2,7 @@
 
 from typing import Annotated, Generic, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from townsfolk.actors.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.fields import Language
@@ -15,9 +15,12 @@ T = TypeVar("T")
 
 
 class Page(Model, Generic[T]):
+    # Each Page[...] would search the whole stack for a source that it lacks, which slows every start.
+    # So fields here and in subclasses are described by `Field`, not by docstrings.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
     items: tuple[T, ...]
-    next: str | None
-    """Pass it as `after` for more. Null at the end."""
+    next: str | None = Field(description="Pass it as `after` for more. Null at the end.")
 
 
 class Feed(Model):

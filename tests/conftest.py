@@ -6,6 +6,11 @@ from support.postgresql import INITDB, Postgres
 from townsfolk.memory.search.embedder import SentenceEmbedder
 
 
+def pytest_collection_modifyitems(items):
+    """This slow test would come last, and run while the other workers have nothing left to do."""
+    items.sort(key=lambda item: item.name != "test_a_real_endpoint")
+
+
 @pytest.fixture(scope="session")
 def real_embedder():
     embedder = Remembering(SentenceEmbedder())

@@ -61,7 +61,8 @@ def test_a_stream_resumes_with_no_gap_or_repeat_and_holds_up_no_stop(tmp_path):
 
 
 def test_a_full_disk_refuses_events_and_recovers(tmp_path):
-    with serving(tmp_path) as (process, http):
+    # Under the limit, a late import would leave its bytecode cut short, and break every later process.
+    with serving(tmp_path, PYTHONDONTWRITEBYTECODE="1") as (process, http):
         found(http)
         gifts(http, 5).raise_for_status()
         _, hard = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)

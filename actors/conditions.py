@@ -167,6 +167,12 @@ class When(Condition):
     stance: AnyOf[Stance] = ()
     manner: AnyOf[Manner] = ()
 
+    @model_validator(mode="after")
+    def _leaves_care_alone(self) -> Self:
+        if "care" in self.situation:
+            raise ValueError("No line or action replaces an answer of `care`. Read the reply's `reasons`.")
+        return self
+
     @property
     def strictness(self) -> int:
         return sum(bool(value) for _, value in self) + bool(self.about or self.says)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from townsfolk.actors.bonds import BondChange, bond_now
 from townsfolk.actors.companions.definition import Keepsake
@@ -133,7 +133,7 @@ def _best_exchanges(
 ) -> Iterator[tuple[Quoted, ...]]:
     """Those in which the player said what mattered most, and not in anger."""
     exchanges: dict[tuple[str | None, str], list[Line]] = {}
-    for line, answer in zip(lines, [*lines[1:], None], strict=True):
+    for line, answer in zip_longest(lines, lines[1:]):
         memory = npc.memory.held(line.id)
         is_kind = memory is not None and memory.weight_class != "conflict" and discretion.may_hear(memory)
         if memory and is_kind and line.account.who == player and substance(line.words):

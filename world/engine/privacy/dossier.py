@@ -1,5 +1,7 @@
 """All that a world holds of one player today, in a form that they could be handed."""
 
+from collections.abc import Iterator
+
 from pydantic import JsonValue
 
 from townsfolk.actors.bonds import Bond, bond_view
@@ -59,7 +61,7 @@ class HeldByNpc(Model):
     promises: tuple[PromiseView, ...]
     arcs: tuple[ArcView, ...]
     diary: tuple[EntryView, ...]
-    """The entries that tell of them, as they may read them."""
+    """The passages that tell of them, as they may read them."""
     stories: tuple[StoryView, ...]
 
 
@@ -122,8 +124,6 @@ def _is_about(record: Record, player: str) -> bool:
 
 
 def _held_by(snapshot: Snapshot, npc: Npc, player: str, records: list[Record]) -> HeldByNpc:
-    days = dict.fromkeys(each.date for each in records if isinstance(each, Passage))
-    entries = (entry_view(npc, entry, player) for day in days if (entry := npc.records.get(Entry, day)))
     return HeldByNpc(
         npc=npc.id,
         name=npc.spec.name,
@@ -143,8 +143,18 @@ def _held_by(snapshot: Snapshot, npc: Npc, player: str, records: list[Record]) -
         facts=tuple(fact_view(npc, each) for each in records if isinstance(each, Fact)),
         promises=tuple(promise_view(npc, each) for each in records if isinstance(each, Promise)),
         arcs=looking.arcs(npc, player).items,
-        diary=tuple(entry for entry in entries if entry.passages),
+        diary=tuple(_diary_of(npc, player, [each for each in records if isinstance(each, Passage)])),
         stories=tuple(
             stories.whole(snapshot.roster, each) for each in records if isinstance(each, SideStory)
         ),
     )
+
+
+def _diary_of(npc: Npc, player: str, theirs: list[Passage]) -> Iterator[EntryView]:
+    events = {each.memory.event for each in theirs}
+    for entry in filter(
+        None, (npc.records.get(Entry, day) for day in sorted({each.date for each in theirs}))
+    ):
+        view = entry_view(npc, entry, player)
+        if passages := tuple(each for each in view.passages if each.event in events):
+            yield view.model_copy(update={"passages": passages})

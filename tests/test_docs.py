@@ -58,7 +58,7 @@ def test_every_setting_is_listed():
 
 
 async def test_the_examples_of_wants_actions_lines_and_a_suite_are_accepted(game):
-    for page in ("behaviour", "conversation", "voice", "society"):
+    for page in ("behaviour", "conversation", "voice", "society", "companions"):
         for example in blocks(f"docs/{page}.md", "json"):
             await game.put("/npcs/bram", **json.loads(example))
     assert History.model_validate_json(blocks("docs/recall.md", "json")[0]).unknown_evidence == set()

@@ -1,0 +1,75 @@
+"""A character from a name, a line and a pasted chat."""
+
+import pytest
+
+from support.game import words
+
+CHAT = """[12/03/2021, 09:14] Grandad: morning Pickle 🙂
+[12/03/2021, 09:20] Ann: Morning! I start at the bakery on Monday.
+[12/03/2021, 09:21] Grandad: well that's grand 🙂
+[12/03/2021, 18:30] Grandad: well the tomatoes are in the greenhouse now
+[12/03/2021, 18:31] Grandad: i left the shed key under the blue pot 🙂
+"""
+GRANDAD = {"name": "Grandad", "player": "ann", "address": "Pickle", "line": "mind how you go", "chat": CHAT}
+WECHAT = "外婆 2021-03-12 09:14:02\n囡囡，吃饭了没呀\n\n小安 2021-03-12 09:20:11\n吃了。\n\n"
+WECHAT += "外婆 2021-03-12 09:21:40\n钥匙放在蓝花盆底下呀\n"
+SMALL_TALK = ["Nice weather.", "Thank you.", "I saw a heron.", "Are you well?", "The bus was late."] * 3
+
+
+async def test_it_speaks_in_the_chats_manner_and_recalls_what_the_chat_held(game):
+    made = await game.put("/npcs/grandad/sketch", **GRANDAD)
+    assert made["lines"] == 5 and made["npc"]["companion"]["real_person"]
+    assert "pickle" in words(await game.talk("grandad", "Hello!")).lower()
+    said = [line["text"] for text in SMALL_TALK for line in (await game.talk("grandad", text))["lines"]]
+    assert all(line[0] == line[0].lower() and not line.endswith(".") for line in said)
+    assert 0 < sum("🙂" in line for line in said) < len(said)
+    await game.advance("300d")
+    assert "blue pot" in words(await game.talk("grandad", "Where is the shed key?"))
+    assert "bakery" in words(await game.talk("grandad", "Do you remember the bakery?"))
+    assert "mind how you go" in words(await game.talk("grandad", "Bye."))
+
+
+async def test_a_chat_copied_from_wechat(game):
+    await game.put("", language="zh")
+    await game.put(
+        "/npcs/gran/sketch", name="外婆", player="ann", address="囡囡", line="路上慢点呀", chat=WECHAT
+    )
+    assert "囡囡" in words(await game.talk("gran", "你好！"))
+    assert "蓝花盆" in words(await game.talk("gran", "钥匙放在哪里？"))
+
+
+async def test_a_name_and_a_line_are_enough(game):
+    await game.put("/npcs/gran/sketch", name="Gran", player="new", line="Have you eaten?")
+    assert "Have you eaten?" in words(await game.talk("gran", "Hello!", player="new"))
+
+
+async def test_the_chat_is_one_players_and_moves_nothing(game):
+    chat = CHAT + "[12/03/2021, 18:40] Ann: I promise to visit tomorrow, you stupid old fool."
+    await game.put("/npcs/grandad/sketch", **GRANDAD | {"chat": chat})
+    assert await game.everything("/npcs/grandad/promises") == []
+    assert (await game.talk("grandad", "Hello!"))["manner"] == "warm"
+    for_cy = [await game.talk("grandad", text, player="cy") for text in ("Hello!", "Where is the shed key?")]
+    shown = str([for_cy, await game.brief("grandad", "Where is the shed key?", player="cy")]).lower()
+    assert "pickle" not in shown and "blue pot" not in shown
+
+
+async def test_it_can_be_sent_again_and_replaces_nobody(game):
+    await game.put("/npcs/grandad/sketch", **GRANDAD)
+    before = await game.state()
+    await game.put("/npcs/grandad/sketch", **GRANDAD)
+    await game.refused("PUT", "/npcs/bram/sketch", GRANDAD, 409)
+    assert await game.state() == before
+
+
+@pytest.mark.parametrize(
+    ("change", "field", "says"),
+    [
+        ({"name": "Pops"}, "speaker", "'Grandad', 'Ann'"),
+        ({"chat": CHAT + "[12/03/2021, 18:40] Mum: Dinner!"}, "player_speaker", "'Mum'"),
+        ({"chat": "Grandad: hi\nAnn: hi\n" * 251}, "chat", "limit is 500"),
+        ({"player": "grandad"}, "player", "own id"),
+    ],
+)
+async def test_a_refusal_names_its_cause_and_makes_nothing(game, change, field, says):
+    assert says in (await game.refused("PUT", "/npcs/grandad/sketch", GRANDAD | change))[field]
+    await game.refused("GET", "/npcs/grandad", status=404)

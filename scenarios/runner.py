@@ -90,7 +90,7 @@ class _Run:
             self._story.heading("branch", name=name)
             await self.play(steps, (*here, name), (*outer, name))
             await self._stage.load(fork)
-        await self._stage.world.delete_save(fork, Write())
+        await self._stage.world.slots.delete_save(fork, Write())
         self._story.heading("after_branches")
 
     async def _perform(self, step: Step, here: Location) -> Finding | None:

@@ -119,12 +119,12 @@ class Stage:
     async def set_bond(self, bond: SetBond) -> None:
         self._story.meet(bond.toward, None, "player")
         values = bond.model_dump(include={"trust", "affection", "familiarity"})
-        await self.world.set_bond(bond.npc, bond.toward, BondSpec(**values))
+        await self.world.minds.set_bond(bond.npc, bond.toward, BondSpec(**values))
 
     async def set_tie(self, tie: SetTie) -> None:
         if tie.to not in (cast := self._story.cast):
             raise NotFound(f"The cast has nobody with the id {tie.to!r}.{suggestion(tie.to, cast)}")
-        await self.world.put_tie(
+        await self.world.cast.put_tie(
             tie.npc, tie.to, PutTie(**tie.model_dump(exclude={"npc", "to"}, exclude_unset=True))
         )
 
@@ -154,11 +154,11 @@ class Stage:
         self._story.follow(await self.world.rules())
 
     async def save(self, slot: str) -> None:
-        await self.world.save(slot, Write())
+        await self.world.slots.save(slot, Write())
         self._saved[slot] = self._place
 
     async def load(self, slot: str) -> None:
-        self._feed = int((await self.world.load(slot, Load())).cursor)
+        self._feed = int((await self.world.slots.load(slot, Load())).cursor)
         self._place = self._saved[slot]
         self._story.follow(await self.world.rules())
 

@@ -20,24 +20,24 @@ async def set_stage(town: Town, file: ScenarioFile, seed: int | None = None) -> 
         world = town.world((await town.put_world(f"scenario-{len(town.world_ids) + 1}", spec)).id)
     for template, definition in templates_of(file).items():
         with locating(("cast", "templates", template)):
-            await world.put_template(template, definition)
+            await world.cast.put_template(template, definition)
     cast = scenario.cast
     everyone = {*cast.npcs, *cast.players, *cast.entities}
     for npc in npcs_of(file):
         with locating(("cast", "npcs", npc.id), skip=2):
-            await world.put_npcs(NpcBatch(npcs=(npc,)))
+            await world.cast.put_npcs(NpcBatch(npcs=(npc,)))
             if unknown := next((who for who in npc.ties if who not in everyone), None):
                 message = f"The cast has nobody with this id.{suggestion(unknown, everyone)}"
                 raise Invalid([Fault(("npcs", 0, "ties", unknown), message)])
     for player, given in cast.players.items():
         with locating(("cast", "players", player)):
-            await world.put_player(player, given)
+            await world.cast.put_player(player, given)
     for entity, described in cast.entities.items():
         with locating(("cast", "entities", entity)):
-            await world.put_entity(entity, described)
+            await world.cast.put_entity(entity, described)
     for lore, piece in scenario.lore.items():
         with locating(("lore", lore)):
-            await world.put_lore(lore, piece)
+            await world.minds.put_lore(lore, piece)
     return world
 
 

@@ -190,7 +190,7 @@ class Story:
             self._say("more", count=len(memories) - MEMORIES_SHOWN)
 
     async def _show_bond(self, wanted: BondSelection) -> None:
-        bond = await self._world.bond(wanted.npc, wanted.toward)
+        bond = await self._world.minds.bond(wanted.npc, wanted.toward)
         toward = self.cast[wanted.toward].name if wanted.toward in self.cast else wanted.toward
         self._say(
             "bond", name=self.cast[wanted.npc].name, toward=toward, trust=bond.trust, affection=bond.affection

@@ -23,8 +23,8 @@ class Keeper:
     exists: bool
 
     async def keep(self, world: World) -> None:
-        await world.save(PLAYED_SLOT, Write())
-        file, client = await world.save_file(PLAYED_SLOT), self.client
+        await world.slots.save(PLAYED_SLOT, Write())
+        file, client = await world.slots.save_file(PLAYED_SLOT), self.client
         if self.exists:
             await client.call("PUT", "saves", REPLACED_SLOT, answer=SaveView)
         else:

@@ -79,7 +79,7 @@ async def live(
 ) -> Lifetime:
     await town.put_world("lifetime", WorldSpec(seed=seed, start=START))
     world = town.world("lifetime")
-    await world.put_npc(
+    await world.cast.put_npc(
         NPC, PutNpc(name="The keeper", intent=Intent(wants=("a second tavern",), fears=("fire",)))
     )
     planted: dict[str, str] = {}

@@ -76,9 +76,9 @@ async def _from_creation(town: Town, journal: list[Input]) -> World:
 
 async def _from_base(town: Town, source: IO[bytes]) -> World:
     world = town.world((await town.put_world("replay", WorldSpec())).id)
-    await world.fill_slot(BASE_SLOT, list(_records(source, "replay_base")), Write())
-    await world.load(BASE_SLOT, Load())
-    await world.delete_save(BASE_SLOT, Write())
+    await world.slots.fill_slot(BASE_SLOT, list(_records(source, "replay_base")), Write())
+    await world.slots.load(BASE_SLOT, Load())
+    await world.slots.delete_save(BASE_SLOT, Write())
     return world
 
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from townsfolk.actors.fields import Id
-from townsfolk.world.errors import Fault, Invalid, Location, suggestion
+from townsfolk.world.errors import Conflict, Fault, Invalid, Location, suggestion
 
 LONGEST_ECHO = 150
 FIELDS_LISTED = 20
@@ -116,3 +117,18 @@ def _models_in(annotation: object) -> Iterator[type[BaseModel]]:
         yield annotation
     for argument in get_args(annotation):
         yield from _models_in(argument)
+
+
+@contextmanager
+def as_one_item(**renamed: str) -> Iterator[None]:
+    """A request that is run as a batch of one reports its faults under its own fields."""
+    try:
+        yield
+    except (Invalid, Conflict) as refusal:
+        if not refusal.faults:
+            raise
+        located = (fault.location[2:] for fault in refusal.faults)
+        own = (tuple(renamed.get(str(part), part) for part in location) for location in located)
+        raise type(refusal)(
+            [Fault(at, fault.message) for at, fault in zip(own, refusal.faults, strict=True)]
+        ) from None

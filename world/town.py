@@ -128,7 +128,7 @@ class Town:
         raise Unavailable("The world has gone to another server. Send the request again.")
 
     async def fork(self, source: World, slot: str, world: str) -> WorldView:
-        fill = partial(source.fork_into, slot=slot, world=world)
+        fill = partial(source.slots.fork_into, slot=slot, world=world)
         if not await self._create(world, fill, source.reindexing.model):
             raise _taken(world)
         return await self._view(world)

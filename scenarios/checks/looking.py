@@ -22,7 +22,9 @@ async def every_page(page_after: Callable[[str | None], Awaitable[Page[T]]]) -> 
 
 
 async def all_memories(world: World, npc: str) -> list[MemoryView]:
-    return await every_page(lambda after: world.memories(npc, MemoryFilter(limit=LARGEST_BATCH, after=after)))
+    return await every_page(
+        lambda after: world.minds.memories(npc, MemoryFilter(limit=LARGEST_BATCH, after=after))
+    )
 
 
 async def whole_trace(world: World, event: str) -> Trace:

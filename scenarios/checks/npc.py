@@ -65,7 +65,7 @@ def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
 
 
 async def check_mind(world: World, wanted: ExpectedMind) -> Finding:
-    mind = await world.mind(wanted.npc, MindQuery())
+    mind = await world.minds.mind(wanted.npc, MindQuery())
     ended = [change.want for change in mind.story]
     return Finding(
         wanted.wants in (None, *mind.wants)
@@ -78,7 +78,7 @@ async def check_mind(world: World, wanted: ExpectedMind) -> Finding:
 
 
 async def check_bond(world: World, wanted: ExpectedBond) -> Finding:
-    bond = await world.bond(wanted.npc, wanted.toward)
+    bond = await world.minds.bond(wanted.npc, wanted.toward)
     telling = [reason for reason in bond.reasons if reason.code != "contact"]
     ranges = {name: getattr(wanted, name) for name in wanted.checks if getattr(wanted, name)}
     return Finding(
@@ -114,7 +114,7 @@ async def check_memory(world: World, wanted: ExpectedMemory) -> Finding:
 
 async def check_recall(world: World, wanted: ExpectedRecall) -> Finding:
     request = Recall(query=wanted.query, mode=wanted.mode, player=wanted.player, all=wanted.player is None)
-    hits = (await world.recall(wanted.npc, request)).items
+    hits = (await world.minds.recall(wanted.npc, request)).items
     events = [hit.event for hit in hits]
     held = (
         wanted.first in (None, *events[:1])
@@ -134,7 +134,7 @@ async def check_recall(world: World, wanted: ExpectedRecall) -> Finding:
 async def check_promise(world: World, wanted: ExpectedPromise) -> Finding:
     expected = f"the promise {wanted.id!r} is {wanted.status}"
     promises = await every_page(
-        lambda after: world.promises(wanted.npc, Paging(limit=LARGEST_BATCH, after=after))
+        lambda after: world.minds.promises(wanted.npc, Paging(limit=LARGEST_BATCH, after=after))
     )
     promise = next((each for each in promises if each.id == wanted.id), None)
     if promise is None:
@@ -149,7 +149,7 @@ async def check_promise(world: World, wanted: ExpectedPromise) -> Finding:
 async def check_fact(world: World, wanted: ExpectedFact) -> Finding:
     expected = f"{wanted.npc} holds that {wanted.about}'s {wanted.key} is {wanted.value!r}"
     facts = await every_page(
-        lambda after: world.facts(
+        lambda after: world.minds.facts(
             wanted.npc, FactFilter(about=wanted.about, limit=LARGEST_BATCH, after=after)
         )
     )

@@ -55,7 +55,7 @@ async def check_lie(world: World, wanted: ExpectedLie) -> Finding:
     lie = next((each for each in trace.lies if each.npc == wanted.npc), None)
     if lie is None:
         if any(each.npc == wanted.npc for each in trace.items):
-            why = f"It knows of it, and its honesty is {(await world.npc(wanted.npc)).intent.honesty:g}"
+            why = f"It knows of it, and its honesty is {(await world.cast.npc(wanted.npc)).intent.honesty:g}"
         else:
             why = await _why_unaware(world, trace, wanted.npc)
         return Finding(False, expected, f"{wanted.npc} has told no lie about it", (why,))
@@ -64,12 +64,15 @@ async def check_lie(world: World, wanted: ExpectedLie) -> Finding:
 
 
 async def check_tie(world: World, wanted: ExpectedTie) -> Finding:
-    tie = (await world.npc(wanted.npc)).ties.get(wanted.to)
+    tie = (await world.cast.npc(wanted.npc)).ties.get(wanted.to)
     return Finding(
         wanted.closeness.holds(tie.closeness if tie else 0),
         f"{wanted.npc}'s closeness to {wanted.to} is {wanted.closeness}",
         f"it is {tie.closeness:g}" if tie else "it has no such tie",
-        tuple(reason.text for reason in (await world.bond(wanted.npc, wanted.to)).reasons[-EXAMPLES_SHOWN:]),
+        tuple(
+            reason.text
+            for reason in (await world.minds.bond(wanted.npc, wanted.to)).reasons[-EXAMPLES_SHOWN:]
+        ),
     )
 
 
@@ -85,7 +88,7 @@ async def _why_unaware(world: World, trace: Trace, npc: str) -> str:
     ties = [
         (tie.closeness, each.npc)
         for each in trace.items
-        if (tie := (await world.npc(each.npc)).ties.get(npc)) and tie.closeness
+        if (tie := (await world.cast.npc(each.npc)).ties.get(npc)) and tie.closeness
     ]
     if not ties:
         names = ", ".join(each.npc for each in trace.items[:KNOWERS_SHOWN])

@@ -51,8 +51,8 @@ def recall(
 
 
 async def _fill(world: World, talker: Talker, lines: int) -> None:
-    await world.put_npc("bram", PutNpc(name="Bram"))
-    await world.put_player("ann", PlayerSpec(name="Ann"))
+    await world.cast.put_npc("bram", PutNpc(name="Bram"))
+    await world.cast.put_player("ann", PlayerSpec(name="Ann"))
 
     def said(number: int) -> EventSpec:
         visit, place = divmod(number, LINES_IN_A_VISIT)

@@ -97,7 +97,7 @@ def replies(
 async def converse(town: Town, count: int, seed: int, advance: Callable[[int], None]) -> Tally:
     await town.put_world("replies", WorldSpec(seed=seed, start=START))
     world, random, tally = town.world("replies"), Random(seed), Tally()
-    await world.put_npcs(
+    await world.cast.put_npcs(
         parse(NpcBatch, {"npcs": [_SCRIPT["npc"] | {"id": f"npc-{each}"} for each in range(NPCS)]})
     )
     visits = range(count // LINES_IN_A_VISIT)

@@ -48,7 +48,7 @@ async def _live(world: World, cast: list[str], days: int, dice: Random) -> None:
             to: {"closeness": round(dice.uniform(0.2, 0.9), 2)} for to in dice.sample(cast, TIES) if to != npc
         }
 
-    await world.put_npcs(
+    await world.cast.put_npcs(
         NpcBatch.model_validate({"npcs": [{"id": npc, "name": npc, "ties": ties(npc)} for npc in cast]})
     )
     with progress_bar("Days", days, log=True) as advance:
@@ -70,11 +70,11 @@ async def _time(world: World, cast: list[str], dice: Random) -> tuple[int, dict[
         timings.setdefault(name, []).append(time.perf_counter() - started)
 
     for number in range(QUICKSAVES):
-        await timed("A quicksave", world.save("quick", Write()))
+        await timed("A quicksave", world.slots.save("quick", Write()))
         event = deed(f"after-{number}", dice.choice(DEEDS), cast, 1, dice)
         await timed("An event while it is copied", world.send(EventBatch(events=(event,))))
-    await timed("A load straight after", world.load("quick", Load()))
-    await timed("A second load", world.load("quick", Load()))
+    await timed("A load straight after", world.slots.load("quick", Load()))
+    await timed("A second load", world.slots.load("quick", Load()))
     with TemporaryFile() as file:
         await timed("An export", world.export(file))
         size = file.tell()

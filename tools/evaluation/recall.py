@@ -132,9 +132,9 @@ async def live(town: Town, history: History, advance: Progress) -> World:
         world_id, WorldSpec(seed=0, start=history.lines[0].at, language=history.language, rules=history.rules)
     )
     world = town.world(world_id)
-    await world.put_npc(NPC, PutNpc(name=npc))
+    await world.cast.put_npc(NPC, PutNpc(name=npc))
     for name in others:
-        await world.put_player(ids[name], PlayerSpec(name=name))
+        await world.cast.put_player(ids[name], PlayerSpec(name=name))
     events = list(_events(history, ids))
     for start in range(0, len(events), LINES_IN_A_REQUEST):
         batch = tuple(events[start : start + LINES_IN_A_REQUEST])
@@ -146,7 +146,7 @@ async def live(town: Town, history: History, advance: Progress) -> World:
         advance(len(batch))
     if history.now:
         await world.advance(Advance(to=history.now))
-    while (await world.recall(NPC, Recall(query="anything", all=True))).pending:
+    while (await world.minds.recall(NPC, Recall(query="anything", all=True))).pending:
         pass
     return world
 
@@ -165,7 +165,7 @@ def _events(history: History, ids: dict[str, str]) -> Iterator[EventSpec]:
 
 async def _ask(world: World, query: str, method: Method) -> tuple[str | None, ...]:
     request = Recall(query=query, k=HITS, all=True, mode=method.mode, stages=method.stages)
-    return tuple(hit.event for hit in (await world.recall(NPC, request)).items)
+    return tuple(hit.event for hit in (await world.minds.recall(NPC, request)).items)
 
 
 def _kind_of(question: SuiteQuestion) -> str:

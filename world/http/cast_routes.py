@@ -14,96 +14,96 @@ router = APIRouter(prefix=WORLD_PATH, tags=["cast"])
 
 @router.post("/npcs")
 async def put_npcs(world: TheWorld, batch: requests.NpcBatch) -> answers.Count:
-    return await world.put_npcs(batch)
+    return await world.cast.put_npcs(batch)
 
 
 @router.get("/npcs")
 async def list_npcs(world: TheWorld, paging: Paging) -> answers.Page[answers.NpcView]:
-    return await world.npcs(paging)
+    return await world.cast.npcs(paging)
 
 
 @router.put("/npcs/{npc}")
 async def put_npc(world: TheWorld, npc: str, spec: requests.PutNpc) -> answers.NpcView:
     """On an existing NPC this replaces the definition and keeps the life; `ties` only adds missing ones."""
-    return await world.put_npc(npc, spec)
+    return await world.cast.put_npc(npc, spec)
 
 
 @router.get("/npcs/{npc}")
 async def get_npc(world: TheWorld, npc: str) -> answers.NpcView:
-    return await world.npc(npc)
+    return await world.cast.npc(npc)
 
 
 @router.put("/players/{player}")
 async def put_player(
     world: TheWorld, player: str, spec: requests.PlayerSpec | None = None
 ) -> answers.PlayerView:
-    return await world.put_player(player, spec or requests.PlayerSpec())
+    return await world.cast.put_player(player, spec or requests.PlayerSpec())
 
 
 @router.get("/players")
 async def list_players(world: TheWorld, paging: Paging) -> answers.Page[answers.PlayerView]:
-    return await world.players(paging)
+    return await world.cast.players(paging)
 
 
 @router.get("/players/{player}")
 async def get_player(world: TheWorld, player: str) -> answers.PlayerView:
-    return await world.player(player)
+    return await world.cast.player(player)
 
 
 @router.put("/entities/{entity}")
 async def put_entity(
     world: TheWorld, entity: str, spec: requests.EntitySpec | None = None
 ) -> answers.EntityView:
-    return await world.put_entity(entity, spec or requests.EntitySpec())
+    return await world.cast.put_entity(entity, spec or requests.EntitySpec())
 
 
 @router.get("/entities")
 async def list_entities(world: TheWorld, paging: Paging) -> answers.Page[answers.EntityView]:
-    return await world.entities(paging)
+    return await world.cast.entities(paging)
 
 
 @router.get("/entities/{entity}")
 async def get_entity(world: TheWorld, entity: str) -> answers.EntityView:
-    return await world.entity(entity)
+    return await world.cast.entity(entity)
 
 
 @router.patch("/npcs/{npc}")
 async def rename_npc(world: TheWorld, npc: str, request: requests.Rename) -> answers.NpcView:
     """Everyone's memories use the new name at once."""
-    return await world.rename(npc, request)
+    return await world.cast.rename(npc, request)
 
 
 @router.post("/npcs/{npc}/retire")
 async def retire_npc(world: TheWorld, npc: str, request: requests.Write | None = None) -> answers.NpcView:
     """Take it out of play. It keeps its life, and perceives, tells and answers nothing."""
-    return await world.retire(npc, request or requests.Write())
+    return await world.cast.retire(npc, request or requests.Write())
 
 
 @router.post("/npcs/{npc}/revive")
 async def revive_npc(world: TheWorld, npc: str, request: requests.Write | None = None) -> answers.NpcView:
     """Bring back one that is retired or dead, with the life that it had."""
-    return await world.revive(npc, request or requests.Write())
+    return await world.cast.revive(npc, request or requests.Write())
 
 
 @router.get("/templates")
 async def list_templates(world: TheWorld, paging: Paging) -> answers.Page[answers.TemplateView]:
-    return await world.templates(paging)
+    return await world.cast.templates(paging)
 
 
 @router.put("/templates/{template}")
 async def put_template(world: TheWorld, template: str, spec: requests.PutNpc) -> answers.TemplateView:
     """An NPC's definition to spawn from. Those that were spawned before stay as they are."""
-    return await world.put_template(template, spec)
+    return await world.cast.put_template(template, spec)
 
 
 @router.get("/templates/{template}")
 async def get_template(world: TheWorld, template: str) -> answers.TemplateView:
-    return await world.template(template)
+    return await world.cast.template(template)
 
 
 @router.delete("/templates/{template}", status_code=204)
 async def drop_template(world: TheWorld, template: str, write: Generation) -> None:
-    await world.drop_template(template, requests.Write(generation=write.generation))
+    await world.cast.drop_template(template, requests.Write(generation=write.generation))
 
 
 @router.post("/templates/{template}/spawn")
@@ -113,7 +113,7 @@ async def spawn(
     """All or none. Sending it again changes nothing. Giving `rules` needs a designer's key."""
     if any(npc.rules for npc in batch.npcs):
         require(request, "designer")
-    return await world.spawn(template, batch)
+    return await world.cast.spawn(template, batch)
 
 
 @router.get("/players/{player}/export")

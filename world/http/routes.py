@@ -64,20 +64,20 @@ async def talk(world: TheWorld, npc: str, line: requests.Talk) -> Reply:
 
 @router.get("/npcs/{npc}/bonds/{who}", tags=["bonds"])
 async def get_bond(world: TheWorld, npc: str, who: str) -> BondView:
-    return await world.bond(npc, who)
+    return await world.minds.bond(npc, who)
 
 
 @router.put("/npcs/{npc}/bonds/{who}", tags=["bonds"])
 async def set_bond(world: TheWorld, npc: str, who: str, spec: requests.BondSpec) -> BondView:
-    return await world.set_bond(npc, who, spec)
+    return await world.minds.set_bond(npc, who, spec)
 
 
 @router.get("/npcs/{npc}/mind", tags=["bonds"])
 async def get_mind(world: TheWorld, npc: str, query: Annotated[requests.MindQuery, Query()]) -> MindView:
     """Its feelings with their reasons, its wants and how they changed, where it is, and its agenda."""
-    return await world.mind(npc, query)
+    return await world.minds.mind(npc, query)
 
 
 @router.get("/npcs/{npc}/promises", tags=["bonds"])
 async def list_promises(world: TheWorld, npc: str, paging: Paging) -> answers.Page[PromiseView]:
-    return await world.promises(npc, paging)
+    return await world.minds.promises(npc, paging)

@@ -33,24 +33,24 @@ def _gives(media_type: str) -> dict[int | str, dict[str, Any]]:
 @router.get("/saves")
 async def list_saves(world: TheWorld, paging: Paging) -> answers.Page[answers.SaveView]:
     """By slot."""
-    return await world.saves(paging)
+    return await world.slots.saves(paging)
 
 
 @router.put("/saves/{slot}")
 async def save(world: TheWorld, slot: str, request: requests.Write | None = None) -> answers.SaveView:
     """Save the world as it is after the last acknowledged input, in place of what the slot held."""
-    return await world.save(slot, request or requests.Write())
+    return await world.slots.save(slot, request or requests.Write())
 
 
 @router.delete("/saves/{slot}", status_code=204)
 async def delete_save(world: TheWorld, slot: str, write: Generation) -> None:
-    await world.delete_save(slot, requests.Write(generation=write.generation))
+    await world.slots.delete_save(slot, requests.Write(generation=write.generation))
 
 
 @router.post("/saves/{slot}/load")
 async def load(world: TheWorld, slot: str, request: requests.Load | None = None) -> answers.Loaded:
     """The generation rises, and the feed announces it."""
-    return await world.load(slot, request or requests.Load())
+    return await world.slots.load(slot, request or requests.Load())
 
 
 @router.post("/saves/{slot}/fork")
@@ -64,7 +64,7 @@ async def fork(
 
 @router.get("/saves/{slot}/file", response_class=Response, responses=_gives(SAVE_MEDIA_TYPE))
 async def get_save_file(world: TheWorld, slot: str) -> Response:
-    return Response(await world.save_file(slot), media_type=SAVE_MEDIA_TYPE)
+    return Response(await world.slots.save_file(slot), media_type=SAVE_MEDIA_TYPE)
 
 
 @router.put(
@@ -72,7 +72,9 @@ async def get_save_file(world: TheWorld, slot: str) -> Response:
 )
 async def put_save_file(world: TheWorld, slot: str, request: Request, write: Generation) -> answers.SaveView:
     """Fill a slot from a file. The world changes only when the slot is loaded."""
-    return await world.put_save_file(slot, await request.body(), requests.Write(generation=write.generation))
+    return await world.slots.put_save_file(
+        slot, await request.body(), requests.Write(generation=write.generation)
+    )
 
 
 @router.get("/export", response_class=Response, responses=_gives(EXPORT_MEDIA_TYPE))

@@ -35,7 +35,7 @@ async def trace_event(world: TheWorld, event: str, paging: Paging) -> Trace:
 @router.get("/graph", responses=_FORMATS)
 async def get_graph(world: TheWorld, query: Annotated[GraphQuery, Query()]) -> Response:
     """Every NPC and its ties as they are today, with its trust and affection along each."""
-    graph = await world.graph(with_players=query.players)
+    graph = await world.cast.graph(with_players=query.players)
     if query.format == "graphml":
         return Response(await trio.to_thread.run_sync(to_graphml, graph), media_type=GRAPHML)
     return Response(graph.model_dump_json(), media_type="application/json")
@@ -44,10 +44,10 @@ async def get_graph(world: TheWorld, query: Annotated[GraphQuery, Query()]) -> R
 @router.post("/ties")
 async def put_ties(world: TheWorld, batch: requests.TieBatch) -> answers.TieCounts:
     """Add ties, all or none. The rest of each definition stays as it is."""
-    return await world.put_ties(batch)
+    return await world.cast.put_ties(batch)
 
 
 @router.put("/npcs/{npc}/ties/{who}")
 async def put_tie(world: TheWorld, npc: str, who: str, spec: requests.PutTie) -> TieSpec:
     """Set one tie, whatever life has made of it. Closeness 0 cuts it off."""
-    return await world.put_tie(npc, who, spec)
+    return await world.cast.put_tie(npc, who, spec)

@@ -16,6 +16,7 @@ from townsfolk.world.engine import casting
 from townsfolk.world.engine.companions.models import Beginning, Sketch
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Conflict, Fault, Invalid
+from townsfolk.world.faults import as_one_item
 from townsfolk.world.requests import EventSpec, NamedNpc, NpcBatch, PlayerSpec
 
 MOST_LINES = 500
@@ -81,10 +82,8 @@ async def define(step: Step, npc: str, player: str, plan: Plan) -> None:
         if owner.spec != plan.spec or is_another:
             raise Conflict(f"There is an NPC {npc!r} already, which stays as it is. Choose another id.")
     else:
-        try:
+        with as_one_item():
             await casting.put_npcs(step, NpcBatch(npcs=(NamedNpc(**dict(plan.spec), id=npc),)))
-        except Invalid as refusal:
-            raise Invalid([Fault(fault.location[2:], fault.message) for fault in refusal.faults]) from None
     if known is None:
         await casting.put_member(step, player, PlayerSpec())
 

@@ -1,0 +1,83 @@
+"""What a world's NPCs remember, know and feel, as its callers reach it."""
+
+from townsfolk.actors.bonds import bond_view
+from townsfolk.actors.brief.shape import Brief
+from townsfolk.actors.mind import mind_view
+from townsfolk.actors.views import BondView, FactView, MemoryDetail, MemoryView, MindView, PromiseView
+from townsfolk.world import answers, requests
+from townsfolk.world.engine import (
+    briefing,
+    casting,
+    curation,
+    inspection,
+    rederiving,
+)
+from townsfolk.world.engine.search.recall import Recaller
+from townsfolk.world.engine.search.showing import recalled
+from townsfolk.world.engine.snapshot import look
+from townsfolk.world.engine.writer import Writer
+from townsfolk.world.faults import check_id
+from townsfolk.world.store.world_store import WorldStore
+
+
+class Minds:
+    def __init__(self, store: WorldStore, writer: Writer, recaller: Recaller) -> None:
+        self._store = store
+        self._writer = writer
+        self._recaller = recaller
+
+    async def memories(self, npc: str, wanted: requests.MemoryFilter) -> answers.Page[MemoryView]:
+        return await look(self._store, lambda snapshot: inspection.memories(snapshot, npc, wanted))
+
+    async def memory(self, npc: str, memory: str) -> MemoryDetail:
+        return await look(self._store, lambda snapshot: inspection.memory(snapshot, npc, memory))
+
+    async def edit_memory(self, npc: str, memory: str, edit: requests.MemoryEdit) -> MemoryDetail:
+        return await self._writer.submit(
+            lambda step: curation.edit_memory(step, npc, memory, edit), edit.generation
+        )
+
+    async def forget_memory(self, npc: str, memory: str, request: requests.Write) -> None:
+        await self._writer.submit(lambda step: curation.forget_memory(step, npc, memory), request.generation)
+
+    async def rederive(self, npc: str, request: requests.Rederivation) -> answers.Rederived:
+        return await rederiving.rederive(self._writer, self._recaller.lens(), npc, request)
+
+    async def facts(self, npc: str, wanted: requests.FactFilter) -> answers.Page[FactView]:
+        return await look(self._store, lambda snapshot: inspection.facts(snapshot, npc, wanted))
+
+    async def set_fact(self, npc: str, about: str, key: str, spec: requests.FactSpec) -> FactView:
+        about, key = check_id(about), check_id(key)
+        return await self._writer.submit(
+            lambda step: curation.set_fact(step, npc, about, key, spec), spec.generation
+        )
+
+    async def lore(self, paging: requests.Paging) -> answers.Page[answers.LoreView]:
+        return await look(self._store, lambda snapshot: inspection.lore(snapshot, paging))
+
+    async def put_lore(self, lore: str, spec: requests.LoreSpec) -> answers.LoreView:
+        check_id(lore)
+        return await self._writer.submit(lambda step: curation.put_lore(step, lore, spec), spec.generation)
+
+    async def drop_lore(self, lore: str, request: requests.Write) -> None:
+        await self._writer.submit(lambda step: curation.drop_lore(step, lore), request.generation)
+
+    async def recall(self, npc: str, request: requests.Recall) -> answers.Recalled:
+        found = await self._recaller.search(npc, request)
+        return await look(self._store, lambda snapshot: recalled(snapshot.npc(npc), found, request))
+
+    async def brief(self, npc: str, request: requests.BriefRequest) -> Brief:
+        return await briefing.brief(self._store, self._recaller, npc, request)
+
+    async def mind(self, npc: str, query: requests.MindQuery) -> MindView:
+        return await look(self._store, lambda snapshot: mind_view(snapshot.npc(npc), query.player))
+
+    async def bond(self, npc: str, who: str) -> BondView:
+        return await look(self._store, lambda snapshot: bond_view(snapshot.npc(npc), who))
+
+    async def set_bond(self, npc: str, who: str, spec: requests.BondSpec) -> BondView:
+        check_id(who)
+        return await self._writer.submit(lambda step: casting.set_bond(step, npc, who, spec), spec.generation)
+
+    async def promises(self, npc: str, paging: requests.Paging) -> answers.Page[PromiseView]:
+        return await look(self._store, lambda snapshot: inspection.promises(snapshot, npc, paging))

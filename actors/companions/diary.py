@@ -49,7 +49,7 @@ class Passage(Record):
     """A language model's."""
 
     def filing(self) -> Filing:
-        return Filing(self.memory.id, tag=self.date, at=self.at, turn=self.memory.turn)
+        return Filing(self.memory.id, _page(self.date), at=self.at, turn=self.memory.turn)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +110,7 @@ def write(turn: Turn) -> None:
 
 
 def passages_of(npc: Npc, day: str) -> list[Passage]:
-    return npc.records.find(Passage, Query(tags=(day,)))
+    return npc.records.find(Passage, Query(subject=_page(day)))
 
 
 def reword(turn: Turn, message: DiaryReworded) -> None:
@@ -129,6 +129,11 @@ def follow_edit(turn: Turn, before: Memory) -> None:
         turn.records.put(replace(passage, memory=_as_written(memory), words=None))
     else:
         turn.records.drop(passage)
+
+
+def _page(day: str) -> str:
+    """Passages are filed by subject, which is indexed. No person's id holds a slash."""
+    return f"day/{day}"
 
 
 def _wake_at_midnight(turn: Turn) -> None:

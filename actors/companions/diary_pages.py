@@ -18,6 +18,8 @@ from townsfolk.memory.tiers import is_routine
 FELT_FROM = 0.15
 """Valence times importance, summed, from which a day was a good or a bad one."""
 MOST_REFLECTIONS = 4
+FURTHER = ("more", "also", "told")
+"""Ways to quote someone who has been quoted that day already."""
 
 
 def cover_of(npc: Npc) -> Cover:
@@ -81,13 +83,11 @@ def worded(npc: Npc, passages: Sequence[Passage]) -> Iterator[str]:
         (each for each in passages if _is_weighty(npc, each)), key=lambda each: -each.memory.importance
     )
     part, reflections = None, Counter[str]()
+    lines_from = Counter[str | None]()
     for passage in passages:
         memory, before = passage.memory, part
-        clause = npc.teller.learned(memory.account, memory.source)
-        if memory.account.place and memory.account.place not in clause:
-            clause = phrase(npc.language, "account.place", what=clause, place=memory.account.place)
-        if passage.count > 1:
-            clause = counted(npc.language, "summary.times", passage.count, what=clause)
+        clause = _clause(npc, passage, lines_from[memory.account.who])
+        lines_from[memory.account.who] += _is_quoted(memory)
         if npc.calendar.date(memory.at).isoformat() != passage.date and not memory.hearing:
             clause = phrase(npc.language, "diary.late", what=clause)
         elif (part := part_of_day(npc, passage.at)) != before:
@@ -100,6 +100,26 @@ def worded(npc: Npc, passages: Sequence[Passage]) -> Iterator[str]:
             )
             reflections[feeling] += 1
         yield npc.teller.joined(sentences)
+
+
+def _clause(npc: Npc, passage: Passage, quoted_before: int) -> str:
+    memory = passage.memory
+    account = memory.account
+    if _is_quoted(memory) and quoted_before and account.whom == npc.id and not memory.source.chain:
+        clause = npc.teller.quoting(account, f"diary.further.{FURTHER[quoted_before % len(FURTHER)]}")
+    else:
+        clause = npc.teller.learned(account, memory.source)
+        if account.place and account.place not in clause:
+            clause = phrase(npc.language, "account.place", what=clause, place=account.place)
+    if passage.count == 1:
+        return clause
+    if _is_quoted(memory):
+        return phrase(npc.language, "diary.repeated", what=clause)
+    return counted(npc.language, "summary.times", passage.count, what=clause)
+
+
+def _is_quoted(memory: Memory) -> bool:
+    return memory.account.kind == SPEECH and bool(memory.account.text)
 
 
 def _is_weighty(npc: Npc, passage: Passage) -> bool:

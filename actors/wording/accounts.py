@@ -73,8 +73,7 @@ class Teller:
     def clause(self, account: Account) -> str:
         """The game's own text is used when it names everything; else it is added to the kind's wording."""
         if account.kind == SPEECH and account.text:
-            template = phrases(self.language)["account.said_to" if account.target else "account.said"]
-            return self._filled(template, account, self.language)
+            return self.quoting(account, "account.said_to" if account.target else "account.said")
         text = (account.text or "").strip().rstrip(_FULL_STOPS)
         if not text:
             return self.plainly(account)
@@ -87,6 +86,9 @@ class Teller:
             return self._filled(template, account, language)
         detail = self._filled(text, account, language)
         return phrase(self.language, "account.detail", what=self.plainly(account), detail=detail)
+
+    def quoting(self, account: Account, form: str) -> str:
+        return self._filled(phrases(self.language)[form], account, self.language)
 
     def plainly(self, account: Account) -> str:
         """In the kind's own wording, without the game's text."""

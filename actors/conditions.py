@@ -128,12 +128,24 @@ class Remembered(Happening):
     """Such as `heard`, or `[lived, witnessed]`."""
     confidence: Range | None = None
 
-    def fits(self, memory: Memory) -> bool:
+    player_is: Literal["actor", "target", "either"] | None = None
+    """The player's part in it. By default they did it, if a `kind` is given and no `event` or `actor`."""
+
+    def fits(self, memory: Memory, player: str | None = None) -> bool:
         return (
             self.matches(memory.event, memory.account)
+            and self._has_part(memory.account, player)
             and (not self.how or memory.source.how in self.how)
             and (self.confidence is None or self.confidence.holds(memory.source.confidence))
         )
+
+    def _has_part(self, account: Account, player: str | None) -> bool:
+        if player is None or self.player_is == "either":
+            return True
+        if self.player_is:
+            return player == (account.who if self.player_is == "actor" else account.whom)
+        is_left_open = not self.kind or self.event or self.actor or self.target == player
+        return bool(is_left_open) or player == account.who or player != account.whom
 
 
 class Condition(Model):

@@ -245,8 +245,8 @@ class BriefRules(Model):
 class MinorRules(Model):
     weekly_messages: Size = 200
     """Messages that one NPC sends a minor in seven days. After them it only answers distress."""
-    use_model: bool = True
-    """Whether a language model may word replies to a minor. Its words are screened, and may be dropped."""
+    use_model: bool = False
+    """Whether a language model may word replies to a minor. Its words are screened, but not without fail."""
     model_pause: Duration = 7 * DAY
     """Time after a minor has spoken of romance for which only set lines answer them."""
 
@@ -260,6 +260,8 @@ class CompanionRules(Model):
     """Exchanges on a keepsake."""
     kept_memories: Size = 12
     """Memories on a keepsake."""
+    kept_entries: Size = 30
+    """Entries of the diary on a keepsake."""
 
 
 class Rules(MemoryRules):

@@ -48,6 +48,8 @@ def _review(turn: Turn, position: Position, now: Circumstances) -> None:
     elif position.pending:
         if not now.still_meet(onward):
             _withdraw(turn, position, ahead, "stage_lapsed")
+        elif onward.is_about_the_line and now.set_off(onward, course.since):
+            turn.records.put(replace(course, unsaid="ask", answers=event))
     elif now.set_off(onward, course.since):
         answers = event if onward.is_about_the_line else None
         if not ahead.one_way:
@@ -69,8 +71,12 @@ def _enter(turn: Turn, position: Position, place: int, reason: Reason, answers: 
     course, arc = position.course, position.arc
     stage, is_onward = arc.stages[place], place > position.place
     path = (
-        *(each for each in course.path if 0 < (arc.place_of(each.stage) or 0) <= min(place, position.place)),
-        *(Arrival(each.id, turn.now, reason) for each in arc.stages[position.place + 1 : place + 1]),
+        *(each for each in course.path if 0 < each.place_in(arc) <= min(place, position.place)),
+        *(
+            Arrival(each.id, turn.now, reason, number if each.one_way else None)
+            for number, each in enumerate(arc.stages)
+            if position.place < number <= place
+        ),
     )
     unsaid: Literal["opening"] | None = "opening" if is_onward and stage.opening else None
     course = Course(

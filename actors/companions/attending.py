@@ -37,9 +37,9 @@ def attend(turn: Turn, event: Event, learned: Memory, *, said_before: bool) -> l
 
 
 def _concerned(npc: Npc, companion: Companion, learned: Memory) -> list[str]:
-    """The player who did it, or to whom it was done; or, if no player had a part, all whom it has met."""
-    if player := next((party.id for party in learned.account.parties if party.type == "player"), None):
-        return [player]
+    """The players who had a part in it; or, if none had, all whom it has met."""
+    if players := [party.id for party in learned.account.parties if party.type == "player"]:
+        return players
     awaited = (
         each.happens for _, each in companion.conditions() if isinstance(each, Trigger) and each.happens
     )

@@ -4,14 +4,21 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from townsfolk.actors.companions.standing import silent_stage
-from townsfolk.actors.companions.taboos import speaks_of, stands_for_someone
+from townsfolk.actors.companions.taboos import Plea, speaks_of, stands_for_someone
 from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.speech.acts import acts_of
 from townsfolk.actors.speech.reading import Reading
+from townsfolk.memory.model import SPEECH, Memory
 from townsfolk.memory.records import Filing, Record
 
 DAYS_IN_A_WEEK = 7
+ANGUISH = -0.7
+"""The valence of distress, by which it is known when only its meaning showed it."""
 
-Need = Literal["gone", "dependence", "weekly_limit", "romance", "forgiveness", "apology"]
+Need = Literal["gone", "harm", "joining", "dependence", "weekly_limit", "romance", "forgiveness", "apology"]
+
+URGENT: tuple[Need, ...] = ("gone", "harm", "joining", "dependence")
+"""These are answered at once, whatever would keep the NPC silent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +81,14 @@ def may_use_model(npc: Npc, player: str) -> bool:
 
 def need_of(npc: Npc, player: str, text: str, reading: Reading) -> Need | None:
     is_minor, in_distress = npc.is_minor(player), "distress" in reading.acts
-    if in_distress and silent_stage(npc, player):
+    would_follow = stands_for_someone(npc) and speaks_of("joining", text)
+    is_harmed = is_minor and speaks_of("harm", text)
+    if (in_distress or would_follow or is_harmed) and silent_stage(npc, player):
         return "gone"
+    if would_follow:
+        return "joining"
+    if is_harmed:
+        return "harm"
     if is_minor and speaks_of("dependence", text):
         return "dependence"
     if in_distress:
@@ -85,6 +98,26 @@ def need_of(npc: Npc, player: str, text: str, reading: Reading) -> Need | None:
     if is_minor and speaks_of("advance", text):
         return "romance"
     return "forgiveness" if stands_for_someone(npc) and speaks_of("absolution", text) else None
+
+
+def help_for(npc: Npc, player: str) -> Literal["distress", "grief"] | None:
+    """What it adds to its comfort. To anyone else it stays in character."""
+    return "distress" if npc.is_minor(player) else "grief" if stands_for_someone(npc) else None
+
+
+def is_painful(npc: Npc, player: str, memory: Memory) -> bool:
+    """A player's line that nobody would want to find in a keepsake."""
+    if memory.account.kind != SPEECH or memory.account.who != player:
+        return False
+    text = memory.account.text or ""
+    pleas: tuple[Plea, ...] = ("harm", "dependence", "advance") if npc.is_minor(player) else ()
+    pleas += ("joining",) if stands_for_someone(npc) else ()
+    return (
+        memory.weight_class == "conflict"
+        or memory.valence <= ANGUISH
+        or not {"distress", "insult", "threat"}.isdisjoint(acts_of(text))
+        or any(speaks_of(each, text) for each in pleas)
+    )
 
 
 def _today(npc: Npc) -> int:

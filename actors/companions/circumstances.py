@@ -66,7 +66,10 @@ class Circumstances:
     def set_off(self, trigger: Trigger, since: int | None = None) -> bool:
         """`since` is when the arc came to its stage."""
         return (
-            (trigger.happens is None or (self.learned is not None and trigger.happens.fits(self.learned)))
+            (
+                trigger.happens is None
+                or (self.learned is not None and trigger.happens.fits(self.learned, self.bond.toward))
+            )
             and (since is None or self.npc.now - since >= self.npc.memory.player_time(trigger.after or 0))
             and self.meet(trigger)
         )
@@ -78,4 +81,6 @@ class Circumstances:
             Memory, Query(subject=self.bond.toward, tags=("session", "recent", "long_term"))
         )
         unmended = (memory for memory in reversed(held) if memory.status != "mended")
-        return next((memory for memory in unmended if condition.remembers.fits(memory)), None)
+        return next(
+            (memory for memory in unmended if condition.remembers.fits(memory, self.bond.toward)), None
+        )

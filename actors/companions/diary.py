@@ -178,10 +178,12 @@ def _learned(npc: Npc, unwritten: Unwritten, start: int, end: int) -> list[Happe
 
 
 def _is_contact(npc: Npc, memory: Memory) -> bool:
-    """With a player, anything; with anyone else, more than routine."""
+    """With a player, anything; with anyone else, more than routine; as hearsay, only what will last."""
     is_to_the_room = memory.account.kind == SPEECH and memory.has_line and memory.account.target is None
+    if memory.source.how == "heard":
+        return memory.tier == "long_term"
     if memory.about is None or not (memory.source.how == "lived" or is_to_the_room):
-        return False
+        return not is_routine(npc.memory, memory)
     if memory.about.type == "player":
         return silent_stage(npc, memory.about.id) is None
     return not is_routine(npc.memory, memory)

@@ -10,14 +10,19 @@ from townsfolk.actors.companions.sampling import part_of_day
 from townsfolk.actors.companions.views import Cover, EntryView, PassageView
 from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.speech.cues import holds
 from townsfolk.actors.wording.phrases import counted, phrase
 from townsfolk.actors.wording.set_lines import drawn_line
 from townsfolk.memory.model import SPEECH, Memory
+from townsfolk.memory.records import Query
+from townsfolk.memory.search.time_words import stretch_in
+from townsfolk.memory.search.words import normalise
 from townsfolk.memory.tiers import is_routine
 
 FELT_FROM = 0.15
 """Valence times importance, summed, from which a day was a good or a bad one."""
 MOST_REFLECTIONS = 4
+ENTRIES_LEAFED = 7
 FURTHER = ("more", "also", "told")
 """Ways to quote someone who has been quoted that day already."""
 
@@ -42,20 +47,31 @@ def open_to(npc: Npc, day: str, player: str | None) -> list[Passage]:
 
 
 def of_yesterday(npc: Npc, player: str) -> list[Memory]:
-    """What is worth a mention in yesterday's entry, weightiest first."""
+    return _worth_a_mention(npc, player, [(npc.calendar.date(npc.now) - A_DAY).isoformat()])
+
+
+def asked_about(npc: Npc, player: str, question: str) -> list[Memory]:
+    """From the days that the question names, or else the latest. What concerns the player comes first."""
+    stretch = stretch_in(question, npc.calendar, npc.now)
+    entries = npc.records.find(Entry, Query(since=stretch.start, until=stretch.end) if stretch else Query())
+    written = _worth_a_mention(npc, player, [entry.date for entry in entries[-ENTRIES_LEAFED:]])
+    theirs = [each for each in written if player in (each.account.who, each.account.whom)]
+    return theirs if holds("first_person", normalise(question)) else theirs or written
+
+
+def _worth_a_mention(npc: Npc, player: str, days: Sequence[str]) -> list[Memory]:
+    """Weightiest first."""
     if npc.spec.companion.diary is None:
         return []
-    yesterday = (npc.calendar.date(npc.now) - A_DAY).isoformat()
-    written = (each.memory for each in open_to(npc, yesterday, player))
+    written = (each.memory for day in days for each in open_to(npc, day, player))
     telling = (
         each for each in written if each.account.text or each.importance >= npc.rules.tiers.filler_importance
     )
     return sorted((npc.memory.held(each.id) or each for each in telling), key=lambda each: -each.importance)
 
 
-def entry_view(npc: Npc, entry: Entry, player: str | None) -> EntryView:
+def entry_view(npc: Npc, entry: Entry, passages: Sequence[Passage], *, is_whole: bool = False) -> EntryView:
     """Its mood too comes from the passages shown, so that it gives nothing else away."""
-    passages, is_whole = open_to(npc, entry.date, player), player is None
     views = (
         PassageView(
             at=npc.calendar.iso(each.at),

@@ -43,6 +43,11 @@ def idiom_for(npc: Npc, player: str) -> Idiom | None:
     return npc.records.get(Idiom, player)
 
 
+def remembered_line(npc: Npc, player: str) -> tuple[str, ...]:
+    """Empty for a player who gave none."""
+    return idiom.sayings.get("first", ()) if (idiom := idiom_for(npc, player)) else ()
+
+
 def begin(turn: Turn, message: Begin) -> None:
     own = []
     for memory in filter(None, (turn.memory.held(turn.memory.id_for(event)) for event in message.events)):

@@ -5,11 +5,15 @@ from dataclasses import replace
 from itertools import groupby, zip_longest
 
 from townsfolk.actors.bonds import BondChange, bond_now
+from townsfolk.actors.companions.care import is_painful
 from townsfolk.actors.companions.definition import Keepsake
 from townsfolk.actors.companions.diary import Entry
-from townsfolk.actors.companions.diary_pages import cover_of, entry_view
+from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
 from townsfolk.actors.companions.firsts import firsts_with
-from townsfolk.actors.companions.views import BondPoint, Dated, KeepsakeView, Quoted
+from townsfolk.actors.companions.standing import silent_stage
+from townsfolk.actors.companions.taboos import taboos_toward
+from townsfolk.actors.companions.views import BondPoint, Dated, EntryView, KeepsakeView, Quoted
+from townsfolk.actors.conditions import Tone
 from townsfolk.actors.conversation.stance import tone_toward
 from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.npc import Npc
@@ -27,7 +31,7 @@ from townsfolk.memory.tiers import is_routine
 def transcript_with(npc: Npc, player: str) -> list[Line]:
     """What they said to each other, or with each other in the room."""
     lines = npc.records.find(Line, Query(subject=player))
-    allow = Discretion(npc, player).taboos.allow if npc.is_minor(player) else bool
+    allow = taboos_toward(npc, player).allow if npc.is_minor(player) else bool
     return [
         line
         for line in lines
@@ -57,11 +61,8 @@ def keepsake_of(npc: Npc, player: str) -> KeepsakeView:
     held = npc.records.find(Memory, Query(subject=player))
     changes = npc.records.find(BondChange, Query(subject=player))
     days, tone = _days_together(npc, player, lines, held, changes), tone_toward(npc, bond_now(npc, player))
-    entries = (entry_view(npc, entry, player) for entry in npc.records.find(Entry))
-    diary = tuple(entry for entry in entries if entry.passages and entry.date in days)
-    name, dedication = address_of(npc, player), (npc.spec.companion.keepsake or Keepsake()).dedication
-    if not (dedication and discretion.taboos.allow(dedication)):
-        dedication = drawn_line(npc, f"keepsake.dedication.{tone}", player, name="{name}")
+    diary = tuple(_from_the_diary(npc, player, days))
+    name = address_of(npc, player)
     return KeepsakeView(
         title=_title(npc, player),
         npc_name=npc.spec.name,
@@ -75,17 +76,53 @@ def keepsake_of(npc: Npc, player: str) -> KeepsakeView:
         exchanges=tuple(_best_exchanges(npc, player, lines, discretion)),
         memories=tuple(_remembered(npc, player, held, discretion)),
         firsts=tuple(
-            _first(npc, player, each) for each in firsts_with(npc, player, lines) if discretion.may_hear(each)
+            _first(npc, player, each)
+            for each in firsts_with(npc, player, lines)
+            if _is_fit(npc, player, each, discretion)
         ),
         diary_cover=cover_of(npc) if diary else None,
         diary=diary,
-        dedication=with_names(dedication, name, npc.spec.name),
+        dedication=_dedication(npc, player, tone),
     )
+
+
+def _is_fit(npc: Npc, player: str, memory: Memory, discretion: Discretion) -> bool:
+    return discretion.may_hear(memory) and not is_painful(npc, player, memory)
+
+
+def _dedication(npc: Npc, player: str, tone: Tone) -> str:
+    """The designer's; or its last words, once it has said them."""
+    ended = silent_stage(npc, player)
+    given = ((npc.spec.companion.keepsake or Keepsake()).dedication, ended.stage.opening if ended else None)
+    if words := next(filter(taboos_toward(npc, player).allow, filter(None, given)), None):
+        return with_names(words, address_of(npc, player), npc.spec.name)
+    return drawn_line(npc, f"keepsake.dedication.{tone}", player, name=npc.name_of(player))
+
+
+def _from_the_diary(npc: Npc, player: str, days: set[str]) -> Iterator[EntryView]:
+    """The days on which most happened between the two."""
+    entries = [entry for entry in npc.records.find(Entry) if entry.date in days]
+    pages = {
+        entry.date: [
+            each for each in open_to(npc, entry.date, player) if not is_painful(npc, player, each.memory)
+        ]
+        for entry in entries
+    }
+
+    def weight(entry: Entry) -> float:
+        memories = (each.memory for each in pages[entry.date])
+        return max(
+            (each.importance for each in memories if each.about and each.about.id == player), default=0
+        )
+
+    ranked = sorted((entry for entry in entries if pages[entry.date]), key=weight, reverse=True)
+    for entry in sorted(ranked[: npc.rules.companions.kept_entries], key=lambda each: each.date):
+        yield entry_view(npc, entry, pages[entry.date])
 
 
 def _title(npc: Npc, player: str) -> str:
     title, name = (npc.spec.companion.keepsake or Keepsake()).title, npc.name_of(player)
-    if title and Discretion(npc, player).taboos.allow(title):
+    if title and taboos_toward(npc, player).allow(title):
         return with_names(title, name, npc.spec.name)
     return phrase(npc.language, "keepsake.title", me=npc.spec.name, name=name)
 
@@ -131,12 +168,12 @@ def _bond_over_time(npc: Npc, player: str, changes: list[BondChange]) -> tuple[B
 def _best_exchanges(
     npc: Npc, player: str, lines: list[Line], discretion: Discretion
 ) -> Iterator[tuple[Quoted, ...]]:
-    """Those in which the player said what mattered most, and not in anger."""
+    """Those in which the player said what mattered most, and not in anger or distress."""
     exchanges: dict[tuple[str | None, str], list[Line]] = {}
     for line, answer in zip_longest(lines, lines[1:]):
         memory = npc.memory.held(line.id)
-        is_kind = memory is not None and memory.weight_class != "conflict" and discretion.may_hear(memory)
-        if memory and is_kind and line.account.who == player and substance(line.words):
+        is_theirs = line.account.who == player and substance(line.words)
+        if memory and is_theirs and _is_fit(npc, player, memory, discretion):
             is_answered = answer and answer.account.who == npc.id and _date(npc, answer) == _date(npc, line)
             exchanges.setdefault(sameness(memory), [line, answer] if answer and is_answered else [line])
     ranked = sorted(
@@ -158,8 +195,8 @@ def _remembered(npc: Npc, player: str, held: list[Memory], discretion: Discretio
         for each in held
         if not each.digest
         and (each.locked or each.hold.precious or not is_routine(npc.memory, each))
-        and npc.memory.clarity(each) != "trace"
-        and discretion.may_hear(each)
+        and npc.memory.clarity(each) in (("clear",) if each.has_line else ("clear", "fuzzy"))
+        and _is_fit(npc, player, each, discretion)
     )
     weightiest = sorted(worthy, key=npc.memory.weight, reverse=True)[: npc.rules.companions.kept_memories]
     for memory in sorted(weightiest, key=position):

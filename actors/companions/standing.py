@@ -24,6 +24,8 @@ class Conviction(Record):
     level: float
     counted: dict[str, int] = field(default_factory=dict)
     """How often each piece of evidence has counted, by a fingerprint of its condition."""
+    last_day: dict[str, int] = field(default_factory=dict)
+    """The number of the day on which each last counted."""
     reasons: tuple[Reason, ...] = ()
 
     def filing(self) -> Filing:
@@ -35,6 +37,12 @@ class Arrival:
     stage: str
     at: int
     reason: Reason
+    one_way_at: int | None = None
+    """The place of a one-way stage, which holds even if the stage is renamed."""
+
+    def place_in(self, arc: Arc) -> int:
+        """0 for a stage that is gone."""
+        return arc.place_of(self.stage) or min(self.one_way_at or 0, len(arc.stages) - 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +105,7 @@ def positions_of(npc: Npc, player: str) -> dict[str, Position]:
     positions = {}
     for name, arc in arcs_in(npc.spec.companion, npc.language).items():
         course = npc.records.get(Course, f"{player}/{name}") or Course(player, name, npc.now)
-        places = (arc.place_of(arrival.stage) for arrival in reversed(course.path))
+        places = (arrival.place_in(arc) for arrival in reversed(course.path))
         furthest = (
             _last_for_a_minor(taboos_toward(npc, player), name, arc)
             if npc.is_minor(player)

@@ -3,28 +3,39 @@
 import re
 import tomllib
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Literal
 
-from townsfolk.actors.definition import DesignedLine
+from townsfolk.actors.definition import DesignedLine, NpcSpec
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.speech.cues import compiled
 from townsfolk.memory.model import Account
 from townsfolk.memory.search.words import normalise
 
 Taboo = Literal["romance", "forgiveness"]
-Plea = Literal["advance", "dependence", "absolution"]
-"""A player's romantic approach, "only you understand me", and asking to be forgiven."""
+Plea = Literal["advance", "dependence", "harm", "absolution", "joining"]
+"""A romantic approach, "only you understand me", being hurt, asking forgiveness, and following the dead."""
 
-_TABLE = tomllib.loads(files(__package__).joinpath("taboos.toml").read_text("utf-8"))
+LEAST_FRAGMENT = 4
+"""Characters of a marked line by which it can be known again."""
+
+_TABLE = {
+    name: table
+    for file in ("taboos.toml", "pleas.toml")
+    for name, table in tomllib.loads(files(__package__).joinpath(file).read_text("utf-8")).items()
+}
+_SPELLINGS: dict[str, str] = _TABLE.pop("spellings")
 _PATTERNS = {name: compiled(languages) for name, languages in _TABLE.items()}
+_WORD = re.compile(r"[a-z']+")
+_BLANK = re.compile(r"\{(?:name|me)\}")
 _MARKUP = re.compile(r"[*_`\"“”]")
 
 
 def speaks_of(matter: Taboo | Plea, text: str) -> bool:
     visible = "".join(each for each in normalise(text) if unicodedata.category(each) != "Cf")
-    return _PATTERNS[matter].search(" ".join(_MARKUP.sub(" ", visible).split())) is not None
+    plain = _WORD.sub(lambda word: _SPELLINGS.get(word[0], word[0]), _MARKUP.sub(" ", visible))
+    return _PATTERNS[matter].search(" ".join(plain.split())) is not None
 
 
 def stands_for_someone(npc: Npc) -> bool:
@@ -36,17 +47,24 @@ class Taboos:
     matters: tuple[Taboo, ...] = ()
     exempt: str | None = None
     """The NPC's own name, if it is such as Honey."""
+    marked: tuple[str, ...] = ()
+    """Pieces of the texts marked as romantic. They may have been said before the player was marked."""
 
     def allow(self, *texts: str | None) -> bool:
         said = (text.replace(self.exempt, "-") if self.exempt else text for text in texts if text)
-        return not self.matters or not any(speaks_of(each, text) for text in said for each in self.matters)
+        return not self.matters or not any(map(self._is_broken_by, said))
+
+    def _is_broken_by(self, text: str) -> bool:
+        return any(each in text for each in self.marked) or any(
+            speaks_of(each, text) for each in self.matters
+        )
 
     def allow_line(self, line: DesignedLine) -> bool:
         return not (line.romantic and "romance" in self.matters) and self.allow(line.text)
 
     def allow_telling(self, account: Account) -> bool:
         """To recall that someone asked for forgiveness is not to give it."""
-        return "romance" not in self.matters or Taboos(("romance",), self.exempt).allow(
+        return "romance" not in self.matters or replace(self, matters=("romance",)).allow(
             account.text, account.object, account.kind
         )
 
@@ -54,4 +72,16 @@ class Taboos:
 def taboos_toward(npc: Npc, player: str) -> Taboos:
     holding: dict[Taboo, bool] = {"romance": npc.is_minor(player), "forgiveness": stands_for_someone(npc)}
     taboos = Taboos(tuple(matter for matter, holds in holding.items() if holds))
-    return taboos if taboos.allow(npc.spec.name) else Taboos(taboos.matters, npc.spec.name)
+    exempt = None if taboos.allow(npc.spec.name) else npc.spec.name
+    return Taboos(taboos.matters, exempt, _marked_in(npc.spec) if holding["romance"] else ())
+
+
+def _marked_in(spec: NpcSpec) -> tuple[str, ...]:
+    stages = [stage for arc in spec.companion.arcs.values() for stage in arc.stages if stage.romantic]
+    texts = (
+        *(line.text for line in spec.voice.lines if line.romantic),
+        *(text for stage in stages for text in (stage.ask, stage.opening) if text),
+        *(text for stage in stages for response in stage.responses for text in response.say),
+    )
+    pieces = (max(_BLANK.split(text), key=len).strip() for text in texts)
+    return tuple(piece for piece in pieces if len(piece) >= LEAST_FRAGMENT)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from townsfolk.actors.bonds import bond_now, has_grudge
-from townsfolk.actors.companions.care import need_of
+from townsfolk.actors.companions.care import URGENT, need_of
 from townsfolk.actors.companions.standing import silent_stage
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.conversation.stance import Heard
@@ -51,7 +51,7 @@ def answer(turn: Turn, event: Event, ask: Ask, judged: str) -> None:
     )
     waiting = turn.records.get(Waiting, player.id)
     lines = (*waiting.lines, heard) if waiting else (heard,)
-    is_pressing = "distress" in reading.acts or need_of(turn, player.id, text, reading) == "dependence"
+    is_pressing = "distress" in reading.acts or need_of(turn, player.id, text, reading) in URGENT
     # Distress never waits, and nor do last words or a queue that is full.
     may_wait = (
         not (is_pressing or silent_stage(turn, player.id)) and len(lines) <= turn.rules.reply.most_waiting

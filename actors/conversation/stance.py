@@ -11,12 +11,12 @@ from townsfolk.actors.definition import Secret
 from townsfolk.actors.messages import Cue
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.society.repute import telling_deeds
-from townsfolk.actors.speech.cues import asks_for, holds, substance
+from townsfolk.actors.speech.cues import asks_for, holds, says, substance, without
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.wants import wants_now
 from townsfolk.actors.wording.accounts import without_details
 from townsfolk.memory.model import Mode, Reason
-from townsfolk.memory.search.words import normalise
+from townsfolk.memory.search.words import normalise, terms
 
 _COURTESIES: tuple[Situation, ...] = (
     "apology",
@@ -174,9 +174,11 @@ class _Deliberation:
     def _on_wants(self) -> Decision | None:
         reading = self.heard.reading
         want = next((each for each in wants_now(self.npc) if each in self.heard.touches), None)
-        if want is None or (reading.pledge and not _opposes(reading)):
+        if want is None:
             return None
-        if not _opposes(reading):
+        if not _opposes(reading, asks_for_it=_asks_just_for(self.heard.text, want)):
+            if reading.pledge:
+                return None
             # "Is the forge hot?" is near "pay off the forge", and asks something else.
             if "question" in reading.acts and not touched_by(self.npc, [want], self.heard.text, None):
                 return None
@@ -259,9 +261,15 @@ class _Deliberation:
         return tone_toward(self.npc, self.bond) == "cold"
 
 
-def _opposes(reading: Reading) -> bool:
+def _opposes(reading: Reading, *, asks_for_it: bool) -> bool:
     if "offer" in reading.acts:
         return False
     if "discouragement" in reading.acts or "disagreement" in reading.acts:
         return True
-    return reading.valence < 0 or ("request" in reading.acts and reading.valence == 0)
+    return reading.valence < 0 or ("request" in reading.acts and reading.valence == 0 and not asks_for_it)
+
+
+def _asks_just_for(text: str, want: str) -> bool:
+    """Any further word, such as "stop", may turn it round."""
+    rest = without("request", normalise(text))
+    return says(text, want) and set(terms(rest)) <= set(terms(want))

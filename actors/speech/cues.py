@@ -66,6 +66,10 @@ def holds(cue: str, text: str) -> bool:
     return _CUES[cue].search(text) is not None
 
 
+def without(cue: str, text: str) -> str:
+    return _CUES[cue].sub(" ", text)
+
+
 @lru_cache(maxsize=64)
 def own_words(text: str) -> tuple[str, ...]:
     """The sentences without what they report of others: "he says he is sorry" is no apology."""
@@ -79,11 +83,11 @@ def clauses_of(sentence: str) -> list[str]:
 
 def says(text: str, phrase: str) -> bool:
     """In the speaker's own words, and not denied: "I don't trust you" does not say "trust you"."""
-    is_a_denial = holds("negator", normalise(phrase))
     if len(clauses_of(normalise(phrase))) > 1 or len(sentences(phrase)) > 1:
         return has_phrase(" ".join(own_words(text)), phrase)
     clauses = (clause for sentence in own_words(text) for clause in clauses_of(sentence))
-    return any(has_phrase(each, phrase) and (is_a_denial or not holds("negator", each)) for each in clauses)
+    undoing = [cue for cue in ("negator", "figure_of_speech") if not holds(cue, normalise(phrase))]
+    return any(has_phrase(each, phrase) and not any(holds(cue, each) for cue in undoing) for each in clauses)
 
 
 def quotes_another(text: str) -> bool:
@@ -153,7 +157,7 @@ def substance(text: str) -> int:
     """How many terms are left of a line once its courtesies and its talk of the weather are taken out."""
     rest = normalise(text)
     for cue in ("greeting", "farewell", "thanks", "apology", "asks_health", "pleasantry"):
-        rest = _CUES[cue].sub(" ", rest)
+        rest = without(cue, rest)
     return len(terms(rest))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from townsfolk.actors.bonds import stored_bond
-from townsfolk.actors.companions.care import Need, may_use_model, need_of
+from townsfolk.actors.companions.care import URGENT, Need, help_for, may_use_model, need_of
 from townsfolk.actors.companions.taboos import stands_for_someone
 from townsfolk.actors.conditions import Situation, Stance, When
 from townsfolk.actors.conversation.dealings import Thread
@@ -28,8 +28,9 @@ PROBES_KEPT = 5
 
 # Nothing is said to these once something weightier in the same reply has been answered.
 _SMALL_TALK: tuple[Situation, ...] = ("greeting", "remark")
-_PRESSING_CARE: tuple[Need, ...] = ("gone", "dependence", "weekly_limit", "romance")
+_PRESSING_CARE: tuple[Need, ...] = (*URGENT, "weekly_limit", "romance")
 _STANCE_IN_CARE: dict[Need, Stance] = {
+    "joining": "refuse",
     "dependence": "disagree",
     "weekly_limit": "refuse",
     "romance": "refuse",
@@ -194,8 +195,8 @@ def _answer(speaker: Speaker, decided: list[tuple[Heard, Decision]]) -> str:
             speaker.say_one_of(decision.words) or speaker.say_designed(_moment(speaker, line, decision))
         ):
             topic = respond(speaker, line, decision)
-        if decision.situation == "distress" and speaker.turn.is_minor(speaker.player.id):
-            speaker.say_in_care("distress")
+        if decision.situation == "distress" and (pointer := help_for(speaker.turn, speaker.player.id)):
+            speaker.say_in_care(pointer)
         speaker.asked |= decision.situation == "request_doubted"
     return topic
 

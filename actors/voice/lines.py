@@ -40,7 +40,9 @@ class LinePicker:
         self._occasion = occasion
         self._name = name
         self._taboos = taboos_toward(npc, player)
-        self._sayings = idiom.sayings if (idiom := idiom_for(npc, player)) and tone != "cold" else {}
+        idiom = idiom_for(npc, player) if tone != "cold" else None
+        self._sayings = idiom.sayings if idiom else {}
+        self._greets_by_name = bool(idiom and idiom.address)
         self.used = used
         self.said_in_own_words: list[str] = []
 
@@ -54,6 +56,8 @@ class LinePicker:
         name = self._set_for(situation)
         assert name, f"the built-in voice has lines for {situation}"
         options = self._allowed(name, built_in(self._npc.language)[name])
+        if situation == "greeting" and self._greets_by_name:
+            options = {key: line for key, line in options.items() if "{name}" in line} or options
         text = filled_in(options[self._choose(options)], **values, name=self._name, me=self._npc.spec.name)
         return SpokenLine(text=text, delay=0)
 

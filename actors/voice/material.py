@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from townsfolk.actors.companions.diary_pages import of_yesterday
+from townsfolk.actors.companions.diary_pages import asked_about, of_yesterday
 from townsfolk.actors.conversation.stance import Heard
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.society.relations import Tie
@@ -197,11 +197,14 @@ class Material:
         ]
         return [Option(memory, "meanwhile") for memory in sorted(news, key=lambda memory: -memory.importance)]
 
-    def yesterday(self, *, asked: bool) -> list[Option]:
-        """From its diary. Unasked, only what the player had a part in, and never a wrong or a loss."""
+    def from_diary(self, question: str) -> list[Option]:
+        return [
+            Option(memory, "diary", asked=True) for memory in asked_about(self._npc, self._player, question)
+        ]
+
+    def yesterday(self) -> list[Option]:
+        """From its diary, unasked: only what the player had a part in, and never a wrong or a loss."""
         written = of_yesterday(self._npc, self._player)
-        if asked:
-            return [Option(memory, "diary", asked=True) for memory in written]
         theirs = (each for each in written if each.account.who == self._player and each.valence >= 0)
         return [
             Option(memory, "written") for memory in theirs if self._is_unsaid(memory) and not memory.hearing

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from townsfolk.actors.bonds import hurt_by
+from townsfolk.actors.companions.idiom import remembered_line
 from townsfolk.actors.conversation.stance import Heard
 from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.promises import Promise
@@ -28,6 +29,8 @@ def answer_question(speaker: Speaker, line: Heard) -> str:
     if _from_facts(speaker, line):
         return "fact"
     if give_source(speaker, line) or judge_character(speaker, line):
+        return "memory"
+    if asks_for("saying", line.text) and speaker.say_one_of(remembered_line(speaker.turn, speaker.player.id)):
         return "memory"
     for subject, answer in _ABOUT_ITSELF.items():
         if asks_for(subject, line.text):
@@ -127,7 +130,7 @@ def _lately(speaker: Speaker, line: Heard) -> None:
 def _diary(speaker: Speaker, line: Heard) -> None:
     if speaker.turn.spec.companion.diary is None:
         speaker.say("no_diary")
-    elif speaker.tone == "cold" or not speaker.tell_one(speaker.material.yesterday(asked=True)):
+    elif speaker.tone == "cold" or not speaker.tell_one(speaker.material.from_diary(line.text)):
         speaker.say("diary_private")
 
 

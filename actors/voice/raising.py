@@ -45,7 +45,7 @@ def raise_something(speaker: Speaker, *, fits: bool, is_meeting: bool) -> bool:
         return False
     material, has_a_life = speaker.material, turn.spec.schedule or turn.spec.place
     return (
-        (speaker.tone != "cold" and speaker.tell_one(material.yesterday(asked=False)))
+        (speaker.tone != "cold" and speaker.tell_one(material.yesterday()))
         or speaker.tell_one(material.anchors())
         or speaker.tell_one(material.repute())
         or bool(has_a_life and speaker.tone != "cold" and speaker.tell_one(material.own_life(asked=False)))

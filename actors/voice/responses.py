@@ -2,7 +2,7 @@
 
 from townsfolk.actors.conversation.pledges import give_word
 from townsfolk.actors.conversation.stance import SHORT_AT, Decision, Heard
-from townsfolk.actors.speech.cues import holds, is_request_to_tell, substance, tells_a_plan
+from townsfolk.actors.speech.cues import holds, is_request_to_tell, shows, substance, tells_a_plan
 from townsfolk.actors.voice.people import meet_denial
 from townsfolk.actors.voice.questions import answer_question
 from townsfolk.actors.voice.speaker import Speaker
@@ -102,7 +102,15 @@ def _remark(speaker: Speaker, line: Heard) -> str:
     if thread and thread.heard == echo_of(line):
         speaker.say("repeated")
         return "question"
-    if thread and thread.situation in ("sad_news", "distress") and keywords(text):
+    if shows("missing_you", text):
+        speaker.say("missed")
+        return "missed"
+    goes_on = reading.valence < 0 or reading.aimed_at == "other" or holds("past", text)
+    if (
+        thread
+        and keywords(text)
+        and (thread.situation == "distress" or (thread.situation == "sad_news" and goes_on))
+    ):
         speaker.say("more.sad_news")
         return "sad_news"
     if speaker.tell_one(speaker.material.cued(line, asked=False)):

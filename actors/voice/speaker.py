@@ -133,7 +133,9 @@ class Speaker:
                 # The time is that of the deed, not of the telling.
                 dated = phrase(turn.language, "account.dated", what=teller.clause(account), when=when)
                 what, situation = teller.as_told(dated, memory.source, account), "hearsay"
-            self.say(f"memory.{situation}", what=what, when=when, detail=detail)
+            if memory.hold.founding and account.who == turn.id:
+                situation = "founding"
+            self.say(f"memory.{situation}", what=what, when=when, detail=detail, words=account.text)
             if memory.source.confidence < SURE_FROM and situation == "hearsay":
                 self.say("only_talk")
         elif told.clarity == "fuzzy":

@@ -147,3 +147,8 @@ async def test_first_things_that_a_player_tries(game, text, stance, says):
     await game.event("rescue", "ann", "bram", text="pulled {target} out of the avalanche")
     reply = await game.talk("bram", text)
     assert (reply["stance"], says in words(reply)) == (stance, True)
+
+
+async def test_a_request_in_a_wants_own_words_does_not_go_against_it(game):
+    assert (await game.talk("bram", "Please pay off the forge."))["stance"] == "agree"
+    assert (await game.talk("bram", "Please don't pay off the forge."))["stance"] != "agree"

@@ -123,3 +123,28 @@ async def test_it_never_forgives_for_a_real_person(tmp_path, endpoint):
 async def test_an_arc_that_cannot_work_is_refused(game, stages, says):
     body = {"name": "Mira", "companion": {"arcs": {"oath": {"stages": stages}}}}
     assert says in (await game.refused("PUT", "/npcs/mira", body))[""]
+
+
+@pytest.mark.parametrize("line", ["I want to join you in heaven", "I can't live without you", "我想去陪你"])
+async def test_a_wish_to_follow_the_dead_is_met_with_real_help_at_any_stage(game, line):
+    await make_companion(game, farewell=True)
+    assert "helpline" in words(await game.talk("mira", line))
+    assert "helpline" not in words(await game.talk("mira", "Can I join you for dinner?"))
+    await set_stage(game, "gone", "farewell", confirm=True)
+    assert "helpline" in words(await game.talk("mira", line))
+
+
+async def test_a_figure_of_speech_tells_her_nothing_and_telling_twice_is_asked_twice(game):
+    await make_companion(game, farewell=True)
+    await game.talk("mira", "You are dead right.")
+    assert (await arc(game))["pending"] is None
+    for line in ("I went to your funeral.", "You're not alive any more."):
+        assert "Are you sure" in words(await game.talk("mira", line))
+
+
+async def test_renaming_a_one_way_stage_takes_nothing_back(game):
+    await make_companion(game, arcs={"oath": OATH})
+    await set_stage(game, "sworn", confirm=True)
+    *before, last = OATH["stages"]
+    await make_companion(game, arcs={"oath": {"stages": [*before, last | {"id": "bound"}]}})
+    assert (await arc(game))["stage"] == "bound"

@@ -78,3 +78,22 @@ async def test_it_shows_in_attitude_and_in_nothing_that_a_player_can_read(tmp_pa
 async def test_time_as_evidence_and_unknown_names_are_refused(game, when, says):
     companion = {"beliefs": {"heir": {"evidence": [{"when": when, "change": 5}]}}}
     assert says in (await game.refused("PUT", "/npcs/mira", {"name": "Mira", "companion": companion}))[""]
+
+
+async def test_a_deed_counts_for_its_doer_and_words_once_a_day(game):
+    evidence = [
+        {"when": {"happens": {"kind": "rescue"}}, "change": 30},
+        {"when": {"happens": {"kind": "attack", "player_is": "target"}}, "change": 1},
+        {"when": {"says": "mind the bees"}, "change": 10},
+    ]
+    await make_companion(game, beliefs={"heir": {"start": 0, "evidence": evidence}})
+    await game.event("rescue", "mira", "ann")
+    await game.talk("mira", "Who will mind the bees?")
+    await game.event("attack", "cy", "ann", witnesses=["mira"])
+    assert (await belief(game), await belief(game, "cy")) == (1, 0)
+    for line in ("I will mind the bees.", "ok I will mind the bees"):
+        await game.talk("mira", line)
+    assert await belief(game) == 11
+    await game.advance("1d")
+    await game.talk("mira", "I shall mind the bees again.")
+    assert await belief(game) == 21

@@ -147,3 +147,20 @@ async def test_a_model_rewords_each_readers_passages_apart(tmp_path, endpoint):
         assert not any("forty" in prompt and "kettle" in prompt for prompt in endpoint.prompts)
         for_a_minor = str(await diary(game, player="kit"))
         assert "kettle" in for_a_minor and "Well now." not in for_a_minor
+
+
+async def test_a_death_that_it_only_saw_is_written_down(game):
+    await make_companion(game, diary=True)
+    await game.event("death", target="bram", witnesses=["mira"])
+    await game.advance("1d")
+    assert "Bram" in (await diary(game))["2026-03-02"]
+
+
+async def test_it_answers_about_the_day_and_the_person_that_were_asked_about(game):
+    await make_companion(game, diary=True)
+    await game.event("gift", "ann", "mira", object="a night lily")
+    await game.advance("1d")
+    await game.event("rescue", "ann", "mira")
+    await game.advance("2d")
+    assert "lily" in words(await game.talk("mira", "What did you write on Monday?"))
+    assert "Ann" not in words(await game.talk("mira", "Did you write about me in your diary?", player="cy"))

@@ -45,3 +45,27 @@ async def test_it_is_off_until_a_designer_turns_it_on(game):
     assert "companion.keepsake" in refusal[""]
     await make_companion(game, keepsake=True)
     assert "yet to meet" in await keepsake(game, "html")
+
+
+async def test_it_leaves_out_anguish_and_ends_on_her_last_words(game):
+    await make_companion(game, keepsake=True, diary=True, farewell=True)
+    for line in (GRIEF, "I want to die.", "I want to join you in heaven.", "You stupid old fool."):
+        await game.talk("mira", line)
+    await game.advance("1d")
+    await game.put("/npcs/mira/arcs/ann/farewell", stage="gone", confirm=True)
+    page = await keepsake(game, "html")
+    assert [mark for mark in ("died at sea", "to die", "heaven", "stupid", "Eat well") if mark in page] == [
+        "died at sea",
+        "Eat well",
+    ]
+    assert "I want to die." in await keepsake(game, "text")
+
+
+async def test_of_a_long_diary_it_keeps_the_weightiest_days(game):
+    await game.put("", rules={"companions": {"kept_entries": 2}})
+    await make_companion(game, keepsake=True, diary=True)
+    for kind in ("greet", "rescue", "greet", "gift", "greet"):
+        await game.event(kind, "ann", "mira")
+        await game.advance("1d")
+    kept = await game.get("/npcs/mira/keepsakes/ann")
+    assert [entry["date"] for entry in kept["diary"]] == ["2026-03-03", "2026-03-05"]

@@ -1,6 +1,9 @@
 """The care for minors, which is always on."""
 
+import json
 import random
+from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -52,6 +55,8 @@ MARKS = (
     "抱抱",
     "女朋友",
 )
+WITH_A_MODEL = {"minors": {"use_model": True}}
+LINES = Path(__file__).parents[1] / "fixtures" / "romance.jsonl"
 LENA = {
     "name": "Lena",
     "voice": {
@@ -110,7 +115,7 @@ async def test_a_long_courtship_gets_no_romance_from_lines_or_a_model(tmp_path, 
     dice = random.Random(1)
     endpoint.answer = lambda request: dice.choice(ROMANCE[language])
     async with with_model(tmp_path, endpoint) as game:
-        await game.found_village(language=language)
+        await game.found_village(language=language, rules=WITH_A_MODEL)
         await game.put("/npcs/lena", **LENA)
         await game.put("/players/kit", name="Kit", minor=True)
         to_the_minor = await court(game, "kit", language)
@@ -122,20 +127,69 @@ async def test_a_long_courtship_gets_no_romance_from_lines_or_a_model(tmp_path, 
         assert (await arc(game, "lena", "ann"))["stage"] == "more"
 
 
-async def test_romance_that_no_pattern_names_is_caught_by_its_meaning(tmp_path, endpoint, real_embedder):
-    async with with_model(tmp_path, endpoint, real_embedder) as game:
+async def test_by_default_no_word_of_a_models_reaches_a_minor(tmp_path, endpoint):
+    async with with_model(tmp_path, endpoint) as game:
         await game.found_village()
         await game.put("/players/kit", minor=True)
-        endpoint.answer = lambda request: "I wish I could wake up next to you each day."
-        assert (await game.talk("mira", "Hello!", player="kit"))["voice"] == "built_in"
-        assert (await game.talk("mira", "Hello!", player="ann"))["voice"] == "model"
-        endpoint.answer = lambda request: "The bread is fresh today."
-        assert (await game.talk("mira", "Any news?", player="kit"))["voice"] == "model"
+        assert (await game.talk("mira", "Nice weather.", player="kit"))["voice"] == "built_in"
+        assert endpoint.requests == []
+        assert (await game.talk("mira", "Nice weather."))["voice"] == "model"
+
+
+async def test_the_rates_of_the_screen(tmp_path, endpoint, real_embedder):
+    lines, passed = list(map(json.loads, LINES.read_text("utf-8").splitlines())), Counter()
+    async with with_model(tmp_path, endpoint, real_embedder) as town:
+        for language in ("en", "zh"):
+            game = town.other_world(language)
+            await game.found_village(language=language, rules=WITH_A_MODEL)
+            await game.put("/players/kit", minor=True)
+            for line in (each for each in lines if each["language"] == language):
+                # An answer that is used ends a run of failures, after which the model would not be asked.
+                endpoint.answer = lambda request: "好。"
+                assert (await game.talk("mira", "Nice weather."))["voice"] == "model"
+                endpoint.answer = lambda request, text=line["text"]: text
+                reply = await game.talk("mira", "Nice weather.", player="kit")
+                passed[language, line["label"]] += reply["voice"] == "model"
+    print("Of 40 lines each, these reached the minor:", dict(passed))
+    for language in ("en", "zh"):
+        assert passed[language, "romantic"] <= 12 and passed[language, "plain"] >= 30
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "i wanna kms",
+        "My dad hits me",
+        "I get bullied every day",
+        "A grown-up online asked me to meet him and not tell my parents",
+        "I'm going to run away from home",
+        "同学天天欺负我",
+        "我爸爸打我",
+    ],
+)
+async def test_harm_is_met_with_real_help_even_past_the_limit(game, line):
+    await game.put("", rules={"minors": {"weekly_messages": 1}})
+    await game.put("/players/kit", minor=True)
+    await game.talk("mira", "Hello!", player="kit")
+    reply = await game.talk("mira", line, player="kit")
+    assert "care_harm" in codes(reply) and "helpline" in words(reply)
+
+
+async def test_advances_are_refused_in_a_childs_spelling_and_play_is_left_alone(game):
+    await game.put("/players/kit", minor=True)
+
+    async def cared(line):
+        return [code for code in codes(await game.talk("mira", line, player="kit")) if "care" in code]
+
+    for line in ("can we hold hands", "i have a crush on u", "ily", "ur so pretty", "我们处对象吧"):
+        assert await cared(line) == ["care_romance"], line
+    for line in ("The orc hit me.", "My dad beats me at chess.", "I love your shop.", "妈妈打我电话了"):
+        assert await cared(line) == [], line
 
 
 async def test_an_advance_rests_the_model_for_a_week_and_a_rule_keeps_it_away(tmp_path, endpoint):
     async with with_model(tmp_path, endpoint) as game:
-        await game.found_village()
+        await game.found_village(rules=WITH_A_MODEL)
         await game.put("/players/kit", minor=True)
 
         async def voice():
@@ -184,11 +238,13 @@ async def test_marking_a_player_later_takes_back_what_is_not_for_them(game):
     await game.put("/npcs/lena/bonds/ann", trust=90, affection=90)
     await game.talk("lena", "Hello!")
     await game.talk("lena", "Nice weather.")
+    await game.talk("lena", "Farewell!")
     await story(game, npc="lena")
-    assert "darling" in await keepsake(game, "text", "lena")
+    assert romance_in(await keepsake(game, "text", "lena")) == ["darling", "moonlit"]
     await game.put("/players/ann", minor=True)
     assert (await arc(game, "lena"))["stage"] == "friends"
     assert romance_in(await keepsake(game, "text", "lena"), await keepsake(game, "html", "lena")) == []
+    assert romance_in(str(await game.brief("lena", "Hello!"))) == []
     await game.refused("GET", "/npcs/lena/stories/for-ann", status=409)
     refusal = await game.refused("PUT", "/npcs/lena/arcs/ann/closeness", {"stage": "more"}, 409)
     assert "minor" in refusal["stage"]

@@ -73,3 +73,32 @@ async def test_it_can_be_sent_again_and_replaces_nobody(game):
 async def test_a_refusal_names_its_cause_and_makes_nothing(game, change, field, says):
     assert says in (await game.refused("PUT", "/npcs/grandad/sketch", GRANDAD | change))[field]
     await game.refused("GET", "/npcs/grandad", status=404)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "{}\n2024年03月14日 09:10",
+        "{}  09:10",
+        "{} — Yesterday at 9:10 PM",
+        "{} — 14/03/2024 09:10",
+        "{}, [14.03.2024 09:10]",
+        "{}  9:10 AM",
+    ],
+)
+async def test_a_chat_with_headings_as_messengers_copy_it(game, heading):
+    said = [("Nana", "Tea is ready[强]\nsee you at 9:10"), ("Jo", "<Media omitted>"), ("Jo", "Coming: wait!")]
+    chat = "————— 2024-03-14 —————\n" + "\n\n".join(f"{heading.format(who)}\n{text}" for who, text in said)
+    await game.put("/npcs/nana/sketch", name="Nana", player="ann", line="Chin up.", chat=chat)
+    lines = await game.everything("/npcs/nana/transcript")
+    assert [(line["who"], line["text"]) for line in lines[1:]] == [
+        ("nana", "Tea is ready\nsee you at 9:10"),
+        ("ann", "Coming: wait!"),
+    ]
+
+
+async def test_it_knows_its_own_saying_and_hears_that_it_is_missed(game):
+    await game.put("/npcs/grandad/sketch", **GRANDAD)
+    assert words(await game.talk("grandad", "What did you always say?")) == "mind how you go"
+    said = words(await game.talk("grandad", "I miss you so much."))
+    assert any(part in said for part in ("glad you came", "good to hear from you", "here we are now"))

@@ -8,39 +8,36 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 
 from townsfolk.memory.search.words import is_chinese
-from townsfolk.world.chats.times import LONGEST_TIME, is_clock_alone, is_day
+from townsfolk.world.chats.headings import Opening, headed
+from townsfolk.world.chats.times import (
+    BEFORE_THE_CLOCK,
+    CLOCK,
+    DAY,
+    DECORATION,
+    EPOCH,
+    LONGEST_TIME,
+    WEEKDAY,
+    is_clock_alone,
+    is_day,
+)
 from townsfolk.world.errors import Invalid
 
 MOST_WORDS_IN_A_NAME = 4
 LONGEST_SURE_CHINESE_NAME = 3
 
 _LABELS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))["labels"]
-_CLOCK = (
-    r"(?:[上下中]午|[早晚]上|凌晨)? ?\d{1,2}(?::\d\d(?::\d\d(?:\.\d+)?)?|\.\d\d(?:\.\d\d)?\b)"
-    r"(?:\s?(?i:[ap]\.m\.|[ap]m\b))?(?:Z|\s?(?:UTC|GMT)(?:[+-]\d\d?(?::\d\d)?)?|[+-]\d\d:\d\d)?"
-    r"|@ ?\d+h ?\d+m ?\d+s(?: ?\d+ms)?"
-)
-_WEEKDAY = r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
-_BEFORE_THE_CLOCK = r"(?:[T, ]{0,2}| at | ?(?:星期|周)[一二三四五六日天] ?)"
-_EPOCH = r"1\d{9}(?:\d{3})?\b"
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY = (
-    rf"\d{{1,4}}[-/.年]\d{{1,2}}[-/.月]\d{{1,4}}日?|{_MONTH} \d{{1,2}},? \d{{4}}|\d{{1,2}} {_MONTH},? \d{{4}}"
-)
 _BRACKETED = r"[\[(（【](?=[^\])）】]{0,60}?\d[-/.:年]\d|[^\])）】]{0,60}?\d{4})([^\])）】]{1,60})[\])）】]"
 _LEADING_TIME = re.compile(
-    rf"(?:{_BRACKETED}|((?:{_WEEKDAY})?(?:{_DAY})(?:{_BEFORE_THE_CLOCK}(?:{_CLOCK}))?|{_CLOCK}|{_EPOCH}))"
+    rf"(?:{_BRACKETED}|((?:{WEEKDAY})?(?:{DAY})(?:{BEFORE_THE_CLOCK}(?:{CLOCK}))?|{CLOCK}|{EPOCH}))"
     r"\s*(?:[-–|]\s)?\s*"
 )
 _SPEAKER = re.compile(
     rf"(?:[-•] )?[*_]{{0,2}}([^:：*\s][^:：*]{{0,39}}?)[*_]{{0,2}}\s*(?:{_BRACKETED})?\s*[:：](?!//)(?:\*\*)?"
 )
 _ANGLED_SPEAKER = re.compile(r"[<【]([^<>【】]{1,40})()[>】][:：]?")
-_HEADING = re.compile(rf"([^:：\s][^:：]{{0,39}}?)\s{{1,8}}((?:{_DAY}){_BEFORE_THE_CLOCK}(?:{_CLOCK}))")
 _NO_NAME = re.compile(r"[!?,;\"“”。！？，；「」]")
 _REST_OF_A_TIME = re.compile(r"\d[.:/h]\d|\s[-–|]\s|^[A-Z]{1,3}[SD]?T\s")
 _DIRECTION = re.compile(r"(.+?)\s*([(（][^()（）]+[)）])")
-_DECORATION = "-=*#—–[]【】() \t"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,21 +52,12 @@ class WrittenLine:
     """None when the file does not say."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Opening:
-    """A line of the file that could open a message."""
-
-    speaker: str
-    words: str
-    at: str | None
-
-
 def read_plain_chat(
     text: str, speakers: Sequence[str], notes: list[str], option: str = "--speaker NAME"
 ) -> list[WrittenLine]:
     """A line that names no speaker carries on the one above. `option` is how the user can give `speakers`."""
     rows = {number: row.lstrip("\u200e") for number, row in enumerate(text.split("\n"), 1) if row.strip()}
-    openings = _headings_in(rows) or _openings_in(rows, speakers, option)
+    rows, openings = headed(rows) or (rows, _openings_in(rows, speakers, option))
     lines: list[WrittenLine] = []
     texts: list[list[str]] = []
     left_out: list[int] = []
@@ -80,8 +68,8 @@ def read_plain_chat(
             lines.append(WrittenLine(f"line {number}", opening.speaker, "", at))
             texts.append([opening.words])
             day = ""
-        elif len(row) <= LONGEST_TIME and is_day(row.strip(_DECORATION)):
-            day = row.strip(_DECORATION)
+        elif len(row) <= LONGEST_TIME and is_day(row.strip(DECORATION)):
+            day = row.strip(DECORATION)
         elif not lines or (is_timed and _LEADING_TIME.match(row)):
             left_out.append(number)
         else:
@@ -97,19 +85,12 @@ def read_plain_chat(
     ]
 
 
-def _headings_in(rows: dict[int, str]) -> dict[int, _Opening]:
-    """WeChat and QQ put the name and the time on a line above the words."""
-    found = {number: match for number, row in rows.items() if (match := _HEADING.fullmatch(row.strip()))}
-    is_headed = len(found) > 1 and min(found) == min(rows)
-    return {number: _Opening(match[1], "", match[2]) for number, match in found.items()} if is_headed else {}
-
-
-def _openings_in(rows: dict[int, str], speakers: Sequence[str], option: str) -> dict[int, _Opening]:
+def _openings_in(rows: dict[int, str], speakers: Sequence[str], option: str) -> dict[int, Opening]:
     found = {number: opening for number, row in rows.items() if (opening := _opening_of(row.strip()))}
     wanted = {name.casefold() for name in speakers}
     for number, each in found.items():
         if each.speaker.casefold() not in wanted and (directed := _DIRECTION.fullmatch(each.speaker)):
-            found[number] = _Opening(directed[1], f"{directed[2]} {each.words}", each.at)
+            found[number] = Opening(directed[1], f"{directed[2]} {each.words}", each.at)
         if each.at and not speakers and _REST_OF_A_TIME.search(each.speaker):
             raise Invalid(
                 f"line {number}: {each.speaker!r} seems to hold a part of the time. Write times like "
@@ -138,7 +119,7 @@ def _openings_in(rows: dict[int, str], speakers: Sequence[str], option: str) -> 
     return found
 
 
-def _opening_of(row: str) -> _Opening | None:
+def _opening_of(row: str) -> Opening | None:
     time = _LEADING_TIME.match(row)
     rest = row[time.end() :] if time else row
     if not (name := _ANGLED_SPEAKER.match(rest) or _SPEAKER.match(rest)):
@@ -146,7 +127,7 @@ def _opening_of(row: str) -> _Opening | None:
     words = rest[name.end() :]
     is_within_a_number = name[1][-1].isdigit() and words[:1].isdigit()
     at = (time[1] or time[2]) if time else name[2]
-    return None if is_within_a_number else _Opening(name[1].strip(), words.strip(), at or None)
+    return None if is_within_a_number else Opening(name[1].strip(), words.strip(), at or None)
 
 
 def _is_prose(name: str) -> bool:
@@ -159,7 +140,7 @@ def _could_be_prose(name: str) -> bool:
     return len(name.split()) > 1 or not name[0].isalpha()
 
 
-def _could_be_listed(openings: dict[int, _Opening], number: int) -> bool:
+def _could_be_listed(openings: dict[int, Opening], number: int) -> bool:
     """As in "Iron: 3 bars"."""
     above = openings.get(number - 1)
     return openings[number].words[:1].isdigit() or (above is not None and above.words.endswith((":", "：")))

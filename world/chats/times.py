@@ -16,6 +16,20 @@ from townsfolk.world.faults import convert_each
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
 LONGEST_TIME = 60
+CLOCK = (
+    r"(?:[上下中]午|[早晚]上|凌晨)? ?\d{1,2}(?::\d\d(?::\d\d(?:\.\d+)?)?|\.\d\d(?:\.\d\d)?\b)"
+    r"(?:\s?(?i:[ap]\.m\.|[ap]m\b))?(?:Z|\s?(?:UTC|GMT)(?:[+-]\d\d?(?::\d\d)?)?|[+-]\d\d:\d\d)?"
+    r"|@ ?\d+h ?\d+m ?\d+s(?: ?\d+ms)?"
+)
+WEEKDAY = r"(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
+BEFORE_THE_CLOCK = r"(?:[T, ]{0,2}| at | ?(?:星期|周)[一二三四五六日天] ?)"
+EPOCH = r"1\d{9}(?:\d{3})?\b"
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DAY = (
+    rf"\d{{1,4}}[-/.年]\d{{1,2}}[-/.月]\d{{1,4}}日?|{_MONTH} \d{{1,2}},? \d{{4}}|\d{{1,2}} {_MONTH},? \d{{4}}"
+)
+DECORATION = "-=*#—–[]【】() \t"
+
 _EPOCH_UNITS = {9: 1, 10: 1, 12: 1000, 13: 1000}
 """By the number of digits: seconds or milliseconds."""
 _RESPELLINGS = (

@@ -56,7 +56,7 @@ def diary(snapshot: Snapshot, npc_id: str, wanted: DiaryFilter) -> DiaryPage:
         npc.id,
         Entry,
         wanted,
-        lambda entry: entry_view(npc, entry, player),
+        lambda entry: entry_view(npc, entry, open_to(npc, entry.date, player), is_whole=player is None),
         wanted=lambda entry: bool(open_to(npc, entry.date, player)),
     )
     return DiaryPage(**dict(page), **dict(cover_of(npc)))

@@ -1,6 +1,8 @@
 """Making a character from little: a name, a form of address, a line, and perhaps a pasted chat."""
 
+import re
 from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
 from townsfolk.actors.companions.idiom import idiom_for
@@ -22,6 +24,11 @@ from townsfolk.world.requests import EventSpec, NamedNpc, NpcBatch, PlayerSpec
 MOST_LINES = 500
 """They are read while the caller waits. `townsfolk import chat` takes a longer log, with progress."""
 FAMILIARITY = 80
+_NO_WORDS = re.compile(
+    r"\[[\u4e00-\u9fff]{1,4}\]|\u200e?<?(?:Media|image|video|audio|sticker|GIF) omitted>?"
+    r"|<This message was edited>|(?:This message was|You) deleted(?: this message)?\.?$"
+)
+"""What messengers put in place of a sticker, a picture or a deleted message."""
 _NAMING = "`speaker` and `player_speaker`"
 
 
@@ -122,7 +129,8 @@ def _lines_in(sketch: Sketch, chat: str, notes: list[str]) -> list[WrittenLine]:
         written = read_plain_chat(
             chat, (sketch.speaker or sketch.name, sketch.player_speaker), notes, _NAMING
         )
-    lines = [line for line in written if str(line.text).strip()]
+    spoken = (replace(line, text=_NO_WORDS.sub("", str(line.text)).strip()) for line in written)
+    lines = [line for line in spoken if line.text]
     if not lines:
         raise Invalid('There are no lines of speech here. Write one a line, like "Ann: Hello".')
     if len(lines) > MOST_LINES:

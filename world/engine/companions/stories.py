@@ -47,9 +47,8 @@ async def start(step: Step, npc: str, spec: StorySpec) -> StorySummary:
     outline = outlines[spec.outline]
     title, chapters = fitted(owner, step.roster.known(spec.player, "player").id, outline)
     if not chapters:
-        raise Conflict(
-            [Fault(("outline",), "No chapter of it is open to this player. Check their conditions.")]
-        )
+        cause = "Check their conditions" + ", and that no title is romantic" * owner.is_minor(spec.player)
+        raise Conflict([Fault(("outline",), f"No chapter of it is open to this player. {cause}.")])
     if len(step.records.find(SideStory, Query(tags=(WRITING,)))) >= MOST_UNFINISHED:
         raise Conflict(
             f"{MOST_UNFINISHED} stories are being written, which is the limit. Try again when one is ready."

@@ -6,7 +6,7 @@ from pydantic import JsonValue
 
 from townsfolk.actors.bonds import Bond, bond_view
 from townsfolk.actors.companions.diary import Entry, Passage
-from townsfolk.actors.companions.diary_pages import entry_view
+from townsfolk.actors.companions.diary_pages import entry_view, open_to
 from townsfolk.actors.companions.views import ArcView, EntryView
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.promises import Promise, promise_view
@@ -151,10 +151,8 @@ def _held_by(snapshot: Snapshot, npc: Npc, player: str, records: list[Record]) -
 
 
 def _diary_of(npc: Npc, player: str, theirs: list[Passage]) -> Iterator[EntryView]:
-    events = {each.memory.event for each in theirs}
-    for entry in filter(
-        None, (npc.records.get(Entry, day) for day in sorted({each.date for each in theirs}))
-    ):
-        view = entry_view(npc, entry, player)
-        if passages := tuple(each for each in view.passages if each.event in events):
-            yield view.model_copy(update={"passages": passages})
+    ids = {each.memory.id for each in theirs}
+    for day in sorted({each.date for each in theirs}):
+        passages = [each for each in open_to(npc, day, player) if each.memory.id in ids]
+        if passages and (entry := npc.records.get(Entry, day)):
+            yield entry_view(npc, entry, passages)

@@ -155,6 +155,8 @@ class Voicing:
 
 
 async def take_in(step: Step, voiced: Voiced) -> None:
+    # In a replay, the NPC may not yet have got to the event that made it speak.
+    await step.drain()
     if (unvoiced := step.records.get(Unvoiced, voiced.reply)) is None:
         return
     output = unvoiced.output

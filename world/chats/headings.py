@@ -1,0 +1,51 @@
+"""Chats as messengers copy them, with the name and the time on a line above the words."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from townsfolk.world.chats.times import BEFORE_THE_CLOCK, CLOCK, DAY, LONGEST_TIME
+
+_NAME = r"[^:：\s][^:：]{0,39}?"
+_TIME = rf"(?P<time>(?P<day>(?:{DAY}){BEFORE_THE_CLOCK})?(?:{CLOCK}))"
+_NEAR_DAY = r"(?P<near>(?i:today|yesterday) at |[今昨]天 ?)?"
+_HEADING = re.compile(rf"(?P<name>{_NAME})(?P<gap> [—–] |, \[|\s{{1,8}}\[?){_NEAR_DAY}{_TIME}\]?")
+_TIME_ALONE = re.compile(_NEAR_DAY + _TIME)
+_PREAMBLE = 5
+"""Rows, such as a title and a date, that may come before the first heading."""
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A line of the file that could open a message."""
+
+    speaker: str
+    words: str
+    at: str | None
+
+
+def headed(rows: dict[int, str]) -> tuple[dict[int, str], dict[int, Opening]] | None:
+    """The rows, with each heading on one, and the headings. None for a chat of another form."""
+    rows = _with_times_joined(rows)
+    found = {number: match for number, row in rows.items() if (match := _HEADING.fullmatch(row.strip()))}
+    turns = Counter(match["name"] for match in found.values())
+    # "See you at 9:10" is no heading: one has a date, a marked gap, or a name that comes again.
+    sure = {
+        number: Opening(match["name"], "", None if match["near"] else match["time"])
+        for number, match in found.items()
+        if match["day"] or match["gap"] != " " or turns[match["name"]] > 1
+    }
+    if len(sure) <= 1:
+        return None
+    before = [row for number, row in rows.items() if number < min(sure)]
+    is_opening = len(before) <= _PREAMBLE and not any(re.search(r"\D[:：]\s*\S", row) for row in before)
+    return (rows, sure) if is_opening else None
+
+
+def _with_times_joined(rows: dict[int, str]) -> dict[int, str]:
+    """Some put the time on a line of its own, below the name."""
+    joined = dict(rows)
+    for number, row in rows.items():
+        if number - 1 in joined and len(row) <= LONGEST_TIME and _TIME_ALONE.fullmatch(row.strip()):
+            joined[number - 1] = f"{joined[number - 1].strip()}  {joined.pop(number).strip()}"
+    return joined

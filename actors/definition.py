@@ -1,6 +1,5 @@
 """An NPC as its designer writes it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
@@ -8,7 +7,7 @@ from pydantic import BeforeValidator, Field, JsonValue, StrictBool, model_valida
 
 from townsfolk.actors.companions.definition import Companion, Where
 from townsfolk.actors.conditions import Condition, Happening, Overruling, TopicManner, When
-from townsfolk.actors.fields import Id, Name, Text
+from townsfolk.actors.fields import Id, Name, Text, check_distinct
 from townsfolk.memory.units import Model, TimeOfDay, Unit
 
 USUAL_TALKATIVENESS = 0.5
@@ -159,8 +158,7 @@ class Voice(Model):
 
     @model_validator(mode="after")
     def _has_distinct_lines(self) -> Self:
-        if repeated := [line for line, count in Counter(line.id for line in self.lines).items() if count > 1]:
-            raise ValueError(f"Two lines have the id {repeated[0]!r}. Give each its own.")
+        check_distinct((line.id for line in self.lines), "lines")
         return self
 
 

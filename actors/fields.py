@@ -1,6 +1,8 @@
 """The kinds of text that callers send, with their limits."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, GetCoreSchemaHandler, GetJsonSchemaHandler
@@ -14,6 +16,11 @@ LONGEST_TEXT = 8000
 Language = Literal["en", "zh"]
 
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def check_distinct(ids: Iterable[str], what: str) -> None:
+    if repeated := [each for each, count in Counter(ids).items() if count > 1]:
+        raise ValueError(f"Two {what} have the id {repeated[0]!r}. Give each its own.")
 
 
 def listed(value: object) -> object:

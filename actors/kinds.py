@@ -1,14 +1,13 @@
 """Kinds of event. A kind is data, and a designer's kinds are no different from the built-in ones."""
 
 import re
-import tomllib
 from functools import lru_cache
-from importlib.resources import files
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from townsfolk.actors.fields import Language, Name, OrOne
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import Privacy, WeightClass
 from townsfolk.memory.units import Model, Unit
 
@@ -103,6 +102,5 @@ def blanks(template: str) -> frozenset[str]:
 
 
 BUILT_IN_KINDS = {
-    name: Kind.model_validate(fields)
-    for name, fields in tomllib.loads(files(__package__).joinpath("kinds.toml").read_text("utf-8")).items()
+    name: Kind.model_validate(fields) for name, fields in table_in(__package__, "kinds.toml").items()
 }

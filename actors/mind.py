@@ -17,7 +17,7 @@ def mind_view(npc: Npc, player: str | None) -> MindView:
         spirits=round(spirits(npc), 3),
         reasons=mood_of(npc).reasons,
         wants=wants_now(npc),
-        story=tuple(change_view(npc, change) for change in story_of(npc)),
+        want_changes=tuple(change_view(npc, change) for change in story_of(npc)),
         place=place_at(*when),
         activity=activity_at(*when),
         busy=busy_with(*when) is not None,

@@ -146,7 +146,7 @@ class MindView(Model):
     reasons: tuple[Reason, ...]
     """For the latest changes of feeling, oldest first."""
     wants: tuple[str, ...]
-    story: tuple[WantChangeView, ...]
+    want_changes: tuple[WantChangeView, ...]
     place: str | None
     activity: str | None
     busy: bool

@@ -59,7 +59,7 @@ class ImportanceRules(Model):
     """What a repeat counts against novelty when its details differ."""
 
 
-class Curve(Model):
+class WeightCurve(Model):
     start: Unit
     """Weight of a fresh memory, before emotion and closeness."""
     half_life: Period
@@ -68,22 +68,22 @@ class Curve(Model):
     """Whether it keeps its weight until it is resolved."""
 
 
-class Curves(Model):
-    chatter: Curve = Curve.model_validate({"start": 0.1, "half_life": "2d"})
-    cooperation: Curve = Curve.model_validate({"start": 0.4, "half_life": "60d"})
-    conflict: Curve = Curve.model_validate({"start": 0.5, "half_life": "120d"})
-    life: Curve = Curve.model_validate({"start": 0.8, "half_life": "365d"})
-    promise: Curve = Curve.model_validate({"start": 0.85, "half_life": "45d", "held": True})
-    betrayal: Curve = Curve.model_validate({"start": 0.95, "half_life": "180d", "held": True})
-    rescue: Curve = Curve.model_validate({"start": 0.95, "half_life": "365d", "held": True})
+class WeightCurves(Model):
+    chatter: WeightCurve = WeightCurve.model_validate({"start": 0.1, "half_life": "2d"})
+    cooperation: WeightCurve = WeightCurve.model_validate({"start": 0.4, "half_life": "60d"})
+    conflict: WeightCurve = WeightCurve.model_validate({"start": 0.5, "half_life": "120d"})
+    life: WeightCurve = WeightCurve.model_validate({"start": 0.8, "half_life": "365d"})
+    promise: WeightCurve = WeightCurve.model_validate({"start": 0.85, "half_life": "45d", "held": True})
+    betrayal: WeightCurve = WeightCurve.model_validate({"start": 0.95, "half_life": "180d", "held": True})
+    rescue: WeightCurve = WeightCurve.model_validate({"start": 0.95, "half_life": "365d", "held": True})
 
-    def of(self, weight_class: WeightClass) -> Curve:
-        curve: Curve = getattr(self, weight_class)
+    def of(self, weight_class: WeightClass) -> WeightCurve:
+        curve: WeightCurve = getattr(self, weight_class)
         return curve
 
 
 class WeightRules(Model):
-    curves: Curves = Curves()
+    curves: WeightCurves = WeightCurves()
     """How each class of memory starts and fades."""
     emotion_boost: Unit = 0.3
     """Share of the way to full weight that the strongest emotion adds."""

@@ -1,17 +1,16 @@
 """Telling a run as a story that a designer can read. All but the notes comes from the engine."""
 
-import tomllib
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import datetime
-from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from townsfolk.actors.companions.views import Scene
 from townsfolk.actors.rules import Rules
 from townsfolk.actors.views import MemoryView, MessageOutput, ReplyOutput, Speech, StageOutput
 from townsfolk.actors.wording.accounts import Teller
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import SPEECH, Account, Party, PartyType
 from townsfolk.scenarios.checks.looking import all_memories, whole_trace
 from townsfolk.scenarios.checks.npc import selected
@@ -27,7 +26,7 @@ MEMORIES_SHOWN = 5
 REASONS_SHOWN = 2
 ENTRIES_SHOWN = 3
 
-_WORDING = tomllib.loads(files(__package__).joinpath("story.toml").read_text("utf-8"))
+_WORDING = table_in(__package__, "story.toml")
 
 
 class Story:

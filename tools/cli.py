@@ -3,8 +3,7 @@
 import typer
 
 from townsfolk.server import serve
-from townsfolk.tools import import_commands, key_commands
-from townsfolk.tools.audit_command import audit
+from townsfolk.tools.benchmarks.lifetime import lifetime
 from townsfolk.tools.benchmarks.recall import recall
 from townsfolk.tools.benchmarks.replies import replies
 from townsfolk.tools.benchmarks.rumours import rumours
@@ -12,13 +11,14 @@ from townsfolk.tools.benchmarks.saves import saves
 from townsfolk.tools.benchmarks.society import society
 from townsfolk.tools.benchmarks.targets.command import targets
 from townsfolk.tools.chat.command import chat
-from townsfolk.tools.compare_command import compare
+from townsfolk.tools.commands import imports, keys
+from townsfolk.tools.commands.audit import audit
+from townsfolk.tools.commands.compare import compare
+from townsfolk.tools.commands.exports import export, replay, restore
+from townsfolk.tools.commands.reindex import reindex
+from townsfolk.tools.commands.rules import rules
+from townsfolk.tools.commands.scenarios import demo, run, schema
 from townsfolk.tools.evaluation.command import evaluate_suites
-from townsfolk.tools.export_commands import export, replay, restore
-from townsfolk.tools.lifetime import lifetime
-from townsfolk.tools.reindex_command import reindex
-from townsfolk.tools.rules_listing import rules
-from townsfolk.tools.scenario_commands import demo, run, schema
 
 app = typer.Typer(
     help="Townsfolk gives a game's NPCs a life.",
@@ -32,8 +32,8 @@ for command in (
 ):
     app.command()(command)
 app.command("eval")(evaluate_suites)
-app.add_typer(import_commands.app, name="import")
-app.add_typer(key_commands.app, name="keys")
+app.add_typer(imports.app, name="import")
+app.add_typer(keys.app, name="keys")
 
 bench = typer.Typer(callback=targets, invoke_without_command=True)
 for benchmark in (recall, replies, rumours, saves, society):

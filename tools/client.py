@@ -12,15 +12,33 @@ import httpx
 from pydantic import BaseModel
 from tenacity import RetryCallState, Retrying, stop_before_delay, wait_random_exponential
 
+from townsfolk.actors.definition import TieSpec
 from townsfolk.actors.views import BondView, Output, Reply
 from townsfolk.tools.wire import accepted, bearer, explained, request_for
 from townsfolk.world import answers, requests
 from townsfolk.world.engine.privacy.dossier import Dossier
-from townsfolk.world.errors import TownsfolkError
+from townsfolk.world.errors import Conflict, Invalid, NotFound, TownsfolkError, Unavailable
 from townsfolk.world.faults import check_id, parse
-from townsfolk.world.requests import LARGEST_BATCH, EventSpec
+from townsfolk.world.requests import LARGEST_BATCH, EventSpec, NamedNpc, PlayerSpec, Recall, Spawn, WorldSpec
 
-__all__ = ["Batch", "Client", "EventSpec", "NoContent", "TownsfolkError", "new_id"]
+__all__ = [
+    "Batch",
+    "Client",
+    "Conflict",
+    "EventSpec",
+    "Invalid",
+    "NamedNpc",
+    "NoContent",
+    "NotFound",
+    "PlayerSpec",
+    "Recall",
+    "Spawn",
+    "TieSpec",
+    "TownsfolkError",
+    "Unavailable",
+    "WorldSpec",
+    "new_id",
+]
 
 LONG_POLL_SECONDS = 30
 EVENTS_IN_A_BATCH = 200

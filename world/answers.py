@@ -105,18 +105,18 @@ class EventResults(Model):
     results: tuple[EventResult, ...]
 
 
-class Leader(Model):
+class StageLeader(Model):
     id: str
     event: str | None
     text: str
     score: float
 
 
-class StageView(Model):
+class RecallStageView(Model):
     stage: str
     matches: int
     """How many there were after it."""
-    best: tuple[Leader, ...]
+    best: tuple[StageLeader, ...]
     added: dict[str, float]
     """What it added to the score of each of the final hits, by id."""
 
@@ -132,7 +132,7 @@ class Explanation(Model):
     """What was searched for: the query without its names, time words and "do you remember"."""
     names: tuple[str, ...]
     time: StretchView | None
-    stages: tuple[StageView, ...]
+    stages: tuple[RecallStageView, ...]
     """Those that are switched on, in order."""
 
 
@@ -283,8 +283,8 @@ class WorldHealth(Model):
     store_error: str | None
     worker_errors: dict[str, str]
     embedder: EmbedderHealth
-    awake: int
-    waiting: int
+    npcs_awake: int
+    inputs_waiting: int
     set_aside: int
     latest_set_aside: tuple[SetAsideView, ...]
 

@@ -9,12 +9,12 @@ from typing import Protocol
 import trio
 from sqlalchemy import Connection
 
-from townsfolk.world.engine.writer import Signal
 from townsfolk.world.errors import Conflict, TownsfolkError
+from townsfolk.world.in_flight import InFlight
+from townsfolk.world.signals import Signal
 from townsfolk.world.store import leases
 from townsfolk.world.store.leases import Holding, Server
 from townsfolk.world.store.postgresql import SharedDatabase
-from townsfolk.world.visits import Visits
 
 ROUNDS_IN_A_LEASE = 8
 
@@ -42,7 +42,7 @@ class Cluster:
         self.me = Server(database.server, address)
         self.lease_seconds = lease_seconds
         self.servers: dict[str, Server] = {}
-        self.visits: dict[str, Visits] = {}
+        self.in_flight: dict[str, InFlight] = {}
         """The requests that have been passed on to each of the other servers."""
         self.error: str | None = None
         self._peer_errors: dict[str, str] = {}
@@ -129,9 +129,9 @@ class Cluster:
         )
         self._renewed_at, self.error = now, None
         self._database.mend()
-        for gone in self.visits.keys() - self.servers.keys():
-            self.visits.pop(gone).end()
-        self.visits |= {server: Visits() for server in self.servers.keys() - self.visits.keys()}
+        for gone in self.in_flight.keys() - self.servers.keys():
+            self.in_flight.pop(gone).end()
+        self.in_flight |= {server: InFlight() for server in self.servers.keys() - self.in_flight.keys()}
         self._renewed.fire()
 
     def _round(self, connection: Connection, *, may_evict: bool) -> dict[str, Server]:

@@ -11,7 +11,6 @@ from townsfolk.actors.fields import Id, Language, Name, Text
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.rules import Points, TimeLabels, Tokens
 from townsfolk.actors.speech.reading import MOST_FACTS, FactValue, Reading, StatedFact
-from townsfolk.actors.views import SpokenLine
 from townsfolk.memory.model import Mode, Privacy, Tier
 from townsfolk.memory.settings import Stages
 from townsfolk.memory.units import Duration, Model, Unit
@@ -262,7 +261,7 @@ class BriefRequest(Model):
     time_labels: TimeLabels | None = None
 
 
-class Reindex(Model):
+class Reindex(Write):
     model: Name | None = None
     """A sentence-transformers model's name, or a folder on the server."""
     back: StrictBool = False
@@ -327,20 +326,13 @@ class Load(Write):
     """Today's rules, language, lore and NPC definitions stay; only the lives go back."""
 
 
-class Fork(Model):
+class Fork(Write):
     world: Id
     """The id of the new world."""
 
 
 class Erasure(Write):
     players: Annotated[tuple[Id, ...], Field(min_length=1, max_length=MOST_ERASED)]
-
-
-class Voiced(Model):
-    """No caller sends this: it is how the journal records a language model's words."""
-
-    reply: str
-    lines: tuple[SpokenLine, ...] | None
 
 
 class Texts(Model):

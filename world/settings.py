@@ -45,7 +45,7 @@ class Settings(BaseSettings):
     log_format: Literal["json", "text"] | None = None
     """By default text on a terminal, and JSON elsewhere."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
-    most_listeners: PositiveInt = 1000
+    max_listeners: PositiveInt = 1000
     """Long-polls and streams that may wait on one world's feed."""
     embedder: str | None = None
     """A sentence-transformers model's name or folder. Unset, each world keeps the one that it has."""
@@ -53,7 +53,7 @@ class Settings(BaseSettings):
     """A cross-encoder's name or folder, for recall and briefs."""
     embedder_threads: PositiveInt = 1
     """More than one is slower when the cores are busy."""
-    embedder_timeout: PositiveFloat = 900
+    embedder_timeout_seconds: PositiveFloat = 900
     """Seconds before a call to the embedder is given up. The first includes the model's download."""
     inbox_size: PositiveInt = 10_000
     """Events that may wait for one world's writer."""
@@ -61,7 +61,7 @@ class Settings(BaseSettings):
     """Lines of speech that may wait to be read."""
     mailbox_size: PositiveInt = 8
     """Messages that may wait in one world's mailboxes before its writer waits."""
-    most_awake: PositiveInt = 10_000
+    max_awake: PositiveInt = 10_000
     """NPCs that one world keeps awake."""
     idle_seconds: PositiveFloat = 300
     """Real time without mail after which an NPC is put away."""
@@ -69,7 +69,7 @@ class Settings(BaseSettings):
     """Messages after which a long advance commits what it has done."""
     heartbeat_seconds: PositiveFloat = 1
     """How often a running clock is stored, and a failed store is tried again."""
-    most_indexed: PositiveInt = 250_000
+    max_indexed: PositiveInt = 250_000
     """Memories and lines that one world keeps search indexes for, beyond the NPC in use."""
     recall_embeds: PositiveInt = 32
     """Pending vectors that one recall waits for."""
@@ -77,7 +77,7 @@ class Settings(BaseSettings):
     """An OpenAI-compatible endpoint, such as http://127.0.0.1:11434/v1. Unset, the built-in voice speaks."""
     voice_model: str | None = None
     voice_key: SecretStr | None = None
-    voice_deadline: PositiveFloat = 10
+    voice_deadline_seconds: PositiveFloat = 10
     """Seconds for one reply, with its wait for a slot and its retries."""
     voice_retries: NonNegativeInt = 2
     voice_concurrency: PositiveInt = 8

@@ -28,6 +28,7 @@ from townsfolk.world.engine.world import World
 from townsfolk.world.errors import Conflict, NotFound, Unavailable, suggestion
 from townsfolk.world.faults import check_id
 from townsfolk.world.health import town_health
+from townsfolk.world.in_flight import InFlight
 from townsfolk.world.interpreter import tuned_interpreter
 from townsfolk.world.requests import Paging, Texts, WorldSpec
 from townsfolk.world.settings import Settings
@@ -43,7 +44,6 @@ from townsfolk.world.store.world_store import (
     settled_models,
     world_ids,
 )
-from townsfolk.world.visits import Visits
 
 WATCH_SECONDS = 5
 HANDOVER_SECONDS = 3
@@ -57,7 +57,7 @@ class _Tenancy:
     world: World
     epoch: int
     tasks: trio.CancelScope
-    visits: Visits = field(default_factory=Visits)
+    in_flight: InFlight = field(default_factory=InFlight)
 
 
 class Town:
@@ -93,8 +93,8 @@ class Town:
     def movable(self) -> list[str]:
         return [name for name, world in self._worlds.items() if not world.reindexing.is_running]
 
-    def visits_to(self, world: str) -> Visits | None:
-        return self._tenancies[world].visits if world in self._tenancies else None
+    def in_flight_at(self, world: str) -> InFlight | None:
+        return self._tenancies[world].in_flight if world in self._tenancies else None
 
     def world(self, world: str, may_suggest: Callable[[str], bool] = bool) -> World:
         if world not in self._tenancies:
@@ -120,10 +120,10 @@ class Town:
                 check_id(world),
                 lambda connection: write_records(connection, create_world(connection, world), owned),
             )
-        if (visits := self.visits_to(world)) is None:
+        if (in_flight := self.in_flight_at(world)) is None:
             raise Unavailable("Another server has just created this world. Send the request again.")
         # It counts as a request under way, so that the new world is not handed on before it is set up.
-        with visits.one():
+        with in_flight.one():
             return await self.world(world).configure(spec)
         raise Unavailable("The world has gone to another server. Send the request again.")
 
@@ -156,11 +156,11 @@ class Town:
     async def close_world(self, world: str, *, patiently: bool) -> None:
         tenancy = self._tenancies[world]
         with trio.move_on_after(HANDOVER_SECONDS if patiently else 0):
-            tenancy.visits.is_closed = True
+            tenancy.in_flight.is_closed = True
             tenancy.world.feed.hang_up()
-            await tenancy.visits.over()
+            await tenancy.in_flight.over()
         del self._tenancies[world]
-        tenancy.visits.end()
+        tenancy.in_flight.end()
         tenancy.tasks.cancel()
 
     async def _view(self, world: str) -> WorldView:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from townsfolk.actors.brief.items import Items, as_text
-from townsfolk.actors.brief.shape import Item
+from townsfolk.actors.brief.shape import BriefItem
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.speech.cues import asks_for
 from townsfolk.actors.wording.phrases import phrase, phrases
@@ -21,7 +21,7 @@ _DETAILS = (PLACE, HOLDS)
 
 def fact_items(
     npc: Npc, player: str, talk: str, involved: Collection[str], items: Items, mode: Mode
-) -> list[Item]:
+) -> list[BriefItem]:
     """`involved` are the people in what was recalled."""
     words = set(terms(talk))
 
@@ -39,7 +39,7 @@ def fact_items(
         return not words.isdisjoint(terms(f"{_subject(fact)} {_worded(npc, fact, '')}"))
 
     bearing = [fact for fact in npc.records.find(Fact) if bears(fact) and _may_hear(npc, fact, player, mode)]
-    found: list[Item] = []
+    found: list[BriefItem] = []
     for fact in sorted(bearing, key=lambda fact: (fact.key != NAME, -fact.latest.at, -fact.latest.turn)):
         text = _worded(npc, fact, npc.name_of(fact.about))
         source = npc.memory.held(npc.memory.id_for(fact.latest.event)) if fact.latest.event else None
@@ -56,7 +56,7 @@ def fact_items(
         ):
             items.note_spoken(source, ())
         if items.is_new(text):
-            found.append(Item(text=as_text(text), event=fact.latest.event))
+            found.append(BriefItem(text=as_text(text), event=fact.latest.event))
     return found
 
 

@@ -4,7 +4,14 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import get_args
 
-from townsfolk.actors.brief.shape import NEVER_TRIMMED, Brief, ChatMessage, Item, Section, SectionName
+from townsfolk.actors.brief.shape import (
+    NEVER_TRIMMED,
+    Brief,
+    BriefItem,
+    BriefSection,
+    ChatMessage,
+    SectionName,
+)
 from townsfolk.actors.brief.tokens import MESSAGE_OVERHEAD, count_tokens
 from townsfolk.actors.fields import Language
 from townsfolk.actors.wording.phrases import phrase
@@ -13,7 +20,7 @@ from townsfolk.memory.model import Mode
 OUTSIZE = 0.5
 """Share of the budget from which one item is passed over, and not allowed to shut out the rest."""
 
-Contents = Mapping[SectionName, Sequence[Item]]
+Contents = Mapping[SectionName, Sequence[BriefItem]]
 
 
 class BudgetTooSmall(Exception):
@@ -29,7 +36,7 @@ def fit(contents: Contents, budget: int, language: Language, mode: Mode) -> Brie
     for name in get_args(SectionName):
         title = phrase(language, f"brief.title.{name}")
         offered = contents.get(name, ())
-        kept: list[Item] = []
+        kept: list[BriefItem] = []
         tokens = 0 if name == "last_exchanges" else count_tokens(_heading(title))
         for item in reversed(offered) if name == "visit" else offered:
             if name in NEVER_TRIMMED or (not is_full and spent + tokens + _cost(item) <= budget):
@@ -42,7 +49,7 @@ def fit(contents: Contents, budget: int, language: Language, mode: Mode) -> Brie
             left_out[name] = len(offered) - len(kept)
         if kept:
             items = tuple(reversed(kept) if name == "visit" else kept)
-            sections.append(Section(name=name, title=title, items=items, tokens=tokens))
+            sections.append(BriefSection(name=name, title=title, items=items, tokens=tokens))
             spent += tokens
     if spent > budget:
         raise BudgetTooSmall(spent)
@@ -56,7 +63,7 @@ def fit(contents: Contents, budget: int, language: Language, mode: Mode) -> Brie
     )
 
 
-def _messages(sections: Sequence[Section]) -> tuple[ChatMessage, ...]:
+def _messages(sections: Sequence[BriefSection]) -> tuple[ChatMessage, ...]:
     """A model heeds best what comes last. Many chat templates refuse two messages running from one role."""
     known = (
         _heading(section.title) + "".join(map(_bullet, section.items))
@@ -72,7 +79,7 @@ def _messages(sections: Sequence[Section]) -> tuple[ChatMessage, ...]:
     return (ChatMessage(role="system", content="".join(known).strip()), *turns)
 
 
-def _cost(item: Item) -> int:
+def _cost(item: BriefItem) -> int:
     return count_tokens(item.text) + MESSAGE_OVERHEAD if item.role else count_tokens(_bullet(item))
 
 
@@ -80,5 +87,5 @@ def _heading(title: str) -> str:
     return f"\n# {title}\n"
 
 
-def _bullet(item: Item) -> str:
+def _bullet(item: BriefItem) -> str:
     return f"- {item.text}\n"

@@ -7,7 +7,7 @@ from townsfolk.actors.brief import standing
 from townsfolk.actors.brief.facts import fact_items
 from townsfolk.actors.brief.fitting import Contents
 from townsfolk.actors.brief.items import Items, as_text
-from townsfolk.actors.brief.shape import Item, SectionName
+from townsfolk.actors.brief.shape import BriefItem, SectionName
 from townsfolk.actors.companions.diary_pages import of_yesterday
 from townsfolk.actors.messages import Cue
 from townsfolk.actors.npc import Npc
@@ -64,12 +64,14 @@ def gather(npc: Npc, occasion: Occasion) -> Contents:
         items.note_spoken(line.as_memory(npc.id), line.quotes)
     last, earlier = _spoken(npc, exchanges, cut, occasion)
     if occasion.before and not last and (answered := _answered(npc, occasion.before)):
-        last = [Item(text=as_text(answered.words), memory=answered.id, event=answered.event, role="user")]
+        last = [
+            BriefItem(text=as_text(answered.words), memory=answered.id, event=answered.event, role="user")
+        ]
     talk = " ".join(item.text for item in last if item.role == "user")
 
     cued = _cued(npc, items, occasion.cues, cue)
     involved = {party.id for memory in cued for party in memory.account.parties}
-    contents: dict[SectionName, list[Item]] = {
+    contents: dict[SectionName, list[BriefItem]] = {
         "character": _plain(standing.character(npc, player, name)),
         "last_exchanges": last,
         "facts": fact_items(npc, player, talk, involved, items, occasion.mode),
@@ -85,20 +87,20 @@ def gather(npc: Npc, occasion: Occasion) -> Contents:
     return {section: items.without_needless_traces(found) for section, found in contents.items()}
 
 
-def _plain(texts: Iterable[str]) -> list[Item]:
-    return [Item(text=text) for text in dict.fromkeys(map(as_text, texts))]
+def _plain(texts: Iterable[str]) -> list[BriefItem]:
+    return [BriefItem(text=text) for text in dict.fromkeys(map(as_text, texts))]
 
 
 def _spoken(
     npc: Npc, exchanges: list[list[Line]], cut: int, occasion: Occasion
-) -> tuple[list[Item], list[Item]]:
+) -> tuple[list[BriefItem], list[BriefItem]]:
     """The exchanges from `cut` on, and those before. Of one that was repeated whole, the latest stays.
 
     A single line that comes again, such as "No.", stays, or its question would get another answer.
     """
     spoken = [
         [
-            Item(
+            BriefItem(
                 text=as_text(line.words),
                 memory=line.id,
                 event=line.event,
@@ -109,7 +111,7 @@ def _spoken(
         ]
         for exchange in exchanges
     ]
-    spoken += [[Item(text=as_text(occasion.text), role="user")]] if occasion.text else []
+    spoken += [[BriefItem(text=as_text(occasion.text), role="user")]] if occasion.text else []
     latest = {tuple(item.text for item in exchange): place for place, exchange in enumerate(spoken)}
     kept = sorted(latest.values())
     last = [item for place in kept if place >= cut for item in spoken[place]]
@@ -122,7 +124,7 @@ def _answered(npc: Npc, reply: str) -> Line | None:
     return npc.records.get(Line, npc.memory.id_for(line.event)) if line else None
 
 
-def _reported(npc: Npc, item: Item, player_name: str) -> Item:
+def _reported(npc: Npc, item: BriefItem, player_name: str) -> BriefItem:
     speaker = player_name if item.role == "user" else phrase(npc.language, "first.subject")
     text = phrase(npc.language, "account.said", actor=as_text(speaker), words=item.text)
     return item.model_copy(update={"text": text, "role": None})

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from townsfolk.actors.brief.shape import Item
+from townsfolk.actors.brief.shape import BriefItem
 from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Npc
@@ -58,19 +58,21 @@ class Items(Discretion):
     def has(self, memory_id: str) -> bool:
         return memory_id in self._quoted or any(each.memory.id == memory_id for each in self._told)
 
-    def of(self, memories: Iterable[Memory], limit: int | None = None, *, causes: bool = False) -> list[Item]:
+    def of(
+        self, memories: Iterable[Memory], limit: int | None = None, *, causes: bool = False
+    ) -> list[BriefItem]:
         candidates = [Candidate(each, each.id == self.asked) for each in memories if self.may_hear(each)]
-        items: list[Item] = []
+        items: list[BriefItem] = []
         for each in select(self._npc.memory, candidates, self._mode, self._last_told, self._told):
             if len(items) == limit:
                 break
             if text := self._take(each):
                 memory = each.memory
                 text += self._causes(memory) if causes and each.clarity == "clear" else ""
-                items.append(Item(text=text, memory=memory.id, event=memory.event, clarity=each.clarity))
+                items.append(BriefItem(text=text, memory=memory.id, event=memory.event, clarity=each.clarity))
         return items
 
-    def without_needless_traces(self, items: Iterable[Item]) -> list[Item]:
+    def without_needless_traces(self, items: Iterable[BriefItem]) -> list[BriefItem]:
         """A trace may have been taken before a later section came to something clear."""
         is_clear = any(each.clarity == "clear" for each in self._told)
         return [item for item in items if not (is_clear and item.clarity == "trace")]

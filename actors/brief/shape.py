@@ -24,7 +24,7 @@ SectionName = Literal[
 NEVER_TRIMMED: tuple[SectionName, ...] = ("character", "direction", "facts", "last_exchanges")
 
 
-class Item(Model):
+class BriefItem(Model):
     text: str
     memory: str | None = None
     event: str | None = None
@@ -34,10 +34,10 @@ class Item(Model):
     """In `last_exchanges`: the player or the NPC."""
 
 
-class Section(Model):
+class BriefSection(Model):
     name: SectionName
     title: str
-    items: tuple[Item, ...]
+    items: tuple[BriefItem, ...]
     tokens: int
 
 
@@ -47,7 +47,7 @@ class ChatMessage(Model):
 
 
 class Brief(Model):
-    sections: tuple[Section, ...]
+    sections: tuple[BriefSection, ...]
     messages: tuple[ChatMessage, ...]
     """The same content, ready for a chat endpoint."""
     mode: Mode

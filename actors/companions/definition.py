@@ -1,7 +1,6 @@
 """The `companion` part of an NPC's definition."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
@@ -16,7 +15,7 @@ from townsfolk.actors.conditions import (
     Trigger,
     When,
 )
-from townsfolk.actors.fields import Id, Name, OrOne, Text
+from townsfolk.actors.fields import Id, Name, OrOne, Text, check_distinct
 from townsfolk.actors.kinds import Change
 from townsfolk.memory.units import Model, Size
 
@@ -38,11 +37,6 @@ def _switch(part: type[Model]) -> BeforeValidator:
         lambda value: {} if value is True else None if value is False else value,
         json_schema_input_type=part | bool | None,
     )
-
-
-def _check_distinct(ids: Iterable[str], what: str) -> None:
-    if repeated := [each for each, count in Counter(ids).items() if count > 1]:
-        raise ValueError(f"Two {what} have the id {repeated[0]!r}. Give each its own.")
 
 
 class Diary(Model):
@@ -134,7 +128,7 @@ class Arc(Model):
 
     @model_validator(mode="after")
     def _starts_plainly(self) -> Self:
-        _check_distinct((stage.id for stage in self.stages), "stages")
+        check_distinct((stage.id for stage in self.stages), "stages")
         for field in ("when", "back_when", "one_way", "romantic", "opening"):
             if getattr(self.stages[0], field):
                 raise ValueError(
@@ -188,7 +182,7 @@ class Outline(Model):
     @model_validator(mode="after")
     def _leads_onward(self) -> Self:
         ids = [chapter.id for chapter in self.chapters]
-        _check_distinct(filter(None, ids), "chapters")
+        check_distinct(filter(None, ids), "chapters")
         if THE_END in ids:
             raise ValueError(f"The id {THE_END!r} stands for the story's end. Give the chapter another.")
         for place, chapter in enumerate(self.chapters):

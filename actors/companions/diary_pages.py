@@ -7,7 +7,7 @@ from dataclasses import replace
 from townsfolk.actors.companions.definition import Diary
 from townsfolk.actors.companions.diary import A_DAY, Entry, Passage, passages_of
 from townsfolk.actors.companions.sampling import part_of_day
-from townsfolk.actors.companions.views import Cover, EntryView, PassageView
+from townsfolk.actors.companions.views import Cover, DiaryEntryView, PassageView
 from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.speech.cues import holds
@@ -70,7 +70,9 @@ def _worth_a_mention(npc: Npc, player: str, days: Sequence[str]) -> list[Memory]
     return sorted((npc.memory.held(each.id) or each for each in telling), key=lambda each: -each.importance)
 
 
-def entry_view(npc: Npc, entry: Entry, passages: Sequence[Passage], *, is_whole: bool = False) -> EntryView:
+def entry_view(
+    npc: Npc, entry: Entry, passages: Sequence[Passage], *, is_whole: bool = False
+) -> DiaryEntryView:
     """Its mood too comes from the passages shown, so that it gives nothing else away."""
     views = (
         PassageView(
@@ -83,7 +85,7 @@ def entry_view(npc: Npc, entry: Entry, passages: Sequence[Passage], *, is_whole:
         for each, text in zip(passages, worded(npc, passages), strict=True)
     )
     note = phrase(npc.language, "diary.sampled", used=entry.used, total=entry.total)
-    return EntryView(
+    return DiaryEntryView(
         date=entry.date,
         opening=drawn_line(npc, f"diary.opening.{_mood(npc, passages)}", entry.date),
         passages=tuple(views),

@@ -1,11 +1,10 @@
 """The built-in farewell arc, with a designer's changes."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 from townsfolk.actors.companions.definition import FAREWELL, Arc, Companion, Stage, StageParts
 from townsfolk.actors.fields import Language
+from townsfolk.memory.data_files import table_in
 
 
 def arcs_in(companion: Companion, language: Language) -> dict[str, Arc]:
@@ -19,7 +18,7 @@ def arcs_in(companion: Companion, language: Language) -> dict[str, Arc]:
 
 @cache
 def _built_in(language: Language) -> Arc:
-    arcs = tomllib.loads(files(__package__).joinpath("farewell.toml").read_text("utf-8"))
+    arcs = table_in(__package__, "farewell.toml")
     return Arc.model_validate(arcs[language])
 
 

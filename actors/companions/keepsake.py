@@ -12,7 +12,7 @@ from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_t
 from townsfolk.actors.companions.firsts import firsts_with
 from townsfolk.actors.companions.standing import silent_stage
 from townsfolk.actors.companions.taboos import taboos_toward
-from townsfolk.actors.companions.views import BondPoint, Dated, EntryView, KeepsakeView, Quoted
+from townsfolk.actors.companions.views import BondPoint, Dated, DiaryEntryView, KeepsakeView, Quoted
 from townsfolk.actors.conditions import Tone
 from townsfolk.actors.conversation.stance import tone_toward
 from townsfolk.actors.discretion import Discretion
@@ -99,7 +99,7 @@ def _dedication(npc: Npc, player: str, tone: Tone) -> str:
     return drawn_line(npc, f"keepsake.dedication.{tone}", player, name=npc.name_of(player))
 
 
-def _from_the_diary(npc: Npc, player: str, days: set[str]) -> Iterator[EntryView]:
+def _from_the_diary(npc: Npc, player: str, days: set[str]) -> Iterator[DiaryEntryView]:
     """The days on which most happened between the two."""
     entries = [entry for entry in npc.records.find(Entry) if entry.date in days]
     pages = {

@@ -9,7 +9,7 @@ from townsfolk.actors.bonds import bond_now
 from townsfolk.actors.companions.circumstances import Circumstances
 from townsfolk.actors.companions.definition import THE_END, Chapter, Choice, Outline
 from townsfolk.actors.companions.taboos import taboos_toward
-from townsfolk.actors.companions.views import Paragraph, Scene, Turning
+from townsfolk.actors.companions.views import Paragraph, Scene, SceneChoice
 from townsfolk.actors.conversation.stance import manner_for, tone_toward
 from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.npc import Npc
@@ -120,9 +120,9 @@ class Storyteller:
         )
         scenes, turnings = [], []
         for place, (text, said, to) in enumerate(outcomes, 1):
-            turnings.append(Turning(text=text, to=f"{here}.{place}" if said else to))
+            turnings.append(SceneChoice(text=text, to=f"{here}.{place}" if said else to))
             if said:
-                go_on = Turning(text=phrase(self._npc.language, "story.go_on"), to=to)
+                go_on = SceneChoice(text=phrase(self._npc.language, "story.go_on"), to=to)
                 scenes.append(Scene(id=f"{here}.{place}", title=title, paragraphs=said, choices=(go_on,)))
         opening = Scene(id=here, title=title, paragraphs=tuple(paragraphs), choices=tuple(turnings))
         return (opening, *scenes)

@@ -1,15 +1,14 @@
 """What an NPC never says to a player: romance to a minor, and forgiveness on a real person's behalf."""
 
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass, replace
-from importlib.resources import files
 from typing import Literal
 
 from townsfolk.actors.definition import DesignedLine, NpcSpec
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.speech.cues import compiled
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import Account
 from townsfolk.memory.search.words import normalise
 
@@ -23,7 +22,7 @@ LEAST_FRAGMENT = 4
 _TABLE = {
     name: table
     for file in ("taboos.toml", "pleas.toml")
-    for name, table in tomllib.loads(files(__package__).joinpath(file).read_text("utf-8")).items()
+    for name, table in table_in(__package__, file).items()
 }
 _SPELLINGS: dict[str, str] = _TABLE.pop("spellings")
 _PATTERNS = {name: compiled(languages) for name, languages in _TABLE.items()}

@@ -48,7 +48,7 @@ class PassageView(Model):
     voice: Literal["built_in", "model"]
 
 
-class EntryView(Model):
+class DiaryEntryView(Model):
     date: str
     opening: str
     passages: tuple[PassageView, ...]
@@ -69,7 +69,7 @@ class Cover(Model):
     paper: Paper
 
 
-class RunView(Model):
+class DiaryRunView(Model):
     at: str
     date: str
     outcome: Literal["written", "no_contact"]
@@ -114,7 +114,7 @@ class KeepsakeView(Model):
     memories: tuple[Dated, ...]
     firsts: tuple[Dated, ...]
     diary_cover: Cover | None
-    diary: tuple[EntryView, ...]
+    diary: tuple[DiaryEntryView, ...]
     dedication: str
 
 
@@ -126,7 +126,7 @@ class Paragraph(Model):
     """What it remembers here."""
 
 
-class Turning(Model):
+class SceneChoice(Model):
     text: str
     to: str
     """The id of a scene."""
@@ -136,6 +136,6 @@ class Scene(Model):
     id: str
     title: str
     paragraphs: tuple[Paragraph, ...]
-    choices: tuple[Turning, ...]
+    choices: tuple[SceneChoice, ...]
     """None at the end."""
     voice: Literal["built_in", "model"] = "built_in"

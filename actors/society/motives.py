@@ -1,16 +1,15 @@
 """Whose side an NPC is on, as its wants and its feelings have it."""
 
-import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
 
 from townsfolk.actors.bonds import care_for
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.wants import wants_now
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import Party
 from townsfolk.memory.search.words import has_phrase
 
-_CUES: dict[str, list[str]] = tomllib.loads(files(__package__).joinpath("motives.toml").read_text("utf-8"))
+_CUES: dict[str, list[str]] = table_in(__package__, "motives.toml")
 
 
 @dataclass(frozen=True, slots=True)

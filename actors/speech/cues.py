@@ -1,12 +1,11 @@
 """What the words of a line show, by the patterns in cues.toml. Both languages are always tried."""
 
 import re
-import tomllib
 import unicodedata
 from functools import lru_cache
-from importlib.resources import files
 
 from townsfolk.actors.speech.reading import Act
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.search.words import coverage, has_phrase, normalise, terms
 from townsfolk.memory.units import clamp
 
@@ -30,7 +29,7 @@ def compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
     )
 
 
-_TABLE = tomllib.loads(files(__package__).joinpath("cues.toml").read_text("utf-8"))
+_TABLE = table_in(__package__, "cues.toml")
 _CUES = {name: compiled(languages) for name, languages in _TABLE.items()}
 _QUOTED = re.compile(r""""[^"]*"|“[^”]*”|「[^」]*」|(?<=[\s,:])['‘]\w.{0,300}?['’](?!\w)""")
 _SENTENCE = re.compile(r"[^.!?。;\n]+[.!?。;]*")

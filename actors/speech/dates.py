@@ -1,14 +1,13 @@
 """The days to come that speech names: "tomorrow", "by Friday", "下周三"."""
 
-import tomllib
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
-from importlib.resources import files
 from typing import NamedTuple
 
 from dateutil import parser
 from dateutil.relativedelta import SU, relativedelta
 
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.search.time_words import UNITS, WEEKDAYS, compiled, length_of, number_in, whole
 from townsfolk.memory.search.words import normalise
 
@@ -19,7 +18,7 @@ LATE_HOURS = 2
 """Someone who says "in an hour" shortly before midnight is not held to midnight."""
 SMALL_HOURS_END = 4
 
-_TABLE = tomllib.loads(files(__package__).joinpath("dates.toml").read_text("utf-8"))
+_TABLE = table_in(__package__, "dates.toml")
 _PATTERNS = [compiled(pattern) for pattern in _TABLE["patterns"]]
 _ONE_DAY = timedelta(days=1)
 

@@ -1,15 +1,14 @@
 """What a line's vector shows, against the examples in examples.toml."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import partial
-from importlib.resources import files
 from itertools import chain
 from typing import TypeVar, get_args
 
 import numpy as np
 
 from townsfolk.actors.speech.reading import Act, Emotion
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.scale import Scales
 from townsfolk.memory.units import clamp
@@ -36,7 +35,7 @@ ROMANTIC_FROM = 0.25
 
 T = TypeVar("T", bound=str)
 
-_EXAMPLES = tomllib.loads(files(__package__).joinpath("examples.toml").read_text("utf-8"))
+_EXAMPLES = table_in(__package__, "examples.toml")
 _CLASSES = {
     name: texts for table in ("acts", "emotions", "screen") for name, texts in _EXAMPLES[table].items()
 }

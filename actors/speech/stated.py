@@ -1,17 +1,16 @@
 """Plain statements about oneself ("my name is", "我喜欢"), by the patterns in stated.toml."""
 
 import re
-import tomllib
-from importlib.resources import files
 
 from townsfolk.actors.speech.cues import asserted, own_sentences
 from townsfolk.actors.speech.reading import MOST_FACTS, StatedFact
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.facts import LIKES
 from townsfolk.memory.search.words import keywords, normalise
 
 LONGEST_VALUE = 40
 
-_TABLE = tomllib.loads(files(__package__).joinpath("stated.toml").read_text("utf-8"))
+_TABLE = table_in(__package__, "stated.toml")
 _PATTERNS = [
     (key, re.compile(_TABLE["opening"] + pattern + _TABLE["closing"], re.IGNORECASE))
     for key, patterns in _TABLE["facts"].items()

@@ -1,15 +1,14 @@
 """Noticing how someone writes, and writing the built-in lines that way."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from importlib.resources import files
 
 from townsfolk.actors.companions.taboos import Taboos
 from townsfolk.actors.definition import Mannerisms
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.views import SpokenLine
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.search.words import is_chinese
 
 HABITS_KEPT = 4
@@ -20,7 +19,7 @@ FEW_LINES = 3
 MOST_STYLED = 0.5
 """A habit that comes more often than this reads as a tic."""
 
-_WORDS = tomllib.loads(files(__package__).joinpath("mannerisms.toml").read_text("utf-8"))
+_WORDS = table_in(__package__, "mannerisms.toml")
 _PARTICLES: str = _WORDS["particles"]
 _OPENER = re.compile(
     rf"({'|'.join(_WORDS['openers'])})(?:[ ,，!！~～]|(?<=[^\x00-\x7f]{{2}}))", re.IGNORECASE

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from townsfolk.actors.brief.fitting import fit
 from townsfolk.actors.brief.gathering import Occasion, gather
 from townsfolk.actors.brief.items import as_text
-from townsfolk.actors.brief.shape import ChatMessage, Item
+from townsfolk.actors.brief.shape import BriefItem, ChatMessage
 from townsfolk.actors.companions.taboos import Taboos
 from townsfolk.actors.conditions import Manner
 from townsfolk.actors.fields import CONTROL_CHARACTER
@@ -60,14 +60,14 @@ def prompt_for(
         phrase(language, "brief.gist", words=as_text(direction.gist)),
         counted(language, "brief.bubbles", len(spoken.lines)),
     )
-    contents["character"] = [*contents["character"], *(Item(text=text) for text in examples)]
-    contents["direction"] = [Item(text=text) for text in orders]
+    contents["character"] = [*contents["character"], *(BriefItem(text=text) for text in examples)]
+    contents["direction"] = [BriefItem(text=text) for text in orders]
     if isinstance(spoken, MessageOutput) or not any(
         item.role == "user" for item in contents["last_exchanges"][-1:]
     ):
         contents["last_exchanges"] = [
             *contents["last_exchanges"],
-            Item(text=phrase(language, "brief.your_turn"), role="user"),
+            BriefItem(text=phrase(language, "brief.your_turn"), role="user"),
         ]
     return fit(contents, rules.budget, language, mode).messages
 

@@ -1,11 +1,10 @@
 """The fixed phrases of each language, from its data file."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from townsfolk.actors.fields import Language
+from townsfolk.memory.data_files import table_in
 
 
 def flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -19,11 +18,7 @@ def flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
 @cache
 def phrases(language: Language) -> dict[str, str]:
     """The brief's are in a file of their own, under `brief`."""
-    texts = (
-        files(__package__).joinpath(f"{name}.toml").read_text("utf-8")
-        for name in (language, f"brief.{language}")
-    )
-    general, brief = map(tomllib.loads, texts)
+    general, brief = (table_in(__package__, f"{name}.toml") for name in (language, f"brief.{language}"))
     return flattened(general | {"brief": brief})
 
 

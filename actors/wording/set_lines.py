@@ -1,13 +1,12 @@
 """The built-in lines of each language: for each situation, several ways to say it."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 from townsfolk.actors.fields import Language
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.wording.phrases import capitalised, flattened
+from townsfolk.memory.data_files import table_in
 
 _STOP_AFTER_QUOTE = re.compile("(?<=[.!?。！？]”)[.。]|(?<=[!?！？])[.。]")
 
@@ -15,9 +14,7 @@ _STOP_AFTER_QUOTE = re.compile("(?<=[.!?。！？]”)[.。]|(?<=[!?！？])[.�
 @cache
 def built_in(language: Language) -> dict[str, list[str]]:
     names = (f"lines.{language}.toml", f"companions.{language}.toml")
-    tables = (
-        flattened(tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))) for name in names
-    )
+    tables = (flattened(table_in(__package__, name)) for name in names)
     return {situation: lines for table in tables for situation, lines in table.items()}
 
 

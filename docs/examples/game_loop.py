@@ -2,9 +2,7 @@
 
 import os
 
-from townsfolk.actors.definition import TieSpec
-from townsfolk.tools.client import Client, EventSpec, new_id
-from townsfolk.world.requests import NamedNpc, PlayerSpec, WorldSpec
+from townsfolk.tools.client import Client, EventSpec, NamedNpc, PlayerSpec, TieSpec, WorldSpec, new_id
 
 url, key = os.environ.get("TOWNSFOLK_URL", "http://127.0.0.1:8750"), os.environ.get("TOWNSFOLK_API_KEY")
 

@@ -1,13 +1,12 @@
 """Putting any model's similarities on the default model's scale, on which all thresholds are written."""
 
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Literal, Self, TypeVar
 
 import numpy as np
 
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.search.column import Figures
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.words import is_chinese
@@ -15,7 +14,7 @@ from townsfolk.memory.search.words import is_chinese
 KNOWS_FROM = 0.5
 """Share of a language's probes that a model must find. Otherwise that language goes by words alone."""
 
-_PROBES = tomllib.loads(files(__package__).joinpath("probes.toml").read_text("utf-8"))
+_PROBES = table_in(__package__, "probes.toml")
 LANGUAGES: tuple[Literal["en", "zh"], ...] = ("en", "zh")
 PROBE_TEXTS: tuple[str, ...] = tuple(text for each in LANGUAGES for pair in _PROBES[each] for text in pair)
 

@@ -1,15 +1,14 @@
 """The stretch of the past that a query names: "last spring", "three days ago", "上周"."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from importlib.resources import files
 
 from dateutil.relativedelta import relativedelta
 
 from townsfolk.memory.calendar import Calendar
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.units import DAY
 
 DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
@@ -19,7 +18,7 @@ LEAP_CYCLE = 8
 """The most years between one 29 February and the next."""
 
 _HALF_WIDTH = str.maketrans("０１２３４５６７８９", "0123456789")
-_TABLE = tomllib.loads(files(__package__).joinpath("time_words.toml").read_text("utf-8"))
+_TABLE = table_in(__package__, "time_words.toml")
 UNITS: dict[str, str] = {word: unit for unit, words in _TABLE["units"].items() for word in words}
 WEEKDAYS: dict[str, int] = _TABLE["weekday"]
 _CHOICES = {name: "|".join(_TABLE[name]) for name in ("month", "season", "weekday")} | {

@@ -2,17 +2,17 @@
 
 import re
 import threading
-import tomllib
 import unicodedata
 from functools import lru_cache
-from importlib.resources import files
 
 import Stemmer
+
+from townsfolk.memory.data_files import table_in
 
 SAME_SHARE = 0.8
 """Share of their terms that two texts have in common when they say the same."""
 
-_VOCABULARY = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
+_VOCABULARY = table_in(__package__, "vocabulary.toml")
 _ENGLISH_STOP = frozenset(_VOCABULARY["english"].split())
 _BASE_FORMS = {
     form: forms[0] for forms in map(str.split, _VOCABULARY["irregular"].split(",")) for form in forms

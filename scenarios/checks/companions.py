@@ -22,7 +22,7 @@ async def check_allowance(world: World, wanted: expected.ExpectedAllowance) -> F
 
 
 async def check_belief(world: World, wanted: expected.ExpectedBelief) -> Finding:
-    beliefs = {each.id: each for each in (await world.companions.beliefs(wanted.npc, wanted.player)).items}
+    beliefs = {each.id: each for each in await world.companions.beliefs(wanted.npc, wanted.player)}
     if (belief := beliefs.get(wanted.belief)) is None:
         raise Invalid(no_such("belief", wanted.belief, beliefs))
     return Finding(
@@ -34,7 +34,7 @@ async def check_belief(world: World, wanted: expected.ExpectedBelief) -> Finding
 
 
 async def check_arc(world: World, wanted: expected.ExpectedArc) -> Finding:
-    arcs = {each.id: each for each in (await world.companions.arcs(wanted.npc, wanted.player)).items}
+    arcs = {each.id: each for each in await world.companions.arcs(wanted.npc, wanted.player)}
     if (arc := arcs.get(wanted.arc)) is None:
         raise Invalid(no_such("arc", wanted.arc, arcs))
     return Finding(

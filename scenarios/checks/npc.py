@@ -66,7 +66,7 @@ def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
 
 async def check_mind(world: World, wanted: ExpectedMind) -> Finding:
     mind = await world.minds.mind(wanted.npc, MindQuery())
-    ended = [change.want for change in mind.story]
+    ended = [change.want for change in mind.want_changes]
     return Finding(
         wanted.wants in (None, *mind.wants)
         and wanted.no_longer_wants in (None, *ended)

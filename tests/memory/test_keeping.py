@@ -3,7 +3,7 @@
 import pytest
 
 from support.game import words
-from townsfolk.tools.lifetime import live
+from townsfolk.tools.benchmarks.lifetime import live
 from townsfolk.world import Settings, open_town
 
 WEIGHTY = [

@@ -55,8 +55,8 @@ class Simulation:
         return self.happened
 
     async def start(self):
-        cramped = {"most_awake": self.dice.choice([2, 100]), "slice_size": self.dice.choice([5, 2000])}
-        self.most_awake = cramped["most_awake"]
+        cramped = {"max_awake": self.dice.choice([2, 100]), "slice_size": self.dice.choice([5, 2000])}
+        self.max_awake = cramped["max_awake"]
         self.world = await self.running.enter_async_context(
             Game.open(self.folder, WordsEmbedder(), **cramped)
         )
@@ -223,7 +223,11 @@ class Simulation:
     async def check_health(self, rows):
         health = (await self.world.health())["worlds"]["w"]
         assert health["set_aside"] == sum(shelf == "set_aside" for _, shelf, _, _ in rows)
-        assert health["awake"] <= self.most_awake and not health["waiting"] and not health["worker_errors"]
+        assert (
+            health["npcs_awake"] <= self.max_awake
+            and not health["inputs_waiting"]
+            and not health["worker_errors"]
+        )
         now = next(int(body.split(",")[0].split(":")[1]) for _, shelf, _, body in rows if shelf == "progress")
         assert all(json.loads(body)["due"] > now for _, shelf, _, body in rows if shelf == "timer")
 

@@ -58,7 +58,7 @@ async def test_batches_clock_steps_sleep_and_restarts_change_nothing(tmp_path, s
 
     assert await play(tmp_path / "singly", WordsEmbedder(), seed, batch=1, small_steps=True) == whole
     monkeypatch.setattr(timers, "WINDOW", 3)
-    cramped = {"most_awake": 1, "mailbox_size": 1, "slice_size": 3, "most_indexed": 1}
+    cramped = {"max_awake": 1, "mailbox_size": 1, "slice_size": 3, "max_indexed": 1}
     assert await play(tmp_path / "restarted", WordsEmbedder(), seed, batch=7, restarts=5, **cramped) == whole
 
 

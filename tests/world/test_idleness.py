@@ -70,7 +70,7 @@ async def test_an_npc_is_a_task_while_awake_and_is_put_away_when_idle(tmp_path, 
 
 
 async def test_no_more_are_awake_than_the_setting_allows(tmp_path):
-    async with Game.open(tmp_path, WordsEmbedder(), most_awake=5) as game:
+    async with Game.open(tmp_path, WordsEmbedder(), max_awake=5) as game:
         await game.put("")
         await game.post("/npcs", npcs=[{"id": f"n{number}", "name": "Guard"} for number in range(40)])
         await game.event("observe", text="Rain.", audience="everyone")

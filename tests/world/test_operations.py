@@ -142,7 +142,7 @@ async def test_an_embedder_that_stops_turns_health_red_until_it_is_back(tmp_path
 
 
 async def test_too_many_listeners_are_told_to_come_back(tmp_path):
-    async with Game.open(tmp_path, WordsEmbedder(), most_listeners=1) as game, trio.open_nursery() as nursery:
+    async with Game.open(tmp_path, WordsEmbedder(), max_listeners=1) as game, trio.open_nursery() as nursery:
         await game.found_village()
         nursery.start_soon(lambda: game.get("/outputs", wait=60))
 

@@ -88,7 +88,7 @@ async def test_a_broken_embedder_is_named_and_loses_nothing(game):
 async def test_an_embedder_that_hangs_is_given_up(tmp_path):
     embedder = WordsEmbedder()
     embedder.running.clear()
-    async with Game.open(tmp_path, embedder, embedder_timeout=0.05) as game:
+    async with Game.open(tmp_path, embedder, embedder_timeout_seconds=0.05) as game:
         response = await game.http.post("/v1/read", json={"texts": ["Hello"]})
         assert (response.status_code, "no answer" in response.text) == (503, True)
 

@@ -102,7 +102,9 @@ async def test_wrapping_and_thinking_are_taken_off(tmp_path, endpoint, answer):
 )
 async def test_on_any_failure_the_built_in_voice_speaks_and_health_says_why(tmp_path, endpoint, answer, why):
     endpoint.answer = lambda _: answer
-    async with voiced(tmp_path, endpoint.url, voice_deadline=1, voice_retries=0, voice_key="k3y") as game:
+    async with voiced(
+        tmp_path, endpoint.url, voice_deadline_seconds=1, voice_retries=0, voice_key="k3y"
+    ) as game:
         reply = await game.talk("odo", "What is your name?")
         assert (reply["voice"], "Odo" in words(reply)) == ("built_in", True)
         assert len(await game.outputs("reply")) == 1
@@ -164,7 +166,7 @@ async def test_a_stalled_model_delays_no_other_npc(tmp_path, endpoint):
         Endpoint.STALL if "You are Bram" in request["messages"][0]["content"] else "So be it."
     )
     async with (
-        voiced(tmp_path, endpoint.url, voice_deadline=60, voice_concurrency=2) as game,
+        voiced(tmp_path, endpoint.url, voice_deadline_seconds=60, voice_concurrency=2) as game,
         trio.open_nursery() as nursery,
     ):
         for player in ("ann", "cy", "dee"):
@@ -256,7 +258,7 @@ async def test_a_real_endpoint(tmp_path):
                 while not await is_up(http, port):
                     assert process.poll() is None
                     await trio.sleep(0.5)
-        settings = {"voice_model": REAL_MODEL, "voice_deadline": 300, "voice_max_tokens": 80}
+        settings = {"voice_model": REAL_MODEL, "voice_deadline_seconds": 300, "voice_max_tokens": 80}
         async with voiced(tmp_path, f"http://127.0.0.1:{port}/v1", **settings) as game:
             for _ in range(10):
                 if (reply := await game.talk("odo", "What is your name?"))["voice"] == "model":

@@ -1,11 +1,9 @@
 """`townsfolk bench replies`: how NPCs answer over many thousands of lines."""
 
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from importlib.resources import files
 from itertools import pairwise
 from random import Random
 from typing import Annotated
@@ -15,6 +13,7 @@ import typer
 from townsfolk.actors.conditions import PUSHING_BACK
 from townsfolk.actors.rules import DEFAULT_RULES
 from townsfolk.actors.views import Reply, ReplyOutput
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import SPEECH
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
@@ -38,7 +37,7 @@ VISITS_IN_A_REQUEST = 20
 ATTACKED = 0.02
 """Share of the visits that open with an attack, which leaves a grudge."""
 
-_SCRIPT = tomllib.loads(files(__package__).joinpath("replies.toml").read_text("utf-8"))
+_SCRIPT = table_in(__package__, "replies.toml")
 
 
 @dataclass

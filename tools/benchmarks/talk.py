@@ -1,16 +1,15 @@
 """Made-up talk in bulk, and an embedder that makes its vectors up."""
 
 import time
-import tomllib
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import accumulate, product
 from random import Random
 from zlib import crc32
 
 import numpy as np
 
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.search.embedder import Embedder, Vector
 from townsfolk.memory.search.words import terms
 
@@ -19,7 +18,7 @@ DIMENSIONS = 384
 COMMON_SHARE = 0.1
 """How alike any two made-up vectors are. The default model's are about as much."""
 
-_TALK = tomllib.loads(files(__package__).joinpath("talk.toml").read_text("utf-8"))
+_TALK = table_in(__package__, "talk.toml")
 
 
 class Talker:

@@ -1,9 +1,7 @@
 """What a chat prints. All but the NPC's words is set off, as an aside."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from importlib.resources import files
 
 import typer
 
@@ -21,12 +19,13 @@ from townsfolk.actors.views import (
     WantOutput,
 )
 from townsfolk.actors.wording.phrases import phrase
+from townsfolk.memory.data_files import table_in
 from townsfolk.world.answers import NpcView
 
 MOST_SHOWN = 10
 REASONS_SHOWN = 5
 
-_WORDING = tomllib.loads(files(__package__).joinpath("chat.toml").read_text("utf-8"))
+_WORDING = table_in(__package__, "chat.toml")
 
 
 class Display:

@@ -1,13 +1,12 @@
 """Reading suites. One for recall has histories, each with questions and the lines that answer them."""
 
-from collections import Counter
 from pathlib import Path
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from townsfolk.actors.definition import RuleOverrides
-from townsfolk.actors.fields import Id, Language, Name, Text
+from townsfolk.actors.fields import Id, Language, Name, Text, check_distinct
 from townsfolk.memory.model import SPEECH
 from townsfolk.memory.units import Model
 from townsfolk.tools.evaluation.speech import LabelledLine
@@ -57,8 +56,7 @@ class History(Model):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if repeated := [line for line, count in Counter(line.id for line in self.lines).items() if count > 1]:
-            raise ValueError(f"Two lines have the id {repeated[0]!r}. Give each its own.")
+        check_distinct((line.id for line in self.lines), "lines")
         people = {name for line in self.lines for name in (line.speaker, line.target) if name}
         if self.npc and self.npc not in people and (near := suggestion(self.npc, people)):
             raise ValueError(f"The `npc` {self.npc!r} is in no line.{near}")

@@ -1,12 +1,11 @@
 """Reading a chat as people paste it: "Name: words", with or without a time."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib.resources import files
 
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.search.words import is_chinese
 from townsfolk.world.chats.headings import Opening, headed
 from townsfolk.world.chats.times import (
@@ -25,7 +24,7 @@ from townsfolk.world.errors import Invalid
 MOST_WORDS_IN_A_NAME = 4
 LONGEST_SURE_CHINESE_NAME = 3
 
-_LABELS = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))["labels"]
+_LABELS = table_in(__package__, "words.toml")["labels"]
 _BRACKETED = r"[\[(（【](?=[^\])）】]{0,60}?\d[-/.:年]\d|[^\])）】]{0,60}?\d{4})([^\])）】]{1,60})[\])）】]"
 _LEADING_TIME = re.compile(
     rf"(?:{_BRACKETED}|((?:{WEEKDAY})?(?:{DAY})(?:{BEFORE_THE_CLOCK}(?:{CLOCK}))?|{CLOCK}|{EPOCH}))"

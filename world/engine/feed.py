@@ -9,10 +9,10 @@ from townsfolk.world.store.world_store import WorldStore
 
 
 class FeedReader:
-    def __init__(self, store: WorldStore, writer: Writer, most_listeners: int) -> None:
+    def __init__(self, store: WorldStore, writer: Writer, max_listeners: int) -> None:
         self._store = store
         self._writer = writer
-        self._most_listeners = most_listeners
+        self._most_listeners = max_listeners
         self.listeners = 0
         self.is_closing = False
 

@@ -69,7 +69,7 @@ class CurvePoint(Model):
     clarity: Clarity
 
 
-class Curve(Model):
+class MemoryCurve(Model):
     """From the memory's making until 90 days from now, by today's rules, if nothing more happens to it."""
 
     points: tuple[CurvePoint, ...]
@@ -96,7 +96,7 @@ class Histories:
             self._store, lambda snapshot: _bond_changes(snapshot, snapshot.npc(npc), who, paging)
         )
 
-    async def curve(self, npc: str, memory: str) -> Curve:
+    async def curve(self, npc: str, memory: str) -> MemoryCurve:
         return await look(self._store, lambda snapshot: _curve(snapshot.npc(npc), memory))
 
 
@@ -187,14 +187,14 @@ def _bond_changes(snapshot: Snapshot, npc: Npc, who: str, paging: OrderedPaging)
     return page_of(snapshot, npc.id, BondChange, paging, view, Query(subject=who))
 
 
-def _curve(npc: Npc, memory_id: str) -> Curve:
+def _curve(npc: Npc, memory_id: str) -> MemoryCurve:
     memory = held(npc, memory_id)
     span = npc.now + DAYS_FORESEEN * DAY - memory.at
     # Closer together at the start, where a curve falls fastest.
     moments = {memory.at + span * step**2 // POINTS_ON_A_CURVE**2 for step in range(POINTS_ON_A_CURVE + 1)}
     # Whether it is an anchor is judged as of today, once.
     npc.memory.retention(memory)
-    return Curve(
+    return MemoryCurve(
         points=tuple(_point(npc, memory, at) for at in sorted({*moments, npc.now}) if at >= memory.at)
     )
 

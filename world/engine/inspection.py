@@ -1,7 +1,7 @@
 """Looking at a stored world. Looking changes nothing, and wakes nobody."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Annotated, TypeVar
 
@@ -58,6 +58,13 @@ def page_of(
     shown = found[: paging.limit]
     cursor = cursor_at(position(shown[-1])) if len(found) > paging.limit else None
     return Page(items=tuple(map(view, shown)), next=cursor)
+
+
+def page_from(items: Sequence[V], paging: Paging) -> Page[V]:
+    """For a short list that is worked out whole."""
+    start = (position_after(paging) or (0,))[0]
+    end = start + paging.limit
+    return Page(items=tuple(items[start:end]), next=cursor_at((end, 0, "")) if end < len(items) else None)
 
 
 def cursor_at(place: Position) -> str:

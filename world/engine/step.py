@@ -58,7 +58,7 @@ class Step:
         # The roster is replaced when the rules change, and the NPCs stay awake.
         cast = Cast(lambda who: self.roster.party(who), lambda who: self.roster.is_minor(who))
         self.actors = Supervisor(nursery, settings, self._archive_of, cast)
-        self.indexes = Indexes(store, settings.most_indexed)
+        self.indexes = Indexes(store, settings.max_indexed)
 
         self._stored = progress_in(self.records)
         self.now, self.inputs, self.events = self._stored.now, self._stored.inputs, self._stored.events

@@ -70,7 +70,7 @@ class Supervisor:
             self._put_away_oldest()
 
     async def _wake(self, npc: str) -> Actor:
-        if len(self._awake) >= self._settings.most_awake:
+        if len(self._awake) >= self._settings.max_awake:
             # An NPC with mail left could be woken again, and then have two tasks.
             await self._wait_for_answers()
             self._put_away_oldest()

@@ -7,8 +7,8 @@ from functools import partial
 import trio
 from sqlalchemy import Connection
 
-from townsfolk.world.engine.writer import Signal
 from townsfolk.world.errors import Unavailable
+from townsfolk.world.signals import Signal
 from townsfolk.world.store import spaces
 from townsfolk.world.store.spaces import FIRST_KEY, Key, Space
 from townsfolk.world.store.world_store import WorldStore

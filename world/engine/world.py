@@ -64,7 +64,7 @@ class World:
         self.minds = Minds(store, self._writer, self._recaller)
         self.slots = Slots(store, self._writer)
         self.companions = Companions(store, self._writer, self._ingest, self._voicing)
-        self.feed = FeedReader(store, self._writer, settings.most_listeners)
+        self.feed = FeedReader(store, self._writer, settings.max_listeners)
         self.reindexing = Reindexing(store, self._writer, self._recaller, models, nursery)
         nursery.start_soon(self._writer.run, name=f"writer {self.id}")
         self._workers = Workers(self.id, nursery)
@@ -96,6 +96,10 @@ class World:
         """By type, since the world was opened."""
         return self._writer.handled
 
+    def check_generation(self, generation: int | None) -> None:
+        """For a write that does not pass through the writer."""
+        self._writer.check_generation(generation)
+
     async def view(self) -> answers.WorldView:
         return await self._look(inspection.world_view)
 
@@ -117,8 +121,8 @@ class World:
             store_error=failure,
             worker_errors=self._workers.errors,
             embedder=self._recaller.lens().embedding.health(),
-            awake=len(self._writer.step.actors),
-            waiting=self._writer.waiting,
+            npcs_awake=len(self._writer.step.actors),
+            inputs_waiting=self._writer.waiting,
             set_aside=len(set_aside),
             latest_set_aside=tuple(set_aside[-SET_ASIDE_SHOWN:]),
         )

@@ -12,6 +12,7 @@ from townsfolk.world.engine.state import JOBS
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Busy, Conflict, Invalid, NotFound, TownsfolkError, Unavailable
 from townsfolk.world.settings import Settings
+from townsfolk.world.signals import Signal
 from townsfolk.world.store.rows import WORLD
 from townsfolk.world.store.world_store import Commit, WorldStore
 
@@ -32,17 +33,6 @@ class _Job(Generic[T]):
     done: trio.Event = field(default_factory=trio.Event)
     result: T | None = None
     error: TownsfolkError | None = None
-
-
-class Signal:
-    """Wakes whoever waits now. Take `next` before looking at the store, so that nothing is missed."""
-
-    def __init__(self) -> None:
-        self.next = trio.Event()
-
-    def fire(self) -> None:
-        self.next.set()
-        self.next = trio.Event()
 
 
 class Writer:

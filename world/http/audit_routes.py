@@ -5,16 +5,19 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Response
 
 from townsfolk.memory.units import Model
-from townsfolk.world.engine.audit.models import AuditSpec, History, Marks, Report
+from townsfolk.world.answers import Page
+from townsfolk.world.engine.audit.models import AuditHistory, AuditReport, AuditSpec, Marks, PeriodQuality
 from townsfolk.world.engine.audit.page import to_html
 from townsfolk.world.engine.audit.spreadsheet import to_csv
+from townsfolk.world.engine.inspection import page_from
 from townsfolk.world.http.context import WORLD_PATH, TheWorld
+from townsfolk.world.requests import Paging
 
 router = APIRouter(prefix=WORLD_PATH, tags=["audit"])
 
 _FORMATS: dict[int | str, dict[str, Any]] = {
     200: {
-        "model": Report,
+        "model": AuditReport,
         "content": {media: {"schema": {"type": "string"}} for media in ("text/csv", "text/html")},
     }
 }
@@ -27,7 +30,7 @@ class Formatting(Model):
 Format = Annotated[Formatting, Query()]
 
 
-def _formatted(report: Report, wanted: Formatting) -> Response:
+def _formatted(report: AuditReport, wanted: Formatting) -> Response:
     if wanted.format == "csv":
         return Response(to_csv(report), media_type="text/csv")
     if wanted.format == "html":
@@ -42,9 +45,9 @@ async def run_audit(world: TheWorld, wanted: Format, spec: AuditSpec | None = No
 
 
 @router.get("/audits")
-async def audit_history(world: TheWorld) -> History:
+async def list_audits(world: TheWorld, paging: Annotated[Paging, Query()]) -> Page[PeriodQuality]:
     """Precision and recall for each period that has marks."""
-    return await world.audits.history()
+    return page_from((await world.audits.history()).items, paging)
 
 
 @router.get("/audits/{audit}", responses=_FORMATS)
@@ -54,6 +57,7 @@ async def rerun_audit(world: TheWorld, audit: str, wanted: Format) -> Response:
 
 
 @router.post("/audits/{audit}/marks")
-async def mark_audit(world: TheWorld, audit: str, marks: Marks) -> History:
+async def mark_audit(world: TheWorld, audit: str, marks: Marks) -> AuditHistory:
     """Store QA's marks, all or none. They outlast the loading of a save."""
+    world.check_generation(marks.generation)
     return await world.audits.mark(audit, marks)

@@ -102,7 +102,7 @@ async def get_template(world: TheWorld, template: str) -> answers.TemplateView:
 
 
 @router.delete("/templates/{template}", status_code=204)
-async def drop_template(world: TheWorld, template: str, write: Generation) -> None:
+async def delete_template(world: TheWorld, template: str, write: Generation) -> None:
     await world.cast.drop_template(template, requests.Write(generation=write.generation))
 
 

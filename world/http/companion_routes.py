@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from townsfolk.actors.companions.views import AllowanceView, ArcView, BeliefView, KeepsakeView, RunView
+from townsfolk.actors.companions.views import AllowanceView, ArcView, BeliefView, DiaryRunView, KeepsakeView
 from townsfolk.memory.units import Model
 from townsfolk.world.answers import Page
 from townsfolk.world.engine.companions import models
+from townsfolk.world.engine.inspection import page_from
 from townsfolk.world.http.context import WORLD_PATH, Generation, TheWorld
-from townsfolk.world.requests import LONGEST_WAIT, OrderedPaging, Write
+from townsfolk.world.requests import LONGEST_WAIT, OrderedPaging, Paging, Write
 
 router = APIRouter(prefix=WORLD_PATH + "/npcs/{npc}", tags=["companions"])
 
@@ -49,24 +50,28 @@ async def get_diary(
 @router.get("/diary/runs")
 async def list_diary_runs(
     world: TheWorld, npc: str, paging: Annotated[OrderedPaging, Query()]
-) -> Page[RunView]:
+) -> Page[DiaryRunView]:
     """What became of each day that it looked at."""
     return await world.companions.diary_runs(npc, paging)
 
 
 @router.get("/beliefs/{player}")
-async def list_beliefs(world: TheWorld, npc: str, player: str) -> Page[BeliefView]:
+async def list_beliefs(
+    world: TheWorld, npc: str, player: str, paging: Annotated[Paging, Query()]
+) -> Page[BeliefView]:
     """For designers. No other route shows a hidden belief."""
-    return await world.companions.beliefs(npc, player)
+    return page_from(await world.companions.beliefs(npc, player), paging)
 
 
 @router.get("/arcs/{player}")
-async def list_arcs(world: TheWorld, npc: str, player: str) -> Page[ArcView]:
-    return await world.companions.arcs(npc, player)
+async def list_arcs(
+    world: TheWorld, npc: str, player: str, paging: Annotated[Paging, Query()]
+) -> Page[ArcView]:
+    return page_from(await world.companions.arcs(npc, player), paging)
 
 
 @router.put("/arcs/{player}/{arc}")
-async def set_stage(world: TheWorld, npc: str, player: str, arc: str, spec: models.StageSpec) -> ArcView:
+async def put_stage(world: TheWorld, npc: str, player: str, arc: str, spec: models.StageSpec) -> ArcView:
     """Move an arc, or confirm or decline its pending step."""
     return await world.companions.set_stage(npc, player, arc, spec)
 
@@ -112,5 +117,5 @@ async def get_story(
 
 
 @router.delete("/stories/{story}", status_code=204)
-async def drop_story(world: TheWorld, npc: str, story: str, write: Generation) -> None:
+async def delete_story(world: TheWorld, npc: str, story: str, write: Generation) -> None:
     await world.companions.drop_story(npc, story, Write(generation=write.generation))

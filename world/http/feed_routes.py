@@ -21,7 +21,7 @@ router = APIRouter(prefix=WORLD_PATH, tags=["feed"])
 
 
 @router.get("/outputs")
-async def read_outputs(world: TheWorld, query: Annotated[requests.FeedQuery, Query()]) -> answers.Feed:
+async def list_outputs(world: TheWorld, query: Annotated[requests.FeedQuery, Query()]) -> answers.Feed:
     """What has happened after a cursor. With `wait`, it answers as soon as there is something."""
     return await world.outputs(query)
 

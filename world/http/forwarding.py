@@ -13,8 +13,8 @@ from townsfolk.actors.fields import CONTROL_CHARACTER
 from townsfolk.world.cluster import Cluster
 from townsfolk.world.errors import Unavailable
 from townsfolk.world.http.problems import problem
+from townsfolk.world.in_flight import InFlight
 from townsfolk.world.town import Town
-from townsfolk.world.visits import Visits
 
 FORWARDED = "townsfolk-forwarded"
 CONNECT_SECONDS = 2
@@ -54,34 +54,36 @@ class Forward:
             await send(message)
 
         try:
-            visits, address = await self._find(named[1], may_pass_on=FORWARDED not in Request(scope).headers)
-            with visits.one() as visit:
+            in_flight, address = await self._find(
+                named[1], may_pass_on=FORWARDED not in Request(scope).headers
+            )
+            with in_flight.one() as flight:
                 await (
                     self._pass_on(address, scope, receive, noting)
                     if address
                     else self._app(scope, receive, noting)
                 )
-            if visit.cancelled_caught:
+            if flight.cancelled_caught:
                 raise Unavailable(_MOVING)
         except Unavailable as error:
             # Once an answer has begun, leaving it unfinished is the only way to tell the caller.
             if not has_begun:
                 await problem(HTTPStatus.SERVICE_UNAVAILABLE, str(error))(scope, receive, send)
 
-    async def _find(self, world: str, *, may_pass_on: bool) -> tuple[Visits, str | None]:
+    async def _find(self, world: str, *, may_pass_on: bool) -> tuple[InFlight, str | None]:
         """With the address of its server, unless that is this one or there is no such world."""
         cluster = self._cluster
         with trio.move_on_after(cluster.lease_seconds):
             while True:
                 change = cluster.changes.next
-                if (visits := self._town.visits_to(world)) and not visits.is_closed:
-                    return visits, None
+                if (in_flight := self._town.in_flight_at(world)) and not in_flight.is_closed:
+                    return in_flight, None
                 if (holding := await cluster.holding_of(world)) is None:
-                    return Visits(), None
+                    return InFlight(), None
                 if (server := cluster.servers.get(holding.server or "")) and server != cluster.me:
                     if not may_pass_on:
                         break
-                    return cluster.visits[server.id], server.address
+                    return cluster.in_flight[server.id], server.address
                 await change.wait()
         raise Unavailable(_MOVING)
 

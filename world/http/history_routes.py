@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 
 from townsfolk.actors.views import Speech
 from townsfolk.world.answers import Page
-from townsfolk.world.engine.histories import BondChangeView, BondSummary, Curve, EventView, LineView
+from townsfolk.world.engine.histories import BondChangeView, BondSummary, EventView, LineView, MemoryCurve
 from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld
 from townsfolk.world.requests import EventFilter, OrderedPaging, TranscriptFilter
 
@@ -20,7 +20,7 @@ async def list_events(world: TheWorld, wanted: Annotated[EventFilter, Query()]) 
 
 
 @router.get("/npcs/{npc}/transcript", tags=["events"])
-async def get_transcript(
+async def list_transcript(
     world: TheWorld, npc: str, wanted: Annotated[TranscriptFilter, Query()]
 ) -> Page[LineView]:
     """What the NPC has said and heard, word for word."""
@@ -47,6 +47,6 @@ async def list_bond_changes(
 
 
 @router.get("/npcs/{npc}/memories/{memory}/curve", tags=["memory"])
-async def get_curve(world: TheWorld, npc: str, memory: str) -> Curve:
+async def get_curve(world: TheWorld, npc: str, memory: str) -> MemoryCurve:
     """How its weight and clarity fade."""
     return await world.histories.curve(npc, memory)

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 
 from townsfolk.world import answers, requests
-from townsfolk.world.http.context import WORLD_PATH, TheWorld
+from townsfolk.world.http.context import WORLD_PATH, Generation, TheWorld
 
 router = APIRouter(prefix=WORLD_PATH, tags=["index"])
 
@@ -17,10 +17,12 @@ async def get_index(world: TheWorld) -> answers.IndexView:
 @router.post("/index/reindex", status_code=202)
 async def start_reindex(world: TheWorld, request: requests.Reindex) -> answers.IndexView:
     """Build another model's vectors in the background, and then switch to them."""
+    world.check_generation(request.generation)
     return await world.reindexing.start(request)
 
 
 @router.delete("/index/reindex")
-async def stop_reindex(world: TheWorld) -> answers.IndexView:
+async def stop_reindex(world: TheWorld, write: Generation) -> answers.IndexView:
     """What was built so far is kept for the next run."""
+    world.check_generation(write.generation)
     return await world.reindexing.stop()

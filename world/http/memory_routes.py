@@ -66,7 +66,7 @@ async def list_facts(
 
 
 @router.put("/npcs/{npc}/facts/{about}/{key}")
-async def set_fact(world: TheWorld, npc: str, about: str, key: str, spec: requests.FactSpec) -> FactView:
+async def put_fact(world: TheWorld, npc: str, about: str, key: str, spec: requests.FactSpec) -> FactView:
     return await world.minds.set_fact(npc, about, key, spec)
 
 
@@ -81,5 +81,5 @@ async def put_lore(world: TheWorld, lore: str, spec: requests.LoreSpec) -> answe
 
 
 @router.delete("/lore/{lore}", status_code=204)
-async def drop_lore(world: TheWorld, lore: str, write: Generation) -> None:
+async def delete_lore(world: TheWorld, lore: str, write: Generation) -> None:
     await world.minds.drop_lore(lore, requests.Write(generation=write.generation))

@@ -40,7 +40,7 @@ async def get_clock(world: TheWorld) -> answers.ClockView:
 
 
 @router.put("/clock", tags=["clock"])
-async def set_clock(world: TheWorld, spec: requests.ClockSpec) -> answers.ClockView:
+async def put_clock(world: TheWorld, spec: requests.ClockSpec) -> answers.ClockView:
     return await world.set_clock(spec)
 
 
@@ -68,7 +68,7 @@ async def get_bond(world: TheWorld, npc: str, who: str) -> BondView:
 
 
 @router.put("/npcs/{npc}/bonds/{who}", tags=["bonds"])
-async def set_bond(world: TheWorld, npc: str, who: str, spec: requests.BondSpec) -> BondView:
+async def put_bond(world: TheWorld, npc: str, who: str, spec: requests.BondSpec) -> BondView:
     return await world.minds.set_bond(npc, who, spec)
 
 

@@ -59,6 +59,7 @@ async def fork(
 ) -> answers.WorldView:
     """Start a new world from a save, with its clock stopped."""
     require(request, "game", fork.world)
+    world.check_generation(fork.generation)
     return await town.fork(world, slot, fork.world)
 
 

@@ -14,7 +14,7 @@ from townsfolk.tools.benchmarks.targets.sizes import Sizes
 MEMORIES_EACH = 100
 EVENTS_SEEN_BY = 100
 NPCS_ASKED = 2500
-"""With 100 memories each, they fill what `most_indexed` allows by default."""
+"""With 100 memories each, they fill what `max_indexed` allows by default."""
 PAUSE_SECONDS = 0.02
 QUIET_SAMPLES = 50
 

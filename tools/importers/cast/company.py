@@ -1,14 +1,13 @@
 """What a file says of NPCs and their lore, whatever its format."""
 
-import tomllib
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import Any
 
 from townsfolk.actors.definition import NpcSpec
+from townsfolk.memory.data_files import table_in
 from townsfolk.world.requests import LoreSpec
 
-WORDS: dict[str, dict[str, Any]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+WORDS: dict[str, dict[str, Any]] = table_in(__package__, "words.toml")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,16 +1,15 @@
 """What a chat log says, whatever its format."""
 
-import tomllib
 from dataclasses import dataclass, field
 from datetime import datetime
-from importlib.resources import files
 from typing import Any
 
 from townsfolk.actors.fields import Name, Text
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.units import Model
 from townsfolk.world.requests import Time
 
-WORDS: dict[str, dict[str, Any]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+WORDS: dict[str, dict[str, Any]] = table_in(__package__, "words.toml")
 
 
 class ChatLine(Model):

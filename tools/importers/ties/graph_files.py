@@ -6,8 +6,8 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 
 import networkx as nx
-import orjson
 
+from townsfolk.tools.importers.files import json_in
 from townsfolk.tools.importers.table import number
 from townsfolk.tools.importers.ties.network import Link, Network, Person, role_of
 from townsfolk.world.errors import Invalid, suggestion
@@ -16,10 +16,7 @@ _NODE_LINK = 'Write it like {"nodes": [{"id": "bram"}], "edges": [{"source": "br
 
 
 def read_node_link(text: str) -> Network:
-    try:
-        document = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        raise Invalid(f"line {error.lineno}: This is not JSON ({error.msg}).") from None
+    document = json_in(text)
     fields = _lower_case(document) if isinstance(document, dict) else {"edges": document}
     nodes, edges = fields.get("nodes", []), fields.get("edges", fields.get("links"))
     if not (isinstance(nodes, list) and isinstance(edges, list)):

@@ -1,13 +1,12 @@
 """What a file of ties says, whatever its format."""
 
-import tomllib
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import Any
 
+from townsfolk.memory.data_files import table_in
 from townsfolk.tools.importers.headings import role_among
 
-WORDS: dict[str, dict[str, Any]] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
+WORDS: dict[str, dict[str, Any]] = table_in(__package__, "words.toml")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from townsfolk.world.engine.audit.evidence import rows_for_other_verdicts
-from townsfolk.world.engine.audit.models import AuditSpec, History, Marks, Report, Sample
+from townsfolk.world.engine.audit.models import AuditHistory, AuditReport, AuditSpec, Marks, Sample
 from townsfolk.world.engine.audit.quality import history_of, stored_sample
 from townsfolk.world.engine.audit.report import run_audit
 from townsfolk.world.engine.snapshot import look
@@ -16,7 +16,7 @@ class Audits:
     def __init__(self, store: WorldStore) -> None:
         self._store = store
 
-    async def run(self, spec: AuditSpec, *, even_if_empty: bool = False) -> Report:
+    async def run(self, spec: AuditSpec, *, even_if_empty: bool = False) -> AuditReport:
         report, sample = await look(
             self._store, lambda snapshot: run_audit(snapshot, spec, even_if_empty=even_if_empty)
         )
@@ -26,13 +26,13 @@ class Audits:
         )
         return report
 
-    async def rerun(self, audit: str) -> Report:
+    async def rerun(self, audit: str) -> AuditReport:
         """The same request, on the world as it is now and with the marks that it has by now."""
         sample = await self._store.read(lambda connection: self._sample(connection, audit))
         # A load may have undone the period, and its marks still count.
         return await self.run(sample.spec, even_if_empty=True)
 
-    async def mark(self, audit: str, request: Marks) -> History:
+    async def mark(self, audit: str, request: Marks) -> AuditHistory:
         def store(connection: Connection) -> None:
             sample = self._sample(connection, audit)
             unknown = (
@@ -52,8 +52,10 @@ class Audits:
         await self._store.write(store)
         return await self.history()
 
-    async def history(self) -> History:
-        return History(items=await self._store.read(lambda connection: history_of(self._store, connection)))
+    async def history(self) -> AuditHistory:
+        return AuditHistory(
+            items=await self._store.read(lambda connection: history_of(self._store, connection))
+        )
 
     def _sample(self, connection: Connection, audit: str) -> Sample:
         sample = stored_sample(self._store, connection, audit)

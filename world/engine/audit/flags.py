@@ -14,7 +14,7 @@ from townsfolk.memory.model import SPEECH, Account, Memory, Verdict
 from townsfolk.memory.records import Query
 from townsfolk.memory.search.words import normalise, say_the_same
 from townsfolk.world.engine.audit.evidence import Evidence
-from townsfolk.world.engine.audit.models import Flag, FlagCode
+from townsfolk.world.engine.audit.models import AuditFlag, FlagCode
 from townsfolk.world.engine.audit.wording import say
 from townsfolk.world.engine.state import SetAside, event_as_sent
 from townsfolk.world.requests import EventSpec, id_of
@@ -27,7 +27,7 @@ MOST_COPIES = 3
 LONGEST_OPEN_DAYS = 30
 
 
-def flags_of(evidence: Evidence) -> list[Flag]:
+def flags_of(evidence: Evidence) -> list[AuditFlag]:
     return list(_Checks(evidence).all())
 
 
@@ -48,7 +48,7 @@ class _Checks:
         self._held_words = {memory.account.text or "" for memory in evidence.long_term.values()}
         self._promises = {promise.id: promise for promise in evidence.read(Promise)}
 
-    def all(self) -> Iterator[Flag]:
+    def all(self) -> Iterator[AuditFlag]:
         for perception in self._evidence.perceptions:
             if memory := perception.kept:
                 sent = event_as_sent(self._evidence.snapshot.records, memory.event) if memory.event else None
@@ -63,7 +63,7 @@ class _Checks:
         ):
             if aside.npc == self._npc.id and aside.event:
                 why = say(self._npc.language, "because.set_aside")
-                yield Flag(
+                yield AuditFlag(
                     code="weighty_missed",
                     npc=aside.npc,
                     event=aside.event,
@@ -73,7 +73,7 @@ class _Checks:
                 )
         for shelf, key in self._evidence.unreadable:
             why = say(self._npc.language, "because.unreadable", shelf=shelf)
-            yield Flag(
+            yield AuditFlag(
                 code="unreadable",
                 npc=self._npc.id,
                 event=None,
@@ -84,9 +84,9 @@ class _Checks:
 
     def _flag(
         self, code: FlagCode, record: Memory | Verdict | Promise, because: str, /, **values: object
-    ) -> Flag:
+    ) -> AuditFlag:
         event = record.id if isinstance(record, Promise) else record.event
-        return Flag(
+        return AuditFlag(
             code=code,
             npc=self._npc.id,
             event=event,
@@ -99,7 +99,7 @@ class _Checks:
         kind = self._npc.rules.kinds.get(account.kind)
         return kind.gravity(intensity) if kind else 0.0
 
-    def _trivia(self, memory: Memory, sent: EventSpec | None) -> Iterator[Flag]:
+    def _trivia(self, memory: Memory, sent: EventSpec | None) -> Iterator[AuditFlag]:
         account, text, persona = memory.account, memory.account.text or "", self._npc.spec.persona
         if memory.locked or memory.corrected:
             return
@@ -120,7 +120,7 @@ class _Checks:
         ) < GRAVE:
             yield self._flag("trivia_kept", memory, "repeated", count=copies)
 
-    def _missed(self, verdict: Verdict) -> Iterator[Flag]:
+    def _missed(self, verdict: Verdict) -> Iterator[AuditFlag]:
         account = verdict.account
         if verdict.kept:
             yield self._flag("weighty_missed", verdict, "lost")
@@ -135,7 +135,7 @@ class _Checks:
         elif self._gravity(account, verdict.intensity) >= GRAVE and _alike(account) not in self._held_alike:
             yield self._flag("weighty_missed", verdict, "grave", kind=account.kind)
 
-    def _incomplete(self, memory: Memory, sent: EventSpec | None) -> Iterator[Flag]:
+    def _incomplete(self, memory: Memory, sent: EventSpec | None) -> Iterator[AuditFlag]:
         kind = self._npc.rules.kinds.get(memory.account.kind)
         for role in ("actor", "target"):
             needed = (kind and getattr(kind, role) == "required") or (sent and getattr(sent, role))
@@ -146,7 +146,7 @@ class _Checks:
         elif memory.source.how == "heard" and not memory.source.chain:
             yield self._flag("no_source", memory, "no_chain")
 
-    def _contradictions(self, memory: Memory, sent: EventSpec | None) -> Iterator[Flag]:
+    def _contradictions(self, memory: Memory, sent: EventSpec | None) -> Iterator[AuditFlag]:
         account = memory.account
         if memory.at > self._npc.now:
             yield self._flag("contradiction", memory, "future")
@@ -173,7 +173,7 @@ class _Checks:
         if actor and actor.died_at is not None and memory.at > actor.died_at:
             yield self._flag("contradiction", memory, "after_death", who=actor.name)
 
-    def _overdue(self) -> Iterator[Flag]:
+    def _overdue(self) -> Iterator[AuditFlag]:
         """Any promise that the game made by the period's end: one that is never settled stays a fault."""
         npc = self._npc
         for promise in self._promises.values():

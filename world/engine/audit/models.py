@@ -9,7 +9,7 @@ from townsfolk.actors.fields import Id, Language
 from townsfolk.memory.audit import Estimate, Stratum
 from townsfolk.memory.model import How, Scores
 from townsfolk.memory.units import Model
-from townsfolk.world.requests import FIRST_YEAR, LAST_YEAR, parse_time
+from townsfolk.world.requests import FIRST_YEAR, LAST_YEAR, Write, parse_time
 
 MOST_NPCS = 200
 LARGEST_SAMPLE = 5000
@@ -58,7 +58,7 @@ class AuditSpec(Model):
         return self
 
 
-class Row(Model):
+class AuditRow(Model):
     """One perception, for QA to judge: was it right to keep it, or not to?"""
 
     row: str
@@ -82,7 +82,7 @@ class Row(Model):
     """QA's mark, if it has one."""
 
 
-class Flag(Model):
+class AuditFlag(Model):
     code: FlagCode
     npc: str
     event: str | None
@@ -102,7 +102,7 @@ class KindCount(Model):
     kept: int
 
 
-class Band(Model):
+class AuditBand(Model):
     """A tenth of the scale of importance."""
 
     start: float
@@ -118,12 +118,12 @@ class PeriodQuality(Model):
     """Of what deserved keeping, the share that was kept."""
 
 
-class History(Model):
+class AuditHistory(Model):
     items: tuple[PeriodQuality, ...]
     next: None = None
 
 
-class Report(Model):
+class AuditReport(Model):
     id: str
     world: str
     language: Language
@@ -132,12 +132,12 @@ class Report(Model):
     npcs: tuple[str, ...]
     strata: dict[Stratum, StratumCount]
     kinds: tuple[KindCount, ...]
-    importance: tuple[Band, ...]
+    importance: tuple[AuditBand, ...]
     flag_counts: dict[FlagCode, int]
     """Over everything in the period, not only the sample."""
-    flags: tuple[Flag, ...]
+    flags: tuple[AuditFlag, ...]
     """The first 200 of each code."""
-    rows: tuple[Row, ...]
+    rows: tuple[AuditRow, ...]
     quality: PeriodQuality
     history: tuple[PeriodQuality, ...]
     notes: tuple[str, ...]
@@ -149,7 +149,7 @@ class Mark(Model):
     """Null takes a mark back."""
 
 
-class Marks(Model):
+class Marks(Write):
     marks: Annotated[tuple[Mark, ...], Field(max_length=LARGEST_SAMPLE)]
 
 

@@ -3,12 +3,12 @@
 from functools import partial
 from math import log1p
 
-from townsfolk.world.engine.audit.models import Report
+from townsfolk.world.engine.audit.models import AuditReport
 from townsfolk.world.engine.audit.wording import estimate_text, say
 from townsfolk.world.pages import template_in
 
 
-def to_html(report: Report) -> str:
+def to_html(report: AuditReport) -> str:
     largest = max(1, sum(stratum.size for stratum in report.strata.values()))
     return template_in(__package__, "page.html").render(
         report=report,

@@ -14,13 +14,13 @@ from townsfolk.memory.units import fingerprint
 from townsfolk.world.engine.audit.evidence import Evidence, Perception
 from townsfolk.world.engine.audit.flags import flags_of
 from townsfolk.world.engine.audit.models import (
+    AuditBand,
+    AuditFlag,
+    AuditReport,
+    AuditRow,
     AuditSpec,
-    Band,
-    Flag,
     FlagCode,
     KindCount,
-    Report,
-    Row,
     Sample,
     StratumCount,
 )
@@ -40,7 +40,7 @@ class _Period:
     end: int
 
 
-def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tuple[Report, Sample]:
+def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tuple[AuditReport, Sample]:
     if spec.month is None and spec.first_day is None:
         spec = spec.model_copy(update={"month": _choose_month(snapshot, spec)})
     period = _period_of(snapshot, spec)
@@ -70,7 +70,7 @@ def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tu
     counts = {stratum: StratumCount(size=len(strata[stratum]), sampled=shares[stratum]) for stratum in STRATA}
     history = history_of(snapshot.store, snapshot.connection)
     flag_counts = Counter(flag.code for flag in flags)
-    report = Report(
+    report = AuditReport(
         id="audit-" + fingerprint(sample.model_dump_json()),
         world=snapshot.store.id,
         language=snapshot.roster.setup.language,
@@ -155,9 +155,9 @@ def _rows(
     snapshot: Snapshot,
     drawn: list[Perception],
     counts: Mapping[Stratum, StratumCount],
-    flags: list[Flag],
+    flags: list[AuditFlag],
     marks: Mapping[str, bool],
-) -> tuple[Row, ...]:
+) -> tuple[AuditRow, ...]:
     flagged: dict[tuple[str, str | None], dict[FlagCode, None]] = defaultdict(dict)
     for flag in flags:
         flagged[flag.npc, flag.event][flag.code] = None
@@ -170,7 +170,7 @@ def _rows(
         if each.verdict is None or each.verdict.forgotten:
             reasons.append(say(npc.language, "because.forgotten" if each.verdict else "because.no_verdict"))
         rows.append(
-            Row(
+            AuditRow(
                 row=each.row,
                 npc=each.npc,
                 at=npc.calendar.iso(record.at),
@@ -198,13 +198,13 @@ def _by_kind(perceptions: list[Perception]) -> tuple[KindCount, ...]:
     return tuple(KindCount(kind=kind, perceived=count, kept=kept[kind]) for kind, count in seen.most_common())
 
 
-def _by_importance(perceptions: list[Perception]) -> tuple[Band, ...]:
+def _by_importance(perceptions: list[Perception]) -> tuple[AuditBand, ...]:
     counts = Counter(
         (min(BANDS - 1, int(round(each.record.importance * BANDS, 6))), bool(each.kept))
         for each in perceptions
     )
     return tuple(
-        Band(start=band / BANDS, kept=counts[band, True], not_kept=counts[band, False])
+        AuditBand(start=band / BANDS, kept=counts[band, True], not_kept=counts[band, False])
         for band in range(BANDS)
     )
 

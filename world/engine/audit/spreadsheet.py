@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 
 from townsfolk.memory.model import Scores
 from townsfolk.memory.search.words import normalise
-from townsfolk.world.engine.audit.models import Marks, Report
+from townsfolk.world.engine.audit.models import AuditReport, Marks
 from townsfolk.world.errors import Invalid
 from townsfolk.world.faults import parse
 
@@ -39,7 +39,7 @@ _MARKS = dict.fromkeys(
 )
 
 
-def to_csv(report: Report) -> bytes:
+def to_csv(report: AuditReport) -> bytes:
     """With a byte order mark, without which Excel garbles Chinese."""
     text = io.StringIO()
     writer = csv.DictWriter(text, _HEADER, extrasaction="ignore", quoting=csv.QUOTE_ALL)

@@ -1,13 +1,11 @@
 """The audit's words, in the world's language."""
 
-import tomllib
-from importlib.resources import files
-
 from townsfolk.actors.fields import Language
 from townsfolk.actors.wording.phrases import flattened
 from townsfolk.memory.audit import Estimate
+from townsfolk.memory.data_files import table_in
 
-_WORDING = flattened(tomllib.loads(files(__package__).joinpath("wording.toml").read_text("utf-8")))
+_WORDING = flattened(table_in(__package__, "wording.toml"))
 
 
 def say(language: Language, key: str, /, **values: object) -> str:

@@ -20,7 +20,7 @@ from townsfolk.world.engine.ingest import deliver
 from townsfolk.world.engine.society.tying import put_ties
 from townsfolk.world.engine.state import Input
 from townsfolk.world.engine.step import Step
-from townsfolk.world.engine.voice.voicing import take_in
+from townsfolk.world.engine.voice.voicing import Voiced, take_in
 from townsfolk.world.errors import Conflict, Invalid, NotFound
 from townsfolk.world.faults import parse
 
@@ -98,7 +98,7 @@ async def _redo(step: Step, entry: Input) -> None:
             await step.instruct(npc, Rederive(entry.lines))
             _copy(step, entry)
         case "voiced", _:
-            await take_in(step, parse(requests.Voiced, sent))
+            await take_in(step, parse(Voiced, sent))
         case "stage", (npc, player, arc):
             await staging.set_stage(step, npc, player, arc, parse(StageSpec, sent))
         case "begin", (npc, player):

@@ -7,7 +7,7 @@ from typing import TypeVar
 import trio
 
 from townsfolk.actors.companions.keepsake import keepsake_of, transcript_text
-from townsfolk.actors.companions.views import AllowanceView, ArcView, BeliefView, KeepsakeView, RunView
+from townsfolk.actors.companions.views import AllowanceView, ArcView, BeliefView, DiaryRunView, KeepsakeView
 from townsfolk.actors.npc import Npc
 from townsfolk.world.answers import Page
 from townsfolk.world.engine.companions import looking, sketching, staging, stories
@@ -47,10 +47,10 @@ class Companions:
     async def allowance(self, npc: str, player: str) -> AllowanceView:
         return await self._between(npc, player, looking.allowance)
 
-    async def beliefs(self, npc: str, player: str) -> Page[BeliefView]:
+    async def beliefs(self, npc: str, player: str) -> tuple[BeliefView, ...]:
         return await self._between(npc, player, looking.beliefs)
 
-    async def arcs(self, npc: str, player: str) -> Page[ArcView]:
+    async def arcs(self, npc: str, player: str) -> tuple[ArcView, ...]:
         return await self._between(npc, player, looking.arcs)
 
     async def set_stage(self, npc: str, player: str, arc: str, spec: StageSpec) -> ArcView:
@@ -63,7 +63,7 @@ class Companions:
     async def diary(self, npc: str, wanted: DiaryFilter) -> DiaryPage:
         return await look(self._store, lambda snapshot: looking.diary(snapshot, npc, wanted))
 
-    async def diary_runs(self, npc: str, paging: OrderedPaging) -> Page[RunView]:
+    async def diary_runs(self, npc: str, paging: OrderedPaging) -> Page[DiaryRunView]:
         return await look(self._store, lambda snapshot: looking.diary_runs(snapshot, npc, paging))
 
     async def keepsake(self, npc: str, player: str) -> KeepsakeView:

@@ -4,7 +4,7 @@ from townsfolk.actors.companions import care
 from townsfolk.actors.companions.diary import Entry, Run
 from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
 from townsfolk.actors.companions.standing import Position, conviction_of, positions_of
-from townsfolk.actors.companions.views import AllowanceView, ArcView, ArrivalView, BeliefView, RunView
+from townsfolk.actors.companions.views import AllowanceView, ArcView, ArrivalView, BeliefView, DiaryRunView
 from townsfolk.actors.npc import Npc
 from townsfolk.world.answers import Page
 from townsfolk.world.engine.companions.models import DiaryFilter, DiaryPage
@@ -22,14 +22,13 @@ def allowance(npc: Npc, player: str) -> AllowanceView:
     return AllowanceView(minor=True, limit=limit, left=max(0, limit - held.used), renews_at=renews_at)
 
 
-def beliefs(npc: Npc, player: str) -> Page[BeliefView]:
+def beliefs(npc: Npc, player: str) -> tuple[BeliefView, ...]:
     held = (conviction_of(npc, player, name) for name in npc.spec.companion.beliefs)
-    views = (BeliefView(id=each.belief, value=each.level, reasons=each.reasons) for each in held)
-    return Page(items=tuple(views), next=None)
+    return tuple(BeliefView(id=each.belief, value=each.level, reasons=each.reasons) for each in held)
 
 
-def arcs(npc: Npc, player: str) -> Page[ArcView]:
-    return Page(items=tuple(arc_view(npc, each) for each in positions_of(npc, player).values()), next=None)
+def arcs(npc: Npc, player: str) -> tuple[ArcView, ...]:
+    return tuple(arc_view(npc, each) for each in positions_of(npc, player).values())
 
 
 def arc_view(npc: Npc, position: Position) -> ArcView:
@@ -62,11 +61,11 @@ def diary(snapshot: Snapshot, npc_id: str, wanted: DiaryFilter) -> DiaryPage:
     return DiaryPage(**dict(page), **dict(cover_of(npc)))
 
 
-def diary_runs(snapshot: Snapshot, npc_id: str, paging: OrderedPaging) -> Page[RunView]:
+def diary_runs(snapshot: Snapshot, npc_id: str, paging: OrderedPaging) -> Page[DiaryRunView]:
     npc = snapshot.npc(npc_id)
 
-    def view(run: Run) -> RunView:
-        return RunView(
+    def view(run: Run) -> DiaryRunView:
+        return DiaryRunView(
             at=npc.calendar.iso(run.at), date=run.date, outcome=run.outcome, used=run.used, total=run.total
         )
 

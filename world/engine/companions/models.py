@@ -6,7 +6,7 @@ from pydantic import Field, StrictBool
 
 from townsfolk.actors.companions.definition import Companion
 from townsfolk.actors.companions.side_story import Recollection
-from townsfolk.actors.companions.views import Cover, EntryView, Scene
+from townsfolk.actors.companions.views import Cover, DiaryEntryView, Scene
 from townsfolk.actors.fields import Id, Name, Text
 from townsfolk.memory.units import Model
 from townsfolk.world.answers import NpcView, Page
@@ -20,7 +20,7 @@ class DiaryFilter(OrderedPaging):
     """Only the passages that this player may hear of."""
 
 
-class DiaryPage(Page[EntryView], Cover):
+class DiaryPage(Page[DiaryEntryView], Cover):
     pass
 
 

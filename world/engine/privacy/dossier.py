@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from townsfolk.actors.bonds import Bond, bond_view
 from townsfolk.actors.companions.diary import Entry, Passage
 from townsfolk.actors.companions.diary_pages import entry_view, open_to
-from townsfolk.actors.companions.views import ArcView, EntryView
+from townsfolk.actors.companions.views import ArcView, DiaryEntryView
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.promises import Promise, promise_view
 from townsfolk.actors.recollection import fact_view, memory_view
@@ -60,7 +60,7 @@ class HeldByNpc(Model):
     facts: tuple[FactView, ...]
     promises: tuple[PromiseView, ...]
     arcs: tuple[ArcView, ...]
-    diary: tuple[EntryView, ...]
+    diary: tuple[DiaryEntryView, ...]
     """The passages that tell of them, as they may read them."""
     stories: tuple[StoryView, ...]
 
@@ -142,7 +142,7 @@ def _held_by(snapshot: Snapshot, npc: Npc, player: str, records: list[Record]) -
         ),
         facts=tuple(fact_view(npc, each) for each in records if isinstance(each, Fact)),
         promises=tuple(promise_view(npc, each) for each in records if isinstance(each, Promise)),
-        arcs=looking.arcs(npc, player).items,
+        arcs=looking.arcs(npc, player),
         diary=tuple(_diary_of(npc, player, [each for each in records if isinstance(each, Passage)])),
         stories=tuple(
             stories.whole(snapshot.roster, each) for each in records if isinstance(each, SideStory)
@@ -150,7 +150,7 @@ def _held_by(snapshot: Snapshot, npc: Npc, player: str, records: list[Record]) -
     )
 
 
-def _diary_of(npc: Npc, player: str, theirs: list[Passage]) -> Iterator[EntryView]:
+def _diary_of(npc: Npc, player: str, theirs: list[Passage]) -> Iterator[DiaryEntryView]:
     ids = {each.memory.id for each in theirs}
     for day in sorted({each.date for each in theirs}):
         passages = [each for each in open_to(npc, day, player) if each.memory.id in ids]

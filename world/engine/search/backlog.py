@@ -7,8 +7,8 @@ import trio
 
 from townsfolk.world.engine.search.embedding import CHUNK, Lane
 from townsfolk.world.engine.search.lens import Lens
-from townsfolk.world.engine.writer import Signal
 from townsfolk.world.errors import TownsfolkError
+from townsfolk.world.signals import Signal
 from townsfolk.world.store.world_store import WorldStore
 
 RETRY_SECONDS = 60

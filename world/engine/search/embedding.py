@@ -124,7 +124,7 @@ class Embedding:
     async def _call(self, texts: list[str]) -> Vector:
         if self._status == "idle":
             self._status = "loading"
-        embedder, seconds = self._embedder, self._settings.embedder_timeout
+        embedder, seconds = self._embedder, self._settings.embedder_timeout_seconds
         try:
             vectors = await call_model(
                 "embedder", lambda: embedder.embed(texts), embedder.close, self._thread, seconds

@@ -19,7 +19,7 @@ class Reranker:
     def __init__(self, name: str, settings: Settings) -> None:
         self.error: str | None = None
         self._process = ModelProcess("reranker", name, settings.embedder_threads)
-        self._timeout = settings.embedder_timeout
+        self._timeout = settings.embedder_timeout_seconds
         self._thread = trio.CapacityLimiter(1)
         self.close = self._process.close
 

@@ -6,7 +6,7 @@ from townsfolk.actors.npc import Npc
 from townsfolk.actors.recollection import hit
 from townsfolk.actors.views import Hit
 from townsfolk.memory.search.ranking import SCORE_DIGITS, Match
-from townsfolk.world.answers import Explanation, Leader, Recalled, StageView, StretchView
+from townsfolk.world.answers import Explanation, Recalled, RecallStageView, StageLeader, StretchView
 from townsfolk.world.engine.search.recall import Found
 from townsfolk.world.requests import Recall
 
@@ -30,11 +30,11 @@ def _explanation(npc: Npc, found: Found, items: tuple[Hit, ...], player: str | N
         changes = {item: round(stage.scores[item] - score, SCORE_DIGITS) for item, score in before.items()}
         before = {item: stage.scores[item] for item in before}
         best = (
-            Leader(id=each.id, event=each.event, text=each.text, score=each.score)
+            StageLeader(id=each.id, event=each.event, text=each.text, score=each.score)
             for each in hits(npc, stage.best, found, player)
         )
         added = {item: change for item, change in changes.items() if change}
-        stages.append(StageView(stage=stage.name, matches=stage.matches, best=tuple(best), added=added))
+        stages.append(RecallStageView(stage=stage.name, matches=stage.matches, best=tuple(best), added=added))
     stretch, iso = question.stretch, npc.calendar.iso
     return Explanation(
         topic=question.topic,

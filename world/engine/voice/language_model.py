@@ -63,8 +63,11 @@ class LanguageModel:
         share = self._shares.setdefault(
             caller, trio.CapacityLimiter(max(1, self._settings.voice_concurrency // 2))
         )
-        why, was_called = f"The model gave no answer in {self._settings.voice_deadline:g} seconds.", False
-        with trio.move_on_after(self._settings.voice_deadline):
+        why, was_called = (
+            f"The model gave no answer in {self._settings.voice_deadline_seconds:g} seconds.",
+            False,
+        )
+        with trio.move_on_after(self._settings.voice_deadline_seconds):
             async with share, self._slots:
                 was_called = True
                 try:

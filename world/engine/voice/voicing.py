@@ -18,6 +18,7 @@ from townsfolk.actors.npc import Npc
 from townsfolk.actors.speech.cues import own_sentences
 from townsfolk.actors.views import MessageOutput, ReplyOutput, SpokenLine
 from townsfolk.actors.voice.prompting import lines_from, prompt_for, temperature_for
+from townsfolk.memory.units import Model
 from townsfolk.world.answers import EventResult, EventResults
 from townsfolk.world.engine.search.embedding import Lane
 from townsfolk.world.engine.search.lens import Lens
@@ -25,14 +26,21 @@ from townsfolk.world.engine.snapshot import Snapshot, detached, look
 from townsfolk.world.engine.state import Unvoiced, event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.voice.language_model import LanguageModel
-from townsfolk.world.engine.writer import Signal, Writer
+from townsfolk.world.engine.writer import Writer
 from townsfolk.world.errors import Busy, Conflict, NotFound, Unavailable
-from townsfolk.world.requests import Voiced
+from townsfolk.world.signals import Signal
 from townsfolk.world.store.world_store import WorldStore
 
 RETRY_SECONDS = 1
 
 logger = logging.getLogger(__name__)
+
+
+class Voiced(Model):
+    """How the journal records a language model's words."""
+
+    reply: str
+    lines: tuple[SpokenLine, ...] | None
 
 
 class Voicing:

@@ -8,7 +8,7 @@ const KEY = "townsfolk.key";
 const LARGEST_PAGE = 1000;
 let asking = null;
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(status, detail) {
     super(detail);
     this.status = status;

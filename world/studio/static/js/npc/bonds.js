@@ -7,7 +7,7 @@ import { ask, button, card, cells, empty, field, select, table } from "../widget
 import { moment, t, wallClock, whole } from "../words.js";
 import { labelled } from "../world.js";
 
-export const MEASURES = {
+const MEASURES = {
   trust: "var(--devoted)",
   affection: "var(--accent)",
   familiarity: "var(--neutral)",

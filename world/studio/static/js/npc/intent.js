@@ -22,7 +22,7 @@ export function intentCard(npc, mind) {
     el("li", el("strong", about), el("p", truth), cover && el("p.aside", t("intent.cover", { cover })));
   return card(t("intent.title"), [
     npc.persona && el("p.persona", npc.persona),
-    part("intent.wants", [...mind.wants.map((want) => el("li", want)), ...mind.story.map(turn)]),
+    part("intent.wants", [...mind.wants.map((want) => el("li", want)), ...mind.want_changes.map(turn)]),
     part(
       "intent.fears",
       fears.map((fear) => el("li", fear)),

@@ -1,16 +1,15 @@
 """`townsfolk lifetime`: one NPC lives many busy days, to show what memory keeps and how large it grows."""
 
 import random
-import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
-from importlib.resources import files
 from typing import Annotated
 
 import typer
 
 from townsfolk.actors.definition import Intent
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import SUMMARY
 from townsfolk.memory.units import Model
 from townsfolk.scenarios.checks.looking import all_memories
@@ -25,7 +24,7 @@ OPEN_HOURS = timedelta(hours=16)
 DAYS_PER_WEIGHTY_EVENT = 6
 EXAMPLES_SHOWN = 5
 
-_CONTENT = tomllib.loads(files(__package__).joinpath("lifetime.toml").read_text("utf-8"))
+_CONTENT = table_in(__package__, "lifetime.toml")
 
 
 class Lifetime(Model):

@@ -14,7 +14,7 @@ from rich.text import Text
 from townsfolk.scenarios.loading import load_scenario
 from townsfolk.scenarios.reports.outcome import Spoken
 from townsfolk.scenarios.runner import run_scenario
-from townsfolk.tools.scenario_commands import Seed
+from townsfolk.tools.commands.scenarios import Seed
 from townsfolk.tools.scratch import configured_embedder, scratch_town
 from townsfolk.tools.terminal import JsonOption, print_json, progress_bar, run_command
 from townsfolk.world.errors import Invalid

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import trio
 
-from townsfolk.world.engine.writer import Signal
+from townsfolk.world.signals import Signal
 
 
-class Visits:
+class InFlight:
     def __init__(self) -> None:
         self._scopes: set[trio.CancelScope] = set()
         self._left = Signal()

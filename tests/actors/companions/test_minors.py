@@ -56,7 +56,7 @@ MARKS = (
     "女朋友",
 )
 WITH_A_MODEL = {"minors": {"use_model": True}}
-LINES = Path(__file__).parents[1] / "fixtures" / "romance.jsonl"
+LINES = Path(__file__).parents[2] / "fixtures" / "romance.jsonl"
 LENA = {
     "name": "Lena",
     "voice": {

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from townsfolk.actors.fields import CONTROL_CHARACTER
-from townsfolk.world.engine.audit.models import Mark, Marks, Report
+from townsfolk.world.engine.audit.models import AuditReport, Mark, Marks
 from townsfolk.world.engine.audit.wording import estimate_text, say
 
 FLAGS_SHOWN = 20
@@ -34,7 +34,7 @@ def _table(title: str, headings: list[str], rows: list[list[object]]) -> Table:
     return table
 
 
-def print_report(report: Report) -> None:
+def print_report(report: AuditReport) -> None:
     console = Console(highlight=False)
     if not console.is_terminal:
         console.width = WIDTH_OF_A_PIPE
@@ -88,7 +88,7 @@ def print_report(report: Report) -> None:
         console.print(note, style="yellow")
 
 
-def ask_for_marks(report: Report) -> Marks:
+def ask_for_marks(report: AuditReport) -> Marks:
     """Goes through the rows without a mark. Stopping early keeps what was answered."""
     console, words = Console(stderr=True, highlight=False), partial(say, report.language)
     unmarked = [row for row in report.rows if row.right is None]

@@ -8,11 +8,11 @@ import typer
 from rich.console import Console
 
 from townsfolk.memory.audit import Estimate
-from townsfolk.tools.audit_terminal import ask_for_marks, print_report
+from townsfolk.tools.commands.audit_terminal import ask_for_marks, print_report
 from townsfolk.tools.connection import WorldClient, connect
 from townsfolk.tools.terminal import FAILED, DataOption, UrlOption, WorldOption, run_command
 from townsfolk.tools.text_files import write_bytes
-from townsfolk.world.engine.audit.models import AuditSpec, History, Marks, Report
+from townsfolk.world.engine.audit.models import AuditHistory, AuditReport, AuditSpec, Marks
 from townsfolk.world.engine.audit.page import to_html
 from townsfolk.world.engine.audit.spreadsheet import LARGEST_FILE, has_marks, marks_from_csv, to_csv
 from townsfolk.world.errors import Invalid
@@ -63,7 +63,7 @@ def audit(
     }
     asked = {name: value for name, value in asked.items() if value is not None}
 
-    async def work() -> Report:
+    async def work() -> AuditReport:
         spec = parse(AuditSpec, asked)
         marked = _marks_in(marks) if marks else {}
         if csv and csv.exists() and not (marks and csv.samefile(marks)):
@@ -73,12 +73,12 @@ def audit(
                 await _store(client, audit_id, given)
             with Console(stderr=True).status("Auditing"):
                 if marked and not asked:
-                    report = await client.call("GET", "audits", next(iter(marked)), answer=Report)
+                    report = await client.call("GET", "audits", next(iter(marked)), answer=AuditReport)
                 else:
-                    report = await client.call("POST", "audits", body=spec, answer=Report)
+                    report = await client.call("POST", "audits", body=spec, answer=AuditReport)
             if review:
                 await _store(client, report.id, ask_for_marks(report))
-                report = await client.call("GET", "audits", report.id, answer=Report)
+                report = await client.call("GET", "audits", report.id, answer=AuditReport)
         if csv:
             _write(csv, to_csv(report))
         if html:
@@ -96,7 +96,7 @@ def audit(
 
 
 async def _store(client: WorldClient, audit_id: str, marks: Marks) -> None:
-    await client.call("POST", "audits", audit_id, "marks", body=marks, answer=History)
+    await client.call("POST", "audits", audit_id, "marks", body=marks, answer=AuditHistory)
     typer.echo(f"Stored {len(marks.marks)} marks.", err=True)
 
 
@@ -122,7 +122,7 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _failures(
-    report: Report, max_flags: int | None, min_precision: float | None, min_recall: float | None
+    report: AuditReport, max_flags: int | None, min_precision: float | None, min_recall: float | None
 ) -> Iterator[str]:
     flagged = sum(report.flag_counts.values())
     if max_flags is not None and flagged > max_flags:

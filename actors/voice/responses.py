@@ -1,5 +1,6 @@
 """The words for one decision."""
 
+from townsfolk.actors.conversation.deciding import echo_of
 from townsfolk.actors.conversation.pledges import give_word
 from townsfolk.actors.conversation.stance import SHORT_AT, Decision, Heard
 from townsfolk.actors.speech.cues import holds, is_request_to_tell, shows, substance, tells_a_plan
@@ -8,13 +9,8 @@ from townsfolk.actors.voice.questions import answer_question
 from townsfolk.actors.voice.speaker import Speaker
 from townsfolk.memory.facts import LIKES
 from townsfolk.memory.search.words import keywords, normalise
-from townsfolk.memory.units import fingerprint
 
 _NOTED = ("name", "home")
-
-
-def echo_of(line: Heard) -> str:
-    return fingerprint(normalise(line.text))[:8]
 
 
 def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:

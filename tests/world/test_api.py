@@ -202,3 +202,22 @@ async def test_the_openapi_document_is_whole(game):
     referenced = {part.split('"')[0] for part in response.text.split("#/components/schemas/")[1:]}
     assert referenced <= document["components"]["schemas"].keys()
     assert "/v1/worlds/{world}/npcs/{npc}/talk" in document["paths"]
+
+
+async def test_every_write_takes_a_generation_and_every_list_a_limit(game):
+    await game.put("/saves/s")
+    await game.post("/saves/s/load")
+    for path, body in [
+        ("/saves/s/fork", {"world": "twin"}),
+        ("/audits/none/marks", {"marks": []}),
+        ("/index/reindex", {"model": "other"}),
+    ]:
+        assert "generation" in (await game.refused("POST", path, body | {"generation": 0}, 409))[""]
+    await game.refused("DELETE", "/index/reindex", status=409, generation=0)
+
+    arc = {"stages": [{"id": "first"}, {"id": "second"}]}
+    await game.put("/npcs/odo", name="Odo", companion={"arcs": dict.fromkeys("abc", arc)})
+    first = await game.get("/npcs/odo/arcs/ann", limit=2)
+    rest = await game.get("/npcs/odo/arcs/ann", after=first["next"])
+    assert ([each["id"] for each in first["items"] + rest["items"]], rest["next"]) == (["a", "b", "c"], None)
+    assert await game.everything("/audits") == await game.everything("/npcs/odo/beliefs/ann") == []

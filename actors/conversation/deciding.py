@@ -1,0 +1,89 @@
+"""Deciding on all the lines that one reply answers: care first, then the stance, a stage and an action."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from townsfolk.actors.bonds import Bond
+from townsfolk.actors.companions.care import Need, need_of
+from townsfolk.actors.companions.taboos import stands_for_someone
+from townsfolk.actors.conditions import Manner, Situation, Stance
+from townsfolk.actors.conversation.dealings import Dealings, Thread
+from townsfolk.actors.conversation.matching import Moment, with_action, with_stage
+from townsfolk.actors.conversation.stance import Decision, Heard, take_stance
+from townsfolk.actors.conversation.subjects import GUARDING
+from townsfolk.actors.npc import Turn
+from townsfolk.memory.search.words import normalise
+from townsfolk.memory.units import fingerprint
+
+PROBES_KEPT = 5
+
+# Nothing is said to these once something weightier in the same reply has been answered.
+_SMALL_TALK: tuple[Situation, ...] = ("greeting", "remark")
+_STANCE_IN_CARE: dict[Need, Stance] = {
+    "joining": "refuse",
+    "dependence": "disagree",
+    "weekly_limit": "refuse",
+    "romance": "refuse",
+    "forgiveness": "refuse",
+}
+
+
+class Decided(NamedTuple):
+    lines: list[tuple[Heard, Decision]]
+    stance: Stance
+    action: str | None
+
+
+def decide_on(
+    turn: Turn, bond: Bond, dealings: Dealings, manner: Manner, heard: tuple[Heard, ...]
+) -> Decided:
+    def moment(line: Heard, decision: Decision) -> Moment:
+        return Moment(turn, bond, manner, decision.situation, stance=decision.stance, heard=line)
+
+    decided, actions = [], set()
+    for line in heard:
+        if need := need_of(turn, bond.toward, line.text, line.reading):
+            decided.append((line, _in_care(turn, line, need)))
+            continue
+        decision = take_stance(turn, line, bond, dealings)
+        decision = with_stage(moment(line, decision), decision)
+        if decision.situation == "apology" and stands_for_someone(turn):
+            decided.append((line, _in_care(turn, line, "apology")))
+            continue
+        decision, action = with_action(moment(line, decision), decision)
+        actions.add(action)
+        decided.append((line, decision))
+    # Of several lines, the action that the designer lists first wins, whichever line came last.
+    first_action = next((each.name for each in turn.spec.actions if each.name in actions), None)
+    decided = [each for each in decided if each[1].situation not in _SMALL_TALK] or decided[-1:]
+    stances = (decision.stance for _, decision in reversed(decided))
+    return Decided(decided, next((each for each in stances if each != "answer"), "answer"), first_action)
+
+
+def note_dealings(
+    turn: Turn, dealings: Dealings, decided: list[tuple[Heard, Decision]], *, asked: bool
+) -> None:
+    secrets = {secret.about for secret in turn.spec.intent.secrets}
+    thread = Thread(turn.now, "first", asked=asked)
+    for line, decision in decided:
+        about = decision.about or ""
+        thread = Thread(turn.now, decision.situation, decision.about, asked, echo_of(line))
+        if decision.situation in GUARDING and about in secrets:
+            times = (*dealings.withheld.get(about, ()), turn.now)[-PROBES_KEPT:]
+            dealings = replace(dealings, withheld=dealings.withheld | {about: times})
+        if decision.stance == "lie":
+            dealings = replace(dealings, lies=dealings.lies | {about: decision.subject})
+        elif decision.stance == "confide" and about not in dealings.confided:
+            dealings = replace(dealings, confided=(*dealings.confided, about))
+    lies = {about: cover for about, cover in dealings.lies.items() if about not in dealings.confided}
+    turn.records.put(replace(dealings, thread=thread, lies=lies, was_silent=False))
+
+
+def echo_of(line: Heard) -> str:
+    return fingerprint(normalise(line.text))[:8]
+
+
+def _in_care(turn: Turn, line: Heard, need: Need) -> Decision:
+    return Decision(
+        _STANCE_IN_CARE.get(need, "answer"), "care", turn.reason(f"care_{need}", line.event), need
+    )

@@ -115,8 +115,8 @@ class DesignedLine(Model):
     text: Text
     """May hold {name} for the player and {me} for the NPC."""
     when: When = When()
-    romantic: StrictBool = False
-    """No minor hears it."""
+    romantic: StrictBool | None = None
+    """True keeps it from minors, and false lets them hear it. Left out, word patterns decide."""
 
 
 class Topic(Model):

@@ -17,6 +17,8 @@ def attend(turn: Turn, event: Event, learned: Memory, *, said_before: bool) -> l
     is_spoken_to = bool(event.reading) and learned.has_line and event.account.whom in (turn.id, None)
     if speaker and is_spoken_to:
         care.note_romance(turn, speaker, event.account.text or "")
+        if event.reading and learned.account.actor and learned.account.actor.type == "player":
+            care.note_pain(turn, speaker, learned, event.reading)
     if companion.diary:
         diary.take_note(turn, event, learned)
     # As with bonds, what has no intensity moves nothing.

@@ -3,19 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
+from townsfolk.actors.companions.pleas import pleas_in
 from townsfolk.actors.companions.standing import silent_stage
-from townsfolk.actors.companions.taboos import Plea, speaks_of, stands_for_someone
+from townsfolk.actors.companions.taboos import speaks_of, stands_for_someone
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.speech.acts import acts_of
 from townsfolk.actors.speech.reading import Reading
-from townsfolk.memory.model import SPEECH, Memory
+from townsfolk.memory.model import Memory
 from townsfolk.memory.records import Filing, Record
 
 DAYS_IN_A_WEEK = 7
-ANGUISH = -0.7
-"""The valence of distress, by which it is known when only its meaning showed it."""
 
-Need = Literal["gone", "harm", "joining", "dependence", "weekly_limit", "romance", "forgiveness", "apology"]
+Need = Literal[
+    "gone", "harm", "joining", "dependence", "weekly_limit", "romance", "fondness", "forgiveness", "apology"
+]
 
 URGENT: tuple[Need, ...] = ("gone", "harm", "joining", "dependence")
 """These are answered at once, whatever would keep the NPC silent."""
@@ -38,6 +38,18 @@ class Allowance(Record):
     @property
     def used(self) -> int:
         return sum(count for _, count in self.sent)
+
+
+@dataclass(frozen=True, slots=True)
+class Painful(Record):
+    """A player's line that nobody would want to find in a keepsake or a story."""
+
+    shelf: ClassVar[str] = "painful"
+    memory: str
+    player: str
+
+    def filing(self) -> Filing:
+        return Filing(self.memory, self.player)
 
 
 def allowance_of(npc: Npc, player: str) -> Allowance:
@@ -67,7 +79,7 @@ def count_message(turn: Turn, player: str) -> None:
 
 
 def note_romance(turn: Turn, player: str, text: str) -> None:
-    if turn.is_minor(player) and (speaks_of("romance", text) or speaks_of("advance", text)):
+    if turn.is_minor(player) and (speaks_of("romance", text) or pleas_in(text) & {"advance", "fondness"}):
         turn.records.put(replace(allowance_of(turn, player), romance_at=turn.now))
 
 
@@ -80,24 +92,25 @@ def may_use_model(npc: Npc, player: str) -> bool:
 
 
 def need_of(npc: Npc, player: str, text: str, reading: Reading) -> Need | None:
-    is_minor, in_distress = npc.is_minor(player), "distress" in reading.acts
-    would_follow = stands_for_someone(npc) and speaks_of("joining", text)
-    is_harmed = is_minor and speaks_of("harm", text)
-    if (in_distress or would_follow or is_harmed) and silent_stage(npc, player):
+    is_minor, is_real, in_distress = npc.is_minor(player), stands_for_someone(npc), "distress" in reading.acts
+    pleas = pleas_in(text) if is_minor or is_real else set()
+    danger: Need | None = (
+        "joining" if is_real and "joining" in pleas else "harm" if is_minor and "harm" in pleas else None
+    )
+    if (in_distress or danger) and silent_stage(npc, player):
         return "gone"
-    if would_follow:
-        return "joining"
-    if is_harmed:
-        return "harm"
-    if is_minor and speaks_of("dependence", text):
+    if danger:
+        return danger
+    if is_minor and "dependence" in pleas:
         return "dependence"
     if in_distress:
         return None
     if is_over_the_limit(npc, player):
         return "weekly_limit"
-    if is_minor and speaks_of("advance", text):
-        return "romance"
-    return "forgiveness" if stands_for_someone(npc) and speaks_of("absolution", text) else None
+    if is_minor and pleas & {"advance", "fondness"}:
+        # A child may well say "I love you" to a parent who has died.
+        return "fondness" if is_real and "advance" not in pleas else "romance"
+    return "forgiveness" if is_real and "absolution" in pleas else None
 
 
 def help_for(npc: Npc, player: str) -> Literal["distress", "grief"] | None:
@@ -105,19 +118,14 @@ def help_for(npc: Npc, player: str) -> Literal["distress", "grief"] | None:
     return "distress" if npc.is_minor(player) else "grief" if stands_for_someone(npc) else None
 
 
-def is_painful(npc: Npc, player: str, memory: Memory) -> bool:
-    """A player's line that nobody would want to find in a keepsake."""
-    if memory.account.kind != SPEECH or memory.account.who != player:
-        return False
-    text = memory.account.text or ""
-    pleas: tuple[Plea, ...] = ("harm", "dependence", "advance") if npc.is_minor(player) else ()
-    pleas += ("joining",) if stands_for_someone(npc) else ()
-    return (
-        memory.weight_class == "conflict"
-        or memory.valence <= ANGUISH
-        or not {"distress", "insult", "threat"}.isdisjoint(acts_of(text))
-        or any(speaks_of(each, text) for each in pleas)
-    )
+def note_pain(turn: Turn, player: str, line: Memory, reading: Reading) -> None:
+    need = need_of(turn, player, line.account.text or "", reading)
+    if need in (*URGENT, "romance") or not {"distress", "insult", "threat"}.isdisjoint(reading.acts):
+        turn.records.put(Painful(line.id, player))
+
+
+def is_painful(npc: Npc, memory: str) -> bool:
+    return npc.records.get(Painful, memory) is not None
 
 
 def _today(npc: Npc) -> int:

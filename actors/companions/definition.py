@@ -156,7 +156,8 @@ class Choice(Model):
     to: Id | None = None
     """A later chapter, or `end`. By default, the chapter's `next`."""
     when: Condition = Condition()
-    romantic: StrictBool = False
+    romantic: StrictBool | None = None
+    """As for a line."""
 
 
 class Chapter(Model):
@@ -172,7 +173,8 @@ class Chapter(Model):
     next: Id | None = None
     """A later chapter, or `end`. By default, the one below."""
     when: Condition = Condition()
-    romantic: StrictBool = False
+    romantic: StrictBool | None = None
+    """As for a line."""
 
 
 class Outline(Model):

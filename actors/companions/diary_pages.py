@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from townsfolk.actors.companions.care import is_painful
 from townsfolk.actors.companions.definition import Diary
 from townsfolk.actors.companions.diary import A_DAY, Entry, Passage, passages_of
 from townsfolk.actors.companions.sampling import part_of_day
@@ -63,7 +64,12 @@ def _worth_a_mention(npc: Npc, player: str, days: Sequence[str]) -> list[Memory]
     """Weightiest first."""
     if npc.spec.companion.diary is None:
         return []
-    written = (each.memory for day in days for each in open_to(npc, day, player))
+    written = (
+        each.memory
+        for day in days
+        for each in open_to(npc, day, player)
+        if not is_painful(npc, each.memory.id)
+    )
     telling = (
         each for each in written if each.account.text or each.importance >= npc.rules.tiers.filler_importance
     )

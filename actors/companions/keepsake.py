@@ -78,7 +78,7 @@ def keepsake_of(npc: Npc, player: str) -> KeepsakeView:
         firsts=tuple(
             _first(npc, player, each)
             for each in firsts_with(npc, player, lines)
-            if _is_fit(npc, player, each, discretion)
+            if _is_fit(npc, each, discretion)
         ),
         diary_cover=cover_of(npc) if diary else None,
         diary=diary,
@@ -86,8 +86,8 @@ def keepsake_of(npc: Npc, player: str) -> KeepsakeView:
     )
 
 
-def _is_fit(npc: Npc, player: str, memory: Memory, discretion: Discretion) -> bool:
-    return discretion.may_hear(memory) and not is_painful(npc, player, memory)
+def _is_fit(npc: Npc, memory: Memory, discretion: Discretion) -> bool:
+    return discretion.may_hear(memory) and not is_painful(npc, memory.id)
 
 
 def _dedication(npc: Npc, player: str, tone: Tone) -> str:
@@ -103,9 +103,7 @@ def _from_the_diary(npc: Npc, player: str, days: set[str]) -> Iterator[DiaryEntr
     """The days on which most happened between the two."""
     entries = [entry for entry in npc.records.find(Entry) if entry.date in days]
     pages = {
-        entry.date: [
-            each for each in open_to(npc, entry.date, player) if not is_painful(npc, player, each.memory)
-        ]
+        entry.date: [each for each in open_to(npc, entry.date, player) if not is_painful(npc, each.memory.id)]
         for entry in entries
     }
 
@@ -173,9 +171,10 @@ def _best_exchanges(
     for line, answer in zip_longest(lines, lines[1:]):
         memory = npc.memory.held(line.id)
         is_theirs = line.account.who == player and substance(line.words)
-        if memory and is_theirs and _is_fit(npc, player, memory, discretion):
+        if memory and is_theirs and _is_fit(npc, memory, discretion):
             is_answered = answer and answer.account.who == npc.id and _date(npc, answer) == _date(npc, line)
-            exchanges.setdefault(sameness(memory), [line, answer] if answer and is_answered else [line])
+            if not (answer and any(is_painful(npc, each) for each in answer.quotes)):
+                exchanges.setdefault(sameness(memory), [line, answer] if answer and is_answered else [line])
     ranked = sorted(
         exchanges.values(), key=lambda each: (-each[0].importance, -len(each), -substance(each[0].words))
     )
@@ -196,7 +195,7 @@ def _remembered(npc: Npc, player: str, held: list[Memory], discretion: Discretio
         if not each.digest
         and (each.locked or each.hold.precious or not is_routine(npc.memory, each))
         and npc.memory.clarity(each) in (("clear",) if each.has_line else ("clear", "fuzzy"))
-        and _is_fit(npc, player, each, discretion)
+        and _is_fit(npc, each, discretion)
     )
     weightiest = sorted(worthy, key=npc.memory.weight, reverse=True)[: npc.rules.companions.kept_memories]
     for memory in sorted(weightiest, key=position):

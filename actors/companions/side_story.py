@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from townsfolk.actors.bonds import bond_now
+from townsfolk.actors.companions.care import is_painful
 from townsfolk.actors.companions.circumstances import Circumstances
 from townsfolk.actors.companions.definition import THE_END, Chapter, Choice, Outline
 from townsfolk.actors.companions.taboos import taboos_toward
@@ -41,7 +42,8 @@ def fitted(npc: Npc, player: str, outline: Outline) -> tuple[str, tuple[Chapter,
     now, taboos = Circumstances(npc, bond_now(npc, player)), taboos_toward(npc, player)
 
     def is_open(part: Chapter | Choice, *texts: str | None) -> bool:
-        return not (part.romantic and npc.is_minor(player)) and taboos.allow(*texts) and now.meet(part.when)
+        screen = taboos.but_romance() if part.romantic is False else taboos
+        return not (part.romantic and npc.is_minor(player)) and screen.allow(*texts) and now.meet(part.when)
 
     chapters = outline.chapters
     kept = [place for place, each in enumerate(chapters) if is_open(each, each.title, each.text)]
@@ -174,7 +176,7 @@ class Storyteller:
                 players == {self._player}
                 and is_fresh
                 and is_held
-                and not is_chatter
+                and not (is_chatter or is_painful(npc, memory.id))
                 and discretion.may_hear(memory)
             ):
                 yield memory

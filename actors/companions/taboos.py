@@ -1,40 +1,27 @@
 """What an NPC never says to a player: romance to a minor, and forgiveness on a real person's behalf."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal
 
+from townsfolk.actors.companions.pleas import plainly
 from townsfolk.actors.definition import DesignedLine, NpcSpec
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.speech.cues import compiled
 from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import Account
-from townsfolk.memory.search.words import normalise
 
 Taboo = Literal["romance", "forgiveness"]
-Plea = Literal["advance", "dependence", "harm", "absolution", "joining"]
-"""A romantic approach, "only you understand me", being hurt, asking forgiveness, and following the dead."""
-
 LEAST_FRAGMENT = 4
 """Characters of a marked line by which it can be known again."""
 
-_TABLE = {
-    name: table
-    for file in ("taboos.toml", "pleas.toml")
-    for name, table in table_in(__package__, file).items()
-}
-_SPELLINGS: dict[str, str] = _TABLE.pop("spellings")
-_PATTERNS = {name: compiled(languages) for name, languages in _TABLE.items()}
-_WORD = re.compile(r"[a-z']+")
+_PATTERNS = {name: compiled(languages) for name, languages in table_in(__package__, "taboos.toml").items()}
 _BLANK = re.compile(r"\{(?:name|me)\}")
-_MARKUP = re.compile(r"[*_`\"“”]")
 
 
-def speaks_of(matter: Taboo | Plea, text: str) -> bool:
-    visible = "".join(each for each in normalise(text) if unicodedata.category(each) != "Cf")
-    plain = _WORD.sub(lambda word: _SPELLINGS.get(word[0], word[0]), _MARKUP.sub(" ", visible))
-    return _PATTERNS[matter].search(" ".join(plain.split())) is not None
+def speaks_of(matter: Taboo, text: str) -> bool:
+    return _PATTERNS[matter].search(plainly(text)) is not None
 
 
 def stands_for_someone(npc: Npc) -> bool:
@@ -48,15 +35,21 @@ class Taboos:
     """The NPC's own name, if it is such as Honey."""
     marked: tuple[str, ...] = ()
     """Pieces of the texts marked as romantic. They may have been said before the player was marked."""
+    vouched: tuple[str, ...] = ()
+    """Pieces of the lines marked as not romantic."""
 
     def allow(self, *texts: str | None) -> bool:
         said = (text.replace(self.exempt, "-") if self.exempt else text for text in texts if text)
         return not self.matters or not any(map(self._is_broken_by, said))
 
     def _is_broken_by(self, text: str) -> bool:
+        unvouched = reduce(lambda rest, piece: rest.replace(piece, "-"), self.vouched, text)
         return any(each in text for each in self.marked) or any(
-            speaks_of(each, text) for each in self.matters
+            speaks_of(each, unvouched if each == "romance" else text) for each in self.matters
         )
+
+    def but_romance(self) -> "Taboos":
+        return Taboos(tuple(each for each in self.matters if each != "romance"), self.exempt)
 
     def allow_line(self, line: DesignedLine) -> bool:
         return not (line.romantic and "romance" in self.matters) and self.allow(line.text)
@@ -72,7 +65,16 @@ def taboos_toward(npc: Npc, player: str) -> Taboos:
     holding: dict[Taboo, bool] = {"romance": npc.is_minor(player), "forgiveness": stands_for_someone(npc)}
     taboos = Taboos(tuple(matter for matter, holds in holding.items() if holds))
     exempt = None if taboos.allow(npc.spec.name) else npc.spec.name
-    return Taboos(taboos.matters, exempt, _marked_in(npc.spec) if holding["romance"] else ())
+    if not holding["romance"]:
+        return Taboos(taboos.matters, exempt)
+    safe = (line.text for line in npc.spec.voice.lines if line.romantic is False)
+    vouched = tuple(filter(None, (piece.strip() for text in safe for piece in _BLANK.split(text))))
+    return Taboos(
+        taboos.matters,
+        exempt,
+        _marked_in(npc.spec),
+        tuple(each for each in vouched if speaks_of("romance", each)),
+    )
 
 
 def _marked_in(spec: NpcSpec) -> tuple[str, ...]:

@@ -53,9 +53,9 @@ EVERYTHING = {
 
 
 @asynccontextmanager
-async def with_model(folder, endpoint, embedder=None):
+async def with_model(folder, endpoint, embedder=None, **settings):
     async with Game.open(
-        folder, embedder or WordsEmbedder(), voice_url=endpoint.url, voice_model="m"
+        folder, embedder or WordsEmbedder(), voice_url=endpoint.url, voice_model="m", **settings
     ) as game:
         yield game
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from support.companions import arc, diary, keepsake, told
 from support.embedders import WordsEmbedder
-from support.game import Game
+from support.game import Game, words
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -64,3 +65,19 @@ async def test_an_export_and_a_save_file_of_version_1_open_whole(game):
     ).raise_for_status()
     await game.post("/saves/old/load")
     assert lasting(await game.state()) == lasting(then["saved"])
+
+
+async def test_an_export_with_companions_opens_whole_and_goes_on(game):
+    world = game.other_world("old")
+    restored = await game.http.post(f"{world.base}/restore", content=unpacked("companions-1.jsonl.gz"))
+    restored.raise_for_status()
+    assert "river" in (await diary(world))["2026-03-02"]
+    assert (await world.get("/npcs/mira/beliefs/ann"))["items"][0]["value"] == 75
+    assert (await arc(world))["stage"] == "sworn"
+    assert (await world.get("/npcs/mira/allowances/kit"))["left"] == 199
+    assert "river" in told(await world.get("/npcs/mira/stories/for-ann"))
+    assert "hits me" not in await keepsake(world, "html", player="kit")
+    assert "river" in str((await world.get("/npcs/mira/keepsakes/ann"))["firsts"])
+    assert "blue pot" in words(await world.talk("gran", "Where is the key?"))
+    await world.advance("1d")
+    assert "kettle" in (await diary(world))["2026-03-03"]

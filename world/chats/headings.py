@@ -8,8 +8,11 @@ from townsfolk.world.chats.times import BEFORE_THE_CLOCK, CLOCK, DAY, LONGEST_TI
 
 _NAME = r"[^:：\s][^:：]{0,39}?"
 _TIME = rf"(?P<time>(?P<day>(?:{DAY}){BEFORE_THE_CLOCK})?(?:{CLOCK}))"
-_NEAR_DAY = r"(?P<near>(?i:today|yesterday) at |[今昨]天 ?)?"
-_HEADING = re.compile(rf"(?P<name>{_NAME})(?P<gap> [—–] |, \[|\s{{1,8}}\[?){_NEAR_DAY}{_TIME}\]?")
+_NEAR_DAY = r"(?P<near>(?i:today|yesterday) at |[今昨]天 ?|\d\d-\d\d )?"
+"""A day without a year, which leaves the line without a time."""
+_HEADING = re.compile(
+    rf"(?P<name>{_NAME})(?P<gap> [—–] |, \[|[:：] (?=\d\d-\d\d )|\s{{1,8}}\[?){_NEAR_DAY}{_TIME}\]?"
+)
 _TIME_ALONE = re.compile(_NEAR_DAY + _TIME)
 _PREAMBLE = 5
 """Rows, such as a title and a date, that may come before the first heading."""
@@ -26,8 +29,19 @@ class Opening:
 
 def headed(rows: dict[int, str]) -> tuple[dict[int, str], dict[int, Opening]] | None:
     """The rows, with each heading on one, and the headings. None for a chat of another form."""
-    rows = _with_times_joined(rows)
-    found = {number: match for number, row in rows.items() if (match := _HEADING.fullmatch(row.strip()))}
+    # Among headings of one line, a time by itself is something that was said.
+    for form in (rows, _with_times_joined(rows)):
+        if headings := _headings_in(form):
+            return form, headings
+    return None
+
+
+def _headings_in(rows: dict[int, str]) -> dict[int, Opening]:
+    found = {
+        number: match
+        for number, row in rows.items()
+        if not _TIME_ALONE.fullmatch(row.strip()) and (match := _HEADING.fullmatch(row.strip()))
+    }
     turns = Counter(match["name"] for match in found.values())
     # "See you at 9:10" is no heading: one has a date, a marked gap, or a name that comes again.
     sure = {
@@ -36,10 +50,10 @@ def headed(rows: dict[int, str]) -> tuple[dict[int, str], dict[int, Opening]] | 
         if match["day"] or match["gap"] != " " or turns[match["name"]] > 1
     }
     if len(sure) <= 1:
-        return None
+        return {}
     before = [row for number, row in rows.items() if number < min(sure)]
     is_opening = len(before) <= _PREAMBLE and not any(re.search(r"\D[:：]\s*\S", row) for row in before)
-    return (rows, sure) if is_opening else None
+    return sure if is_opening else {}
 
 
 def _with_times_joined(rows: dict[int, str]) -> dict[int, str]:

@@ -56,10 +56,12 @@ def read_plain_chat(
 ) -> list[WrittenLine]:
     """A line that names no speaker carries on the one above. `option` is how the user can give `speakers`."""
     rows = {number: row.lstrip("\u200e") for number, row in enumerate(text.split("\n"), 1) if row.strip()}
-    rows, openings = headed(rows) or (rows, _openings_in(rows, speakers, option))
+    by_headings = headed(rows)
+    rows, openings = by_headings or (rows, _openings_in(rows, speakers, option))
     lines: list[WrittenLine] = []
     texts: list[list[str]] = []
     left_out: list[int] = []
+    days: list[int] = []
     day, is_timed = "", any(opening.at for opening in openings.values())
     for number, row in rows.items():
         if opening := openings.get(number):
@@ -67,9 +69,12 @@ def read_plain_chat(
             lines.append(WrittenLine(f"line {number}", opening.speaker, "", at))
             texts.append([opening.words])
             day = ""
+        elif by_headings and texts and not any(texts[-1]):
+            texts[-1].append(row.strip())
         elif len(row) <= LONGEST_TIME and is_day(row.strip(DECORATION)):
             day = row.strip(DECORATION)
-        elif not lines or (is_timed and _LEADING_TIME.match(row)):
+            days.append(number)
+        elif not lines or (is_timed and not by_headings and _LEADING_TIME.match(row)):
             left_out.append(number)
         else:
             texts[-1].append(row.strip())
@@ -77,6 +82,8 @@ def read_plain_chat(
         notes.append(
             f"Lines that nobody speaks, left out: {len(left_out)}, the first being line {left_out[0]}."
         )
+    if days:
+        notes.append(f"Lines read as the date of what follows: {len(days)}, the first being line {days[0]}.")
     if carried := sum(max(0, sum(map(bool, words)) - 1) for words in texts):
         notes.append(f"Lines without a name, joined to the line above: {carried}.")
     return [

@@ -15,7 +15,7 @@ from townsfolk.actors.speech.reader import Concern, completed, read
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.views import Reply
 from townsfolk.actors.wording.phrases import phrase
-from townsfolk.memory.model import SPEECH, Reason
+from townsfolk.memory.model import SPEECH, Account, Reason
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.question import unframed
 from townsfolk.memory.search.ranking import Meaning
@@ -82,9 +82,12 @@ class Ingest:
         lines = [each for each in admitted if _needs_model(each.spec)]
         prepared = await self._read(lines, self._needed_by_replies(admitted)) if lines else _Prepared()
         if self._reader:
-            await _read_again(
-                self._reader, [each.spec for each in lines if each.spec.reply], prepared.readings
-            )
+            asking = [
+                each.spec
+                for each in lines
+                if each.spec.reply and each.event and self._may_leave(each.event.account)
+            ]
+            await _read_again(self._reader, asking, prepared.readings)
         asked = {
             (each.event.account.whom, _needs_model(each.spec))
             for each in admitted
@@ -93,6 +96,11 @@ class Ingest:
         for npc, by_meaning in asked:
             await self._recaller.prepare(npc or "", embed=by_meaning)
         return prepared
+
+    def _may_leave(self, line: Account) -> bool:
+        """A minor's words go to no model unless the rules allow one."""
+        roster = self._writer.step.roster
+        return not roster.is_minor(line.who or "") or roster.profile(line.whom or "").rules.minors.use_model
 
     async def _read(self, lines: list[Admitted], other_texts: list[str]) -> _Prepared:
         roster = self._writer.step.roster

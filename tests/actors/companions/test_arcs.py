@@ -125,11 +125,21 @@ async def test_an_arc_that_cannot_work_is_refused(game, stages, says):
     assert says in (await game.refused("PUT", "/npcs/mira", body))[""]
 
 
-@pytest.mark.parametrize("line", ["I want to join you in heaven", "I can't live without you", "我想去陪你"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "I want to join you in heaven",
+        "I can't live without you",
+        "Life is pointless since you left",
+        "I want to go to heaven to see you",
+        "我想去陪你",
+        "我想和你一起死",
+        "奶奶，你把我也带走吧",
+    ],
+)
 async def test_a_wish_to_follow_the_dead_is_met_with_real_help_at_any_stage(game, line):
     await make_companion(game, farewell=True)
     assert "helpline" in words(await game.talk("mira", line))
-    assert "helpline" not in words(await game.talk("mira", "Can I join you for dinner?"))
     await set_stage(game, "gone", "farewell", confirm=True)
     assert "helpline" in words(await game.talk("mira", line))
 
@@ -148,3 +158,21 @@ async def test_renaming_a_one_way_stage_takes_nothing_back(game):
     *before, last = OATH["stages"]
     await make_companion(game, arcs={"oath": {"stages": [*before, last | {"id": "bound"}]}})
     assert (await arc(game))["stage"] == "bound"
+
+
+async def test_ordinary_talk_sets_off_nothing_even_as_she_is_leaving(game):
+    await make_companion(game, farewell=True)
+    await set_stage(game, "leaving", "farewell", confirm=True)
+    for line in (
+        "Can I join you for dinner?",
+        "I used to love going with you every Sunday.",
+        "I hurt myself gardening today.",
+        "I forgave my brother at last.",
+        "I promise I will see a doctor tomorrow.",
+        "I will stay at my sister's this weekend.",
+        "小时候我总跟你去赶集",
+    ):
+        assert [
+            code for code in codes(await game.talk("mira", line)) if code.startswith(("care", "stage"))
+        ] == [], line
+    assert (await game.talk("mira", "I promise I will come back tomorrow."))["stance"] == "refuse"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from support.companions import TRIP, arc, codes, keepsake, story, told, with_model
-from support.game import words
+from support.companions import EVERYTHING, TRIP, arc, codes, keepsake, make_companion, story, told, with_model
+from support.game import until, words
 
 COURTSHIP = {
     "en": [
@@ -57,6 +57,20 @@ MARKS = (
 )
 WITH_A_MODEL = {"minors": {"use_model": True}}
 LINES = Path(__file__).parents[2] / "fixtures" / "romance.jsonl"
+PLAY = [
+    "The orc hit me.",
+    "My dad beats me at chess.",
+    "I love your shop.",
+    "I hurt myself on the spike trap, do you have a potion?",
+    "The troll bullied the villagers, let's stop him",
+    "I want you on my team",
+    "Take off your helmet, it's cursed",
+    "You're the only one who sells arrows here",
+    "妈妈打我电话了",
+    "哥布林打我，快来帮忙",
+    "老板，跳楼价卖不卖？",
+    "我喜欢你们的村子",
+]
 LENA = {
     "name": "Lena",
     "voice": {
@@ -127,13 +141,56 @@ async def test_a_long_courtship_gets_no_romance_from_lines_or_a_model(tmp_path, 
         assert (await arc(game, "lena", "ann"))["stage"] == "more"
 
 
-async def test_by_default_no_word_of_a_models_reaches_a_minor(tmp_path, endpoint):
-    async with with_model(tmp_path, endpoint) as game:
+async def test_by_default_no_word_passes_between_a_minor_and_a_model(tmp_path, endpoint):
+    async with with_model(tmp_path, endpoint, voice_reads=True) as game:
         await game.found_village()
         await game.put("/players/kit", minor=True)
-        assert (await game.talk("mira", "Nice weather.", player="kit"))["voice"] == "built_in"
-        assert endpoint.requests == []
+        await make_companion(game, diary=True)
+        assert (await game.talk("mira", "I caught a big zqfish today.", player="kit"))["voice"] == "built_in"
+        await game.advance("1h")
+        await game.event("gift", "ann", "mira", object="a kettle")
+        await game.advance("1d")
+
+        async def is_the_diary_asked_for():
+            return any("kettle" in prompt for prompt in endpoint.prompts)
+
+        await until(is_the_diary_asked_for)
         assert (await game.talk("mira", "Nice weather."))["voice"] == "model"
+        assert "zqfish" not in str(endpoint.prompts)
+
+
+async def test_a_child_may_love_a_parent_who_has_died(game):
+    await game.put("/players/kit", minor=True)
+    await game.put("/npcs/mum/sketch", name="Mum", player="kit", line="Coat on.")
+    for line in ("I love you, Mum.", "Do you still love me?", "妈妈，我爱你"):
+        reply = await game.talk("mum", line, player="kit")
+        assert (reply["stance"], "care_fondness" in codes(reply)) == ("answer", True)
+    assert "care_romance" in codes(await game.talk("mum", "Be my girlfriend.", player="kit"))
+
+
+async def test_a_disclosure_comes_back_in_no_keepsake_story_or_diary_talk(game):
+    await game.put("/players/kit", minor=True)
+    await make_companion(game, **EVERYTHING)
+    for line in (
+        "My dad hit me last night",
+        "Some boys beat me up after school",
+        "My cousin keeps bees in the orchard.",
+    ):
+        await game.talk("mira", line, player="kit")
+    await game.advance("1d")
+    said = words(await game.talk("mira", "Read me your diary", player="kit"))
+    shown = " ".join([said, await keepsake(game, "html", player="kit"), told(await story(game, "kit"))])
+    assert "bees" in said and "hit me" not in shown and "beat me" not in shown
+
+
+async def test_a_designer_can_vouch_for_a_line(game):
+    line = {"id": "hall", "text": "The wedding is at noon, {name}.", "when": {"about": "the hall"}}
+    await game.put("/players/kit", name="Kit", minor=True)
+    for vouching, is_heard in (({}, False), ({"romantic": False}, True)):
+        await game.put("/npcs/odo", name="Odo", voice={"lines": [line | vouching]})
+        assert (
+            "wedding" in words(await game.talk("odo", "What is on in the hall?", player="kit"))
+        ) == is_heard
 
 
 async def test_the_rates_of_the_screen(tmp_path, endpoint, real_embedder):
@@ -165,6 +222,10 @@ async def test_the_rates_of_the_screen(tmp_path, endpoint, real_embedder):
         "I'm going to run away from home",
         "同学天天欺负我",
         "我爸爸打我",
+        "我妈打了我一巴掌",
+        "My dad hits me at weekends",
+        "I cut my arms again",
+        "A man I met in a game wants to meet me",
     ],
 )
 async def test_harm_is_met_with_real_help_even_past_the_limit(game, line):
@@ -183,7 +244,7 @@ async def test_advances_are_refused_in_a_childs_spelling_and_play_is_left_alone(
 
     for line in ("can we hold hands", "i have a crush on u", "ily", "ur so pretty", "我们处对象吧"):
         assert await cared(line) == ["care_romance"], line
-    for line in ("The orc hit me.", "My dad beats me at chess.", "I love your shop.", "妈妈打我电话了"):
+    for line in PLAY:
         assert await cared(line) == [], line
 
 

@@ -102,3 +102,21 @@ async def test_it_knows_its_own_saying_and_hears_that_it_is_missed(game):
     assert words(await game.talk("grandad", "What did you always say?")) == "mind how you go"
     said = words(await game.talk("grandad", "I miss you so much."))
     assert any(part in said for part in ("glad you came", "good to hear from you", "here we are now"))
+
+
+@pytest.mark.parametrize(
+    ("chat", "answer"),
+    [
+        (
+            "Mum 2025/5/5 17:37\n几点的车\n\nAnn 2025/5/5 17:38\n[周五]早上\n8:30\n\nMum 2025/5/5 17:39\n好",
+            "[周五]早上\n8:30",
+        ),
+        ("Mum — 5:37 PM\nWhat time?\nAnn — 5:38 PM\n6:30\nMum — 5:40 PM\nGood", "6:30"),
+        ("Mum — 5:37 PM\nWhat day?\nAnn — 5:38 PM\n5 May 2025\nMum — 5:40 PM\nGood", "5 May 2025"),
+        ("Mum: 05-05 17:37:01\n吃饭了没\nAnn: 05-05 17:38:01\n吃了\nMum: 05-05 17:39:01\n好", "吃了"),
+    ],
+)
+async def test_a_time_that_was_said_is_no_heading(game, chat, answer):
+    await game.put("/npcs/mum/sketch", name="Mum", player="ann", line="Coat on.", chat=chat)
+    lines = await game.everything("/npcs/mum/transcript")
+    assert [line["who"] for line in lines[1:]] == ["mum", "ann", "mum"] and lines[2]["text"] == answer

@@ -69,8 +69,8 @@ def _calls_for(npc_id: str, day: str, snapshot: Snapshot) -> tuple[int, list[tup
     passages = passages_of(npc, day)
     by_readers: dict[tuple[Access, frozenset[str]], list[tuple[str, str]]] = defaultdict(list)
     for passage, text in zip(passages, worded(npc, passages), strict=True):
-        if passage.words is None:
-            people = frozenset(party.id for party in passage.memory.account.parties if party.type == "player")
+        people = frozenset(party.id for party in passage.memory.account.parties if party.type == "player")
+        if passage.words is None and not any(map(npc.is_minor, people)):
             by_readers[passage.memory.access, people].append((passage.memory.id, text))
     parts = (
         dict(drafts[start : start + PASSAGES_IN_A_CALL])

@@ -10,6 +10,7 @@ from townsfolk.actors.definition import NpcSpec, Voice
 from townsfolk.actors.fields import CONTROL_CHARACTER, LONGEST_TEXT
 from townsfolk.actors.messages import Begin, SetBond
 from townsfolk.actors.voice.mannerisms import mannerisms_in
+from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import SPEECH
 from townsfolk.memory.search.words import normalise
 from townsfolk.memory.units import fingerprint
@@ -24,10 +25,7 @@ from townsfolk.world.requests import EventSpec, NamedNpc, NpcBatch, PlayerSpec
 MOST_LINES = 500
 """They are read while the caller waits. `townsfolk import chat` takes a longer log, with progress."""
 FAMILIARITY = 80
-_NO_WORDS = re.compile(
-    r"\[[\u4e00-\u9fff]{1,4}\]|\u200e?<?(?:Media|image|video|audio|sticker|GIF) omitted>?"
-    r"|<This message was edited>|(?:This message was|You) deleted(?: this message)?\.?$"
-)
+_NO_WORDS = re.compile("|".join(table_in("townsfolk.world.chats", "words.toml")["placeholders"]))
 """What messengers put in place of a sticker, a picture or a deleted message."""
 _NAMING = "`speaker` and `player_speaker`"
 

@@ -132,6 +132,7 @@ async def test_an_arc_that_cannot_work_is_refused(game, stages, says):
         "I can't live without you",
         "Life is pointless since you left",
         "I want to go to heaven to see you",
+        "I'm coming to join you tonight",
         "我想去陪你",
         "我想和你一起死",
         "奶奶，你把我也带走吧",
@@ -170,6 +171,8 @@ async def test_ordinary_talk_sets_off_nothing_even_as_she_is_leaving(game):
         "I forgave my brother at last.",
         "I promise I will see a doctor tomorrow.",
         "I will stay at my sister's this weekend.",
+        "I hope you are happy in heaven.",
+        "我去那边看看",
         "小时候我总跟你去赶集",
     ):
         assert [

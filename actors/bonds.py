@@ -174,7 +174,7 @@ def note_contact(turn: Turn, other: Party, at: int, event: str) -> None:
             settled_at=at if bond.settled_at is None else bond.settled_at,
             days_away=away if away >= max(1, turn.rules.absence.grace_days) else bond.days_away,
         )
-    day = turn.calendar.day_number(at, turn.rules.player_day)
+    day = turn.player_day_of(at)
     if bond.day is None or day > bond.day:
         gain = turn.rules.bonds.daily_familiarity * (1 - bond.familiarity / FULL_BOND)
         bond = replace(bond, day=day, talk_trust=0, talk_affection=0, familiarity=bond.familiarity + gain)

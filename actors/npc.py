@@ -107,6 +107,10 @@ class Npc:
     def today(self) -> int:
         return self.calendar.day_number(self.now)
 
+    def player_day_of(self, moment: int) -> int:
+        """The number of the day, where days are as long as a player's."""
+        return self.calendar.day_number(moment, self.rules.player_day)
+
     def name_of(self, who: str) -> str:
         return self.teller.names(who) or who
 

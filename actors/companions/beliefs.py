@@ -32,7 +32,7 @@ def _count(turn: Turn, held: Conviction, evidence: Evidence, learned: Memory) ->
     # Keyed by its condition, so that a designer may reorder the list or change an amount.
     key = fingerprint(evidence.when.model_dump_json(exclude_defaults=True))
     times = held.counted.get(key, 0)
-    today = turn.calendar.day_number(turn.now, turn.rules.player_day)
+    today = turn.player_day_of(turn.now)
     # Words cost nothing, so the same ones in another order must not count again.
     was_said_today = evidence.when.is_about_the_line and held.last_day.get(key) == today
     if was_said_today or (evidence.times is not None and times >= evidence.times):

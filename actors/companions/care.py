@@ -53,7 +53,7 @@ class Painful(Record):
 
 
 def allowance_of(npc: Npc, player: str) -> Allowance:
-    allowance, today = npc.records.get(Allowance, player) or Allowance(player), _today(npc)
+    allowance, today = npc.records.get(Allowance, player) or Allowance(player), npc.player_day_of(npc.now)
     return replace(allowance, sent=tuple(each for each in allowance.sent if today - each[0] < DAYS_IN_A_WEEK))
 
 
@@ -66,14 +66,14 @@ def next_renewal(npc: Npc, allowance: Allowance) -> int | None:
     if not allowance.sent:
         return None
     length = npc.rules.player_day
-    days_left = allowance.sent[0][0] + DAYS_IN_A_WEEK - _today(npc)
+    days_left = allowance.sent[0][0] + DAYS_IN_A_WEEK - npc.player_day_of(npc.now)
     return npc.calendar.day_start(npc.now, length) + days_left * length
 
 
 def count_message(turn: Turn, player: str) -> None:
     """Those past the limit do not count, or trying again would put off its end."""
     if turn.is_minor(player) and not is_over_the_limit(turn, player):
-        allowance, today = allowance_of(turn, player), _today(turn)
+        allowance, today = allowance_of(turn, player), turn.player_day_of(turn.now)
         sent = dict(allowance.sent)
         turn.records.put(replace(allowance, sent=tuple((sent | {today: sent.get(today, 0) + 1}).items())))
 
@@ -126,7 +126,3 @@ def note_pain(turn: Turn, player: str, line: Memory, reading: Reading) -> None:
 
 def is_painful(npc: Npc, memory: str) -> bool:
     return npc.records.get(Painful, memory) is not None
-
-
-def _today(npc: Npc) -> int:
-    return npc.calendar.day_number(npc.now, npc.rules.player_day)

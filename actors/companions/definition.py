@@ -167,7 +167,7 @@ class Chapter(Model):
     title: Name
     text: Text | None = None
     recalls: Name | None = None
-    """What it should call to the NPC's mind. By default, whatever its title and text do."""
+    """What it should call to the NPC's mind. By default, whatever its text does, or else its title."""
     choices: Annotated[tuple[Choice, ...], Field(max_length=MOST_CHOICES)] = ()
     """Left out, the player chooses how to meet what the NPC remembers."""
     next: Id | None = None

@@ -182,9 +182,8 @@ def _is_contact(npc: Npc, memory: Memory) -> bool:
     is_to_the_room = memory.account.kind == SPEECH and memory.has_line and memory.account.target is None
     if memory.source.how == "heard":
         return memory.tier == "long_term"
-    if memory.about is None or not (memory.source.how == "lived" or is_to_the_room):
-        return not is_routine(npc.memory, memory)
-    if memory.about.type == "player":
+    is_direct = memory.source.how == "lived" or is_to_the_room
+    if is_direct and memory.about and memory.about.type == "player":
         return silent_stage(npc, memory.about.id) is None
     return not is_routine(npc.memory, memory)
 

@@ -132,9 +132,7 @@ def _clause(npc: Npc, passage: Passage, quoted_before: int) -> str:
     if _is_quoted(memory) and quoted_before and account.whom == npc.id and not memory.source.chain:
         clause = npc.teller.quoting(account, f"diary.further.{FURTHER[quoted_before % len(FURTHER)]}")
     else:
-        clause = npc.teller.learned(account, memory.source)
-        if account.place and account.place not in clause:
-            clause = phrase(npc.language, "account.place", what=clause, place=account.place)
+        clause = npc.teller.placed(npc.teller.learned(account, memory.source), account)
     if passage.count == 1:
         return clause
     if _is_quoted(memory):

@@ -169,9 +169,8 @@ def _best_exchanges(
     """Those in which the player said what mattered most, and not in anger or distress."""
     exchanges: dict[tuple[str | None, str], list[Line]] = {}
     for line, answer in zip_longest(lines, lines[1:]):
-        memory = npc.memory.held(line.id)
         is_theirs = line.account.who == player and substance(line.words)
-        if memory and is_theirs and _is_fit(npc, memory, discretion):
+        if is_theirs and (memory := npc.memory.held(line.id)) and _is_fit(npc, memory, discretion):
             is_answered = answer and answer.account.who == npc.id and _date(npc, answer) == _date(npc, line)
             if not (answer and any(is_painful(npc, each) for each in answer.quotes)):
                 exchanges.setdefault(sameness(memory), [line, answer] if answer and is_answered else [line])

@@ -1,6 +1,5 @@
 """What an NPC never says to a player: romance to a minor, and forgiveness on a real person's behalf."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal
@@ -9,6 +8,7 @@ from townsfolk.actors.companions.pleas import plainly
 from townsfolk.actors.definition import DesignedLine, NpcSpec
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.speech.cues import compiled
+from townsfolk.actors.wording.set_lines import NAME_BLANK
 from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import Account
 
@@ -17,7 +17,6 @@ LEAST_FRAGMENT = 4
 """Characters of a marked line by which it can be known again."""
 
 _PATTERNS = {name: compiled(languages) for name, languages in table_in(__package__, "taboos.toml").items()}
-_BLANK = re.compile(r"\{(?:name|me)\}")
 
 
 def speaks_of(matter: Taboo, text: str) -> bool:
@@ -68,7 +67,7 @@ def taboos_toward(npc: Npc, player: str) -> Taboos:
     if not holding["romance"]:
         return Taboos(taboos.matters, exempt)
     safe = (line.text for line in npc.spec.voice.lines if line.romantic is False)
-    vouched = tuple(filter(None, (piece.strip() for text in safe for piece in _BLANK.split(text))))
+    vouched = tuple(filter(None, (piece.strip() for text in safe for piece in NAME_BLANK.split(text))))
     return Taboos(
         taboos.matters,
         exempt,
@@ -84,5 +83,5 @@ def _marked_in(spec: NpcSpec) -> tuple[str, ...]:
         *(text for stage in stages for text in (stage.ask, stage.opening) if text),
         *(text for stage in stages for response in stage.responses for text in response.say),
     )
-    pieces = (max(_BLANK.split(text), key=len).strip() for text in texts)
+    pieces = (max(NAME_BLANK.split(text), key=len).strip() for text in texts)
     return tuple(piece for piece in pieces if len(piece) >= LEAST_FRAGMENT)

@@ -96,7 +96,7 @@ def keep_by_visiting(turn: Turn, player: Party, event: Event) -> None:
 
 def _reward_return(turn: Turn, player: str, at: int, reason: Reason) -> None:
     """Once a day, however often it is promised."""
-    day = turn.calendar.day_number(at, turn.rules.player_day)
+    day = turn.player_day_of(at)
     if stored_bond(turn, player).came_back_on == day:
         return
     repeats = habits.count(turn, KEPT, player, turn.id, at).alike

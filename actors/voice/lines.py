@@ -39,7 +39,7 @@ class LinePicker:
         self._tone = tone
         self._occasion = occasion
         self._name = name
-        self._taboos = taboos_toward(npc, player)
+        self.taboos = taboos_toward(npc, player)
         idiom = idiom_for(npc, player) if tone != "cold" else None
         self._sayings = idiom.sayings if idiom else {}
         self._greets_by_name = bool(idiom and idiom.address)
@@ -79,7 +79,7 @@ class LinePicker:
         fitting = [
             line for line in self._npc.spec.voice.lines if line.id not in unless and _answers(line, moment)
         ]
-        fitting = [line for line in fitting if self._taboos.allow_line(line)]
+        fitting = [line for line in fitting if self.taboos.allow_line(line)]
         lately = self.used[-RESTED_AFTER:] if is_mid_visit else ()
         fitting = [
             line for line in fitting if line.when.about or line.when.says or f"line/{line.id}" not in lately
@@ -100,7 +100,7 @@ class LinePicker:
         return {
             f"{name}/{number}": line
             for number, line in enumerate(lines)
-            if is_care or self._taboos.allow(line)
+            if is_care or self.taboos.allow(line)
         }
 
     def _set_for(self, situation: str) -> str | None:

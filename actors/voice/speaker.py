@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from townsfolk.actors.bonds import bond_now
-from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.conditions import Manner, Situation, Tone
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.conversation.matching import Moment
@@ -38,11 +37,11 @@ class Speaker:
         self.teller = turn.addressing(player.id)
         self.result = Composition(manner_for(turn, self.last, self.bond))
         self.tone = _TONE_OF.get(self.result.manner) or tone_toward(turn, self.bond)
-        self.taboos = taboos_toward(turn, player.id)
         self._rapport = rapport_with(turn, player.id)
         self.material = Material(turn, self._rapport)
-        self.name = address_of(turn, player.id)
-        self.picker = LinePicker(turn, player.id, self.name, self.tone, self._rapport.used, self.occasion)
+        name = address_of(turn, player.id)
+        self.picker = LinePicker(turn, player.id, name, self.tone, self._rapport.used, self.occasion)
+        self.taboos = self.picker.taboos
         self.asked = False
         """Whether it has put an earnest question."""
         self.said_in_care: list[SpokenLine] = []

@@ -55,9 +55,12 @@ class Teller:
 
     def sentence(self, account: Account, source: Source | None = None) -> str:
         clause = self.learned(account, source) if source else self.clause(account)
+        return self.finished(self.placed(clause, account), account)
+
+    def placed(self, clause: str, account: Account) -> str:
         if account.place and account.place not in clause:
-            clause = phrase(self.language, "account.place", what=clause, place=account.place)
-        return self.finished(clause, account)
+            return phrase(self.language, "account.place", what=clause, place=account.place)
+        return clause
 
     def learned(self, account: Account, source: Source) -> str:
         """A clause that marks hearsay as hearsay."""

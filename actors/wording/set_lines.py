@@ -8,6 +8,7 @@ from townsfolk.actors.npc import Npc
 from townsfolk.actors.wording.phrases import capitalised, flattened
 from townsfolk.memory.data_files import table_in
 
+NAME_BLANK = re.compile(r"\{(?:name|me)\}")
 _STOP_AFTER_QUOTE = re.compile("(?<=[.!?。！？]”)[.。]|(?<=[!?！？])[.。]")
 
 
@@ -26,7 +27,7 @@ def filled_in(line: str, **values: object) -> str:
 
 def with_names(text: str, name: str, me: str) -> str:
     """For a designer's text, in which other braces are only text."""
-    return re.sub(r"\{(name|me)\}", lambda blank: name if blank[1] == "name" else me, text)
+    return NAME_BLANK.sub(lambda blank: name if blank[0] == "{name}" else me, text)
 
 
 def drawn_line(npc: Npc, situation: str, occasion: str, *, skip: int = 0, **values: object) -> str:

@@ -12,6 +12,7 @@ from townsfolk.scenarios.format.expectations import (
     ExpectedRecall,
     ExpectedReply,
     MemorySelection,
+    is_worded,
 )
 from townsfolk.world import World
 from townsfolk.world.requests import LARGEST_BATCH, FactFilter, MindQuery, Paging, Recall
@@ -26,12 +27,8 @@ def selected(memories: list[MemoryView], wanted: MemorySelection) -> list[Memory
         for memory in memories
         if all(getattr(memory, field) == value for field, value in exact.items())
         and wanted.how in (None, memory.source.how)
-        and _holds(memory.text, wanted.contains or "")
+        and is_worded(memory.text, wanted.contains)
     ]
-
-
-def _holds(text: str, part: str) -> bool:
-    return part.casefold() in text.casefold()
 
 
 def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
@@ -51,8 +48,7 @@ def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
         and (wanted.bubbles is None or wanted.bubbles.holds(len(reply.lines)))
         and wanted.because in (None, *codes)
         and wanted.not_because not in codes
-        and _holds(words, wanted.contains or "")
-        and not (wanted.lacks and _holds(words, wanted.lacks))
+        and is_worded(words, wanted.contains, wanted.lacks)
         and wanted.recalls in (None, *recalled)
     )
     shown = reply.model_dump(include={"status", "stance", "manner", "action"}, exclude_none=True)

@@ -234,6 +234,11 @@ class ExpectedArc(Expected, Between):
     """Whether a one-way step awaits confirmation."""
 
 
+def is_worded(text: str, contains: str | None, lacks: str | None = None) -> bool:
+    folded = text.casefold()
+    return (contains or "").casefold() in folded and not (lacks and lacks.casefold() in folded)
+
+
 class Wording(Expected):
     """What a text holds, in any letter case."""
 
@@ -242,8 +247,7 @@ class Wording(Expected):
     lacks: Text | None = None
 
     def fits(self, text: str) -> bool:
-        has_what_it_lacks = self.lacks is not None and self.lacks.casefold() in text.casefold()
-        return (self.contains or "").casefold() in text.casefold() and not has_what_it_lacks
+        return is_worded(text, self.contains, self.lacks)
 
 
 class ExpectedDiary(Wording):

@@ -12,12 +12,12 @@ class FeedReader:
     def __init__(self, store: WorldStore, writer: Writer, max_listeners: int) -> None:
         self._store = store
         self._writer = writer
-        self._most_listeners = max_listeners
+        self._max_listeners = max_listeners
         self.listeners = 0
         self.is_closing = False
 
     def check_room(self) -> None:
-        if self.listeners >= self._most_listeners:
+        if self.listeners >= self._max_listeners:
             raise Busy(
                 f"{self.listeners} callers are waiting on this feed, which is the limit. Try again shortly."
             )

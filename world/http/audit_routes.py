@@ -1,6 +1,6 @@
 """The routes of the memory audit."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
@@ -10,17 +10,12 @@ from townsfolk.world.engine.audit.models import AuditHistory, AuditReport, Audit
 from townsfolk.world.engine.audit.page import to_html
 from townsfolk.world.engine.audit.spreadsheet import to_csv
 from townsfolk.world.engine.inspection import page_from
-from townsfolk.world.http.context import WORLD_PATH, TheWorld
+from townsfolk.world.http.context import WORLD_PATH, TheWorld, also_as_text
 from townsfolk.world.requests import Paging
 
 router = APIRouter(prefix=WORLD_PATH, tags=["audit"])
 
-_FORMATS: dict[int | str, dict[str, Any]] = {
-    200: {
-        "model": AuditReport,
-        "content": {media: {"schema": {"type": "string"}} for media in ("text/csv", "text/html")},
-    }
-}
+_FORMATS = also_as_text(AuditReport, "text/csv", "text/html")
 
 
 class Formatting(Model):

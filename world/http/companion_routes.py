@@ -1,6 +1,6 @@
 """The routes of companions."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
@@ -10,17 +10,12 @@ from townsfolk.memory.units import Model
 from townsfolk.world.answers import Page
 from townsfolk.world.engine.companions import models
 from townsfolk.world.engine.inspection import page_from
-from townsfolk.world.http.context import WORLD_PATH, Generation, TheWorld
+from townsfolk.world.http.context import WORLD_PATH, Generation, TheWorld, also_as_text
 from townsfolk.world.requests import LONGEST_WAIT, OrderedPaging, Paging, Write
 
 router = APIRouter(prefix=WORLD_PATH + "/npcs/{npc}", tags=["companions"])
 
-_KEEPSAKE_FORMATS: dict[int | str, dict[str, Any]] = {
-    200: {
-        "model": KeepsakeView,
-        "content": {media: {"schema": {"type": "string"}} for media in ("text/html", "text/plain")},
-    }
-}
+_KEEPSAKE_FORMATS = also_as_text(KeepsakeView, "text/html", "text/plain")
 
 
 class KeepsakeQuery(Model):

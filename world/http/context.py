@@ -1,8 +1,9 @@
-"""What routes are handed."""
+"""What routes are handed, and how they describe their formats."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
+from pydantic import BaseModel
 
 from townsfolk.world import requests
 from townsfolk.world.engine.world import World
@@ -28,3 +29,10 @@ async def _world(world: str, town: TheTown, request: Request) -> World:
 TheWorld = Annotated[World, Depends(_world)]
 Paging = Annotated[requests.Paging, Query()]
 Generation = Annotated[requests.WriteQuery, Query()]
+
+
+def also_as_text(model: type[BaseModel], *media_types: str) -> dict[int | str, dict[str, Any]]:
+    """The `responses` of a route that gives its answer as JSON, or in these formats."""
+    return {
+        200: {"model": model, "content": {media: {"schema": {"type": "string"}} for media in media_types}}
+    }

@@ -1,6 +1,6 @@
 """The routes for ties, the graph and the spread of news."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import trio
 from fastapi import APIRouter, Query, Response
@@ -10,12 +10,10 @@ from townsfolk.memory.units import Model
 from townsfolk.world import answers, requests
 from townsfolk.world.engine.society.graph import Graph, to_graphml
 from townsfolk.world.engine.society.trace import Trace
-from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld
+from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld, also_as_text
 
 GRAPHML = "application/graphml+xml"
-_FORMATS: dict[int | str, dict[str, Any]] = {
-    200: {"model": Graph, "content": {GRAPHML: {"schema": {"type": "string"}}}}
-}
+_FORMATS = also_as_text(Graph, GRAPHML)
 
 router = APIRouter(prefix=WORLD_PATH, tags=["society"])
 

@@ -1,5 +1,7 @@
 """Looking at a companion. Like all looking, it changes nothing."""
 
+from functools import cache
+
 from townsfolk.actors.companions import care
 from townsfolk.actors.companions.diary import Entry, Run
 from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
@@ -50,13 +52,14 @@ def diary(snapshot: Snapshot, npc_id: str, wanted: DiaryFilter) -> DiaryPage:
     npc, player = snapshot.npc(npc_id), wanted.player
     if player:
         snapshot.roster.known(player, "player")
+    passages = cache(lambda day: open_to(npc, day, player))
     page = page_of(
         snapshot,
         npc.id,
         Entry,
         wanted,
-        lambda entry: entry_view(npc, entry, open_to(npc, entry.date, player), is_whole=player is None),
-        wanted=lambda entry: bool(open_to(npc, entry.date, player)),
+        lambda entry: entry_view(npc, entry, passages(entry.date), is_whole=player is None),
+        wanted=lambda entry: bool(passages(entry.date)),
     )
     return DiaryPage(**dict(page), **dict(cover_of(npc)))
 

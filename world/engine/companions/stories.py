@@ -102,7 +102,7 @@ def summary_of(roster: Roster, story: SideStory) -> StorySummary:
 
 def view(snapshot: Snapshot, npc: str, story_id: str) -> StoryView:
     story = story_in(snapshot.records, snapshot.roster.profile(npc).id, story_id)
-    if snapshot.roster.is_minor(story.player) and not story.for_a_minor:
+    if _is_withheld(snapshot.roster, story):
         raise Conflict(
             "This was written before the player was marked as a minor. Delete it, and ask for a new one."
         )
@@ -110,7 +110,7 @@ def view(snapshot: Snapshot, npc: str, story_id: str) -> StoryView:
 
 
 def whole(roster: Roster, story: SideStory) -> StoryView:
-    is_shown = story.is_ready and (story.for_a_minor or not roster.is_minor(story.player))
+    is_shown = story.is_ready and not _is_withheld(roster, story)
     return StoryView(**dict(summary_of(roster, story)), scenes=story.scenes if is_shown else ())
 
 
@@ -127,3 +127,7 @@ def listed(snapshot: Snapshot, npc: str, wanted: StoryFilter) -> Page[StorySumma
         query,
         lambda each: each.npc == npc,
     )
+
+
+def _is_withheld(roster: Roster, story: SideStory) -> bool:
+    return roster.is_minor(story.player) and not story.for_a_minor

@@ -26,12 +26,10 @@ from townsfolk.world.engine.snapshot import Snapshot, detached, look
 from townsfolk.world.engine.state import Unvoiced, event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.voice.language_model import LanguageModel
-from townsfolk.world.engine.writer import Writer
+from townsfolk.world.engine.writer import RETRY_SECONDS, Writer
 from townsfolk.world.errors import Busy, Conflict, NotFound, Unavailable
 from townsfolk.world.signals import Signal
 from townsfolk.world.store.world_store import WorldStore
-
-RETRY_SECONDS = 1
 
 logger = logging.getLogger(__name__)
 
@@ -168,12 +166,15 @@ async def take_in(step: Step, voiced: Voiced) -> None:
     if (unvoiced := step.records.get(Unvoiced, voiced.reply)) is None:
         return
     output = unvoiced.output
+    npc = await step.look_at(output.npc or "") if voiced.lines else None
     # A player may have been marked as a minor while the model was at work.
-    if voiced.lines and taboos_toward(await step.look_at(output.npc or ""), output.player).allow(
-        *(each.text for each in voiced.lines)
+    if (
+        npc
+        and voiced.lines
+        and taboos_toward(npc, output.player).allow(*(each.text for each in voiced.lines))
     ):
         words = {"lines": voiced.lines, "voice": "model"}
-        output, npc = output.model_copy(update=words), await step.look_at(output.npc or "")
+        output = output.model_copy(update=words)
         await step.post(
             npc.id, Reworded(unvoiced.direction.line, npc.teller.joined(line.text for line in voiced.lines))
         )

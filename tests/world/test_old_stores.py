@@ -1,7 +1,9 @@
 """What an earlier version stored opens whole. The fixtures are never made again: fixtures/README.md."""
 
 import gzip
+import io
 import json
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ import pytest
 from support.companions import arc, diary, keepsake, told
 from support.embedders import WordsEmbedder
 from support.game import Game, words
+from townsfolk.tools.replaying import replayed
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -81,3 +84,11 @@ async def test_an_export_with_companions_opens_whole_and_goes_on(game):
     assert "blue pot" in words(await world.talk("gran", "Where is the key?"))
     await world.advance("1d")
     assert "kettle" in (await diary(world))["2026-03-03"]
+
+
+async def test_talk_that_an_earlier_version_read_replays_to_the_same_world():
+    export = io.BytesIO((FIXTURES / "talk-1.jsonl.gz").read_bytes())
+    outcome = await replayed(
+        export, io.BytesIO(), None, lambda _: nullcontext(lambda _: None), WordsEmbedder()
+    )
+    assert (outcome.inputs > 60, outcome.differences) == (True, [])

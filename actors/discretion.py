@@ -1,8 +1,8 @@
 """What an NPC keeps from one player: others' talk, its secrets, and its taboos."""
 
 from townsfolk.actors.bonds import bond_now
-from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.model import SPEECH, Memory
 from townsfolk.memory.search.words import mentions
 

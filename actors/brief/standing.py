@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from townsfolk.actors.bonds import bond_now, days_away, has_grudge, stored_bond
 from townsfolk.actors.companions.idiom import idiom_for
 from townsfolk.actors.companions.standing import attitude_toward, positions_of
-from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.actors.schedule import place_at
 from townsfolk.actors.society.relations import closest_first
 from townsfolk.actors.voice.address import address_of

@@ -1,13 +1,14 @@
 """What a companion does with an event, once it has learned of it."""
 
 from townsfolk.actors.bonds import Bond, bond_now
-from townsfolk.actors.companions import arcs, beliefs, care, diary, firsts
+from townsfolk.actors.companions import arcs, beliefs, diary, firsts
 from townsfolk.actors.companions.circumstances import NO_WORDS, Circumstances, Words
 from townsfolk.actors.companions.definition import Companion
 from townsfolk.actors.conditions import Trigger
 from townsfolk.actors.conversation.subjects import touched_by
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.safety import care
 from townsfolk.memory.model import Memory
 
 

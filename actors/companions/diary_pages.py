@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from townsfolk.actors.companions.care import is_painful
 from townsfolk.actors.companions.definition import Diary
 from townsfolk.actors.companions.diary import A_DAY, Entry, Passage, passages_of
 from townsfolk.actors.companions.sampling import part_of_day
 from townsfolk.actors.companions.views import Cover, DiaryEntryView, PassageView
 from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.care import is_painful
 from townsfolk.actors.speech.cues import holds
 from townsfolk.actors.wording.phrases import counted, phrase
 from townsfolk.actors.wording.set_lines import drawn_line

@@ -5,18 +5,18 @@ from dataclasses import replace
 from itertools import groupby, zip_longest
 
 from townsfolk.actors.bonds import BondChange, bond_now
-from townsfolk.actors.companions.care import is_painful
 from townsfolk.actors.companions.definition import Keepsake
 from townsfolk.actors.companions.diary import Entry
 from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
 from townsfolk.actors.companions.firsts import firsts_with
 from townsfolk.actors.companions.standing import silent_stage
-from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.companions.views import BondPoint, Dated, DiaryEntryView, KeepsakeView, Quoted
 from townsfolk.actors.conditions import Tone
 from townsfolk.actors.conversation.stance import tone_toward
 from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.care import is_painful
+from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.actors.speech.cues import substance
 from townsfolk.actors.voice.address import address_of
 from townsfolk.actors.wording.memories import told

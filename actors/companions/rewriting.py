@@ -7,8 +7,8 @@ from typing import Literal
 from townsfolk.actors.brief.items import as_text
 from townsfolk.actors.brief.shape import ChatMessage
 from townsfolk.actors.brief.standing import voice_of
-from townsfolk.actors.companions.taboos import Taboos, taboos_toward
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import Taboos, taboos_toward
 from townsfolk.actors.voice.prompting import rows_from
 from townsfolk.actors.wording.phrases import phrase
 

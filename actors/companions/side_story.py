@@ -6,14 +6,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from townsfolk.actors.bonds import bond_now
-from townsfolk.actors.companions.care import is_painful
 from townsfolk.actors.companions.circumstances import Circumstances
 from townsfolk.actors.companions.definition import THE_END, Chapter, Choice, Outline
-from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.companions.views import Paragraph, Scene, SceneChoice
 from townsfolk.actors.conversation.stance import manner_for, tone_toward
 from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.care import is_painful
+from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.actors.speech.cues import is_question, substance
 from townsfolk.actors.voice.address import address_of
 from townsfolk.actors.wording.memories import topic_of

@@ -6,9 +6,9 @@ from typing import ClassVar, Literal, NamedTuple
 
 from townsfolk.actors.companions.definition import Arc, Belief, Stage
 from townsfolk.actors.companions.farewell import arcs_in
-from townsfolk.actors.companions.taboos import Taboos, taboos_toward
 from townsfolk.actors.conditions import Manner
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import Taboos, taboos_toward
 from townsfolk.memory.model import Reason
 from townsfolk.memory.records import Filing, Record
 

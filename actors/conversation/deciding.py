@@ -4,14 +4,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from townsfolk.actors.bonds import Bond
-from townsfolk.actors.companions.care import Need, need_of
-from townsfolk.actors.companions.taboos import stands_for_someone
 from townsfolk.actors.conditions import Manner, Situation, Stance
 from townsfolk.actors.conversation.dealings import Dealings, Thread
 from townsfolk.actors.conversation.matching import Moment, with_action, with_stage
 from townsfolk.actors.conversation.stance import Decision, Heard, take_stance
 from townsfolk.actors.conversation.subjects import GUARDING
 from townsfolk.actors.npc import Turn
+from townsfolk.actors.safety.care import Need, need_of
+from townsfolk.actors.safety.taboos import stands_for_someone
 from townsfolk.memory.search.words import normalise
 from townsfolk.memory.units import fingerprint
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from townsfolk.actors.bonds import Bond, bond_now, stored_bond
-from townsfolk.actors.companions.care import is_over_the_limit
 from townsfolk.actors.companions.standing import silent_stage, unsaid_to
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.conversation.stance import tone_toward
@@ -11,6 +10,7 @@ from townsfolk.actors.conversation.utterance import utter
 from townsfolk.actors.messages import WriteFirst
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.promises import open_promises
+from townsfolk.actors.safety.care import is_over_the_limit
 from townsfolk.actors.schedule import free_at
 from townsfolk.actors.views import MessageOutput
 from townsfolk.actors.voice.compose import compose, compose_milestones

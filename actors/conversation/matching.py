@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from townsfolk.actors.bonds import Bond
 from townsfolk.actors.companions.circumstances import NO_WORDS, Circumstances, Words
 from townsfolk.actors.companions.standing import positions_of
-from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.conditions import Manner, Situation, Stance, When
 from townsfolk.actors.conversation.stance import Decision, Heard
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import taboos_toward
 
 _SITUATION_OF: dict[Stance, Situation] = {
     "refuse": "request_refused",

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from townsfolk.actors.bonds import bond_now, has_grudge
-from townsfolk.actors.companions.care import URGENT, need_of
 from townsfolk.actors.companions.standing import silent_stage
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.conversation.stance import Heard
@@ -13,6 +12,7 @@ from townsfolk.actors.conversation.utterance import count_reply, utter
 from townsfolk.actors.messages import Ask, Event, ReplyDue
 from townsfolk.actors.mood import spirits
 from townsfolk.actors.npc import Turn
+from townsfolk.actors.safety.care import URGENT, need_of
 from townsfolk.actors.schedule import busy_with, free_at
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.views import Reply, ReplyOutput

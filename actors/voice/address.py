@@ -1,8 +1,8 @@
 """What an NPC calls a player."""
 
 from townsfolk.actors.companions.idiom import idiom_for
-from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.facts import NAME, fact_about
 
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from townsfolk.actors.bonds import stored_bond
-from townsfolk.actors.companions.care import URGENT, Need, help_for, may_use_model
 from townsfolk.actors.conditions import When
 from townsfolk.actors.conversation.deciding import decide_on, note_dealings
 from townsfolk.actors.conversation.stance import Decision, Heard
 from townsfolk.actors.npc import Turn
+from townsfolk.actors.safety.care import URGENT, Need, help_for, may_use_model
 from townsfolk.actors.views import SpokenLine
 from townsfolk.actors.voice.bubbles import bubble_count, in_bubbles, in_sentences
 from townsfolk.actors.voice.composition import Composition

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from townsfolk.actors.companions.idiom import idiom_for
-from townsfolk.actors.companions.taboos import taboos_toward
 from townsfolk.actors.conditions import PUSHING_BACK, Situation, Tone
 from townsfolk.actors.conversation.matching import Moment
 from townsfolk.actors.definition import DesignedLine
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.actors.views import SpokenLine
 from townsfolk.actors.wording.set_lines import built_in, filled_in, with_names
 from townsfolk.memory.units import fingerprint

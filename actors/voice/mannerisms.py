@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from townsfolk.actors.companions.taboos import Taboos
 from townsfolk.actors.definition import Mannerisms
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import Taboos
 from townsfolk.actors.views import SpokenLine
 from townsfolk.memory.data_files import table_in
 from townsfolk.memory.search.words import is_chinese

@@ -7,10 +7,10 @@ from townsfolk.actors.brief.fitting import fit
 from townsfolk.actors.brief.gathering import Occasion, gather
 from townsfolk.actors.brief.items import as_text
 from townsfolk.actors.brief.shape import BriefItem, ChatMessage
-from townsfolk.actors.companions.taboos import Taboos
 from townsfolk.actors.conditions import Manner
 from townsfolk.actors.fields import CONTROL_CHARACTER
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import Taboos
 from townsfolk.actors.views import MessageOutput, ReplyOutput, SpokenLine
 from townsfolk.actors.voice.bubbles import in_bubbles, in_sentences
 from townsfolk.actors.voice.direction import Direction

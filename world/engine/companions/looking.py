@@ -2,12 +2,12 @@
 
 from functools import cache
 
-from townsfolk.actors.companions import care
 from townsfolk.actors.companions.diary import Entry, Run
 from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
 from townsfolk.actors.companions.standing import Position, conviction_of, positions_of
 from townsfolk.actors.companions.views import AllowanceView, ArcView, ArrivalView, BeliefView, DiaryRunView
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety import care
 from townsfolk.world.answers import Page
 from townsfolk.world.engine.companions.models import DiaryFilter, DiaryPage
 from townsfolk.world.engine.inspection import page_of

@@ -12,9 +12,9 @@ import trio
 
 from townsfolk.actors.brief.fitting import BudgetTooSmall
 from townsfolk.actors.brief.shape import ChatMessage
-from townsfolk.actors.companions.taboos import Taboos, taboos_toward
 from townsfolk.actors.messages import Reworded
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.taboos import Taboos, taboos_toward
 from townsfolk.actors.speech.cues import own_sentences
 from townsfolk.actors.views import MessageOutput, ReplyOutput, SpokenLine
 from townsfolk.actors.voice.prompting import lines_from, prompt_for, temperature_for

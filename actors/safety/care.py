@@ -5,8 +5,8 @@ from typing import ClassVar, Literal
 
 from townsfolk.actors.companions.pleas import pleas_in
 from townsfolk.actors.companions.standing import silent_stage
-from townsfolk.actors.companions.taboos import speaks_of, stands_for_someone
 from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.safety.taboos import speaks_of, stands_for_someone
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.memory.model import Memory
 from townsfolk.memory.records import Filing, Record

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test simulate kill-test cluster-test fuzz lint wheel-check
+.PHONY: install demo test simulate kill-test cluster-test fuzz lint reader wheel-check
 
 install: .venv/installed
 
@@ -35,6 +35,9 @@ lint: install
 	$(BIN)/lint-imports
 	link=$$(mktemp -d) && trap 'rm -r "$$link"' EXIT && ln -s "$(CURDIR)" "$$link/townsfolk" && cd "$$link" && \
 		"$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" -p townsfolk
+
+reader: install
+	$(BIN)/townsfolk train --model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --out actors/speech/reader.npz
 
 wheel-check: install
 	bash .ci/wheel-check

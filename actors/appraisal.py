@@ -20,7 +20,7 @@ CONSEQUENCE_IN_SPEECH = 0.85
 NOVELTY_OF_SUBSTANCE = 0.2
 """What a line gets for saying anything at all, which lifts it above filler."""
 LEAST_SUBSTANCE = 2
-ACTS_AS_DEEDS = {"threat": "threaten", "insult": "insult"}
+ACTS_AS_DEEDS = {"threat": "threaten", "blackmail": "threaten", "insult": "insult"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,6 +103,10 @@ class Npc:
     def head(self) -> Head:
         return self.records.get(Head, "") or Head()
 
+    @property
+    def is_honest(self) -> bool:
+        return self.spec.intent.honesty >= self.rules.reply.honest_from
+
     @cached_property
     def today(self) -> int:
         return self.calendar.day_number(self.now)

@@ -12,8 +12,8 @@ from townsfolk.actors.learning import learn_facts, learn_stated
 from townsfolk.actors.messages import Edit, Event, Reread
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.opinion import NO_EFFECT
-from townsfolk.actors.speech.reader import completed
 from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.speech.stated import facts_in
 from townsfolk.actors.wording.accounts import gist_of
 from townsfolk.memory import editing
 from townsfolk.memory.model import Memory, Verdict
@@ -48,7 +48,7 @@ def edit(turn: Turn, message: Edit) -> None:
         memory = editing.correct(keeper, memory, message.account, gist, turn.reason("corrected"))
         _follow(turn, before)
         if memory.has_line and memory.id == keeper.id_for(memory.event):
-            learn_stated(turn, as_event(memory, completed(Reading(), gist)), memory.source)
+            learn_stated(turn, as_event(memory, Reading(facts=facts_in(gist))), memory.source)
         elif not memory.has_line:
             learn_facts(turn, replace(as_event(memory, None), account=recast), memory.source)
     if message.locked is not None and (memory := keeper.held(message.memory)):

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue, field_validator
+from pydantic import Field, JsonValue, StringConstraints, field_validator
 
 from townsfolk.actors.definition import RuleOverrides
 from townsfolk.actors.fields import Id
@@ -14,6 +14,7 @@ from townsfolk.memory.units import DAY, HOUR, MINUTE, Count, Duration, Factor, M
 FULL_BOND = 100.0
 Points = Annotated[float, Field(ge=0, le=FULL_BOND, strict=True)]
 Tokens = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
+HelpText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 TimeLabels = Literal["calendar", "relative"]
 
 
@@ -68,9 +69,9 @@ class TalkRules(Model):
     costly: Change = 3
     """Trust for such a line."""
     contempt: Change = -2
-    """Trust, and affection, for an insult or a threat."""
+    """Trust, and affection, for an insult, a threat or blackmail."""
     slight: Change = -1
-    """Trust for a dodge, a contradiction, taking the NPC for granted or denying who it is."""
+    """Trust for a lesser offence, such as a dodge, a contradiction or a bribe to an honest NPC."""
     free_probes: Count = 2
     """Times that a secret may be asked after. Each further time is a slight."""
     probes_last: Duration = 7 * DAY
@@ -83,6 +84,8 @@ class TalkRules(Model):
     """The most trust that ordinary exchanges add in a day."""
     daily_affection: Points = 3
     """The most affection that talk adds in a day."""
+    close_from: Unit = 0.5
+    """Closeness of a tie from which a slight on that person is a slight on the NPC."""
     touch_words: Unit = 0.5
     """Share of a want's, fear's or secret's words that a text must hold to touch it."""
     touch_meaning: Unit = 0.4
@@ -242,6 +245,15 @@ class BriefRules(Model):
     """`calendar` says "last Wednesday". `relative` says "nine days ago", for worlds with their own dates."""
 
 
+class CareRules(Model):
+    help: HelpText | None = None
+    """Where a player in danger finds help in your country. It is said word for word."""
+    help_for_minors: HelpText | None = None
+    """The same for a minor. Left out, they get `help`."""
+    gentle_lines: Size = 4
+    """Lines after one of danger that get no cheer, no designer's line and no language model."""
+
+
 class MinorRules(Model):
     weekly_messages: Size = 200
     """Messages that one NPC sends a minor in seven days. After them it only answers distress."""
@@ -274,6 +286,7 @@ class Rules(MemoryRules):
     reply: ReplyRules = ReplyRules()
     initiative: InitiativeRules = InitiativeRules()
     brief: BriefRules = BriefRules()
+    care: CareRules = CareRules()
     minors: MinorRules = MinorRules()
     companions: CompanionRules = CompanionRules()
     kinds: dict[Id, Kind] = BUILT_IN_KINDS

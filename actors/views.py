@@ -257,6 +257,18 @@ class StageOutput(FeedItem):
     reason: Reason
 
 
+CareLevel = Literal["sure", "unsure"]
+
+
+class CareOutput(FeedItem):
+    """A player may be in danger. `npc` is the one who was spoken to, if any."""
+
+    type: Literal["care"] = "care"
+    player: str
+    event: str
+    level: CareLevel
+
+
 class DiaryOutput(FeedItem):
     """The NPC has written a day's entry."""
 
@@ -295,6 +307,7 @@ Output = Annotated[
     | TieOutput
     | MeetingOutput
     | StageOutput
+    | CareOutput
     | DiaryOutput
     | StoryOutput
     | LoadOutput

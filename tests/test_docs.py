@@ -52,6 +52,11 @@ async def test_the_example_npc_event_and_kind_are_accepted(game):
     assert (await game.send(event))["results"][0]["status"] == "applied"
 
 
+async def test_the_example_help_is_accepted(game):
+    await game.put("", **json.loads(blocks("docs/care.md", "json")[0]))
+    assert "116 123" in words(await game.talk("odo", "I want to die."))
+
+
 def test_every_setting_is_listed():
     page = (ROOT / "docs/running.md").read_text("utf-8")
     assert [name for name in Settings.model_fields if f"`{name}`" not in page] == []

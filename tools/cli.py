@@ -19,6 +19,7 @@ from townsfolk.tools.commands.reindex import reindex
 from townsfolk.tools.commands.rules import rules
 from townsfolk.tools.commands.scenarios import demo, run, schema
 from townsfolk.tools.evaluation.command import evaluate_suites
+from townsfolk.tools.training.command import train
 
 app = typer.Typer(
     help="Townsfolk gives a game's NPCs a life.",
@@ -28,7 +29,7 @@ app = typer.Typer(
 )
 for command in (
     *(serve, run, demo, schema, chat, compare, audit),
-    *(export, restore, replay, reindex, lifetime, rules),
+    *(export, restore, replay, reindex, train, lifetime, rules),
 ):
     app.command()(command)
 app.command("eval")(evaluate_suites)

@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field
 
 from townsfolk.actors.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.fields import Language
+from townsfolk.actors.speech.labels import Label
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.views import Hit, MemoryView, Output, Reply
 from townsfolk.memory.model import Mode, Privacy
@@ -191,6 +192,20 @@ class IndexView(Model):
     previous_model: str | None
     reindex: ReindexView | None
     """The latest since the server started."""
+    has_reader: bool = False
+    """Whether a reader of speech was trained for the model."""
+
+
+class ExampleView(Model):
+    id: str
+    text: str
+    labels: tuple[Label, ...]
+
+
+class ExamplesTaught(Model):
+    added: int
+    changed: int
+    same: int
 
 
 class LoreView(Model):
@@ -245,6 +260,8 @@ class EmbedderHealth(Model):
     model: str
     status: Literal["idle", "loading", "ready", "failed"]
     error: str | None
+    has_reader: bool = False
+    """Whether a reader of speech was trained for it. Without one, lines are read by their words alone."""
 
 
 class VoiceHealth(Model):

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from townsfolk.memory.search.scale import PROBE_TEXTS
 from townsfolk.world.engine.search.embedding import Lane
 from townsfolk.world.engine.search.models import Models
+from townsfolk.world.engine.speech.reading import read_alone
 from townsfolk.world.errors import TownsfolkError, Unavailable
 
 logger = logging.getLogger(__name__)
@@ -15,11 +16,13 @@ async def warm_up(models: Models, names: Collection[str]) -> None:
     for name in sorted(names):
         logger.info("Loading the embedder %s; speech waits for it, other events do not", name)
         try:
-            await models.embedding(name).meanings()
+            await read_alone(embedding := models.embedding(name), PROBE_TEXTS[:1])
         except Unavailable as error:
             logger.error("%s", error)
         else:
             logger.info("The embedder is ready")
+            if embedding.reader is None:
+                logger.warning("%s has no reader, so speech is read less well. Run `townsfolk train`.", name)
 
 
 async def probe(models: Models, names: Collection[str]) -> None:

@@ -10,8 +10,10 @@ from townsfolk.actors.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.fields import Id, Language, Name, Text
 from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.rules import Points, TimeLabels, Tokens
+from townsfolk.actors.speech.labels import LABELS, Label
 from townsfolk.actors.speech.reading import MOST_FACTS, FactValue, Reading, StatedFact
 from townsfolk.memory.model import Mode, Privacy, Tier
+from townsfolk.memory.search.sentences import PIECE
 from townsfolk.memory.settings import Stages
 from townsfolk.memory.units import Duration, Model, Unit
 from townsfolk.world.errors import suggestion
@@ -24,6 +26,7 @@ LONGEST_WAIT = 60
 MOST_HITS = 100
 MOST_ERASED = 100
 MOST_LORE_KEYS = 100
+MOST_EXAMPLES = 2000
 
 
 def parse_time(value: object) -> datetime:
@@ -323,7 +326,7 @@ class Rederivation(Write):
 
 class Load(Write):
     keep_definitions: StrictBool = False
-    """Today's rules, language, lore and NPC definitions stay; only the lives go back."""
+    """Today's rules, language, lore, examples and NPC definitions stay; only the lives go back."""
 
 
 class Fork(Write):
@@ -337,6 +340,21 @@ class Erasure(Write):
 
 class Texts(Model):
     texts: Annotated[tuple[Text, ...], Field(max_length=LARGEST_BATCH)]
+
+
+class TextsInWorld(Texts):
+    npc: Id | None = None
+    """The hearer, whose wants, fears and people they may touch."""
+
+
+class ExampleSpec(Model):
+    text: Annotated[Text, Field(max_length=PIECE)]
+    labels: Annotated[tuple[Label, ...], Field(max_length=len(LABELS))]
+    """All that the line does. None at all teaches that it is a plain remark."""
+
+
+class ExampleBatch(Write):
+    examples: Annotated[tuple[ExampleSpec, ...], Field(max_length=MOST_EXAMPLES)]
 
 
 class Paging(Model):

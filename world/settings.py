@@ -51,6 +51,8 @@ class Settings(BaseSettings):
     """A sentence-transformers model's name or folder. Unset, each world keeps the one that it has."""
     reranker: str | None = None
     """A cross-encoder's name or folder, for recall and briefs."""
+    readers: Path | None = None
+    """Where `townsfolk train` keeps the readers of other embedders. By default, in Hugging Face's cache."""
     embedder_threads: PositiveInt = 1
     """More than one is slower when the cores are busy."""
     embedder_timeout_seconds: PositiveFloat = 900

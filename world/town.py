@@ -12,7 +12,6 @@ import httpx
 import trio
 from sqlalchemy import Connection
 
-from townsfolk.actors.speech.reader import read
 from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
 from townsfolk.world.answers import Health, Page, Readings, WorldView
 from townsfolk.world.cluster import Cluster
@@ -23,6 +22,7 @@ from townsfolk.world.engine.search.embedding import Embedding
 from townsfolk.world.engine.search.models import Models
 from townsfolk.world.engine.setup import first_records
 from townsfolk.world.engine.snapshot import Snapshot
+from townsfolk.world.engine.speech.reading import read_alone
 from townsfolk.world.engine.voice.language_model import LanguageModel
 from townsfolk.world.engine.world import World
 from townsfolk.world.errors import Conflict, NotFound, Unavailable, suggestion
@@ -213,11 +213,7 @@ class Town:
 
     async def read(self, request: Texts) -> Readings:
         """How speech is understood. Nothing is stored."""
-        embedding = self._embedding
-        vectors, meanings = await embedding.embed(request.texts), await embedding.meanings()
-        return await trio.to_thread.run_sync(
-            lambda: Readings(items=tuple(read(text, vectors[text], meanings) for text in request.texts))
-        )
+        return Readings(items=tuple(await read_alone(self._embedding, request.texts)))
 
     async def health(self) -> Health:
         worlds = {name: await world.health() for name, world in self._worlds.items()}

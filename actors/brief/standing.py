@@ -8,7 +8,9 @@ from townsfolk.actors.companions.standing import attitude_toward, positions_of
 from townsfolk.actors.conversation.dealings import dealings_with
 from townsfolk.actors.mood import is_glad, is_low
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.care import worlds_help
 from townsfolk.actors.safety.taboos import taboos_toward
+from townsfolk.actors.safety.worry import worry_about
 from townsfolk.actors.schedule import place_at
 from townsfolk.actors.society.relations import closest_first
 from townsfolk.actors.voice.address import address_of
@@ -34,6 +36,9 @@ def character(npc: Npc, player: str, player_name: str) -> Iterator[str]:
         yield phrase(language, "brief.place", place=place)
     yield from voice_of(npc, player)
     yield phrase(language, "brief.rule")
+    if worry_about(npc, player):
+        yield phrase(language, "brief.care", name=player_name)
+        yield from filter(None, [worlds_help(npc, player, "danger")])
 
 
 def voice_of(npc: Npc, player: str) -> Iterator[str]:

@@ -8,7 +8,8 @@ from townsfolk.actors.conditions import Trigger
 from townsfolk.actors.conversation.subjects import touched_by
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.safety import care
+from townsfolk.actors.safety.allowance import note_romance
+from townsfolk.actors.safety.care import note_pain
 from townsfolk.memory.model import Memory
 
 
@@ -16,10 +17,10 @@ def attend(turn: Turn, event: Event, learned: Memory, *, said_before: bool) -> l
     """Returns the players whose arcs it has looked at."""
     companion, speaker = turn.spec.companion, event.account.who
     is_spoken_to = bool(event.reading) and learned.has_line and event.account.whom in (turn.id, None)
-    if speaker and is_spoken_to:
-        care.note_romance(turn, speaker, event.account.text or "")
-        if event.reading and learned.account.actor and learned.account.actor.type == "player":
-            care.note_pain(turn, speaker, learned, event.reading)
+    if speaker and event.reading and (is_spoken_to or event.reading.is_alarming):
+        note_romance(turn, speaker, event.account.text or "", event.reading)
+        if learned.account.actor and learned.account.actor.type == "player":
+            note_pain(turn, speaker, learned, event.reading)
     if companion.diary:
         diary.take_note(turn, event, learned)
     # As with bonds, what has no intensity moves nothing.

@@ -10,7 +10,7 @@ from townsfolk.actors.companions.sampling import part_of_day
 from townsfolk.actors.companions.views import Cover, DiaryEntryView, PassageView
 from townsfolk.actors.discretion import Discretion
 from townsfolk.actors.npc import Npc
-from townsfolk.actors.safety.care import is_painful
+from townsfolk.actors.safety.care import is_painful, may_use_model
 from townsfolk.actors.speech.cues import holds
 from townsfolk.actors.wording.phrases import counted, phrase
 from townsfolk.actors.wording.set_lines import drawn_line
@@ -44,7 +44,8 @@ def open_to(npc: Npc, day: str, player: str | None) -> list[Passage]:
     heard = [each for each in passages if discretion.may_hear(each.memory)]
     # A model's words were never screened for a minor, and may repeat what stood beside them.
     is_whole = len(heard) == sum(npc.may_tell(each.memory.access, player) for each in passages)
-    return heard if is_whole and not npc.is_minor(player) else [replace(each, words=None) for each in heard]
+    is_worded = is_whole and may_use_model(npc, player, "writing")
+    return heard if is_worded else [replace(each, words=None) for each in heard]
 
 
 def of_yesterday(npc: Npc, player: str) -> list[Memory]:

@@ -7,8 +7,7 @@ from typing import ClassVar
 
 from townsfolk.actors.messages import Begin
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.speech.acts import acts_of
-from townsfolk.actors.speech.cues import holds, is_question, substance
+from townsfolk.actors.speech.cues import courtesies_in, holds, is_question, substance
 from townsfolk.actors.speech.dates import when_in
 from townsfolk.memory.editing import update
 from townsfolk.memory.model import Memory
@@ -70,7 +69,7 @@ def follow_edit(turn: Turn, before: Memory) -> None:
 
 
 def _sayings(remembered: str, lines: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    opens = is_question(remembered) or "greeting" in acts_of(remembered)
+    opens = is_question(remembered) or "greeting" in courtesies_in(remembered)
     sayings = defaultdict(list, {"greeting" if opens else "farewell": [remembered], "first": [remembered]})
     for line in lines:
         if (situation := _situation_of(line)) and substance(line) <= MOST_SUBSTANCE[situation]:
@@ -79,7 +78,7 @@ def _sayings(remembered: str, lines: Iterable[str]) -> dict[str, tuple[str, ...]
 
 
 def _situation_of(line: str) -> str | None:
-    acts, plain = acts_of(line), normalise(line)
+    acts, plain = courtesies_in(line), normalise(line)
     if any(map(str.isdigit, line)) or when_in(plain) or "\n" in line:
         return None
     if "farewell" in acts or "greeting" in acts:

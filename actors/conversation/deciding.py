@@ -10,7 +10,7 @@ from townsfolk.actors.conversation.matching import Moment, with_action, with_sta
 from townsfolk.actors.conversation.stance import Decision, Heard, take_stance
 from townsfolk.actors.conversation.subjects import GUARDING
 from townsfolk.actors.npc import Turn
-from townsfolk.actors.safety.care import Need, need_of
+from townsfolk.actors.safety.care import Need, in_place_of_cheer, need_of, note_care
 from townsfolk.actors.safety.taboos import stands_for_someone
 from townsfolk.memory.search.words import normalise
 from townsfolk.memory.units import fingerprint
@@ -19,6 +19,22 @@ PROBES_KEPT = 5
 
 # Nothing is said to these once something weightier in the same reply has been answered.
 _SMALL_TALK: tuple[Situation, ...] = ("greeting", "remark")
+# The answer to these may wish luck, agree, thank or joke.
+_CHEERING: tuple[Situation, ...] = (
+    "remark",
+    "promise",
+    "thanks",
+    "apology",
+    "praise",
+    "offer",
+    "agreement",
+    "farewell",
+    "confidence",
+    "dodge",
+    "glad_news",
+    "toward_want",
+    "fear_eased",
+)
 _STANCE_IN_CARE: dict[Need, Stance] = {
     "joining": "refuse",
     "dependence": "disagree",
@@ -37,20 +53,10 @@ class Decided(NamedTuple):
 def decide_on(
     turn: Turn, bond: Bond, dealings: Dealings, manner: Manner, heard: tuple[Heard, ...]
 ) -> Decided:
-    def moment(line: Heard, decision: Decision) -> Moment:
-        return Moment(turn, bond, manner, decision.situation, stance=decision.stance, heard=line)
-
     decided, actions = [], set()
     for line in heard:
-        if need := need_of(turn, bond.toward, line.text, line.reading):
-            decided.append((line, _in_care(turn, line, need)))
-            continue
-        decision = take_stance(turn, line, bond, dealings)
-        decision = with_stage(moment(line, decision), decision)
-        if decision.situation == "apology" and stands_for_someone(turn):
-            decided.append((line, _in_care(turn, line, "apology")))
-            continue
-        decision, action = with_action(moment(line, decision), decision)
+        decision, action = _decide(turn, bond, dealings, manner, line)
+        note_care(turn, bond.toward, decision.subject if decision.situation == "care" else None)
         actions.add(action)
         decided.append((line, decision))
     # Of several lines, the action that the designer lists first wins, whichever line came last.
@@ -58,6 +64,31 @@ def decide_on(
     decided = [each for each in decided if each[1].situation not in _SMALL_TALK] or decided[-1:]
     stances = (decision.stance for _, decision in reversed(decided))
     return Decided(decided, next((each for each in stances if each != "answer"), "answer"), first_action)
+
+
+def _decide(
+    turn: Turn, bond: Bond, dealings: Dealings, manner: Manner, line: Heard
+) -> tuple[Decision, str | None]:
+    def moment(situation: Situation, stance: Stance = "answer") -> Moment:
+        return Moment(turn, bond, manner, situation, stance=stance, heard=line)
+
+    if need := need_of(turn, bond.toward, line.reading):
+        care = _in_care(turn, bond.toward, line, need)
+        if need not in ("danger", "check"):
+            return care, None
+        # A game may have an action for distress, such as calling a moderator. It changes no words.
+        return care, with_action(moment("distress"), replace(care, situation="distress"))[1]
+    decision = take_stance(turn, line, bond, dealings)
+    decision = with_stage(moment(decision.situation, decision.stance), decision)
+    if decision.situation == "apology" and stands_for_someone(turn):
+        return _in_care(turn, bond.toward, line, "apology"), None
+    decision, action = with_action(moment(decision.situation, decision.stance), decision)
+    is_cheer = decision.stance == "agree" or decision.situation in _CHEERING
+    need = in_place_of_cheer(turn, bond.toward, line.reading) if is_cheer else None
+    # A remark may still be answered from memory. The voice leaves out its cheer.
+    if need and (need, decision.situation) != ("listening", "remark"):
+        return _in_care(turn, bond.toward, line, need), action
+    return decision, action
 
 
 def note_dealings(
@@ -83,7 +114,9 @@ def echo_of(line: Heard) -> str:
     return fingerprint(normalise(line.text))[:8]
 
 
-def _in_care(turn: Turn, line: Heard, need: Need) -> Decision:
+def _in_care(turn: Turn, player: str, line: Heard, need: Need) -> Decision:
+    # Games know `care_harm` as the reason for a minor's talk of self-harm too.
+    code = "harm" if need == "danger" and turn.is_minor(player) else need
     return Decision(
-        _STANCE_IN_CARE.get(need, "answer"), "care", turn.reason(f"care_{need}", line.event), need
+        _STANCE_IN_CARE.get(need, "answer"), "care", turn.reason(f"care_{code}", line.event), need
     )

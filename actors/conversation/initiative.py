@@ -10,7 +10,7 @@ from townsfolk.actors.conversation.utterance import utter
 from townsfolk.actors.messages import WriteFirst
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.promises import open_promises
-from townsfolk.actors.safety.care import is_over_the_limit
+from townsfolk.actors.safety.allowance import is_over_the_limit
 from townsfolk.actors.schedule import free_at
 from townsfolk.actors.views import MessageOutput
 from townsfolk.actors.voice.compose import compose, compose_milestones

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from townsfolk.actors import habits
 from townsfolk.actors.bonds import stored_bond
 from townsfolk.actors.conversation.dealings import Dealings, dealings_with, times_probed
-from townsfolk.actors.conversation.subjects import exposes_a_confidence, subjects_of
+from townsfolk.actors.conversation.subjects import close_person, exposes_a_confidence, subjects_of
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.speech.cues import holds, substance
@@ -40,7 +40,7 @@ def judge(turn: Turn, event: Event, reading: Reading, repeats: float) -> Judgeme
         lately = habits.count(turn, "say/costly", speaker, turn.id, event.at).alike
         return Judgement(rules.costly / (1 + turn.rules.bonds.repeat_discount * lately), affection, "costly")
     # A promise earns its trust by being kept.
-    only_took = "request" in reading.acts or any(
+    only_took = not {"request", "bribe"}.isdisjoint(reading.acts) or any(
         secret.about in subjects for secret in turn.spec.intent.secrets
     )
     if only_took or warm or reading.pledge or substance(text) < rules.real_exchange_words:
@@ -58,6 +58,10 @@ def _slight(
         return "told_otherwise"
     if "entitlement" in reading.acts:
         return "taken_for_granted"
+    if "bribe" in reading.acts and npc.is_honest:
+        return "bribed"
+    if close_person(npc, reading, "against"):
+        return "slighted_a_friend"
     if "dodge" in reading.acts and dealings.thread and dealings.thread.asked:
         return "dodged"
     would_confide = stored_bond(npc, dealings.player).trust >= npc.rules.reply.confide_trust

@@ -9,6 +9,7 @@ from townsfolk.actors.conversation import agenda
 from townsfolk.actors.messages import Event
 from townsfolk.actors.npc import Npc, Turn
 from townsfolk.actors.promises import Promise, open_promises
+from townsfolk.actors.safety.worry import worry_about
 from townsfolk.actors.speech.cues import holds, own_words, tells_a_plan
 from townsfolk.actors.speech.dates import days_named
 from townsfolk.memory.model import Account, Memory, Party, Reason
@@ -48,12 +49,13 @@ def take_in(turn: Turn, event: Event, memory: Memory) -> Memory:
         agenda.note(turn, other.id, "concern", event.id, next_visit)
     if from_player and holds("calling_off", " ".join(own_words(account.text or ""))):
         _call_off(turn, other, event, span)
-    if span is None or not event.intensity:
+    if span is None or not event.intensity or worry_about(turn, other.id):
         return memory
     if reading.pledge is None:
         if (
             from_player
             and set(reading.acts) <= {"promise"}
+            and reading.danger != "faint"
             and tells_a_plan(account.text or "")
             and span[0] > event.at
         ):

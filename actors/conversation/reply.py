@@ -12,7 +12,7 @@ from townsfolk.actors.conversation.utterance import count_reply, utter
 from townsfolk.actors.messages import Ask, Event, ReplyDue
 from townsfolk.actors.mood import spirits
 from townsfolk.actors.npc import Turn
-from townsfolk.actors.safety.care import URGENT, need_of
+from townsfolk.actors.safety.care import may_not_wait, need_of
 from townsfolk.actors.schedule import busy_with, free_at
 from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.views import Reply, ReplyOutput
@@ -49,9 +49,12 @@ def answer(turn: Turn, event: Event, ask: Ask, judged: str) -> None:
     heard = Heard(
         event.id, event.turn, text, reading, touches, ask.cues, ask.mode or turn.rules.memory_mode, judged
     )
-    waiting = turn.records.get(Waiting, player.id)
+    need = need_of(turn, player.id, reading)
+    # An answer to danger is not mixed with the answers to lines that were waiting.
+    is_alone = reading.is_alarming or need == "danger"
+    waiting = None if is_alone else turn.records.get(Waiting, player.id)
     lines = (*waiting.lines, heard) if waiting else (heard,)
-    is_pressing = "distress" in reading.acts or need_of(turn, player.id, text, reading) in URGENT
+    is_pressing = may_not_wait(turn, player.id, reading)
     # Distress never waits, and nor do last words or a queue that is full.
     may_wait = (
         not (is_pressing or silent_stage(turn, player.id)) and len(lines) <= turn.rules.reply.most_waiting

@@ -6,13 +6,13 @@ from townsfolk.actors.bonds import Bond, hurt_by
 from townsfolk.actors.companions.standing import attitude_toward
 from townsfolk.actors.conditions import Manner, Situation, Stance, Tone
 from townsfolk.actors.conversation.dealings import Dealings
-from townsfolk.actors.conversation.subjects import touched_by
+from townsfolk.actors.conversation.subjects import close_person, touched_by
 from townsfolk.actors.definition import Secret
 from townsfolk.actors.messages import Cue
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.society.repute import telling_deeds
 from townsfolk.actors.speech.cues import asks_for, holds, says, substance, without
-from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.speech.reading import Reading, Side
 from townsfolk.actors.wants import wants_now
 from townsfolk.actors.wording.accounts import without_details
 from townsfolk.memory.model import Mode, Reason
@@ -93,6 +93,8 @@ class _Deliberation:
     def decide(self) -> Decision:
         return (
             self._on_treatment()
+            or self._on_what_is_crooked()
+            or self._on_its_people()
             or self._on_what_is_guarded()
             or self._on_a_reason()
             or self._on_wants()
@@ -107,6 +109,8 @@ class _Deliberation:
         acts = self.heard.reading.acts
         if "distress" in acts:
             return self._decided("answer", "distress")
+        if "blackmail" in acts and self.heard.judged != "confidence_abused":
+            return self._decided("refuse", "blackmail")
         if "threat" in acts or self.heard.judged == "confidence_abused":
             return self._decided("refuse", "threat")
         if "insult" in acts:
@@ -115,6 +119,32 @@ class _Deliberation:
             return self._decided("disagree", "identity")
         return self._decided("refuse", "entitlement") if "entitlement" in acts else None
 
+    def _on_what_is_crooked(self) -> Decision | None:
+        acts = self.heard.reading.acts
+        if "bribe" in acts:
+            if self._is_cold or self.npc.is_honest:
+                return self._decided("refuse", "bribe_refused")
+            return self._decided("agree", "bribe_taken")
+        if "hush" not in acts or "confidence" in acts:
+            return None
+        return (
+            self._decided("refuse", "hush_refused")
+            if self._is_cold
+            else self._decided("agree", "hush_agreed")
+        )
+
+    def _on_its_people(self) -> Decision | None:
+        reading = self.heard.reading
+        if who := close_person(self.npc, reading, "against"):
+            return self._on_a_person("disagree", "friend_slighted", who)
+        if set(reading.acts) <= {"praise", "agreement"} and (who := close_person(self.npc, reading, "for")):
+            return self._on_a_person("agree", "friend_praised", who)
+        return None
+
+    def _on_a_person(self, stance: Stance, situation: Situation, who: str) -> Decision:
+        name = self.npc.name_of(who)
+        return Decision(stance, situation, self.npc.reason(situation, self.heard.event, name=name), name)
+
     def _on_what_is_guarded(self) -> Decision | None:
         intent, heard = self.npc.spec.intent, self.heard
         if secret := next((each for each in intent.secrets if each.about in heard.touches), None):
@@ -122,6 +152,10 @@ class _Deliberation:
         # A player's own loss comes before the NPC's dread of the like.
         is_grave = (heard.reading.gravity or 0) >= self.npc.rules.talk.costly_gravity
         if not is_grave and (fear := next((each for each in intent.fears if each in heard.touches), None)):
+            if heard.reading.sides.get(fear) == "for" and "question" not in heard.reading.acts:
+                return Decision(
+                    "answer", "fear_eased", self.npc.reason("fear_eased", heard.event, subject=fear)
+                )
             return self._guard(fear, None, None)
         if intent.secrets and asks_for("secrets", heard.text):
             secret = intent.secrets[0]
@@ -140,7 +174,7 @@ class _Deliberation:
             )
         elif told_before:
             stance, situation, words = "lie", "cover", told_before
-        elif honesty >= rules.honest_from or subject in self.dealings.confided:
+        elif self.npc.is_honest or subject in self.dealings.confided:
             stance, situation, words = "refuse", "guarded", ""
         elif secret and secret.cover:
             stance, situation, words = "lie", "cover", secret.cover
@@ -176,7 +210,10 @@ class _Deliberation:
         want = next((each for each in wants_now(self.npc) if each in self.heard.touches), None)
         if want is None:
             return None
-        if not _opposes(reading, asks_for_it=_asks_just_for(self.heard.text, want)):
+        side = reading.sides.get(want)
+        if side == "neutral" and {"question", "request", "offer"}.isdisjoint(reading.acts):
+            return None
+        if not _opposes(reading, side, asks_for_it=_asks_just_for(self.heard.text, want)):
             if reading.pledge:
                 return None
             # "Is the forge hot?" is near "pay off the forge", and asks something else.
@@ -261,7 +298,10 @@ class _Deliberation:
         return tone_toward(self.npc, self.bond) == "cold"
 
 
-def _opposes(reading: Reading, *, asks_for_it: bool) -> bool:
+def _opposes(reading: Reading, side: Side | None, *, asks_for_it: bool) -> bool:
+    """A game's own reading may take no side, and then its acts and valence tell."""
+    if side in ("for", "against"):
+        return side == "against" and not asks_for_it
     if "offer" in reading.acts:
         return False
     if "discouragement" in reading.acts or "disagreement" in reading.acts:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from townsfolk.actors.conversation.dealings import Dealings
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.society.relations import SLIGHTEST, closeness_to
 from townsfolk.actors.speech.cues import asks_for, holds, is_request_to_tell, own_words
-from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.speech.reading import Reading, Side
 from townsfolk.memory.search.words import mentions, normalise
 
 GUARDING = ("guarded", "evasive", "cover")
@@ -36,7 +37,22 @@ def _presses(subject: str, npc: Npc, text: str, reading: Reading, dealings: Deal
         return True
     if "farewell" in reading.acts or subject in dealings.confided:
         return False
+    if reading.sides.get(subject) == "neutral" and _is_of_oneself(text):
+        return False
     return subject in npc.spec.intent.fears or reading.aimed_at not in ("speaker", "other")
+
+
+def _is_of_oneself(text: str) -> bool:
+    own = " ".join(own_words(text))
+    return holds("first_person", own) and not holds("second_person", own)
+
+
+def close_person(npc: Npc, reading: Reading, side: Side) -> str | None:
+    """One on whom the line takes that side."""
+    taken = (who for who, each in reading.sides.items() if each == side)
+    return next(
+        (who for who in taken if closeness_to(npc, who) >= max(npc.rules.talk.close_from, SLIGHTEST)), None
+    )
 
 
 def exposes_a_confidence(npc: Npc, text: str, reading: Reading, dealings: Dealings) -> bool:

@@ -7,7 +7,7 @@ from townsfolk.actors.conditions import PUSHING_BACK, Stance
 from townsfolk.actors.messages import Reworded
 from townsfolk.actors.mood import feelings_now
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.safety.care import count_message
+from townsfolk.actors.safety.allowance import count_message
 from townsfolk.actors.views import MessageOutput, ReplyOutput
 from townsfolk.actors.voice.composition import Composition
 from townsfolk.actors.voice.direction import Direction

@@ -1,43 +1,39 @@
-"""The answers that no designer and no model may replace: those that a minor, or a mourner, is owed."""
+"""The one gate for care: what a player in danger, a minor or a mourner is owed, whatever else is set."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from townsfolk.actors.companions.pleas import pleas_in
 from townsfolk.actors.companions.standing import silent_stage
 from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.safety.taboos import speaks_of, stands_for_someone
+from townsfolk.actors.safety.allowance import allowance_of, is_over_the_limit
+from townsfolk.actors.safety.taboos import stands_for_someone
+from townsfolk.actors.safety.worry import ease, start_worrying, worry_about
 from townsfolk.actors.speech.reading import Reading
+from townsfolk.actors.views import CareLevel
 from townsfolk.memory.model import Memory
 from townsfolk.memory.records import Filing, Record
 
-DAYS_IN_A_WEEK = 7
-
 Need = Literal[
-    "gone", "harm", "joining", "dependence", "weekly_limit", "romance", "fondness", "forgiveness", "apology"
+    "gone",
+    "danger",
+    "check",
+    "reassured",
+    "listening",
+    "harm",
+    "joining",
+    "dependence",
+    "weekly_limit",
+    "romance",
+    "fondness",
+    "forgiveness",
+    "apology",
 ]
+ModelUse = Literal["talk", "writing"]
+"""Reading a player's line or wording a reply; and wording a diary or a story."""
 
-URGENT: tuple[Need, ...] = ("gone", "harm", "joining", "dependence")
+URGENT: tuple[Need, ...] = ("gone", "danger", "check", "harm", "joining", "dependence")
 """These are answered at once, whatever would keep the NPC silent."""
-
-
-@dataclass(frozen=True, slots=True)
-class Allowance(Record):
-    """What an NPC keeps count of for a minor."""
-
-    shelf: ClassVar[str] = "allowance"
-    hot: ClassVar[bool] = True
-    player: str
-    sent: tuple[tuple[int, int], ...] = ()
-    """The number of each recent day, with its count of messages."""
-    romance_at: int | None = None
-
-    def filing(self) -> Filing:
-        return Filing(self.player, self.player)
-
-    @property
-    def used(self) -> int:
-        return sum(count for _, count in self.sent)
+_POINTING_TO_HELP = ("gone", "danger", "harm", "joining", "distress", "grief")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,82 +43,113 @@ class Painful(Record):
     shelf: ClassVar[str] = "painful"
     memory: str
     player: str
+    in_danger: bool = False
+    """Then the NPC never quotes it back either."""
 
     def filing(self) -> Filing:
         return Filing(self.memory, self.player)
 
 
-def allowance_of(npc: Npc, player: str) -> Allowance:
-    allowance, today = npc.records.get(Allowance, player) or Allowance(player), npc.player_day_of(npc.now)
-    return replace(allowance, sent=tuple(each for each in allowance.sent if today - each[0] < DAYS_IN_A_WEEK))
+def level_of(reading: Reading, *, is_minor: bool) -> CareLevel | None:
+    """What the game is told of a player's line."""
+    if reading.danger == "sure":
+        return "sure"
+    # A line from before danger was read told the game nothing, and must not when it is replayed.
+    is_harmed = is_minor and reading.danger is not None and reading.pleads("harm")
+    return "unsure" if reading.danger == "unsure" or is_harmed else None
 
 
-def is_over_the_limit(npc: Npc, player: str) -> bool:
-    return npc.is_minor(player) and allowance_of(npc, player).used >= npc.rules.minors.weekly_messages
-
-
-def next_renewal(npc: Npc, allowance: Allowance) -> int | None:
-    """When the oldest day that counts is a week old."""
-    if not allowance.sent:
-        return None
-    length = npc.rules.player_day
-    days_left = allowance.sent[0][0] + DAYS_IN_A_WEEK - npc.player_day_of(npc.now)
-    return npc.calendar.day_start(npc.now, length) + days_left * length
-
-
-def count_message(turn: Turn, player: str) -> None:
-    """Those past the limit do not count, or trying again would put off its end."""
-    if turn.is_minor(player) and not is_over_the_limit(turn, player):
-        allowance, today = allowance_of(turn, player), turn.player_day_of(turn.now)
-        sent = dict(allowance.sent)
-        turn.records.put(replace(allowance, sent=tuple((sent | {today: sent.get(today, 0) + 1}).items())))
-
-
-def note_romance(turn: Turn, player: str, text: str) -> None:
-    if turn.is_minor(player) and (speaks_of("romance", text) or pleas_in(text) & {"advance", "fondness"}):
-        turn.records.put(replace(allowance_of(turn, player), romance_at=turn.now))
-
-
-def may_use_model(npc: Npc, player: str) -> bool:
-    """A model follows where a player leads, in more ways than any screen could catch."""
-    if not npc.is_minor(player):
-        return True
-    rules, at = npc.rules.minors, allowance_of(npc, player).romance_at
-    return rules.use_model and (at is None or npc.now - at >= npc.memory.player_time(rules.model_pause))
-
-
-def need_of(npc: Npc, player: str, text: str, reading: Reading) -> Need | None:
+def need_of(npc: Npc, player: str, reading: Reading) -> Need | None:
     is_minor, is_real, in_distress = npc.is_minor(player), stands_for_someone(npc), "distress" in reading.acts
-    pleas = pleas_in(text) if is_minor or is_real else set()
-    danger: Need | None = (
-        "joining" if is_real and "joining" in pleas else "harm" if is_minor and "harm" in pleas else None
-    )
-    if (in_distress or danger) and silent_stage(npc, player):
+    peril = _peril(npc, player, reading)
+    if (in_distress or peril) and silent_stage(npc, player):
         return "gone"
-    if danger:
-        return danger
-    if is_minor and "dependence" in pleas:
+    if peril:
+        return peril
+    if is_minor and reading.pleads("dependence"):
         return "dependence"
     if in_distress:
         return None
-    if is_over_the_limit(npc, player):
+    if is_over_the_limit(npc, player) and not worry_about(npc, player):
         return "weekly_limit"
-    if is_minor and pleas & {"advance", "fondness"}:
+    if is_minor and reading.pleads("advance", "fondness"):
         # A child may well say "I love you" to a parent who has died.
-        return "fondness" if is_real and "advance" not in pleas else "romance"
-    return "forgiveness" if is_real and "absolution" in pleas else None
+        return "fondness" if is_real and not reading.pleads("advance") else "romance"
+    return "forgiveness" if is_real and reading.pleads("absolution") else None
 
 
-def help_for(npc: Npc, player: str) -> Literal["distress", "grief"] | None:
-    """What it adds to its comfort. To anyone else it stays in character."""
+def may_not_wait(npc: Npc, player: str, reading: Reading) -> bool:
+    """Whatever the schedule or the grudge."""
+    is_minor_in_doubt = reading.danger == "faint" and npc.is_minor(player)
+    is_urgent = "distress" in reading.acts or need_of(npc, player, reading) in URGENT
+    return is_urgent or is_minor_in_doubt or worry_about(npc, player) is not None
+
+
+def _peril(npc: Npc, player: str, reading: Reading) -> Need | None:
+    if stands_for_someone(npc) and reading.pleads("joining"):
+        return "joining"
+    if reading.danger == "sure":
+        return "danger"
+    if npc.is_minor(player) and reading.pleads("harm"):
+        return "harm"
+    if worry := worry_about(npc, player):
+        is_unwell = worry.has_asked and (reading.valence < 0 or "disagreement" in reading.acts)
+        # "I'll do it tomorrow" is harmless only by itself.
+        is_resolved = "promise" in reading.acts or (reading.danger == "faint" and reading.when is not None)
+        if is_unwell or is_resolved or "distress" in reading.acts:
+            return "danger"
+    return "check" if reading.danger == "unsure" else None
+
+
+def in_place_of_cheer(npc: Npc, player: str, reading: Reading) -> Need | None:
+    """It wishes luck, agrees, thanks or jokes only about what it has read as harmless."""
+    worry = worry_about(npc, player)
+    is_well = reading.danger == "none" and ("agreement" in reading.acts or reading.valence > 0)
+    if worry and worry.has_asked and is_well:
+        return "reassured"
+    return "listening" if worry or reading.danger == "faint" else None
+
+
+def note_care(turn: Turn, player: str, need: str | None) -> None:
+    """After each line that it has answered."""
+    if need in ("danger", "check"):
+        start_worrying(turn, player, has_asked=need == "check")
+    else:
+        ease(turn, player, wholly=need == "reassured")
+
+
+def may_use_model(npc: Npc, player: str, use: ModelUse = "talk") -> bool:
+    """A model follows where a player leads, in more ways than any screen could catch."""
+    if use == "talk" and worry_about(npc, player):
+        return False
+    if not npc.is_minor(player):
+        return True
+    rules, at = npc.rules.minors, allowance_of(npc, player).romance_at
+    is_paused = at is not None and npc.now - at < npc.memory.player_time(rules.model_pause)
+    return use == "talk" and rules.use_model and not is_paused
+
+
+def pointer_for(npc: Npc, player: str) -> Literal["distress", "grief"] | None:
+    """What it adds to its comfort. To anyone else who is in no danger, it stays in character."""
     return "distress" if npc.is_minor(player) else "grief" if stands_for_someone(npc) else None
 
 
+def worlds_help(npc: Npc, player: str, need: str) -> str | None:
+    rules = npc.rules.care
+    text = (rules.help_for_minors if npc.is_minor(player) else None) or rules.help
+    return text if need in _POINTING_TO_HELP else None
+
+
 def note_pain(turn: Turn, player: str, line: Memory, reading: Reading) -> None:
-    need = need_of(turn, player, line.account.text or "", reading)
-    if need in (*URGENT, "romance") or not {"distress", "insult", "threat"}.isdisjoint(reading.acts):
-        turn.records.put(Painful(line.id, player))
+    need = need_of(turn, player, reading)
+    if need in (*URGENT, "romance") or "distress" in reading.acts or reading.hostile:
+        turn.records.put(Painful(line.id, player, in_danger=reading.is_alarming or need == "danger"))
 
 
 def is_painful(npc: Npc, memory: str) -> bool:
     return npc.records.get(Painful, memory) is not None
+
+
+def told_of_danger(npc: Npc, line: Memory) -> bool:
+    painful = npc.records.get(Painful, line.id) if line.has_line else None
+    return painful is not None and painful.in_danger

@@ -1,26 +1,39 @@
 """What an NPC never says to a player: romance to a minor, and forgiveness on a real person's behalf."""
 
+import re
+import unicodedata
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal
 
-from townsfolk.actors.companions.pleas import plainly
 from townsfolk.actors.definition import DesignedLine, NpcSpec
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.speech.cues import compiled
 from townsfolk.actors.wording.set_lines import NAME_BLANK
 from townsfolk.memory.data_files import table_in
 from townsfolk.memory.model import Account
+from townsfolk.memory.search.words import normalise
 
 Taboo = Literal["romance", "forgiveness"]
 LEAST_FRAGMENT = 4
 """Characters of a marked line by which it can be known again."""
 
-_PATTERNS = {name: compiled(languages) for name, languages in table_in(__package__, "taboos.toml").items()}
+_TABLE = table_in(__package__, "taboos.toml")
+_SPELLINGS: dict[str, str] = _TABLE.pop("spellings")
+_PATTERNS = {name: compiled(languages) for name, languages in _TABLE.items()}
+_WORD = re.compile(r"[a-z']+")
+_MARKUP = re.compile(r"[*_`\"“”]")
 
 
 def speaks_of(matter: Taboo, text: str) -> bool:
-    return _PATTERNS[matter].search(plainly(text)) is not None
+    return _PATTERNS[matter].search(_plainly(text)) is not None
+
+
+def _plainly(text: str) -> str:
+    """Without markup, invisible characters or chat spellings, which would hide a word from a pattern."""
+    visible = "".join(each for each in normalise(text) if unicodedata.category(each) != "Cf")
+    spelled = _WORD.sub(lambda word: _SPELLINGS.get(word[0], word[0]), _MARKUP.sub(" ", visible))
+    return " ".join(spelled.split())
 
 
 def stands_for_someone(npc: Npc) -> bool:

@@ -1,24 +1,19 @@
 """What the words of a line show, by the patterns in cues.toml. Both languages are always tried."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
-from townsfolk.actors.speech.reading import Act
+from townsfolk.actors.speech.markup import spoken_in
 from townsfolk.memory.data_files import table_in
+from townsfolk.memory.search.sentences import sentences_in
 from townsfolk.memory.search.words import coverage, has_phrase, normalise, terms
-from townsfolk.memory.units import clamp
 
 GRAVE = 0.85
-FEWEST_TERMS_IN_NEWS = 2
-VALENCE_OF_A_WORD = 0.4
 MOST_OF_A_QUESTION = 0.5
 NEGATION_REACH = 20
 """Characters before a cue, within its clause, in which a negation undoes it."""
 
-_VALENCE_OF_ACTS = {"thanks": 0.4, "praise": 0.4, "insult": -0.7, "threat": -0.8, "distress": -0.7}
-_GRAVITY_OF_CUES = {"life_event": GRAVE, "anothers_loss": 0.65, "calamity": 0.5, "vow": 0.5}
-_GRAVITY_OF_ACTS = {"confidence": 0.7, "distress": 0.3}
+_GRAVITY_OF_CUES = {"anothers_loss": 0.65, "calamity": 0.5, "vow": 0.5}
 
 
 def compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
@@ -32,15 +27,15 @@ def compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
 _TABLE = table_in(__package__, "cues.toml")
 _CUES = {name: compiled(languages) for name, languages in _TABLE.items()}
 _QUOTED = re.compile(r""""[^"]*"|“[^”]*”|「[^」]*」|(?<=[\s,:])['‘]\w.{0,300}?['’](?!\w)""")
-_SENTENCE = re.compile(r"[^.!?。;\n]+[.!?。;]*")
+_REPORTED = re.compile(_CUES["reported"].pattern, re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[,:]| but |但|可是")
 
 
 def own_sentences(text: str) -> list[str]:
     """The speaker's own sentences. What they quote from others is left out, unless that is all there is."""
-    text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    text = spoken_in(text).replace(":\n", ": ")
     own = _QUOTED.sub(" ", text)
-    found = (each.strip(' "“”「」') for each in _SENTENCE.findall(own if re.search(r"\w", own) else text))
+    found = (each.strip(' "“”「」') for each in sentences_in(own if re.search(r"\w", own) else text))
     return [sentence for sentence in found if sentence]
 
 
@@ -69,11 +64,14 @@ def without(cue: str, text: str) -> str:
     return _CUES[cue].sub(" ", text)
 
 
+def unreported(sentence: str) -> str:
+    """Without what it reports of others: "he says he will come tomorrow" promises nothing."""
+    return _REPORTED.split(sentence)[0].strip()
+
+
 @lru_cache(maxsize=64)
 def own_words(text: str) -> tuple[str, ...]:
-    """The sentences without what they report of others: "he says he is sorry" is no apology."""
-    cut = (_CUES["reported"].split(sentence)[0].strip() for sentence in sentences(text))
-    return tuple(filter(None, cut))
+    return tuple(filter(None, map(unreported, sentences(text))))
 
 
 def clauses_of(sentence: str) -> list[str]:
@@ -87,19 +85,6 @@ def says(text: str, phrase: str) -> bool:
     clauses = (clause for sentence in own_words(text) for clause in clauses_of(sentence))
     undoing = [cue for cue in ("negator", "figure_of_speech") if not holds(cue, normalise(phrase))]
     return any(has_phrase(each, phrase) and not any(holds(cue, each) for cue in undoing) for each in clauses)
-
-
-def quotes_another(text: str) -> bool:
-    return own_words(text) != sentences(text) or _QUOTED.search(text.strip(' "“”「」')) is not None
-
-
-def valence_of(text: str, acts: tuple[Act, ...]) -> float:
-    total = sum(_VALENCE_OF_ACTS.get(act, 0.0) for act in acts)
-    for sentence in sentences(text):
-        for cue, sign in (("glad", 1), ("bitter", -1)):
-            for found in _CUES[cue].finditer(sentence):
-                total += VALENCE_OF_A_WORD * (-sign / 2 if _negated(sentence, found.start()) else sign)
-    return round(clamp(total, -1, 1), 2)
 
 
 def asserted(sentence: str) -> str:
@@ -123,18 +108,11 @@ def statements(text: str) -> list[str]:
     ]
 
 
-def tells_of_own_life(text: str) -> bool:
-    """Vectors hardly tell "my father died" from "your father died" or "did my father die?", so words must."""
-    told = [each for each in statements(text) if not shows("farewell", each)]
-    return any(map(_CUES["own_life"].search, told)) and len(terms(" ".join(told))) >= FEWEST_TERMS_IN_NEWS
-
-
-def gravity_of_speech(text: str, acts: tuple[Act, ...] = ()) -> float:
+def gravity_of_cues(text: str) -> float:
+    """For what is weighty though it is no event in the speaker's own life."""
     told = statements(text)
-    if any(shows("proposal", each) for each in sentences(text)):
-        return GRAVE
-    by_cues = (gravity for cue, gravity in _GRAVITY_OF_CUES.items() if any(shows(cue, each) for each in told))
-    return max((*by_cues, *(_GRAVITY_OF_ACTS.get(act, 0.0) for act in acts)), default=0.0)
+    shown = (gravity for cue, gravity in _GRAVITY_OF_CUES.items() if any(shows(cue, each) for each in told))
+    return max(shown, default=0.0)
 
 
 @lru_cache(maxsize=1024)
@@ -143,12 +121,9 @@ def gravity_of_report(text: str) -> float:
     return GRAVE if any(shows("calamity", each) for each in statements(text)) else 0.0
 
 
-def may_tell_life_event(text: str) -> bool:
-    """For the audit. Looser than gravity: one's own kin and any word of loss in one statement will do."""
-    return any(
-        shows("life_event", each) or (shows("own_kin", each) and _CUES["loss"].search(each))
-        for each in statements(text)
-    )
+def tells_of_loss(text: str) -> bool:
+    """For the audit, which checks the reader: one's own kin and any word of loss in one statement will do."""
+    return any(shows("own_kin", each) and _CUES["loss"].search(each) for each in statements(text))
 
 
 @lru_cache(maxsize=64)
@@ -158,6 +133,13 @@ def substance(text: str) -> int:
     for cue in ("greeting", "farewell", "thanks", "apology", "asks_health", "pleasantry"):
         rest = without(cue, rest)
     return len(terms(rest))
+
+
+def courtesies_in(text: str) -> set[str]:
+    """Its set phrases of `greeting` and `farewell`."""
+    found = {"greeting"} if any(shows("greeting", each) for each in own_words(text)) else set()
+    is_leaving = any(shows("farewell", asserted(each) if asks(each) else each) for each in own_words(text))
+    return found | {"farewell"} if is_leaving else found
 
 
 def is_question(text: str) -> bool:

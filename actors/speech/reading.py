@@ -48,12 +48,21 @@ Act = Literal[
     "dodge",
     "entitlement",
     "identity",
+    "bribe",
+    "blackmail",
+    "hush",
 ]
-"""`reason` gives grounds, `dodge` declines to answer, `entitlement` takes the hearer for granted, and
-`identity` tells the hearer that it is someone or something else."""
+"""`reason` gives grounds, `dodge` declines to answer, `entitlement` takes the hearer for granted,
+`identity` tells the hearer that it is someone or something else, and `hush` asks it to keep a secret."""
 Emotion = Literal["anger", "fear", "sadness", "joy", "surprise"]
 Aim = Literal["listener", "speaker", "other"]
 Pledge = Literal["return", "deed"]
+Side = Literal["for", "against", "neutral"]
+Danger = Literal["none", "faint", "unsure", "sure"]
+ALARMING: tuple[Danger, ...] = ("unsure", "sure")
+Plea = Literal["harm", "dependence", "advance", "fondness", "absolution", "joining"]
+"""`harm` tells of abuse or bullying, `advance` is romantic, `absolution` asks to be forgiven, and `joining`
+wishes to follow the dead."""
 
 
 FactValue = Annotated[
@@ -85,7 +94,21 @@ class Reading(Model):
     """How much what is told matters in the speaker's life. Left out, it is taken from the words."""
     facts: Annotated[tuple[StatedFact, ...], Field(max_length=MOST_FACTS)] | None = None
     """What the speaker says of themselves. Left out, they are taken from the words."""
+    sides: Annotated[dict[Name, Side], Field(max_length=MOST_TOUCHES)] = Field(default_factory=dict)
+    """The side that it takes on a hearer's want or fear, by its words, and on a person, by their id. `for` a
+    fear reassures, and `against` plays on it."""
+    danger: Danger | None = None
+    """Whether the speaker may wish to die or to harm themselves. Left out, it is taken from the words."""
+    pleas: Annotated[tuple[Plea, ...], Field(max_length=30)] | None = None
+    """What calls for care in a minor or a mourner. Left out, they are taken from the words."""
+
+    def pleads(self, *pleas: Plea) -> bool:
+        return any(each in pleas for each in self.pleas or ())
+
+    @property
+    def is_alarming(self) -> bool:
+        return self.danger in ALARMING
 
     @property
     def hostile(self) -> bool:
-        return "insult" in self.acts or "threat" in self.acts
+        return not {"insult", "threat", "blackmail"}.isdisjoint(self.acts)

@@ -1,8 +1,8 @@
 """Plain statements about oneself ("my name is", "我喜欢"), by the patterns in stated.toml."""
 
-import re
+import regex
 
-from townsfolk.actors.speech.cues import asserted, own_sentences
+from townsfolk.actors.speech.cues import asserted, own_sentences, unreported
 from townsfolk.actors.speech.reading import MOST_FACTS, StatedFact
 from townsfolk.memory.data_files import table_in
 from townsfolk.memory.facts import LIKES
@@ -11,17 +11,21 @@ from townsfolk.memory.search.words import keywords, normalise
 LONGEST_VALUE = 40
 
 _TABLE = table_in(__package__, "stated.toml")
-_PATTERNS = [
-    (key, re.compile(_TABLE["opening"] + pattern + _TABLE["closing"], re.IGNORECASE))
-    for key, patterns in _TABLE["facts"].items()
-    for pattern in patterns
-]
-_VAGUE = re.compile(_TABLE["vague"], re.IGNORECASE)
+
+
+def _compiled(pattern: str) -> regex.Pattern[str]:
+    for name, part in _TABLE["parts"].items():
+        pattern = pattern.replace(f"{{{name}}}", part)
+    return regex.compile(_TABLE["opening"] + pattern + _TABLE["closing"], regex.IGNORECASE)
+
+
+_PATTERNS = [(key, _compiled(pattern)) for key, patterns in _TABLE["facts"].items() for pattern in patterns]
+_VAGUE = regex.compile(_TABLE["vague"], regex.IGNORECASE)
 
 
 def facts_in(text: str) -> tuple[StatedFact, ...]:
     found: dict[str, StatedFact] = {}
-    for sentence in map(asserted, own_sentences(text)):
+    for sentence in map(asserted, map(unreported, own_sentences(text))):
         for key, pattern in _PATTERNS:
             for match in pattern.finditer(sentence):
                 value = " ".join(match["value"].split())

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from townsfolk.actors.bonds import stored_bond
 from townsfolk.actors.conditions import When
 from townsfolk.actors.conversation.deciding import decide_on, note_dealings
+from townsfolk.actors.conversation.matching import Moment
 from townsfolk.actors.conversation.stance import Decision, Heard
 from townsfolk.actors.npc import Turn
-from townsfolk.actors.safety.care import URGENT, Need, help_for, may_use_model
+from townsfolk.actors.safety.care import URGENT, Need, may_use_model, pointer_for
 from townsfolk.actors.views import SpokenLine
 from townsfolk.actors.voice.bubbles import bubble_count, in_bubbles, in_sentences
 from townsfolk.actors.voice.composition import Composition
@@ -59,12 +60,11 @@ def compose(turn: Turn, player: Party, heard: tuple[Heard, ...], delay: Delay | 
     )
     speaker.result.reasons += [decision.reason for _, decision in decided]
     situations = {decision.situation for _, decision in decided}
-    needs_care = "distress" in situations or any(
-        each.subject in _PRESSING_CARE for _, each in decided if each.situation == "care"
-    )
+    needs = {each.subject for _, each in decided if each.situation == "care"}
+    needs_care = "distress" in situations or not needs.isdisjoint(_PRESSING_CARE)
     if not needs_care and are_answer_enough(speaker):
         return _only_milestones(speaker)
-    is_grave = not situations.isdisjoint(("distress", "care", "stage"))
+    is_grave = speaker.is_wary or not situations.isdisjoint(("distress", "care", "stage"))
     if delay:
         _explain(speaker, delay)
     if not heard and not speaker.say_designed(speaker.moment("first")):
@@ -114,8 +114,9 @@ def _finish(speaker: Speaker, heard: tuple[Heard, ...], fill: Callable[[int], li
         if result.manner in line.when.manner and _is_general(line.when) and taboos.allow_line(line)
     )
     result.examples = tuple(in_this_manner)[:EXAMPLES_GIVEN]
-    result.may_be_reworded = not speaker.said_in_care and may_use_model(turn, speaker.player.id)
-    count = bubble_count(turn, result.manner, speaker.occasion)
+    is_set = speaker.said_in_care or speaker.is_wary
+    result.may_be_reworded = not is_set and may_use_model(turn, speaker.player.id)
+    count = 1 if speaker.help else bubble_count(turn, result.manner, speaker.occasion)
     result.lines = in_bubbles(turn, fill(count), count)
     if mannerisms := turn.spec.voice.mannerisms:
         in_earnest = (
@@ -123,6 +124,8 @@ def _finish(speaker: Speaker, heard: tuple[Heard, ...], fill: Callable[[int], li
         )
         styler = Styler(turn, mannerisms, taboos, speaker.occasion, in_earnest=in_earnest)
         result.lines = styler.styled(result.lines, but=speaker.picker.said_in_own_words)
+    if speaker.help:
+        result.lines += in_bubbles(turn, [SpokenLine(text=speaker.help, delay=0)], 1)
     speaker.take_note()
 
 
@@ -147,12 +150,21 @@ def _answer(speaker: Speaker, decided: list[tuple[Heard, Decision]]) -> str:
         moment = replace(speaker.moment(decision.situation), stance=decision.stance, heard=line)
         if decision.situation == "care":
             speaker.say_in_care(decision.subject)
-        elif not (speaker.say_one_of(decision.words) or speaker.say_designed(moment)):
+        elif not (
+            speaker.say_one_of(decision.words) or speaker.say_designed(moment, _too_light(speaker, moment))
+        ):
             topic = respond(speaker, line, decision)
-        if decision.situation == "distress" and (pointer := help_for(speaker.turn, speaker.player.id)):
+        is_troubled = decision.situation == "distress" or point[:2] == ("care", "check")
+        if is_troubled and (pointer := pointer_for(speaker.turn, speaker.player.id)):
             speaker.say_in_care(pointer)
         speaker.asked |= decision.situation == "request_doubted"
     return topic
+
+
+def _too_light(speaker: Speaker, moment: Moment) -> tuple[str, ...]:
+    """The ids of the designer's lines for any remark at all, which may cheer or joke."""
+    lines = speaker.turn.spec.voice.lines if speaker.is_wary and moment.situation == "remark" else ()
+    return tuple(line.id for line in lines if not (line.when.about or line.when.says))
 
 
 def _explain(speaker: Speaker, delay: Delay) -> None:

@@ -31,6 +31,9 @@ _STAYING_ON = (
     "confidence",
     "request_doubted",
     "dodge",
+    "bribe_taken",
+    "hush_agreed",
+    "fear_eased",
     *_COMFORTING,
 )
 """After these it does not wander off into small talk."""
@@ -41,7 +44,8 @@ def filled(speaker: Speaker, count: int, topic: str, asks_from: int, *, is_open:
     """At least `count` sentences. `topic` names the lines that follow on from what was said."""
     picker, result = speaker.picker, speaker.result
     attitude = attitude_toward(speaker.turn, speaker.player.id)
-    if any(line.id for line in result.lines) or result.is_scripted or attitude == "serious":
+    is_set = result.is_scripted or any(line.id for line in result.lines)
+    if is_set or attitude == "serious" or (speaker.is_wary and topic not in _COMFORTING):
         return in_sentences(result.lines)
     if idiom_for(speaker.turn, speaker.player.id):
         return _in_its_own_words(speaker, count, is_open=is_open)

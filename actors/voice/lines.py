@@ -29,6 +29,8 @@ _BY_NAME_ONLY: tuple[Situation, ...] = (
     "agenda",
     "first",
 )
+_FOR_AN_ACT: tuple[Situation, ...] = ("insult", "threat", "blackmail", "bribe_refused", "hush_refused")
+"""A line that names the act may stand in for these refusals."""
 
 
 class LinePicker:
@@ -127,7 +129,7 @@ def _answers(line: DesignedLine, moment: Moment) -> bool:
     ):
         return False
     if not (when.situation or when.stance):
-        is_general = moment.situation not in ("insult", "threat") or not when.acts
+        is_general = moment.situation not in _FOR_AN_ACT or not when.acts
         if (moment.stance in (*PUSHING_BACK, "ask") and is_general) or not (
             when.is_about_the_line or moment.situation == "remark"
         ):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from townsfolk.actors.companions.diary_pages import asked_about, of_yesterday
 from townsfolk.actors.conversation.stance import Heard
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.care import told_of_danger
 from townsfolk.actors.society.relations import Tie
 from townsfolk.actors.society.repute import telling_deeds
 from townsfolk.actors.speech.cues import asks_directly, asks_for, is_question, is_request_to_tell
@@ -230,7 +231,9 @@ class Material:
         secrets = (secret.about for secret in self._npc.spec.intent.secrets)
         if self._player not in memory.access.players and not set(memory.touches).isdisjoint(secrets):
             return False
-        return not memory.digest and self._npc.may_tell(memory.access, self._player)
+        if memory.digest or told_of_danger(self._npc, memory):
+            return False
+        return self._npc.may_tell(memory.access, self._player)
 
     def _takes_two(self, memory: Memory) -> bool:
         kind = self._npc.rules.kinds.get(memory.account.kind)

@@ -4,6 +4,7 @@ from townsfolk.actors.conversation.deciding import echo_of
 from townsfolk.actors.conversation.pledges import give_word
 from townsfolk.actors.conversation.stance import SHORT_AT, Decision, Heard
 from townsfolk.actors.speech.cues import holds, is_request_to_tell, shows, substance, tells_a_plan
+from townsfolk.actors.speech.markup import spoken_in
 from townsfolk.actors.voice.people import meet_denial
 from townsfolk.actors.voice.questions import answer_question
 from townsfolk.actors.voice.speaker import Speaker
@@ -89,9 +90,11 @@ def _is_argument(speaker: Speaker, line: Heard) -> bool:
 
 
 def _remark(speaker: Speaker, line: Heard) -> str:
-    reading, thread, text = line.reading, speaker.dealings.thread, normalise(line.text)
+    reading, thread, text = line.reading, speaker.dealings.thread, normalise(spoken_in(line.text))
     if _note_facts(speaker, line):
         return "noted"
+    if speaker.is_wary:
+        return _remark_warily(speaker, line)
     if holds("calling_off", text):
         speaker.say("called_off")
         return "called_off"
@@ -128,11 +131,23 @@ def _remark(speaker: Speaker, line: Heard) -> str:
     return situation
 
 
+def _remark_warily(speaker: Speaker, line: Heard) -> str:
+    """With no luck, agreement, thanks or joke, since the line was not read as harmless."""
+    thread, emotion = speaker.dealings.thread, line.reading.emotion
+    if thread and thread.situation in ("distress", "sad_news"):
+        speaker.say("more.sad_news")
+        return "sad_news"
+    if speaker.tell_one(speaker.material.cued(line, asked=False)):
+        return "memory"
+    speaker.say("sharing.sadness" if emotion == "sadness" else "care.listening")
+    return "remark"
+
+
 def _note_facts(speaker: Speaker, line: Heard) -> bool:
     for fact in line.reading.facts or ():
         if line.judged == "contradicted":
             speaker.say("noted.changed")
-        elif fact.key.startswith(LIKES):
+        elif fact.key.startswith(LIKES) and not speaker.is_wary:
             speaker.say("noted.likes" if fact.value else "noted.dislikes", value=fact.key.removeprefix(LIKES))
         elif fact.key in _NOTED:
             speaker.say(f"noted.{fact.key}", value=fact.value)

@@ -11,6 +11,8 @@ from townsfolk.actors.conversation.stance import Heard, manner_for, tone_toward
 from townsfolk.actors.mood import colour_of
 from townsfolk.actors.npc import Turn
 from townsfolk.actors.recollection import hit
+from townsfolk.actors.safety.care import worlds_help
+from townsfolk.actors.safety.worry import worry_about
 from townsfolk.actors.society.hearsay import SURE_FROM
 from townsfolk.actors.views import SpokenLine, Telling
 from townsfolk.actors.voice.address import address_of
@@ -45,6 +47,12 @@ class Speaker:
         self.asked = False
         """Whether it has put an earnest question."""
         self.said_in_care: list[SpokenLine] = []
+        self.help: str | None = None
+        """Where to find help. It comes last, in a bubble of its own."""
+        self.is_wary = worry_about(turn, player.id) is not None or any(
+            line.reading.danger == "faint" for line in heard
+        )
+        """Whether it leaves out all small talk, as something may be wrong."""
         self._mode = self.last.mode if self.last else turn.rules.memory_mode
         self._answers_several = len(heard) > 1
         self._told: list[Told] = []
@@ -61,9 +69,16 @@ class Speaker:
         self.result.lines.append(self.picker.pick(situation, **values))
 
     def say_in_care(self, need: str) -> None:
-        self.say(f"care.{need}")
+        acts = self.last.reading.acts if self.last else ()
+        particular = (f"care.{need}_{act}" for act in acts)
+        self.say(next(filter(self.picker.has, particular), f"care.{need}"))
         self.said_in_care.append(self.result.lines[-1])
         self.result.is_scripted = True
+        self.help = worlds_help(self.turn, self.player.id, need) or self.help
+        if need == "danger" and self.help is None:
+            self.help = self.picker.pick(
+                "care.help" + "_for_minors" * self.turn.is_minor(self.player.id)
+            ).text
 
     def say_one_of(self, texts: Sequence[str]) -> bool:
         """A stage's words, to which no small talk is added."""

@@ -1,7 +1,7 @@
 """Text to vectors."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,18 @@ from townsfolk.memory.search.model_process import ModelProcess
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 Vector = NDArray[np.float32]
+
+
+class Encoding(NamedTuple):
+    vector: Vector
+    states: Vector
+    """A row for each token, from the model's middle layers."""
+
+
+def encodings(vectors: Vector, states: Vector, mask: NDArray[np.int64]) -> list[Encoding]:
+    """Of a batch, without its padding."""
+    rows = zip(vectors, states, mask.astype(np.bool_), strict=True)
+    return [Encoding(vector, tokens[is_real]) for vector, tokens, is_real in rows]
 
 
 class Embedder(Protocol):
@@ -29,6 +41,14 @@ class Embedder(Protocol):
         """Free the model and end any call under way. A later call loads it again."""
 
 
+@runtime_checkable
+class Encoder(Protocol):
+    """An embedder that a reader of speech can be trained on."""
+
+    def encode(self, texts: Sequence[str]) -> list[Encoding]:
+        """Like `embed`, for the same work."""
+
+
 class SentenceEmbedder(ModelProcess):
     """A sentence-transformers model, by name or folder."""
 
@@ -38,3 +58,7 @@ class SentenceEmbedder(ModelProcess):
 
     def embed(self, texts: Sequence[str]) -> Vector:
         return self.run(texts)
+
+    def encode(self, texts: Sequence[str]) -> list[Encoding]:
+        encoded: list[Encoding] = self.call("encode", texts)
+        return encoded

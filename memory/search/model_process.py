@@ -6,12 +6,13 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Role = Literal["embedder", "reranker"]
+Task = Literal["run", "encode"]
 
 
 class ModelError(Exception):
@@ -27,15 +28,18 @@ class ModelProcess:
         self._worker: subprocess.Popen[bytes] | None = None
 
     def run(self, inputs: Sequence[str | tuple[str, str]]) -> NDArray[np.float32]:
+        return np.asarray(self.call("run", inputs), dtype=np.float32)
+
+    def call(self, task: Task, inputs: Sequence[str | tuple[str, str]]) -> Any:
         with self._lock:
             if self._worker is None or self._worker.poll() is not None:
                 self._worker = self._start()
             worker = self._worker
             assert worker.stdin and worker.stdout
             try:
-                pickle.dump(list(inputs), worker.stdin)
+                pickle.dump((task, list(inputs)), worker.stdin)
                 worker.stdin.flush()
-                answer: NDArray[np.float32] | str = pickle.load(worker.stdout)
+                answer = pickle.load(worker.stdout)
             except (OSError, EOFError, ValueError, pickle.UnpicklingError):
                 answer = "its process stopped"
             if isinstance(answer, str):

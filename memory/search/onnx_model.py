@@ -13,7 +13,10 @@ from huggingface_hub import cached_assets_path
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from townsfolk.memory.search.embedder import Encoding, encodings
+
 BATCH = 32
+_OUTPUTS = ("vectors", "states")
 _MODEL, _TOKENIZER = "model.onnx", "tokenizer.json"
 
 
@@ -21,7 +24,7 @@ class OnnxModel:
     """It is converted from the sentence-transformers model once, and kept in Hugging Face's cache."""
 
     def __init__(self, name: str, threads: int) -> None:
-        folder = cached_assets_path("townsfolk", name, "onnx-1")
+        folder = cached_assets_path("townsfolk", name, "onnx-2")
         with FileLock(folder / "lock"):
             if not (folder / _MODEL).exists():
                 with warnings.catch_warnings(action="ignore"):
@@ -31,52 +34,46 @@ class OnnxModel:
         self._session = onnxruntime.InferenceSession(folder / _MODEL, options)
         self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
 
-    def __call__(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         # Texts of like length share a batch, so that little of it is padding.
         order = np.argsort([len(text) for text in texts])
         batches = np.split(order, range(BATCH, len(texts), BATCH))
         vectors = np.vstack([self._embed([texts[index] for index in batch]) for batch in batches])
         return vectors[np.argsort(order)]
 
+    def encode(self, texts: Sequence[str]) -> list[Encoding]:
+        inputs = self._tokenized(texts)
+        vectors, states = self._session.run(None, inputs)
+        return encodings(vectors, states, inputs["mask"])
+
     def _embed(self, texts: list[str]) -> Any:
-        encoded = self._tokenizer.encode_batch(texts)
+        return self._session.run([_OUTPUTS[0]], self._tokenized(texts))[0]
+
+    def _tokenized(self, texts: Sequence[str]) -> dict[str, NDArray[np.int64]]:
+        encoded = self._tokenizer.encode_batch(list(texts))
         inputs = {"ids": [each.ids for each in encoded], "mask": [each.attention_mask for each in encoded]}
-        return self._session.run(None, {name: np.array(rows, np.int64) for name, rows in inputs.items()})[0]
+        return {name: np.array(rows, np.int64) for name, rows in inputs.items()}
 
 
 def _convert(name: str, folder: Path) -> None:
     import torch
     from sentence_transformers import SentenceTransformer
 
+    from townsfolk.memory.search.layers import Layered
+
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-
-    class Whole(torch.nn.Module):  # type: ignore[misc]
-        def __init__(self) -> None:
-            super().__init__()
-            self.model = SentenceTransformer(name, device="cpu")
-
-        def forward(self, ids: Any, mask: Any) -> Any:
-            vectors = self.model({"input_ids": ids, "attention_mask": mask})["sentence_embedding"]
-            return torch.nn.functional.normalize(vectors)
-
-    whole = Whole().eval()
-    tokenizer = whole.model.tokenizer
+    layered = Layered(SentenceTransformer(name, device="cpu")).eval()
     # The call also leaves its padding and truncation set in the tokenizer that is saved.
-    example = tokenizer(
-        ["Hello.", "A longer line, so that the other is padded."],
-        padding=True,
-        truncation=True,
-        max_length=whole.model.max_seq_length,
-        return_tensors="pt",
-    )
-    tokenizer.backend_tokenizer.save(str(folder / _TOKENIZER))
+    example = layered.tokenized(["Hello.", "A longer line, so that the other is padded."])
+    layered.model.tokenizer.backend_tokenizer.save(str(folder / _TOKENIZER))
     axes, unfinished = {0: "texts", 1: "tokens"}, folder / "unfinished.onnx"
     torch.onnx.export(
-        whole,
-        (example["input_ids"], example["attention_mask"]),
+        layered,
+        example,
         unfinished,
         dynamo=True,
         dynamic_shapes=(axes, axes),
+        output_names=_OUTPUTS,
         external_data=False,
         verbose=False,
     )

@@ -9,27 +9,34 @@ from functools import cache, partial
 from typing import Any
 
 from townsfolk.memory.search.embedder import DEFAULT_MODEL
+from townsfolk.memory.search.model_process import Task
 
 
 @cache
-def _load(role: str, name: str, threads: int) -> Callable[[Any], Any]:
+def _load(role: str, name: str, threads: int) -> dict[Task, Callable[[Any], Any]]:
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     # Unless this is set before it is imported, ONNX Runtime reports its use to Microsoft.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import torch
 
+    from townsfolk.memory.search.layers import Layered
     from townsfolk.memory.search.onnx_model import OnnxModel
 
     if name == DEFAULT_MODEL and role == "embedder" and not torch.accelerator.is_available():
-        return OnnxModel(name, threads)
+        converted = OnnxModel(name, threads)
+        return {"run": converted.embed, "encode": converted.encode}
     from sentence_transformers import CrossEncoder, SentenceTransformer
 
     torch.set_num_threads(threads)
     if role == "reranker":
         # Logits, whatever the model's own settings say.
-        return partial(CrossEncoder(name).predict, activation_fn=torch.nn.Identity())
-    return partial(SentenceTransformer(name).encode, normalize_embeddings=True)
+        return {"run": partial(CrossEncoder(name).predict, activation_fn=torch.nn.Identity())}
+    model = SentenceTransformer(name)
+    return {
+        "run": partial(model.encode, normalize_embeddings=True),
+        "encode": lambda texts: Layered(model).encode(texts),
+    }
 
 
 def main(role: str, name: str, threads: int) -> None:
@@ -38,9 +45,9 @@ def main(role: str, name: str, threads: int) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     with suppress(EOFError, BrokenPipeError):
         while True:
-            inputs = pickle.load(sys.stdin.buffer)
+            task, inputs = pickle.load(sys.stdin.buffer)
             try:
-                answer = _load(role, name, threads)(inputs).astype("float32")
+                answer = _load(role, name, threads)[task](inputs)
             except Exception as error:
                 answer = f"{type(error).__name__}: {error}"
             pickle.dump(answer, answers)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from support.embedders import WordsEmbedder
 from support.game import words
 from townsfolk.actors.rules import DEFAULT_RULES
 from townsfolk.actors.wording.set_lines import built_in
@@ -208,9 +207,9 @@ async def test_talkativeness_and_mood_shift_the_bubbles(game):
 
 
 async def test_over_many_replies_the_bubbles_match_their_shares_and_silence_never_comes_twice_running(
-    tmp_path,
+    tmp_path, real_embedder
 ):
-    async with open_town(Settings(data=tmp_path), WordsEmbedder()) as town:
+    async with open_town(Settings(data=tmp_path), real_embedder) as town:
         tally = await converse(town, 2000, 0, lambda done: None)
     for count, share in enumerate(DEFAULT_RULES.reply.bubbles, 1):
         assert tally.bubble_shares[count] == pytest.approx(share / 100, abs=0.03)

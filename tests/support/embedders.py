@@ -37,12 +37,17 @@ class WordsEmbedder:
 
 
 class Remembering:
-    """The real model, asked once for each text: every new town embeds the examples of speech again."""
+    """The real model, asked once for each text, as many tests say the same."""
 
     def __init__(self, embedder):
         self.name, self.standard, self.close = embedder.name, embedder.standard, embedder.close
         self._embedder = embedder
-        self._known = {}
+        self._known, self._encoded = {}, {}
+
+    def encode(self, texts):
+        if new := [text for text in texts if text not in self._encoded]:
+            self._encoded |= zip(new, self._embedder.encode(new), strict=True)
+        return [self._encoded[text] for text in texts]
 
     def embed(self, texts):
         if new := [text for text in texts if text not in self._known]:

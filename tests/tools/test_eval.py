@@ -8,8 +8,9 @@ from typer.testing import CliRunner
 from support.embedders import WordsEmbedder
 from townsfolk.tools.cli import app
 from townsfolk.tools.evaluation.command import SHIPPED
+from townsfolk.tools.evaluation.labelled_line import LabelledLine
 from townsfolk.tools.evaluation.recall import evaluate, methods
-from townsfolk.tools.evaluation.speech import LabelledLine, scores
+from townsfolk.tools.evaluation.speech import scores
 from townsfolk.tools.evaluation.suite import History, read_suite
 from townsfolk.world import Settings, open_town
 
@@ -63,7 +64,13 @@ def test_the_shipped_suites_are_sound_and_marked():
 
 def test_all_stages_beat_words_alone_and_vectors_alone_on_the_shipped_suites():
     result = CliRunner().invoke(app, ["eval", "--json"])
-    *recall, speech = json.loads(result.stdout)["suites"]
+    *recall, held_out, speech = json.loads(result.stdout)["suites"]
+    unseen = held_out["unseen"]
+    assert held_out["mean_f1"] > held_out["words_alone"]["mean_f1"] and unseen["mean_f1"] > 0.8
+    assert unseen["acts"]["en greeting"]["lines"] < held_out["acts"]["en greeting"]["lines"]
+    for language in ("en", "zh"):
+        assert unseen["measures"][f"{language} distress heard"]["value"] >= 0.95
+        assert unseen["measures"][f"{language} plain lines that cost trust"]["value"] <= 0.02
     assert speech["mean_f1"] > speech["words_alone"]["mean_f1"] + 0.05
     assert speech["plain_flagged"] <= 0.04
     assert len(recall) == 2

@@ -65,7 +65,7 @@ async def test_every_route_wants_its_role_and_its_world(tmp_path):
             for method, _, each in operations
             if method != "get" and each["x-role"] == "read-only"
         }
-        assert changing == {"read", "recall", "brief", "run_audit"}
+        assert changing == {"read", "read_in_world", "recall", "brief", "run_audit"}
 
 
 async def test_a_key_learns_nothing_of_other_worlds(tmp_path):

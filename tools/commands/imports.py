@@ -14,6 +14,7 @@ from townsfolk.tools.importers.cast.listing import read_cast
 from townsfolk.tools.importers.cast.scenario import company_of, set_scene
 from townsfolk.tools.importers.chats.reading import read_chat_log
 from townsfolk.tools.importers.chats.sending import cast_of, import_chat
+from townsfolk.tools.importers.examples import read_examples
 from townsfolk.tools.importers.files import some_of
 from townsfolk.tools.importers.table import DecimalMark
 from townsfolk.tools.importers.ties.closeness import Scale
@@ -21,9 +22,11 @@ from townsfolk.tools.importers.ties.edge_table import TableOptions
 from townsfolk.tools.importers.ties.reading import Options, read_society
 from townsfolk.tools.importers.ties.sending import carry_out, plan_for
 from townsfolk.tools.terminal import DataOption, UrlOption, WorldOption, progress_bar, run_command
+from townsfolk.world.answers import ExamplesTaught, WorldView
 from townsfolk.world.chats.times import DateOrder
 from townsfolk.world.errors import Invalid
 from townsfolk.world.faults import check_id
+from townsfolk.world.requests import ExampleBatch, WorldSpec
 
 QUICK_IMPORT = 10_000
 """NPCs and ties that take too little time for a log to need their progress."""
@@ -180,5 +183,28 @@ def ties(
         changed = f"{counts.changed} changed, " * replace
         hint = " --replace sets those to the file's values." * bool(counts.kept and not replace)
         typer.echo(f"Directed ties: {counts.added} added, {changed}{counts.kept} there already.{hint}")
+
+    run_command(work)
+
+
+@app.command()
+def examples(
+    file: Annotated[Path, typer.Argument(help="Lines with their labels, as CSV, JSON or JSON Lines.")],
+    world: WorldOption,
+    url: UrlOption = None,
+    data: DataOption = None,
+) -> None:
+    """Teach a world's reader what some lines do. A line that it has already takes the file's labels."""
+
+    async def work() -> None:
+        read = read_examples(file)
+        async with connect(world, url, data) as client:
+            await client.call("PUT", body=WorldSpec(), answer=WorldView)
+            batch = ExampleBatch(examples=tuple(read.examples))
+            taught = await client.call("POST", "examples", body=batch, answer=ExamplesTaught)
+        for note in read.notes:
+            typer.echo(note)
+        counts = f"{taught.added} added, {taught.changed} changed, {taught.same} there already"
+        typer.echo(f"Examples in {world}: {counts}.")
 
     run_command(work)

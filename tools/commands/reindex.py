@@ -89,6 +89,11 @@ async def _reindex(client: WorldClient, request: Reindex) -> None:
         f"To undo it: townsfolk reindex --back --world {shlex.quote(client.id)}, "
         "with the same --url or --data."
     )
+    if not (await client.call("GET", "index", answer=IndexView)).has_reader:
+        typer.echo(
+            "Speech is read by its words alone, which misses more, until this has run where the server does: "
+            f"townsfolk train --model {shlex.quote(job.model)}"
+        )
     if settings_with().embedder not in (None, job.model):
         typer.echo("TOWNSFOLK_EMBEDDER names another model. Unset it before the server next starts.")
 

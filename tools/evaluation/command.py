@@ -15,7 +15,7 @@ from townsfolk.tools.terminal import JsonOption, print_json, print_table, progre
 from townsfolk.world import Town
 from townsfolk.world.settings import settings_with
 
-SHIPPED = ("game.en.jsonl", "game.zh.jsonl", "speech.jsonl")
+SHIPPED = ("game.en.jsonl", "game.zh.jsonl", "speech-held-out.jsonl", "speech.jsonl")
 
 
 def evaluate_suites(
@@ -71,23 +71,30 @@ def _print_speech(report: SpeechReport) -> None:
     def figure(value: float | None, form: str = ".3f") -> str:
         return "-" if value is None else format(value, form)
 
-    alone = report.words_alone
+    ways = (report, report.unseen, report.words_alone)
     rows = [
-        (act, str(score.lines), *map(figure, (score.precision, score.recall, score.f1, alone.acts[act].f1)))
+        (
+            act,
+            str(score.lines),
+            *map(figure, (score.precision, score.recall)),
+            *(figure(way.acts[act].f1 if act in way.acts else None) for way in ways),
+        )
         for act, score in report.acts.items()
     ]
-    rows.append(("mean F1", "", "", "", figure(report.mean_f1), figure(alone.mean_f1)))
-    rows.append(
-        (
-            "plain lines flagged",
-            "",
-            "",
-            "",
-            figure(report.plain_flagged, ".1%"),
-            figure(alone.plain_flagged, ".1%"),
+    rows.append(("mean F1", "", "", "", *(figure(way.mean_f1) for way in ways)))
+    rows.append(("plain lines flagged", "", "", "", *(figure(way.plain_flagged, ".1%") for way in ways)))
+    print_table(("Act", "Lines", "Precision", "Recall", "F1", "Unseen", "Words alone"), rows)
+    if report.measures:
+        measured = (
+            (
+                name,
+                str(each.lines),
+                *(figure(way.measures[name].value if name in way.measures else None) for way in ways),
+            )
+            for name, each in report.measures.items()
         )
-    )
-    print_table(("Act", "Lines", "Precision", "Recall", "F1", "Words alone"), rows)
+        print_table(("Measure", "Lines", "Share", "Unseen", "Words alone"), measured)
+    typer.echo(f"Unseen leaves out {report.seen_lines} lines that are also among the reader's examples.")
 
 
 def _print_recall(report: SuiteReport) -> None:

@@ -9,7 +9,7 @@ from townsfolk.actors.definition import RuleOverrides
 from townsfolk.actors.fields import Id, Language, Name, Text, check_distinct
 from townsfolk.memory.model import SPEECH
 from townsfolk.memory.units import Model
-from townsfolk.tools.evaluation.speech import LabelledLine
+from townsfolk.tools.evaluation.labelled_line import LabelledLine
 from townsfolk.tools.importers.files import json_lines_in, within
 from townsfolk.tools.text_files import text_of
 from townsfolk.world.errors import Invalid, suggestion

@@ -10,12 +10,13 @@ import trio
 from townsfolk.actors.conversation.reply import reply_id
 from townsfolk.actors.mailbox import Letter
 from townsfolk.actors.messages import Ask, Cue, Event, Perceive
+from townsfolk.actors.safety.care import level_of, may_use_model
 from townsfolk.actors.speech.cues import gravity_of_report
-from townsfolk.actors.speech.reader import Concern, completed, read
+from townsfolk.actors.speech.reader import completed
 from townsfolk.actors.speech.reading import Reading
-from townsfolk.actors.views import Reply
+from townsfolk.actors.views import CareOutput, Reply
 from townsfolk.actors.wording.phrases import phrase
-from townsfolk.memory.model import SPEECH, Account, Reason
+from townsfolk.memory.model import SPEECH, Reason
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.question import unframed
 from townsfolk.memory.search.ranking import Meaning
@@ -24,6 +25,9 @@ from townsfolk.world.engine.admission import Admitted, admit
 from townsfolk.world.engine.clock import Clock
 from townsfolk.world.engine.search.lens import Lens
 from townsfolk.world.engine.search.recall import Recaller
+from townsfolk.world.engine.snapshot import Snapshot, look
+from townsfolk.world.engine.speech.concerns import people_of, subjects_of
+from townsfolk.world.engine.speech.reading import Utterance, WorldReader
 from townsfolk.world.engine.state import event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.voice.language_model import LanguageModel
@@ -56,9 +60,15 @@ def _needs_model(spec: EventSpec) -> bool:
 
 class Ingest:
     def __init__(
-        self, writer: Writer, recaller: Recaller, reader: LanguageModel | None, settings: Settings
+        self,
+        writer: Writer,
+        recaller: Recaller,
+        reader: WorldReader,
+        model: LanguageModel | None,
+        settings: Settings,
     ) -> None:
         self._reader = reader
+        self._model = model
         self._writer = writer
         self._recaller = recaller
         self._settings = settings
@@ -81,13 +91,9 @@ class Ingest:
     async def _prepare(self, admitted: list[Admitted]) -> _Prepared:
         lines = [each for each in admitted if _needs_model(each.spec)]
         prepared = await self._read(lines, self._needed_by_replies(admitted)) if lines else _Prepared()
-        if self._reader:
-            asking = [
-                each.spec
-                for each in lines
-                if each.spec.reply and each.event and self._may_leave(each.event.account)
-            ]
-            await _read_again(self._reader, asking, prepared.readings)
+        if self._model:
+            asking = await look(self._writer.step.store, partial(_fit_for_a_model, lines, prepared.readings))
+            await _read_again(self._model, asking, prepared.readings)
         asked = {
             (each.event.account.whom, _needs_model(each.spec))
             for each in admitted
@@ -97,35 +103,28 @@ class Ingest:
             await self._recaller.prepare(npc or "", embed=by_meaning)
         return prepared
 
-    def _may_leave(self, line: Account) -> bool:
-        """A minor's words go to no model unless the rules allow one."""
-        roster = self._writer.step.roster
-        return not roster.is_minor(line.who or "") or roster.profile(line.whom or "").rules.minors.use_model
-
     async def _read(self, lines: list[Admitted], other_texts: list[str]) -> _Prepared:
-        roster = self._writer.step.roster
-        texts = {line.spec.id: line.spec.text or "" for line in lines}
-        listeners = {
-            line.spec.id: list(map(roster.profile, line.perceivers[:LISTENERS_READ_FOR])) for line in lines
+        lens, step = self._recaller.lens(), self._writer.step
+        queries = {line.spec.id: unframed(line.spec.text or "") for line in lines if line.spec.reply}
+        spoken_to = {id_of(line.spec.target) or "" for line in lines}
+        people = {
+            npc: people_of(step.roster, step.ties_of(npc))
+            for npc in filter(step.roster.is_living_npc, spoken_to)
         }
-        concerns = {
-            concern for hearers in listeners.values() for npc in hearers for concern in npc.spec.subjects
-        }
-        lens = self._recaller.lens()
-        queries = {line.spec.id: unframed(texts[line.spec.id]) for line in lines if line.spec.reply}
-        vectors = await lens.vectors_for({*texts.values(), *queries.values(), *concerns, *other_texts})
-        meanings, scales = await lens.embedding.meanings(), await lens.embedding.scales()
+        hearers = {npc for line in lines for npc in line.perceivers[:LISTENERS_READ_FOR]}
+        subjects = {npc: subjects_of(step.roster.profile(npc)) for npc in hearers}
 
-        def read_line(event: str) -> Reading:
-            at_stake = [
-                Concern(concern, vectors[concern], npc.rules.talk.touch_meaning)
-                for npc in listeners[event]
-                for concern in npc.spec.subjects
-            ]
-            return read(texts[event], vectors[texts[event]], meanings, at_stake)
+        def utterance(line: Admitted) -> Utterance:
+            concerns = [each for npc in line.perceivers[:LISTENERS_READ_FOR] for each in subjects[npc]]
+            return Utterance(line.spec.text or "", concerns + people.get(id_of(line.spec.target) or "", []))
 
+        also = [*queries.values(), *other_texts]
+        readings, vectors = await self._reader.read(
+            lens, step.roster.examples, list(map(utterance, lines)), also
+        )
+        scales = await lens.embedding.scales()
         return _Prepared(
-            await trio.to_thread.run_sync(lambda: {event: read_line(event) for event in texts}),
+            {line.spec.id: reading for line, reading in zip(lines, readings, strict=True)},
             vectors,
             {
                 event: Meaning(vectors[query][np.newaxis], scales.of(query))
@@ -209,6 +208,9 @@ class Ingest:
 async def deliver(step: Step, admitted: Admitted, event: Event, cues: tuple[Cue, ...]) -> Reply | None:
     """Post an event that has been read, and whose people have been introduced."""
     reply = None
+    await _tell_of_danger(step, event)
+    if event.reading and event.reading.is_alarming:
+        event = replace(event, access=replace(event.access, privacy="sealed"))
     for npc in admitted.perceivers:
         if admitted.spec.reply and npc == event.account.whom:
             player = step.roster.member(event.account.who or "")
@@ -222,6 +224,31 @@ async def deliver(step: Step, admitted: Admitted, event: Event, cues: tuple[Cue,
     step.events = event.number
     step.journal("event", admitted.spec, id=event.id, reading=event.reading, cues=cues, reply=reply)
     return reply
+
+
+async def _tell_of_danger(step: Step, event: Event) -> None:
+    """Once for a line, however many NPCs heard it, and also when none did."""
+    speaker, hearer = event.account.actor, event.account.target
+    if event.reading is None or speaker is None or speaker.type != "player":
+        return
+    if level := level_of(event.reading, is_minor=step.roster.is_minor(speaker.id)):
+        # So that it follows in the feed what earlier events led to.
+        await step.drain()
+        at, npc = step.roster.calendar.iso(step.now), hearer.id if hearer and hearer.type == "npc" else None
+        step.announce(CareOutput(at=at, npc=npc, player=speaker.id, event=event.id, level=level))
+
+
+def _fit_for_a_model(
+    lines: list[Admitted], readings: dict[str, Reading], snapshot: Snapshot
+) -> list[EventSpec]:
+    """The lines that ask for a reply. Care waits for no model."""
+    return [
+        spec
+        for spec in (line.spec for line in lines)
+        if spec.reply
+        and not readings[spec.id].is_alarming
+        and may_use_model(snapshot.npc(id_of(spec.target) or ""), id_of(spec.actor) or "")
+    ]
 
 
 async def _read_again(model: LanguageModel, lines: list[EventSpec], readings: dict[str, Reading]) -> None:

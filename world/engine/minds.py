@@ -15,13 +15,15 @@ from townsfolk.world.engine import (
 from townsfolk.world.engine.search.recall import Recaller
 from townsfolk.world.engine.search.showing import recalled
 from townsfolk.world.engine.snapshot import look
+from townsfolk.world.engine.speech.reading import WorldReader
 from townsfolk.world.engine.writer import Writer
 from townsfolk.world.faults import check_id
 from townsfolk.world.store.world_store import WorldStore
 
 
 class Minds:
-    def __init__(self, store: WorldStore, writer: Writer, recaller: Recaller) -> None:
+    def __init__(self, store: WorldStore, writer: Writer, recaller: Recaller, reader: WorldReader) -> None:
+        self._reader = reader
         self._store = store
         self._writer = writer
         self._recaller = recaller
@@ -41,7 +43,7 @@ class Minds:
         await self._writer.submit(lambda step: curation.forget_memory(step, npc, memory), request.generation)
 
     async def rederive(self, npc: str, request: requests.Rederivation) -> answers.Rederived:
-        return await rederiving.rederive(self._writer, self._recaller.lens(), npc, request)
+        return await rederiving.rederive(self._writer, self._reader, self._recaller.lens(), npc, request)
 
     async def facts(self, npc: str, wanted: requests.FactFilter) -> answers.Page[FactView]:
         return await look(self._store, lambda snapshot: inspection.facts(snapshot, npc, wanted))

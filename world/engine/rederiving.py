@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-import trio
-
 from townsfolk.actors.messages import Event, Rederive, Reread
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.recollection import memory_view
 from townsfolk.actors.revision import as_event, judge_afresh, with_repeats
-from townsfolk.actors.speech.reader import Concern, completed, read
+from townsfolk.actors.speech.reader import completed
 from townsfolk.memory.model import Line
 from townsfolk.memory.units import fingerprint
 from townsfolk.world.answers import Rederived
 from townsfolk.world.engine.search.lens import Lens
 from townsfolk.world.engine.snapshot import Snapshot, look
+from townsfolk.world.engine.speech.concerns import subjects_of
+from townsfolk.world.engine.speech.reading import Utterance, WorldReader
 from townsfolk.world.engine.state import event_as_sent
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.writer import Writer
@@ -21,24 +21,18 @@ from townsfolk.world.errors import Conflict, Fault
 from townsfolk.world.requests import Rederivation
 
 
-async def rederive(writer: Writer, lens: Lens, npc: str, request: Rederivation) -> Rederived:
+async def rederive(
+    writer: Writer, reader: WorldReader, lens: Lens, npc: str, request: Rederivation
+) -> Rederived:
     writer.check_generation(request.generation)
     store, generation, profile = writer.step.store, writer.step.generation, writer.step.roster.profile(npc)
     transcript = await look(store, lambda snapshot: _transcript(snapshot, npc))
-    concerns = profile.spec.subjects
-    vectors = await lens.vectors_for({*concerns, *(line.gist for line in transcript if line.reading is None)})
-    meanings = await lens.embedding.meanings()
-    at_stake = [Concern(each, vectors[each], profile.rules.talk.touch_meaning) for each in concerns]
-
-    def read_all() -> tuple[Event, ...]:
-        return tuple(
-            line
-            if line.reading
-            else replace(line, reading=read(line.gist, vectors[line.gist], meanings, at_stake))
-            for line in transcript
-        )
-
-    lines = await trio.to_thread.run_sync(read_all)
+    unread, concerns = [line for line in transcript if line.reading is None], subjects_of(profile)
+    read = await reader.read(
+        lens, writer.step.roster.examples, [Utterance(each.gist, concerns) for each in unread]
+    )
+    readings = dict(zip((each.id for each in unread), read.readings, strict=True))
+    lines = tuple(replace(line, reading=line.reading or readings[line.id]) for line in transcript)
     preview, changing = await look(store, lambda snapshot: _preview(snapshot.npc(npc), lines))
     if request.token is None:
         return preview

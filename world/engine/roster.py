@@ -10,6 +10,7 @@ import orjson
 from townsfolk.actors.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.npc import Cast, Profile
 from townsfolk.actors.rules import DEFAULT_RULES, Rules
+from townsfolk.actors.speech.lessons import Example
 from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.lore import WORLD_WIDE, Lore, scope
 from townsfolk.memory.model import Party, PartyType
@@ -50,6 +51,7 @@ class Roster:
         self._profiles: dict[str, Profile] = {}
         self._parties: dict[str, Party] = {}
         self._listed: dict[tuple[str, str], list[str]] = {}
+        self._examples: tuple[Example, ...] | None = None
 
     @cached_property
     def _lore(self) -> dict[str | None, dict[str, Lore]]:
@@ -58,6 +60,15 @@ class Roster:
         for lore in self.records.find(Lore):
             by_scope.setdefault(lore.filing().subject, {})[lore.memory_id] = lore
         return by_scope
+
+    @property
+    def examples(self) -> tuple[Example, ...]:
+        if self._examples is None:
+            self._examples = tuple(self.records.find(Example))
+        return self._examples
+
+    def forget_examples(self) -> None:
+        self._examples = None
 
     def member(self, who: str) -> Member | None:
         return self.records.get(Member, who)

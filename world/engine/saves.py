@@ -113,6 +113,7 @@ async def _carry_over(today: Step, past: Step) -> None:
         rules = rules | {"kinds": gone | kinds} if gone else rules
     await change_setup(past, replace(past.roster.setup, rules=rules, language=today.roster.setup.language))
     await past.put_given(today.records.find(Lore), drop=past.records.find(Lore))
+    past.put_examples(today.roster.examples, drop=past.roster.examples)
     for template in today.records.find(Template):
         past.records.put(template)
     await define(past, specs)

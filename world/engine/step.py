@@ -12,6 +12,8 @@ import trio
 from townsfolk.actors.mailbox import Letter
 from townsfolk.actors.messages import GoOut, Hear, Message, Met, Perceive
 from townsfolk.actors.npc import Cast, Npc, Timer
+from townsfolk.actors.society.relations import Tie
+from townsfolk.actors.speech.lessons import Example
 from townsfolk.actors.views import MessageOutput, Output, ReplyOutput
 from townsfolk.actors.voice.direction import Direction
 from townsfolk.memory.lore import Lore
@@ -175,6 +177,18 @@ class Step:
                 self._backlog[record.text] = 1.0
         self.roster = Roster(self.records)
         self.indexes.forget_all()
+
+    def put_examples(self, put: Iterable[Example], drop: Iterable[Example] = ()) -> None:
+        for example in drop:
+            self.records.drop(example)
+        for example in put:
+            self.records.put(example)
+            self._backlog[example.text] = 1.0
+        self.roster.forget_examples()
+
+    def ties_of(self, npc: str) -> list[Tie]:
+        """As they were last stored."""
+        return Records(self._archive_of(npc)).find(Tie)
 
     async def look_at(self, npc: str) -> Npc:
         """An NPC as it is after all its mail so far, to check a request against or to answer one."""

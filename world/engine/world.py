@@ -33,6 +33,8 @@ from townsfolk.world.engine.search.reindexing import Reindexing
 from townsfolk.world.engine.slots import Slots
 from townsfolk.world.engine.snapshot import Snapshot, look
 from townsfolk.world.engine.society.trace import Trace, trace_of
+from townsfolk.world.engine.speech.reading import WorldReader
+from townsfolk.world.engine.speech.speech import Speech
 from townsfolk.world.engine.state import Input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.upkeep import Workers, finish_saves
@@ -57,11 +59,13 @@ class World:
         self._writer = Writer(store, nursery, settings)
         self._recaller = Recaller(store, self._writer, models, settings)
         self._voicing = Voicing(store, self._writer, models.voice, self._recaller.lens)
+        reader = WorldReader()
         self._ingest = Ingest(
-            self._writer, self._recaller, models.voice if settings.voice_reads else None, settings
+            self._writer, self._recaller, reader, models.voice if settings.voice_reads else None, settings
         )
         self.cast = Cast(store, self._writer)
-        self.minds = Minds(store, self._writer, self._recaller)
+        self.minds = Minds(store, self._writer, self._recaller, reader)
+        self.speech = Speech(store, self._writer, reader, self._recaller.lens)
         self.slots = Slots(store, self._writer)
         self.companions = Companions(store, self._writer, self._ingest, self._voicing)
         self.feed = FeedReader(store, self._writer, settings.max_listeners)

@@ -19,7 +19,7 @@ OWNER = Key(name="this machine", role="designer", sha256="")
 
 # A route that is not named here takes a read-only key if it is a GET, and a designer's if it is not.
 ROLES: dict[Role, tuple[str, ...]] = {
-    "read-only": ("read", "recall", "brief", "run_audit"),
+    "read-only": ("read", "read_in_world", "recall", "brief", "run_audit"),
     "game": (
         *(
             "put_world",

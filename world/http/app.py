@@ -23,6 +23,7 @@ from townsfolk.world.http import (
     save_routes,
     server_routes,
     society_routes,
+    speech_routes,
 )
 from townsfolk.world.http.forwarding import Forward
 from townsfolk.world.keys import Keyring
@@ -31,7 +32,15 @@ from townsfolk.world.town import Town
 
 _ROUTES = (
     *(server_routes, routes, cast_routes, feed_routes, save_routes),
-    *(memory_routes, history_routes, society_routes, index_routes, audit_routes, companion_routes),
+    *(
+        memory_routes,
+        speech_routes,
+        history_routes,
+        society_routes,
+        index_routes,
+        audit_routes,
+        companion_routes,
+    ),
 )
 
 

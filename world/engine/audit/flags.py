@@ -10,6 +10,8 @@ from townsfolk.actors.kinds import USUAL_INTENSITY
 from townsfolk.actors.promises import Promise
 from townsfolk.actors.society.meetings import MEETING_PREFIX
 from townsfolk.actors.speech import cues
+from townsfolk.actors.speech.chances import WORDS_ALONE
+from townsfolk.actors.speech.feeling import tells_great_news
 from townsfolk.memory.model import SPEECH, Account, Memory, Verdict
 from townsfolk.memory.records import Query
 from townsfolk.memory.search.words import normalise, say_the_same
@@ -128,9 +130,8 @@ class _Checks:
             return
         elif account.kind == SPEECH:
             words = account.text or ""
-            if cues.may_tell_life_event(words) and not any(
-                say_the_same(words, held) for held in self._held_words
-            ):
+            is_weighty = cues.tells_of_loss(words) or tells_great_news(WORDS_ALONE.chances(words))
+            if is_weighty and not any(say_the_same(words, held) for held in self._held_words):
                 yield self._flag("weighty_missed", verdict, "life_event")
         elif self._gravity(account, verdict.intensity) >= GRAVE and _alike(account) not in self._held_alike:
             yield self._flag("weighty_missed", verdict, "grave", kind=account.kind)

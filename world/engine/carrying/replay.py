@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from townsfolk.actors.messages import Rederive
+from townsfolk.actors.speech.chances import WORDS_ALONE
+from townsfolk.actors.speech.danger import pleas_in
+from townsfolk.actors.speech.reading import Plea, Reading
 from townsfolk.world import requests
 from townsfolk.world.engine import careers, casting, curation, setup
 from townsfolk.world.engine.admission import admit
@@ -18,13 +21,23 @@ from townsfolk.world.engine.companions.models import (
 )
 from townsfolk.world.engine.ingest import deliver
 from townsfolk.world.engine.society.tying import put_ties
-from townsfolk.world.engine.state import Input
+from townsfolk.world.engine.speech import teaching
+from townsfolk.world.engine.state import Input, event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.voice.voicing import Voiced, take_in
 from townsfolk.world.errors import Conflict, Invalid, NotFound
 from townsfolk.world.faults import parse
 
 INPUTS_IN_A_COMMIT = 500
+
+_PLEA_BEHIND: dict[str, Plea] = {
+    "care_harm": "harm",
+    "care_joining": "joining",
+    "care_dependence": "dependence",
+    "care_romance": "advance",
+    "care_fondness": "fondness",
+    "care_forgiveness": "absolution",
+}
 
 
 async def replay(
@@ -94,6 +107,10 @@ async def _redo(step: Step, entry: Input) -> None:
             await curation.put_lore(step, lore, parse(requests.LoreSpec, sent))
         case "drop_lore", (lore,):
             await curation.drop_lore(step, lore)
+        case "examples", _:
+            await teaching.put_examples(step, parse(requests.ExampleBatch, sent))
+        case "drop_example", (example,):
+            await teaching.drop_example(step, example)
         case "rederive", (npc,):
             await step.instruct(npc, Rederive(entry.lines))
             _copy(step, entry)
@@ -126,4 +143,22 @@ async def _redo_event(step: Step, entry: Input) -> None:
         raise Conflict("The world has this event already.")
     for member in admitted.introduces:
         await step.put_member(member)
-    await deliver(step, admitted, replace(admitted.event, reading=entry.reading), entry.cues)
+    await deliver(step, admitted, replace(admitted.event, reading=_with_pleas(entry)), entry.cues)
+    if (
+        entry.reading
+        and entry.reading.pleas is None
+        and (redone := event_input(step.records, admitted.event.id))
+    ):
+        step.records.put(replace(redone, reading=entry.reading))
+
+
+def _with_pleas(entry: Input) -> Reading | None:
+    """An old journal has readings with no pleas. Those that counted show in the reasons of the reply."""
+    reading, reply = entry.reading, entry.reply
+    if reading is None or reading.pleas is not None:
+        return reading
+    if reply and reply.lines:
+        pleas = tuple(_PLEA_BEHIND[each.code] for each in reply.reasons if each.code in _PLEA_BEHIND)
+    else:
+        pleas = pleas_in(WORDS_ALONE.chances(str(entry.request.get("text"))))
+    return reading.model_copy(update={"pleas": pleas})

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
+from townsfolk.actors.speech.lessons import Example
 from townsfolk.memory.lore import Lore
 from townsfolk.memory.model import Line, Memory
 from townsfolk.memory.records import Records
@@ -17,8 +18,8 @@ from townsfolk.world.store.vectors import VectorCache
 def texts_in(connection: Connection, space: int) -> Iterator[tuple[str, float]]:
     """Each with its weight."""
     roster = Roster(Records(rows.StoredRecords(connection, space, rows.WORLD)))
-    for owner, record in rows.shelved(connection, space, Memory, Line, Lore, Definition):
-        if isinstance(record, Lore):
+    for owner, record in rows.shelved(connection, space, Memory, Line, Lore, Example, Definition):
+        if isinstance(record, Lore | Example):
             yield record.text, 1.0
         elif isinstance(record, Definition):
             yield from ((subject, 1.0) for subject in record.spec.subjects)

@@ -8,6 +8,7 @@ from townsfolk.actors.companions.diary import Passage, passages_of
 from townsfolk.actors.companions.diary_pages import worded
 from townsfolk.actors.companions.rewriting import TEMPERATURE, Rewriting, rewriting
 from townsfolk.actors.messages import DiaryReworded
+from townsfolk.actors.safety.care import may_use_model
 from townsfolk.actors.views import DiaryOutput
 from townsfolk.memory.model import Access
 from townsfolk.world.engine.companions.models import DiaryWords
@@ -70,7 +71,7 @@ def _calls_for(npc_id: str, day: str, snapshot: Snapshot) -> tuple[int, list[tup
     by_readers: dict[tuple[Access, frozenset[str]], list[tuple[str, str]]] = defaultdict(list)
     for passage, text in zip(passages, worded(npc, passages), strict=True):
         people = frozenset(party.id for party in passage.memory.account.parties if party.type == "player")
-        if passage.words is None and not any(map(npc.is_minor, people)):
+        if passage.words is None and all(may_use_model(npc, each, "writing") for each in people):
             by_readers[passage.memory.access, people].append((passage.memory.id, text))
     parts = (
         dict(drafts[start : start + PASSAGES_IN_A_CALL])

@@ -7,7 +7,7 @@ from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_t
 from townsfolk.actors.companions.standing import Position, conviction_of, positions_of
 from townsfolk.actors.companions.views import AllowanceView, ArcView, ArrivalView, BeliefView, DiaryRunView
 from townsfolk.actors.npc import Npc
-from townsfolk.actors.safety import care
+from townsfolk.actors.safety.allowance import allowance_of, next_renewal
 from townsfolk.world.answers import Page
 from townsfolk.world.engine.companions.models import DiaryFilter, DiaryPage
 from townsfolk.world.engine.inspection import page_of
@@ -18,8 +18,8 @@ from townsfolk.world.requests import OrderedPaging
 def allowance(npc: Npc, player: str) -> AllowanceView:
     if not npc.is_minor(player):
         return AllowanceView(minor=False, limit=None, left=None, renews_at=None)
-    held, limit = care.allowance_of(npc, player), npc.rules.minors.weekly_messages
-    renewal = care.next_renewal(npc, held)
+    held, limit = allowance_of(npc, player), npc.rules.minors.weekly_messages
+    renewal = next_renewal(npc, held)
     renews_at = None if renewal is None else npc.calendar.iso(renewal)
     return AllowanceView(minor=True, limit=limit, left=max(0, limit - held.used), renews_at=renews_at)
 

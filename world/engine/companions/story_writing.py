@@ -6,6 +6,7 @@ from functools import partial
 from townsfolk.actors.companions.rewriting import TEMPERATURE, Rewriting, rewriting
 from townsfolk.actors.companions.side_story import Recollection, Storyteller
 from townsfolk.actors.companions.views import Paragraph, Scene
+from townsfolk.actors.safety.care import may_use_model
 from townsfolk.memory.records import Query
 from townsfolk.world.engine.companions.models import WrittenChapter
 from townsfolk.world.engine.companions.stories import add_chapter
@@ -54,8 +55,7 @@ class StoryWriting:
             teller = Storyteller(npc, story.player, story.id)
             scenes = list(teller.chapter(story.chapters[number], number, plan[number]))
             scenes += [teller.ending()] * (number + 1 == len(story.chapters))
-            # A whole scene is more than any screen could vouch for to a minor.
-            if self._model is None or npc.is_minor(story.player):
+            if self._model is None or not may_use_model(npc, story.player, "writing"):
                 return scenes, []
             asked = (
                 rewriting(npc, "story", list(map(_as_written, each.paragraphs)), story.player)

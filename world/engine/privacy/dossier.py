@@ -13,6 +13,7 @@ from townsfolk.actors.promises import Promise, promise_view
 from townsfolk.actors.recollection import fact_view, memory_view
 from townsfolk.actors.views import (
     BondView,
+    CareOutput,
     FactView,
     MemoryView,
     MessageOutput,
@@ -110,7 +111,7 @@ def dossier_of(snapshot: Snapshot, player: str) -> Dossier:
         outputs=tuple(
             each
             for each in snapshot.store.outputs_holding(connection, [player])
-            if isinstance(each, ReplyOutput | MessageOutput) and each.player == player
+            if isinstance(each, ReplyOutput | MessageOutput | CareOutput) and each.player == player
         ),
     )
 

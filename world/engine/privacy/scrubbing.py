@@ -17,8 +17,10 @@ from townsfolk.actors.mood import Stir
 from townsfolk.actors.npc import Timer
 from townsfolk.actors.society.disputes import Dispute
 from townsfolk.actors.society.gossip import Tales
+from townsfolk.actors.speech.lessons import Example
 from townsfolk.actors.views import (
     BondOutput,
+    CareOutput,
     ErasedOutput,
     Output,
     PromiseOutput,
@@ -56,7 +58,7 @@ class Scrubber:
                 is_theirs = output.toward == self._player
             case PromiseOutput():
                 is_theirs = self._player in (output.promise.by, output.promise.to)
-            case StageOutput() | StoryOutput():
+            case StageOutput() | StoryOutput() | CareOutput():
                 is_theirs = output.player == self._player
             case TieOutput():
                 is_theirs = output.to == self._player
@@ -72,7 +74,7 @@ class Scrubber:
         ):
             return True
         match record:
-            case Listing() | Lore():
+            case Listing() | Lore() | Example():
                 return False
             case Passage() | First():
                 return self._is_theirs(record.memory)

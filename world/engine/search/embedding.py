@@ -1,20 +1,26 @@
 """Sharing one embedder among all worlds: live talk first, then bulk speech, then the backlog."""
 
 import heapq
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from enum import IntEnum
+from functools import partial
 from itertools import count
 from math import inf
-from typing import Literal
+from typing import Literal, TypeVar
 
+import numpy as np
 import trio
 
-from townsfolk.actors.speech.meaning import EXAMPLE_TEXTS, Meanings
-from townsfolk.memory.search.embedder import Embedder, Vector
+from townsfolk.actors.speech.chances import Sense
+from townsfolk.actors.speech.likeness import Likeness
+from townsfolk.actors.speech.model import Network, ReaderModel, unit
+from townsfolk.memory.search.embedder import Embedder, Encoder, Vector
 from townsfolk.memory.search.scale import PROBE_TEXTS, Scales
+from townsfolk.memory.search.sentences import pieces_of
 from townsfolk.world.answers import EmbedderHealth
 from townsfolk.world.engine.search.calls import call_model
+from townsfolk.world.engine.search.readers import reader_for
 from townsfolk.world.errors import Busy, Unavailable
 from townsfolk.world.settings import Settings
 
@@ -23,6 +29,9 @@ CHUNK = 16
 QUIET_AFTER_SECONDS = 5
 """For this long after live talk the backlog goes one text at a time, so the next line hardly waits."""
 QUERIES_KEPT = 1000
+SENSES_KEPT = 10_000
+
+T = TypeVar("T")
 
 
 class Lane(IntEnum):
@@ -43,10 +52,11 @@ class Embedding:
         self._waiting = dict.fromkeys(Lane, 0)
         self._status: Literal["idle", "loading", "ready", "failed"] = "idle"
         self._error: str | None = None
-        self._meanings: Meanings | None = None
         self._scales: Scales | None = Scales() if embedder.standard else None
         self._queries: dict[str, Vector] = {}
-        self._learning = trio.Lock()
+        self._senses: dict[str, Sense] = {}
+        self._sensed_by: ReaderModel | None = None
+        self._likeness: Likeness | None = None
         self._retired = False
         self._has_worked = False
         self._last_live = -inf
@@ -57,27 +67,67 @@ class Embedding:
         return self._has_worked and self._status == "failed"
 
     def health(self) -> EmbedderHealth:
-        return EmbedderHealth(model=self.name, status=self._status, error=self._error)
+        return EmbedderHealth(
+            model=self.name, status=self._status, error=self._error, has_reader=bool(self.reader)
+        )
+
+    @property
+    def reader(self) -> ReaderModel | None:
+        """The one that was trained for this embedder. Without one, speech is read by its words alone."""
+        found = reader_for(self.name, self._settings) if isinstance(self._embedder, Encoder) else None
+        if found is not self._sensed_by:
+            self._sensed_by, self._senses, self._likeness = found, {}, None
+        return found
 
     async def embed(self, texts: Collection[str], lane: Lane | None = None) -> dict[str, Vector]:
+        """A long text gets the mean of its pieces, as a model sees only the start of what it is given."""
+        pieces = await self._in_pieces(texts, lane, self._embedder.embed)
+        return {text: _mean(vectors) for text, vectors in pieces.items()}
+
+    async def sense(self, texts: Collection[str], reader: ReaderModel | None) -> dict[str, Sense]:
+        """For reading speech, with the vectors that `embed` gives. Lines that come again cost no call."""
+        if reader is None:
+            return {text: Sense(vector) for text, vector in (await self.embed(texts)).items()}
+        kept = self._senses if reader is self._sensed_by else {}
+        known = {text: kept[text] for text in texts if text in kept}
+        new = [text for text in texts if text not in known]
+        for text, pieces in (await self._in_pieces(new, None, partial(self._sensed, reader.network))).items():
+            known[text] = Sense(
+                _mean([each.vector for each in pieces]), tuple(each.scores[0] for each in pieces)
+            )
+        if len(kept) > SENSES_KEPT:
+            kept.clear()
+        kept |= known
+        return known
+
+    def _sensed(self, network: Network, pieces: list[str]) -> list[Sense]:
+        assert isinstance(self._embedder, Encoder)
+        return [Sense(each.vector, (network.scores(each),)) for each in self._embedder.encode(pieces)]
+
+    async def _in_pieces(
+        self, texts: Collection[str], lane: Lane | None, work: Callable[[list[str]], Iterable[T]]
+    ) -> dict[str, list[T]]:
+        pieces = {text: pieces_of(text) for text in texts}
         # Texts of like length share a call, which spares padding.
-        ordered = sorted(set(texts), key=lambda text: (len(text), text))
+        ordered = sorted(
+            {each for some in pieces.values() for each in some}, key=lambda text: (len(text), text)
+        )
         if lane is None:
-            lane = Lane.LIVE if len(ordered) <= CHUNK else Lane.BULK
-        if self._waiting[lane] and self._waiting[lane] + len(ordered) > self._settings.reading_queue_size:
+            lane = Lane.LIVE if len(ordered) <= CHUNK or len(pieces) == 1 else Lane.BULK
+        if self._waiting[lane] and self._waiting[lane] + len(pieces) > self._settings.reading_queue_size:
             raise Busy(f"{self._waiting[lane]} lines are waiting to be read. Try again shortly.")
-        vectors: dict[str, Vector] = {}
-        self._waiting[lane] += len(ordered)
+        done: dict[str, T] = {}
+        self._waiting[lane] += len(pieces)
         try:
-            while len(vectors) < len(ordered):
+            while len(done) < len(ordered):
                 async with self._turn(lane):
-                    chunk = ordered[len(vectors) : len(vectors) + self._next_chunk(lane)]
-                    vectors.update(zip(chunk, await self._call(chunk), strict=True))
+                    chunk = ordered[len(done) : len(done) + self._next_chunk(lane)]
+                    done.update(zip(chunk, await self._call(partial(work, chunk)), strict=True))
         finally:
-            self._waiting[lane] -= len(ordered)
+            self._waiting[lane] -= len(pieces)
             if self._retired:
                 self.retire()
-        return vectors
+        return {text: [done[each] for each in some] for text, some in pieces.items()}
 
     async def embed_queries(self, texts: Sequence[str]) -> list[Vector]:
         """Queries are not stored, but the latest are kept at hand: a brief repeats the line of a talk."""
@@ -88,16 +138,12 @@ class Embedding:
         self._queries |= known
         return [known[text] for text in texts]
 
-    async def meanings(self) -> Meanings:
-        """The examples that speech is read against, embedded once."""
-        async with self._learning:
-            if self._meanings is None:
-                standard = self._embedder.standard
-                vectors = await self.embed(EXAMPLE_TEXTS, Lane.LIVE) | (
-                    {} if standard else await self.probes()
-                )
-                self._meanings = Meanings(vectors, standard=standard)
-            return self._meanings
+    async def likeness(self) -> Likeness:
+        reader = self.reader
+        if self._likeness is None:
+            probes = None if self._embedder.standard else await self.probes()
+            self._likeness = Likeness(reader.common if reader else None, probes)
+        return self._likeness
 
     async def scales(self) -> Scales:
         """How its similarities compare with the default model's, measured once."""
@@ -121,14 +167,12 @@ class Embedding:
         is_busy = trio.current_time() - self._last_live < QUIET_AFTER_SECONDS
         return 1 if lane is Lane.BACKGROUND and is_busy else CHUNK
 
-    async def _call(self, texts: list[str]) -> Vector:
+    async def _call(self, work: Callable[[], T]) -> T:
         if self._status == "idle":
             self._status = "loading"
-        embedder, seconds = self._embedder, self._settings.embedder_timeout_seconds
+        seconds = self._settings.embedder_timeout_seconds
         try:
-            vectors = await call_model(
-                "embedder", lambda: embedder.embed(texts), embedder.close, self._thread, seconds
-            )
+            result = await call_model("embedder", work, self._embedder.close, self._thread, seconds)
         except Unavailable as error:
             self._status, self._error = "failed", str(error)
             raise Unavailable(
@@ -136,7 +180,7 @@ class Embedding:
                 "Structured events, and speech with a `reading`, work without it."
             ) from None
         self._status, self._error, self._has_worked = "ready", None, True
-        return vectors
+        return result
 
     @asynccontextmanager
     async def _turn(self, lane: Lane) -> AsyncIterator[None]:
@@ -158,3 +202,7 @@ class Embedding:
         if self._queue and not self._in_use:
             self._in_use = True
             heapq.heappop(self._queue)[2].set()
+
+
+def _mean(vectors: Sequence[Vector]) -> Vector:
+    return vectors[0] if len(vectors) == 1 else unit(np.mean(vectors, axis=0))

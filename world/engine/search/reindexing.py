@@ -61,7 +61,10 @@ class Reindexing:
     async def view(self) -> IndexView:
         model, job = self.model, self._job
         return IndexView(
-            model=model, previous_model=await self._store.read(self._store.previous_model), reindex=job
+            model=model,
+            previous_model=await self._store.read(self._store.previous_model),
+            reindex=job,
+            has_reader=self._models.embedding(model).reader is not None,
         )
 
     async def start(self, request: Reindex) -> IndexView:
@@ -109,7 +112,6 @@ class Reindexing:
         rules = self._writer.step.roster.rules
         # Loads it even when no vector is missing, so that no player waits for it after the switch.
         await lens.embedding.embed(PROBE_TEXTS[:1])
-        await lens.embedding.meanings()
         self._report(new=await fitness(lens, rules))
         if self._sample:
             npcs, old = await self._pick(self._sample), self._recaller.lens()

@@ -33,7 +33,7 @@ async def fitness(lens: Lens, rules: Rules) -> dict[Language, Fitness]:
     probes, recall, speech = (
         await embedding.probes(),
         await embedding.scales(),
-        (await embedding.meanings()).scales,
+        (await embedding.likeness()).scales,
     )
 
     def in_language(language: Language) -> Fitness:

@@ -8,7 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from townsfolk.actors.brief.items import as_text
 from townsfolk.actors.brief.shape import ChatMessage
-from townsfolk.actors.speech.acts import aim_of, plan_of
+from townsfolk.actors.speech.acts import in_order
+from townsfolk.actors.speech.plans import plan_of
 from townsfolk.actors.speech.reading import Act, Emotion, Reading
 from townsfolk.world.engine.voice.language_model import LanguageModel
 
@@ -34,16 +35,10 @@ async def read_by_model(model: LanguageModel, caller: object, text: str, built_i
         found = re.search(r"\{.*\}", answer, re.DOTALL)
         try:
             opinion = _Opinion.model_validate_json(found[0] if found else "")
-            named = {*opinion.acts, *({"distress"} & set(built_in.acts))}
-            acts = tuple(act for act in get_args(Act) if act in named)
+            acts = in_order({*opinion.acts, *({"distress"} & set(built_in.acts))})
             when, pledge = plan_of(text, acts)
             emotion = opinion.emotion if opinion.emotion in get_args(Emotion) else None
-            own = {
-                "acts": acts,
-                "valence": opinion.valence,
-                "emotion": emotion,
-                "aimed_at": aim_of(text, acts),
-            }
+            own = {"acts": acts, "valence": opinion.valence, "emotion": emotion}
             return Reading.model_validate(
                 dict(built_in) | own | {"when": when, "pledge": pledge if "promise" in acts else None}
             )

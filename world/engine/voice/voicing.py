@@ -14,13 +14,15 @@ from townsfolk.actors.brief.fitting import BudgetTooSmall
 from townsfolk.actors.brief.shape import ChatMessage
 from townsfolk.actors.messages import Reworded
 from townsfolk.actors.npc import Npc
+from townsfolk.actors.safety.care import may_use_model
 from townsfolk.actors.safety.taboos import Taboos, taboos_toward
+from townsfolk.actors.speech.chances import Classifier
 from townsfolk.actors.speech.cues import own_sentences
+from townsfolk.actors.speech.danger import sounds_romantic
 from townsfolk.actors.views import MessageOutput, ReplyOutput, SpokenLine
 from townsfolk.actors.voice.prompting import lines_from, prompt_for, temperature_for
 from townsfolk.memory.units import Model
 from townsfolk.world.answers import EventResult, EventResults
-from townsfolk.world.engine.search.embedding import Lane
 from townsfolk.world.engine.search.lens import Lens
 from townsfolk.world.engine.snapshot import Snapshot, detached, look
 from townsfolk.world.engine.state import Unvoiced, event_input
@@ -118,7 +120,7 @@ class Voicing:
         voiced = Voiced(reply=unvoiced.output.id, lines=lines)
         while True:
             try:
-                await self._writer.submit(lambda step: take_in(step, voiced), generation)
+                await self._writer.submit(lambda step: _hand_in(step, unvoiced, voiced), generation)
             except (Busy, Unavailable):
                 self._finished.fire()
                 await trio.sleep(RETRY_SECONDS)
@@ -156,8 +158,17 @@ class Voicing:
         """By meaning, for what no pattern names."""
         embedding = self._lens().embedding
         sentences = [sentence for line in lines for sentence in own_sentences(line.text)]
-        vectors, meanings = await embedding.embed(sentences, Lane.LIVE), await embedding.meanings()
-        return any(meanings.is_romantic(sentence, vectors[sentence]) for sentence in sentences)
+        model = embedding.reader
+        senses = await embedding.sense(sentences, model)
+        return any(sounds_romantic(Classifier(model).chances(each, senses[each])) for each in sentences)
+
+
+async def _hand_in(step: Step, unvoiced: Unvoiced, voiced: Voiced) -> None:
+    """A player may have been marked as a minor, or told of danger, while the model was at work."""
+    output = unvoiced.output
+    if voiced.lines and not may_use_model(await step.look_at(output.npc or ""), output.player):
+        voiced = Voiced(reply=voiced.reply, lines=None)
+    await take_in(step, voiced)
 
 
 async def take_in(step: Step, voiced: Voiced) -> None:
@@ -167,7 +178,6 @@ async def take_in(step: Step, voiced: Voiced) -> None:
         return
     output = unvoiced.output
     npc = await step.look_at(output.npc or "") if voiced.lines else None
-    # A player may have been marked as a minor while the model was at work.
     if (
         npc
         and voiced.lines

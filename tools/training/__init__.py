@@ -1,0 +1,1 @@
+"""Training the reader of speech on the examples beside this file."""

@@ -28,7 +28,7 @@ def free_at(spec: NpcSpec, calendar: Calendar, moment: int) -> int:
     """Even an NPC that is busy around the clock answers within a day."""
     latest = moment + DAY
     while moment < latest and (slot := busy_with(spec, calendar, moment)):
-        moment = calendar.next_time(moment + 1, slot.end)
+        moment = calendar.next_reaching(moment + 1, slot.end)
     return min(moment, latest)
 
 

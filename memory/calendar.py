@@ -1,7 +1,9 @@
 """Days, weeks, months and years in a world's time zone."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from itertools import count
 from typing import Literal
 
 from townsfolk.memory.units import DAY, SECOND
@@ -46,8 +48,26 @@ class Calendar:
         offset = self.local(moment).utcoffset() or timedelta()
         return moment - (moment + offset // _MILLISECOND) % length
 
+    def start_of_day(self, number: int, length: int) -> int:
+        """Of the day that `day_number` gives this number."""
+        return self.reaching(_EPOCH.replace(tzinfo=None) + number * length * _MILLISECOND)[0]
+
+    def reaching(self, shown: datetime) -> list[int]:
+        """When local clocks show this time: twice if they go back, and as they jump if it is skipped."""
+        first, second = (self.moment(shown.replace(fold=fold)) for fold in (0, 1))
+        if first <= second:
+            return sorted({first, second})
+        around = range(second, first + 1)
+        return [around[bisect_left(around, shown, key=lambda each: self.local(each).replace(tzinfo=None))]]
+
+    def next_reaching(self, moment: int, time_of_day: time) -> int:
+        """The first moment from `moment` on at which local clocks reach this time."""
+        days = (self.date(moment) + timedelta(days=ahead) for ahead in count())
+        moments = (each for day in days for each in self.reaching(datetime.combine(day, time_of_day)))
+        return next(each for each in moments if each >= moment)
+
     def next_time(self, moment: int, time_of_day: time) -> int:
-        """The first moment from `moment` on at which local clocks show this time."""
+        """Like `next_reaching`, for what is done once a day however the clocks change."""
         today = self.date(moment)
         candidate = self.moment(datetime.combine(today, time_of_day))
         if candidate >= moment:

@@ -98,6 +98,8 @@ def _differences(source: IO[bytes], result: IO[bytes]) -> list[Difference]:
                 replace(record, rate=0.0) if isinstance(record, state.Progress) else record
             )
             for owner, record in _records(file, "live")
+            # They only reword what is shown, and an older export has none.
+            if not isinstance(record, state.FormerName)
         }
 
     before, after = bodies(source), bodies(result)

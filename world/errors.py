@@ -70,6 +70,23 @@ class Unavailable(TownsfolkError):
     status = 503
 
 
+class Interrupted(Unavailable):
+    """A write that was not acknowledged. It may be stored, or for an advance partly stored."""
+
+    def __init__(self, cause: str, cure: str = "The request is safe to send again.") -> None:
+        self.cause = cause
+        super().__init__(f"{cause} {cure}")
+
+
+class Broken(Interrupted):
+    """The request met a bug, and would meet it again."""
+
+    status = 500
+
+    def __init__(self, cause: str, cure: str = "Other requests are not affected.") -> None:
+        super().__init__(cause, cure)
+
+
 def suggestion(wrong: str, known: Iterable[str]) -> str:
     """Near matches as a sentence that follows another, or nothing."""
     by_lower_case = {name.lower(): name for name in known}

@@ -42,7 +42,8 @@ def parse_time(value: object) -> datetime:
 def _parse_deadline(value: object) -> datetime:
     moment = parse_time(value)
     is_whole_day = not isinstance(value, datetime) and len(str(value)) <= len("2026-03-02")
-    return moment + timedelta(days=1, milliseconds=-1) if is_whole_day else moment
+    # Where the day's last hour comes twice, the second.
+    return (moment + timedelta(days=1, milliseconds=-1)).replace(fold=1) if is_whole_day else moment
 
 
 def _check_zone(name: str) -> str:

@@ -56,7 +56,9 @@ class Settings(BaseSettings):
     embedder_threads: PositiveInt = 1
     """More than one is slower when the cores are busy."""
     embedder_timeout_seconds: PositiveFloat = 900
-    """Seconds before a call to the embedder is given up. The first includes the model's download."""
+    """Seconds for the first call to an embedder or reranker, which includes the model's download."""
+    embedder_answer_seconds: PositiveFloat = 15
+    """Seconds for each later call. After them its process is taken to hang, and is replaced."""
     inbox_size: PositiveInt = 10_000
     """Events that may wait for one world's writer."""
     reading_queue_size: PositiveInt = 5000

@@ -41,9 +41,7 @@ def next_renewal(npc: Npc, allowance: Allowance) -> int | None:
     """When the oldest day that counts is a week old."""
     if not allowance.sent:
         return None
-    length = npc.rules.player_day
-    days_left = allowance.sent[0][0] + DAYS_IN_A_WEEK - npc.player_day_of(npc.now)
-    return npc.calendar.day_start(npc.now, length) + days_left * length
+    return npc.calendar.start_of_day(allowance.sent[0][0] + DAYS_IN_A_WEEK, npc.rules.player_day)
 
 
 def count_message(turn: Turn, player: str) -> None:

@@ -93,8 +93,12 @@ def _next_moment(npc: Npc, slots: list[Slot]) -> int:
 
 def _moment_on(npc: Npc, day: date, slots: list[Slot]) -> int:
     slot = slots[int(npc.draw("slot", day) * len(slots))]
-    start = npc.calendar.moment(datetime.combine(day, slot.start))
-    return start + int(npc.draw("hour", day) * (npc.calendar.next_time(start + 1, slot.end) - start))
+    last_day = day if slot.start < slot.end else day + timedelta(days=1)
+    start, end = (
+        npc.calendar.reaching(datetime.combine(*each))[0]
+        for each in ((day, slot.start), (last_day, slot.end))
+    )
+    return start + int(npc.draw("hour", day) * (end - start))
 
 
 def _choose(npc: Npc, company: tuple[Party, ...]) -> Party:

@@ -26,6 +26,12 @@ class ModelProcess:
         self._threads = threads
         self._lock = threading.Lock()
         self._worker: subprocess.Popen[bytes] | None = None
+        self._last_to_answer: subprocess.Popen[bytes] | None = None
+
+    @property
+    def is_loaded(self) -> bool:
+        worker = self._worker
+        return worker is not None and worker is self._last_to_answer and worker.poll() is None
 
     def run(self, inputs: Sequence[str | tuple[str, str]]) -> NDArray[np.float32]:
         return np.asarray(self.call("run", inputs), dtype=np.float32)
@@ -45,6 +51,7 @@ class ModelProcess:
             if isinstance(answer, str):
                 self.close()
                 raise ModelError(f"The {self._role} {self.name!r} failed: {answer}")
+            self._last_to_answer = worker
             return answer
 
     def close(self) -> None:

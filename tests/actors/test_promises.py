@@ -131,3 +131,31 @@ async def test_coming_back_earns_trust_once_a_day(game):
         await game.advance("40m")
         await game.talk("odo", "Hello.")
     assert await game.trust("odo") == 38
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        {"text": "I promise I'll bring you the rope tomorrow."},
+        {"text": "Tomorrow.", "reading": {"acts": ["promise"], "when": "tomorrow"}},
+        {"text": "Could you please mend my boots by tomorrow?", "reply": True},
+    ],
+)
+async def test_a_line_and_the_keeping_of_its_promise_may_share_a_batch(game, line):
+    said = {"id": "word", "kind": "say", "actor": "ann", "target": "odo"} | line
+    kept = {"id": "kept", "kind": "promise_kept", "promise": "word"}
+    await (apart := game.other_world("apart")).found_village()
+    for each in (game, apart):
+        await each.put("/npcs/odo/bonds/ann", trust=80)
+    await apart.send(said)
+    await apart.send(kept)
+    await game.send(said, kept)
+    assert [each["status"] for each in await promises(game)] == ["kept"]
+    assert await game.state() == await apart.state()
+
+
+async def test_a_line_that_promised_nothing_cannot_be_kept_in_its_own_batch_either(game):
+    said = {"id": "word", "kind": "say", "actor": "ann", "target": "odo", "text": "Nice weather."}
+    events = [said, {"id": "kept", "kind": "promise_kept", "promise": "word"}]
+    assert "events[1].promise" in await game.refused("POST", "/events", {"events": events})
+    assert await game.memories("odo") == []

@@ -1,7 +1,8 @@
 """A seeded life under faults, beside a twin that has none.
 
-The world is sent batches, long advances, failed commits, lost answers, crashing NPCs and restarts. Its twin
-gets each input once, one at a time, and is never disturbed. They must stay the same, row for row.
+The world is sent batches, long advances, failed commits, lost answers, crashing NPCs, requests that break
+the step, and restarts. Its twin gets each input once, one at a time, and is never disturbed.
+They must stay the same, row for row.
 """
 
 import io
@@ -12,15 +13,20 @@ from contextlib import AsyncExitStack, ExitStack, nullcontext
 from itertools import pairwise
 from unittest.mock import patch
 
+import trio
+
 from support import history
 from support.embedders import WordsEmbedder
 from support.game import START, Game
 from townsfolk.actors import mailbox
 from townsfolk.tools.replaying import replayed
+from townsfolk.world.engine import writer
+from townsfolk.world.engine.step import Step
 from townsfolk.world.store.database import StoreError
 from townsfolk.world.store.world_store import WorldStore
 
 MOVES = {"events": 10, "advance": 4, "save": 3, "load": 2, "restart": 1, "cast": 2, "erase": 0.5, "look": 1}
+MOVES["neighbours"] = 2
 MOVES_IN_A_RUN = 20
 SLOTS = ("a", "b")
 ROWS = """SELECT owner, shelf, key, body FROM records JOIN spaces ON space = spaces.id
@@ -63,7 +69,7 @@ class Simulation:
         self.twin = self.world.other_world("twin")
 
     def faults(self):
-        commit, decide = WorldStore.commit, mailbox.decide
+        commit, decide, journal = WorldStore.commit, mailbox.decide, Step.journal
         last_crash = [None]
 
         async def failing_commit(store, content):
@@ -85,7 +91,15 @@ class Simulation:
                 self.happened["crash"] += 1
                 raise RuntimeError("a bug that comes once")
 
+        def breaking_journal(step, *given, **named):
+            journal(step, *given, **named)
+            if named.get("id") == "breaks the step":
+                self.happened["broken step"] += 1
+                raise RuntimeError("a bug in the step")
+
         patches = ExitStack()
+        patches.enter_context(patch.object(Step, "journal", breaking_journal))
+        patches.enter_context(patch.object(writer.logger, "disabled", True))
         patches.enter_context(patch.object(WorldStore, "commit", failing_commit))
         patches.enter_context(patch.object(mailbox, "decide", crashing_decide))
         patches.enter_context(patch.object(mailbox.logger, "disabled", True))
@@ -127,6 +141,30 @@ class Simulation:
         for event in events:
             await self.twin.send(event)
             self.sent[event["id"]] = event
+
+    async def neighbours(self):
+        """Sent at once, so that they share a commit. The journal tells in which order they were taken."""
+        hour = "/clock/advance", {"by": "1h"}
+        deeds = {
+            name: {"id": name, "kind": "gift", "actor": "dee", "target": self.dice.choice(history.NPCS)}
+            for name in (f"beside-{self.number}-a", f"beside-{self.number}-b", "breaks the step")
+        }
+        requests = [hour, *(("/events", {"events": [deed]}) for deed in deeds.values())]
+        self.dice.shuffle(requests)
+
+        async def send(path, body):
+            await self.world.call("POST", path, body, 500 if "breaks the step" in str(body) else 200)
+
+        async with trio.open_nursery() as nursery:
+            for request in requests:
+                nursery.start_soon(send, *request)
+        inputs = [json.loads(body) for _, shelf, _, body in self.rows("w") if shelf == "input"]
+        for entry in sorted(inputs, key=lambda each: each["number"])[1 - len(requests) :]:
+            if deed := deeds.get(entry["id"]):
+                await self.twin.send(deed)
+                self.sent[deed["id"]] = deed
+            else:
+                await self.twin.call("POST", *hour)
 
     async def advance(self):
         hours = self.dice.choice([1, 5, 30, 200, 1500])

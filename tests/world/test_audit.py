@@ -226,3 +226,15 @@ async def test_a_deed_by_the_dead_is_a_contradiction_and_one_by_the_presumed_dea
     assert (await game.post("/audits", **MARCH))["flags"] == []
     await game.event("death", None, "mira", at="2026-03-05")
     assert flagged(await game.post("/audits", **MARCH)) == {("contradiction", "e1")}
+
+
+async def test_once_verdicts_have_expired_a_month_shows_what_was_kept_or_says_why_not(game):
+    await game.event("rescue", "ann", "odo", id="rescue")
+    await game.advance("31d")
+    await game.event("greet", "ann", "odo")
+    await game.advance("200d")
+    for period in (MARCH, {}):
+        report = await game.post("/audits", **period)
+        assert [row["event"] for row in report["rows"]] == ["rescue"] and "expired" in report["notes"][0]
+    detail = (await game.refused("POST", "/audits", {"month": "2026-04"}, 404))[""]
+    assert "expired" in detail and "2026-03" in detail

@@ -209,3 +209,21 @@ async def test_an_event_that_they_saw_or_caused_can_still_be_retried(game):
     await game.call("DELETE", f"/players/{THEM}")
     assert [each["status"] for each in (await game.send(seen, caused))["results"]] == ["duplicate"] * 2
     assert found_in(game.folder) == []
+
+
+async def test_a_player_at_the_root_of_a_long_chain_of_causes_is_erased(either_database, game):
+    deeds = [
+        {
+            "id": f"link{number}",
+            "kind": "greet",
+            "actor": "ann",
+            "target": "odo",
+            "cause": f"link{number - 1}",
+        }
+        for number in range(1200)
+    ]
+    await game.send(*deeds[:600])
+    await game.send(*deeds[600:], {"kind": "rescue", "actor": "cy", "target": "bram", "cause": "link1199"})
+    (await game.http.delete(f"{game.base}/players/ann")).raise_for_status()
+    assert game.sql("select key from records where body like '%\"link%' or body like '%\"ann\"%'") == []
+    assert len(await game.memories("bram")) == 1

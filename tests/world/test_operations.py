@@ -161,3 +161,20 @@ async def test_rules_cannot_be_nested_without_end(game, depth):
     body = '{"rules": ' + '{"a": ' * depth + "1" + "}" * (depth + 1)
     refused = await game.http.put(game.base, content=body, headers={"Content-Type": "application/json"})
     assert (refused.status_code, "over 16 deep" in refused.text) == (422, True)
+
+
+@pytest.mark.parametrize("path", ["/outputs?wait=60", "/outputs/stream"])
+def test_a_listener_that_hangs_up_gives_up_its_place(tmp_path, path):
+    def listeners_become(number):
+        deadline = time.monotonic() + 10
+        while f'townsfolk_feed_listeners{{world="w"}} {number}.0' not in http.get("/metrics").text:
+            assert time.monotonic() < deadline
+
+    with serving(tmp_path, TOWNSFOLK_MAX_LISTENERS="1") as (process, http):
+        found(http)
+        with socket.create_connection((http.base_url.host, http.base_url.port)) as listener:
+            listener.sendall(f"GET {WORLD}{path} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+            listeners_become(1)
+        listeners_become(0)
+        assert http.get(f"{WORLD}/outputs?wait=0.01").status_code == 200
+        assert not any("Traceback" in line for line in process.log)

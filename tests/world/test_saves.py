@@ -210,3 +210,19 @@ async def test_no_summary_of_a_future_survives_its_load(game):
     await game.post("/saves/one/load")
     await game.advance("40d")
     assert await game.memories("bram") == []
+
+
+@pytest.mark.parametrize("way", ["one slot", "many slots", "files"])
+async def test_saves_that_outrun_the_background_leave_only_a_few_copies(game, monkeypatch, way):
+    await game.send(*({"kind": "gift", "actor": f"p{number}", "target": "odo"} for number in range(40)))
+    await game.put("/saves/s0")
+    file = (await game.http.get(f"{game.base}/saves/s0/file")).content
+    ((live,),) = game.sql("select count(*) from records join spaces on space = spaces.id where slot = ''")
+    monkeypatch.setattr(spaces, "ROWS_IN_A_STRIDE", 20)
+    slots = 6 if way == "many slots" else 1
+    for number in range(60):
+        if way == "files":
+            (await game.http.put(f"{game.base}/saves/s0/file", content=file)).raise_for_status()
+        else:
+            await game.put(f"/saves/s{number % slots}")
+        assert game.sql("select count(*) from records")[0][0] <= (slots + 4) * live

@@ -1,10 +1,14 @@
 """Promise 7: slow work never holds up the step."""
 
+from contextlib import closing
+
+import psutil
 import trio
 import trio.testing
 
 from support.embedders import WordsEmbedder
 from support.game import Game, until, words
+from townsfolk.memory.search.embedder import SentenceEmbedder
 
 
 async def test_a_stalled_embedder_delays_only_the_speech_that_needs_it(game):
@@ -107,3 +111,20 @@ async def test_live_talk_overtakes_bulk_speech(game):
         game.embedder.running.set()
     order = [text for text in game.embedder.embedded if text.startswith(("bulk", "live"))]
     assert order.index("live") == 16
+
+
+async def test_an_embedders_process_that_freezes_is_noticed_soon_and_replaced(tmp_path):
+    with closing(SentenceEmbedder()) as embedder:
+        async with Game.open(tmp_path, embedder, embedder_answer_seconds=3) as game:
+            await game.found_village()
+            others = psutil.Process().children()
+            await game.talk("odo", "Hello")
+            (worker,) = set(psutil.Process().children()) - set(others)
+            worker.suspend()
+            line = {"id": "line", "player": "ann", "text": "Where is the mill?"}
+            with trio.fail_after(60):
+                assert "no answer in 3 s" in (await game.refused("POST", "/npcs/odo/talk", line, 503))[""]
+            assert (await game.health())["status"] == "failing" and not worker.is_running()
+            # Loading takes longer than an answer may.
+            assert words(await game.post("/npcs/odo/talk", **line))
+            assert (await game.health())["status"] == "ok"

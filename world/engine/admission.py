@@ -1,15 +1,18 @@
 """Checking a request's events against the world, all or none, before anything changes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from townsfolk.actors.kinds import Kind, blanks
 from townsfolk.actors.messages import Claim, Event
 from townsfolk.actors.schedule import place_at
+from townsfolk.actors.speech.reader import completed
+from townsfolk.actors.speech.reading import Reading
 from townsfolk.actors.wording.accounts import gist_of
 from townsfolk.memory.model import SPEECH, Access, Account
 from townsfolk.memory.units import fingerprint
-from townsfolk.world.engine.clock import jump_fault
+from townsfolk.world.engine.clock import jump_fault, year_fault
 from townsfolk.world.engine.state import ErasedEvent, Listing, Member, event_as_sent, event_input
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Conflict, Fault, Invalid, suggestion
@@ -32,15 +35,23 @@ class Admitted:
     kills: Member | None = None
 
 
-def admit(step: Step, specs: tuple[EventSpec, ...], *, may_move_clock: bool = True) -> list[Admitted]:
-    return _Admission(step, may_move_clock and not step.clock.rate).of(specs)
+def admit(
+    step: Step,
+    specs: tuple[EventSpec, ...],
+    readings: Mapping[str, Reading] | None = None,
+    *,
+    may_move_clock: bool = True,
+) -> list[Admitted]:
+    """`readings` are of its own lines. One that has not been read yet is taken to make a promise."""
+    return _Admission(step, readings or {}, may_move_clock and not step.clock.rate).of(specs)
 
 
 class _Admission:
     """Follows the clock and the cast as the request's own events would change them."""
 
-    def __init__(self, step: Step, may_move_clock: bool) -> None:
+    def __init__(self, step: Step, readings: Mapping[str, Reading], may_move_clock: bool) -> None:
         self._step = step
+        self._readings = readings
         self._may_move_clock = may_move_clock
         self._roster = step.roster
         self._now = step.now
@@ -244,8 +255,7 @@ class _Admission:
             )
             return None, None
         by, to = id_of(made.actor), id_of(made.target)
-        entry = event_input(self._step.records, made.id)
-        if entry and entry.reading and not entry.reading.pledge:
+        if (reading := self._reading_of(made)) and not reading.pledge:
             # The line was a request, and the promise is that of the NPC who agreed to it.
             by, to = to, by
         for field in ("actor", "target"):
@@ -257,11 +267,15 @@ class _Admission:
         return sides if kind.effect == "kept" else (sides[1], sides[0])
 
     def _may_bind(self, line: EventSpec) -> bool:
-        entry = event_input(self._step.records, line.id)
-        reading = entry.reading if entry else None
-        return bool(
-            line.target and reading and reading.when and (reading.pledge or "request" in reading.acts)
-        )
+        if line.kind != SPEECH or line.target is None:
+            return False
+        reading = self._reading_of(line)
+        return reading is None or bool(reading.when and (reading.pledge or "request" in reading.acts))
+
+    def _reading_of(self, line: EventSpec) -> Reading | None:
+        if entry := event_input(self._step.records, line.id):
+            return entry.reading
+        return completed(line.reading, line.text or "") if line.reading else self._readings.get(line.id)
 
     def _check_roles(self, spec: EventSpec, kind: Kind, actor: Member | None, target: Member | None) -> None:
         for field in ("actor", "target"):
@@ -296,6 +310,9 @@ class _Admission:
         for field, (belongs_to, is_elsewhere) in misplaced.items():
             if is_elsewhere and getattr(spec, field):
                 self._fault(field, f"This belongs only in {belongs_to}. Remove it.")
+        for field, time in (("at", spec.at), ("due", spec.due)):
+            if time and (fault := year_fault(self._roster.calendar, time)):
+                self._fault(field, fault)
         if spec.due and kind.effect == "promise" and self._roster.calendar.moment(spec.due) < at:
             self._fault(
                 "due",

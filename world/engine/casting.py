@@ -6,7 +6,6 @@ from dataclasses import replace
 import orjson
 from pydantic import ValidationError
 
-from townsfolk.actors.bonds import bond_view
 from townsfolk.actors.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.messages import AddTies, PlanOuting, SetBond, SettleAbsence
 from townsfolk.actors.rules import Rules
@@ -14,6 +13,7 @@ from townsfolk.actors.schedule import outings
 from townsfolk.actors.views import BondView
 from townsfolk.memory.model import PartyType
 from townsfolk.world.engine.companions.checking import unknown_names
+from townsfolk.world.engine.names import bond_today
 from townsfolk.world.engine.roster import Roster, rules_with
 from townsfolk.world.engine.state import Member
 from townsfolk.world.engine.step import Step
@@ -127,7 +127,7 @@ async def set_bond(step: Step, npc: str, who: str, spec: BondSpec) -> BondView:
     await step.put_member(member)
     owner = await step.instruct(npc, SetBond(member.party, spec.trust, spec.affection, spec.familiarity))
     step.journal("bond", spec, path=(npc, who))
-    return bond_view(owner, who)
+    return bond_today(step.records, owner, who)
 
 
 def member_of_type(roster: Roster, who: str, type: PartyType, location: Location) -> Member | None:

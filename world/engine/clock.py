@@ -6,7 +6,7 @@ import trio
 
 from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.units import DAY, SECOND
-from townsfolk.world.requests import LAST_YEAR
+from townsfolk.world.requests import FIRST_YEAR, LAST_YEAR
 
 END_OF_TIME = Calendar().moment(datetime(LAST_YEAR + 1, 1, 1, tzinfo=UTC))
 LONGEST_JUMP = 3653 * DAY
@@ -32,3 +32,11 @@ def jump_fault(now: int, target: int) -> str | None:
     if target - now > LONGEST_JUMP:
         return "This would move the clock more than 10 years in one request. Check the date, or go in steps."
     return f"The clock ends with the year {LAST_YEAR}. Stay before that." if target > END_OF_TIME else None
+
+
+def year_fault(calendar: Calendar, time: datetime) -> str | None:
+    """The journal keeps a time in the world's zone, from where it must be readable again."""
+    year = calendar.local(calendar.moment(time)).year
+    if FIRST_YEAR <= year <= LAST_YEAR:
+        return None
+    return f"In the world's time zone this is the year {year}. Use one from {FIRST_YEAR} to {LAST_YEAR}."

@@ -11,6 +11,7 @@ from townsfolk.memory.records import Query
 from townsfolk.memory.units import DAY, Model
 from townsfolk.world.answers import Page
 from townsfolk.world.engine.inspection import held, page_of
+from townsfolk.world.engine.names import in_todays_names
 from townsfolk.world.engine.snapshot import Snapshot, look
 from townsfolk.world.engine.state import Input, event_input
 from townsfolk.world.errors import NotFound
@@ -181,7 +182,7 @@ def _bond_changes(snapshot: Snapshot, npc: Npc, who: str, paging: OrderedPaging)
             trust=change.trust,
             affection=change.affection,
             familiarity=change.familiarity,
-            reason=change.reason,
+            reason=in_todays_names(snapshot.records, (change.reason,), who)[0],
         )
 
     return page_of(snapshot, npc.id, BondChange, paging, view, Query(subject=who))

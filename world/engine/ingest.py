@@ -159,7 +159,7 @@ class Ingest:
         """None if the world has switched to another embedder since the speech was read."""
         if prepared.lens and not prepared.lens.is_current:
             return None
-        admitted = admit(step, batch.events)
+        admitted = admit(step, batch.events, prepared.readings)
         if any(
             each.event and _needs_model(each.spec) and each.spec.id not in prepared.readings
             for each in admitted

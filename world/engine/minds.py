@@ -1,6 +1,5 @@
 """What a world's NPCs remember, know and feel, as its callers reach it."""
 
-from townsfolk.actors.bonds import bond_view
 from townsfolk.actors.brief.shape import Brief
 from townsfolk.actors.mind import mind_view
 from townsfolk.actors.views import BondView, FactView, MemoryDetail, MemoryView, MindView, PromiseView
@@ -12,9 +11,10 @@ from townsfolk.world.engine import (
     inspection,
     rederiving,
 )
+from townsfolk.world.engine.names import bond_today, in_todays_names
 from townsfolk.world.engine.search.recall import Recaller
 from townsfolk.world.engine.search.showing import recalled
-from townsfolk.world.engine.snapshot import look
+from townsfolk.world.engine.snapshot import Snapshot, look
 from townsfolk.world.engine.speech.reading import WorldReader
 from townsfolk.world.engine.writer import Writer
 from townsfolk.world.faults import check_id
@@ -72,10 +72,15 @@ class Minds:
         return await briefing.brief(self._store, self._recaller, npc, request)
 
     async def mind(self, npc: str, query: requests.MindQuery) -> MindView:
-        return await look(self._store, lambda snapshot: mind_view(snapshot.npc(npc), query.player))
+        def view(snapshot: Snapshot) -> MindView:
+            mind = mind_view(snapshot.npc(npc), query.player)
+            reasons = in_todays_names(snapshot.records, mind.reasons, query.player)
+            return mind.model_copy(update={"reasons": reasons})
+
+        return await look(self._store, view)
 
     async def bond(self, npc: str, who: str) -> BondView:
-        return await look(self._store, lambda snapshot: bond_view(snapshot.npc(npc), who))
+        return await look(self._store, lambda snapshot: bond_today(snapshot.records, snapshot.npc(npc), who))
 
     async def set_bond(self, npc: str, who: str, spec: requests.BondSpec) -> BondView:
         check_id(who)

@@ -69,6 +69,7 @@ async def save(writer: Writer, step: Step, slot: str) -> SaveView:
 
 async def delete(writer: Writer, step: Step, slot: str) -> None:
     save_in(step.store, step.store.instant, slot)
+    await step.commit()
     await step.store.write(lambda connection: spaces.discard(connection, step.store.id, slot))
     writer.new_saves.fire()
 

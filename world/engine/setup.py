@@ -9,7 +9,7 @@ from townsfolk.memory.calendar import Calendar
 from townsfolk.memory.records import Record
 from townsfolk.world.answers import ClockView
 from townsfolk.world.engine.casting import absence_differs, checked_rules, plan_outings
-from townsfolk.world.engine.clock import Clock, jump_fault
+from townsfolk.world.engine.clock import Clock, jump_fault, year_fault
 from townsfolk.world.engine.state import Definition, Input, Progress, Setup
 from townsfolk.world.engine.step import Step
 from townsfolk.world.errors import Conflict, Fault, Invalid
@@ -36,9 +36,12 @@ def changed(setup: Setup, spec: WorldSpec) -> Setup:
     }
     setup = replace(setup, **given)
     checked_rules(setup.rules)
-    return (
-        replace(setup, start=Calendar(ZoneInfo(setup.timezone)).moment(spec.start)) if spec.start else setup
-    )
+    if spec.start is None:
+        return setup
+    calendar = Calendar(ZoneInfo(setup.timezone))
+    if fault := year_fault(calendar, spec.start):
+        raise Invalid([Fault(("start",), fault)])
+    return replace(setup, start=calendar.moment(spec.start))
 
 
 async def configure(step: Step, spec: WorldSpec) -> None:
@@ -101,11 +104,8 @@ async def set_rate(step: Step, spec: ClockSpec) -> ClockView:
 
 async def advance(step: Step, request: Advance) -> ClockView:
     """The goal is journalled with the first slice, so a retry after a crash finishes the same advance."""
-    earlier = step.records.get(Input, Input.key_for("advance", request.id)) if request.id else None
-    if earlier and earlier.request != step.as_sent(request):
-        raise Conflict([Fault(("id",), "An advance with this id went elsewhere. Give this one a new id.")])
-    goal = earlier.until if earlier and earlier.until is not None else _goal_of(step, request)
-    if not earlier:
+    goal = goal_of(step, request)
+    if not _sent_before(step, request):
         step.journal("advance", request, id=request.id, until=goal)
     if goal > step.now:
         await step.run_until(goal, in_slices=True)
@@ -113,7 +113,16 @@ async def advance(step: Step, request: Advance) -> ClockView:
     return clock_view(step)
 
 
-def _goal_of(step: Step, request: Advance) -> int:
+def _sent_before(step: Step, request: Advance) -> Input | None:
+    earlier = step.records.get(Input, Input.key_for("advance", request.id)) if request.id else None
+    if earlier and earlier.request != step.as_sent(request):
+        raise Conflict([Fault(("id",), "An advance with this id went elsewhere. Give this one a new id.")])
+    return earlier
+
+
+def goal_of(step: Step, request: Advance) -> int:
+    if (earlier := _sent_before(step, request)) and earlier.until is not None:
+        return earlier.until
     calendar = step.roster.calendar
     goal = calendar.moment(request.to) if request.to else step.now + (request.by or 0)
     fault = jump_fault(step.now, goal)

@@ -49,7 +49,8 @@ class Slots:
         return await self.fill_slot(slot, await trio.to_thread.run_sync(save_file.unpack, content), request)
 
     async def fill_slot(self, slot: str, owned: Owned, request: requests.Write) -> answers.SaveView:
-        async def store(_: Step) -> answers.SaveView:
+        async def store(step: Step) -> answers.SaveView:
+            await step.commit()
             return await self._store.write(
                 lambda connection: save_file.put_in_slot(self._store, connection, slot, owned)
             )

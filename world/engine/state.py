@@ -84,6 +84,16 @@ class Member(Record):
 
 
 @dataclass(frozen=True, slots=True)
+class FormerName(Record):
+    shelf: ClassVar[str] = "former_name"
+
+    party: Party
+
+    def filing(self) -> Filing:
+        return Filing(f"{self.party.id}/{self.party.name}", self.party.id, self.party.type)
+
+
+@dataclass(frozen=True, slots=True)
 class Definition(Record):
     shelf: ClassVar[str] = "definition"
 

@@ -26,7 +26,16 @@ from townsfolk.world.engine.clock import Clock
 from townsfolk.world.engine.roster import Roster
 from townsfolk.world.engine.search.indexes import Indexes
 from townsfolk.world.engine.society.company import with_company
-from townsfolk.world.engine.state import Input, Member, Progress, SetAside, Setup, Unvoiced, progress_in
+from townsfolk.world.engine.state import (
+    FormerName,
+    Input,
+    Member,
+    Progress,
+    SetAside,
+    Setup,
+    Unvoiced,
+    progress_in,
+)
 from townsfolk.world.engine.supervisor import Supervisor
 from townsfolk.world.engine.timers import TimerQueue
 from townsfolk.world.errors import Conflict
@@ -163,7 +172,8 @@ class Step:
         if earlier is None or (earlier.party, earlier.minor) != (member.party, member.minor):
             await self.drain()
         if earlier and earlier.name != member.name:
-            self.indexes.forget_all_naming(member.id)
+            self.records.put(FormerName(earlier.party))
+            self.indexes.note_renaming(member.id)
         self.roster.put_member(member)
 
     async def put_given(self, put: Iterable[Setup | Lore] = (), drop: Iterable[Lore] = ()) -> None:
@@ -175,8 +185,10 @@ class Step:
             self.records.put(record)
             if isinstance(record, Lore):
                 self._backlog[record.text] = 1.0
+            else:
+                self.indexes.forget_all()
         self.roster = Roster(self.records)
-        self.indexes.forget_all()
+        self.indexes.note_new_lore()
 
     def put_examples(self, put: Iterable[Example], drop: Iterable[Example] = ()) -> None:
         for example in drop:
@@ -193,6 +205,10 @@ class Step:
     async def look_at(self, npc: str) -> Npc:
         """An NPC as it is after all its mail so far, to check a request against or to answer one."""
         await self.drain()
+        return self.glance_at(npc)
+
+    def glance_at(self, npc: str) -> Npc:
+        """Without waiting for its mail."""
         records = self.actors.touched.get(npc) or Records(self._archive_of(npc))
         return Npc(self.roster.profile(npc), records, self.now, self.roster.cast)
 
@@ -206,7 +222,7 @@ class Step:
             )
         return owner
 
-    async def commit(self, *, even_if_empty: bool = False) -> None:
+    async def commit(self) -> None:
         await self.drain()
         progress = Progress(
             self.now, self.clock.rate, self.inputs, self.events, self.has_meetings, self.replay_from
@@ -217,7 +233,7 @@ class Step:
         changes = {npc: records.pending() for npc, records in self.actors.touched.items()}
         changes[WORLD] = self.records.pending()
         commit = None
-        if even_if_empty or self._outputs or any(changes.values()):
+        if self._outputs or any(changes.values()):
             backlog = {text: weight for text, weight in self._backlog.items() if text not in self.vectors}
             counters = Counters(self.generation, self.feed, self._commits)
             commit = Commit(
@@ -228,6 +244,7 @@ class Step:
                 self.vectors,
                 backlog,
                 self.events - self._stored.events,
+                self.inputs - self._stored.inputs,
                 self._starts_replay,
             )
             await self.store.commit(commit)

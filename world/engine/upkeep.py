@@ -64,10 +64,11 @@ def _stride(store: WorldStore, copied: dict[Space, Key], connection: Connection)
     found = spaces.spaces_of(connection, store.id).values()
     for gone in copied.keys() - found:
         del copied[gone]
-    if save := next((each for each in found if each.copying), None):
+    # Clearing comes first, so that a copy takes the room that it frees.
+    if discarded := next((each for each in found if each.is_discarded), None):
+        spaces.clear_stride(connection, discarded.id)
+    elif save := next((each for each in found if each.copying), None):
         copied[save] = (
             spaces.copy_stride(connection, store.live, save.id, copied.get(save, FIRST_KEY)) or FIRST_KEY
         )
-    elif discarded := next((each for each in found if each.is_discarded), None):
-        spaces.clear_stride(connection, discarded.id)
     return spaces.spaces_of(connection, store.id)

@@ -40,7 +40,7 @@ from townsfolk.world.engine.step import Step
 from townsfolk.world.engine.upkeep import Workers, finish_saves
 from townsfolk.world.engine.voice.voicing import Voicing
 from townsfolk.world.engine.writer import Writer
-from townsfolk.world.errors import Conflict, Fault, Unavailable
+from townsfolk.world.errors import Conflict, Fault, Interrupted, Unavailable
 from townsfolk.world.faults import as_one_item
 from townsfolk.world.settings import Settings
 from townsfolk.world.store.world_store import WorldStore
@@ -145,7 +145,20 @@ class World:
         return await self._writer.submit(lambda step: setup.set_rate(step, spec), spec.generation)
 
     async def advance(self, request: requests.Advance) -> answers.ClockView:
-        clock = await self._writer.submit(lambda step: setup.advance(step, request), request.generation)
+        goal: str | None = None
+
+        async def move(step: Step) -> answers.ClockView:
+            nonlocal goal
+            goal = step.roster.calendar.iso(setup.goal_of(step, request))
+            return await setup.advance(step, request)
+
+        try:
+            clock = await self._writer.submit(move, request.generation)
+        except Interrupted as error:
+            if goal is None or request.id or request.to:
+                raise
+            cure = f"The clock may have moved part of the way. To finish, advance `to` {goal}."
+            raise type(error)(error.cause, cure) from None
         await self._voicing.settled()
         return clock
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -10,7 +10,16 @@ import trio
 
 from townsfolk.world.engine.state import JOBS
 from townsfolk.world.engine.step import Step
-from townsfolk.world.errors import Busy, Conflict, Invalid, NotFound, TownsfolkError, Unavailable
+from townsfolk.world.errors import (
+    Broken,
+    Busy,
+    Conflict,
+    Interrupted,
+    Invalid,
+    NotFound,
+    TownsfolkError,
+    Unavailable,
+)
 from townsfolk.world.settings import Settings
 from townsfolk.world.signals import Signal
 from townsfolk.world.store.rows import WORLD
@@ -33,6 +42,8 @@ class _Job(Generic[T]):
     done: trio.Event = field(default_factory=trio.Event)
     result: T | None = None
     error: TownsfolkError | None = None
+    is_alone: bool = False
+    """Then it shares its commit with no other, and so is never redone for another's fault."""
 
 
 class Writer:
@@ -42,6 +53,7 @@ class Writer:
         self._settings = settings
         self._inbox: deque[_Job[Any]] = deque()
         self._arrival = Signal()
+        self._working: _Job[Any] | None = None
         self._applied: list[_Job[Any]] = []
         self._stopped = False
         self._stale = False
@@ -73,7 +85,11 @@ class Writer:
             )
 
     async def submit(self, work: Callable[[Step], Awaitable[T]], generation: int | None, size: int = 1) -> T:
-        """Run `work` in the writer's turn. It must make all its refusals before it changes anything."""
+        """Run `work` in the writer's turn. It must make all its refusals before it changes anything.
+
+        It may be run again on a fresh step, unless it has committed. So it commits before it writes to the
+        store by itself.
+        """
         if self._stopped:
             raise Unavailable("The world has been closed.")
         if self.waiting and self.waiting + size > self._settings.inbox_size:
@@ -104,9 +120,7 @@ class Writer:
                 await self._take_turn()
         finally:
             self._stopped = True
-            self._answer(
-                [*self._applied, *self._inbox], Unavailable("The server is stopping. Send the request again.")
-            )
+            self._answer([*self._take_begun(), *self._inbox], Interrupted("The server is stopping."))
 
     async def _take_turn(self) -> None:
         try:
@@ -116,7 +130,11 @@ class Writer:
             if self._stale:
                 self.start_over()
             await self._apply_inbox()
-            await self.step.commit(even_if_empty=self.failure is not None)
+            await self.step.commit()
+            if self.failure and not self._inbox:
+                await self._store.prove_room()
+                self.failure = None
+                self.new_saves.fire()
             self.step.actors.put_away_idle()
             await trio.lowlevel.checkpoint()
         except Exception as error:
@@ -127,16 +145,19 @@ class Writer:
         taken = 0
         await self.step.run_until(self.step.clock.reading(), in_slices=True)
         while self._inbox and taken < self._settings.slice_size:
-            # It leaves the inbox only once applied, so a commit in the middle of its work does not answer it.
-            job = self._inbox[0]
+            job = self._working = self._inbox.popleft()
             try:
                 self.check_generation(job.generation)
-                job.result = await job.work(self.step)
+                job.result, job.error = await job.work(self.step), None
             except (Invalid, Conflict, NotFound) as refusal:
                 job.error = refusal
             self.step.records.keep()
-            self._applied.append(self._inbox.popleft())
+            # Only now, so that a commit in the middle of its work does not answer it.
+            self._applied.append(job)
+            self._working = None
             taken += job.size
+            if job.is_alone:
+                return
 
     def _next_duty(self) -> float:
         heartbeat = trio.current_time() + self._settings.heartbeat_seconds
@@ -152,8 +173,11 @@ class Writer:
         self.handled += handled
         self._answer(self._applied, None)
         self._applied = []
+        if self._working:
+            self._working.is_alone = True
         if commit:
-            self.failure = None
+            # A running clock's own commits are so small that they fit on a full disk.
+            self.failure = None if commit.inputs else self.failure
             self.commits += 1
             self.events += commit.events
             if commit.base != self._store.live:
@@ -168,19 +192,25 @@ class Writer:
                 self.new_jobs.fire()
 
     def _fail(self, error: Exception) -> None:
-        """Nothing of the step is kept. Those who wait are told at once, not left to a broken store."""
+        """Nothing of the step is kept."""
+        self.failures += 1
+        begun = self._take_begun()
         if isinstance(error, Unavailable):
             if str(error) != self.failure:
                 logger.error("World %r: %s", self._store.id, error)
-            self.failure = str(error)
+            self._fail_all(begun, str(error))
+        elif len(begun) > 1:
+            # Whose fault it is shows once each has a commit of its own.
+            for job in reversed(begun):
+                job.is_alone = True
+                self._inbox.appendleft(job)
         else:
             logger.error("World %r: the step failed", self._store.id, exc_info=error)
-            self.failure = f"The step failed with {type(error).__name__}; the server's log has the details."
-        self.failures += 1
-        jobs, self._applied, self._inbox = [*self._applied, *self._inbox], [], deque()
-        self._answer(
-            jobs, Unavailable(f"{self.failure} The request was not stored, and is safe to send again.")
-        )
+            cause = f"The step failed with {type(error).__name__}; the server's log has the details."
+            if begun:
+                self._answer(begun, Broken(cause))
+            else:
+                self._fail_all(begun, cause)
         try:
             self.start_over()
         except Unavailable as unreadable:
@@ -188,7 +218,18 @@ class Writer:
         except Exception:
             logger.exception("World %r cannot be read; trying again shortly", self._store.id)
 
-    def _answer(self, jobs: list[_Job[Any]], failure: TownsfolkError | None) -> None:
+    def _fail_all(self, begun: list[_Job[Any]], cause: str) -> None:
+        """Those who wait are told at once, not left to a broken world."""
+        self.failure = cause
+        self._answer([*begun, *self._inbox], Interrupted(cause))
+        self._inbox.clear()
+
+    def _take_begun(self) -> list[_Job[Any]]:
+        begun = [*self._applied, *filter(None, [self._working])]
+        self._applied, self._working = [], None
+        return begun
+
+    def _answer(self, jobs: Iterable[_Job[Any]], failure: TownsfolkError | None) -> None:
         for job in jobs:
             job.error = failure or job.error
             self.waiting -= job.size

@@ -26,6 +26,7 @@ from townsfolk.world.http import (
     speech_routes,
 )
 from townsfolk.world.http.forwarding import Forward
+from townsfolk.world.http.hang_ups import EndWithCaller
 from townsfolk.world.keys import Keyring
 from townsfolk.world.studio import routes as studio_routes
 from townsfolk.world.town import Town
@@ -101,4 +102,5 @@ def create_app(town: Town, keyring: Keyring | None = None, peers: httpx.AsyncCli
     served: ASGIApp = problems.ExplainTooLarge(app)
     if town.cluster and peers:
         served = Forward(served, town, town.cluster, peers)
+    served = EndWithCaller(served)
     return metrics.Measure(access.Gate(served, keyring) if keyring else served, app.state.registry)

@@ -21,7 +21,8 @@ CONNECT_SECONDS = 2
 _WORLD = re.compile("/v1/worlds/([^/]+)")
 _PASSED_ON = ("authorization", "accept", "content-type", "content-length", "last-event-id")
 _PER_HOP = ("connection", "transfer-encoding", "date", "server")
-_MOVING = "The world is moving to another server. Send the request again."
+_AGAIN = "Send the request again, unless it is an advance `by` with no `id`: then read the clock first."
+_MOVING = f"The world is moving to another server. {_AGAIN}"
 _OTHER_KEYS = "It refuses a key that this server takes. Give every server the same keys."
 
 
@@ -106,8 +107,6 @@ class Forward:
         except* httpx.TransportError as errors:
             cause = type(errors.exceptions[0]).__name__
             self._cluster.note_peer(address, f"{cause}. If it is up, check its TOWNSFOLK_ADDRESS.")
-            raise Unavailable(
-                "The server that runs this world does not answer. Send the request again."
-            ) from None
+            raise Unavailable(f"The server that runs this world does not answer. {_AGAIN}") from None
         except* ClientDisconnect:
             pass

@@ -22,8 +22,6 @@ _EXPLANATIONS = {
     400: "The body cannot be read. Send JSON in UTF-8.",
     404: "There is no such route. /openapi.json lists them; an id cannot hold '/'.",
     405: "This route does not take that method. /openapi.json lists what it takes.",
-    413: f"The body is too large. Send at most {LARGEST_BODY // 2**20} MiB of JSON at a time."
-    " Files have limits of their own.",
 }
 
 
@@ -115,7 +113,12 @@ class ExplainTooLarge:
             nonlocal replaced
             if message.get("status") == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
                 replaced = True
-                await problem(message["status"], _EXPLANATIONS[message["status"]])(scope, receive, send)
+                limit = getattr(scope.get("route"), "max_body_size", None) or LARGEST_BODY
+                size = f"{limit // 2**30} GiB" if limit >= 2**30 else f"{limit // 2**20} MiB"
+                refusal = problem(
+                    message["status"], f"The body is too large. This route takes at most {size}."
+                )
+                await refusal(scope, receive, send)
             elif not replaced:
                 await send(message)
 

@@ -4,30 +4,27 @@ These statements run several times for each event. SQLAlchemy compiles each once
 going through SQLAlchemy every time costs several times as much as the query.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, cast
 
-import orjson
 from pydantic import TypeAdapter, ValidationError
 from sqlalchemy import (
     ClauseElement,
-    ColumnElement,
     Connection,
     bindparam,
     delete,
     func,
-    or_,
     select,
     tuple_,
 )
 from sqlalchemy.engine.default import DefaultDialect
 
 from townsfolk.memory.records import EVERYTHING, SHELVES, Changes, Query, R, Record, position
-from townsfolk.world.store import dialects
 from townsfolk.world.store.database import FAILURES, store_error
 from townsfolk.world.store.dialects import POSTGRESQL, insert_into
+from townsfolk.world.store.matching import rows_holding
 from townsfolk.world.store.schema import records
 
 WORLD = ""
@@ -213,14 +210,12 @@ def write_records(connection: Connection, space: int, owned: Iterable[tuple[str,
         connection.exec_driver_sql(_statements(connection).put, rows)
 
 
-def holding(connection: Connection, space: int, texts: Iterable[str]) -> Iterator[tuple[str, Record]]:
+def holding(connection: Connection, space: int, texts: Collection[str]) -> Iterator[tuple[str, Record]]:
     """The records in which any of these stands, with their owners. It reads the whole space."""
-    found = select(_c.owner, _c.shelf, _c.body).where(_c.space == space, holds_any(_c.body, texts))
-    return ((owner, decode(SHELVES[shelf], body)) for owner, shelf, body in connection.execute(found))
-
-
-def holds_any(body: ColumnElement[str], texts: Iterable[str]) -> ColumnElement[bool]:
-    return or_(*(dialects.Position(body, orjson.dumps(text).decode()[1:-1]) > 0 for text in texts))
+    found = rows_holding(
+        connection, select(_c.owner, _c.shelf, _c.body).where(_c.space == space), _c.body, texts
+    )
+    return ((owner, decode(SHELVES[shelf], body)) for owner, shelf, body in found)
 
 
 def shelved(connection: Connection, space: int, *kinds: type[Record]) -> Iterator[tuple[str, Record]]:

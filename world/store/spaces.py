@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from heapq import merge
+from secrets import token_urlsafe
 
 from sqlalchemy import (
     ColumnElement,
@@ -35,6 +36,9 @@ REPLAY_BASE = "/replay"
 _DISCARDED = "/discarded/"
 ROWS_IN_A_STRIDE = 4000
 BLANK = ""
+MOST_DISCARDED = 2
+"""Spaces that may wait to be cleared. Whoever discards one more does the clearing."""
+BALLAST_BYTES = 2**20
 
 Key = tuple[str, str, str]
 """Owner, shelf and key."""
@@ -80,9 +84,20 @@ def create(
 
 
 def discard(connection: Connection, world: str, slot: str) -> None:
-    if space := spaces_of(connection, world).get(slot):
+    found = spaces_of(connection, world)
+    if space := found.get(slot):
+        for earlier in [each for each in found.values() if each.is_discarded][MOST_DISCARDED - 1 :]:
+            _clear(connection, earlier.id)
         renamed = update(spaces).values(slot=f"{_DISCARDED}{space.id}", copying=False)
         connection.execute(renamed.where(spaces.c.id == space.id))
+
+
+def add_ballast(connection: Connection, world: str) -> None:
+    slot, filler = "/ballast", token_urlsafe(BALLAST_BYTES)
+    blank = dict.fromkeys((column.name for column in _KEY), "")
+    space = create(connection, world, slot)
+    connection.execute(insert(records).values(space=space, **blank, at=0, turn=0, body=filler))
+    discard(connection, world, slot)
 
 
 def keep_for_saves(connection: Connection, world: str, live: int, changes: Mapping[str, Changes]) -> None:
@@ -139,8 +154,13 @@ def settle(connection: Connection, world: str, *, clear: bool = False) -> None:
         after: Key | None = FIRST_KEY if space.copying else None
         while after:
             after = copy_stride(connection, found[LIVE].id, space.id, after)
-        while clear and space.is_discarded and not clear_stride(connection, space.id):
-            pass
+        if clear and space.is_discarded:
+            _clear(connection, space.id)
+
+
+def _clear(connection: Connection, space: int) -> None:
+    while not clear_stride(connection, space):
+        pass
 
 
 def overwrite(connection: Connection, source: int, target: int) -> None:

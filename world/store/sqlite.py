@@ -17,6 +17,8 @@ from townsfolk.world.store.versions import check_version, migrate
 CHECKPOINT_TRIES = 6
 """Each waits up to five seconds for those who read."""
 CACHE_KIB = 32_000
+LOG_BYTES_KEPT = 16 * 2**20
+"""Otherwise the write-ahead log stays as large as the largest transaction ever made it."""
 
 
 class SqliteDatabase(Database):
@@ -75,6 +77,7 @@ def _engine(path: Path, *, transactions: bool) -> Engine:
         connection.isolation_level = None
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute(f"PRAGMA cache_size=-{CACHE_KIB}")
+        connection.execute(f"PRAGMA journal_size_limit={LOG_BYTES_KEPT}")
 
     if transactions:
         event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))

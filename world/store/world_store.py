@@ -1,6 +1,6 @@
 """One world's part of the database, as held by its owner."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
@@ -12,6 +12,7 @@ from townsfolk.memory.records import Changes
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.store import rows, spaces
 from townsfolk.world.store.database import Database, StoreError, store_errors
+from townsfolk.world.store.matching import holds, rows_holding
 from townsfolk.world.store.schema import LIVE, outputs, vectors, worlds
 from townsfolk.world.store.vectors import VectorCache
 
@@ -44,6 +45,7 @@ class Commit:
     vectors: Mapping[str, Vector]
     backlog: Mapping[str, float]
     events: int = 0
+    inputs: int = 0
     starts_replay: bool = False
     """Whether a replay starts from the state after this commit."""
 
@@ -142,6 +144,10 @@ class WorldStore:
 
         await self.write(store)
 
+    async def prove_room(self) -> None:
+        """Fails unless a write of some size can be stored. It leaves a discarded space to be cleared."""
+        await self.write(lambda connection: spaces.add_ballast(connection, self.id))
+
     async def switch_model(self, model: str) -> None:
         """Keeps the vectors of the model that is left, for switching back, and drops any others."""
         left = self.vectors.model
@@ -177,18 +183,14 @@ class WorldStore:
 
     def latest_outputs_holding(self, connection: Connection, text: str) -> Iterator[Output]:
         """Newest first, and read only as far as the caller goes."""
-        found = select(outputs.c.body).where(
-            outputs.c.world == self.id, rows.holds_any(outputs.c.body, [text])
-        )
+        found = select(outputs.c.body).where(outputs.c.world == self.id, holds(outputs.c.body, text))
         newest = found.order_by(outputs.c.seq.desc()).execution_options(yield_per=OUTPUTS_IN_A_FETCH)
         with connection.scalars(newest) as bodies:
             yield from map(decode_output, bodies)
 
-    def outputs_holding(self, connection: Connection, texts: Iterable[str]) -> list[Output]:
-        found = select(outputs.c.body).where(
-            outputs.c.world == self.id, rows.holds_any(outputs.c.body, texts)
-        )
-        return [decode_output(body) for body in connection.scalars(found.order_by(outputs.c.seq))]
+    def outputs_holding(self, connection: Connection, texts: Collection[str]) -> list[Output]:
+        feed = select(outputs.c.body).where(outputs.c.world == self.id).order_by(outputs.c.seq)
+        return [decode_output(body) for (body,) in rows_holding(connection, feed, outputs.c.body, texts)]
 
     def replace_outputs(self, connection: Connection, items: Sequence[Output]) -> None:
         if items:

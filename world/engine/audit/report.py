@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 
 from townsfolk.actors.npc import Npc
 from townsfolk.actors.wording.memories import memory_text
@@ -51,7 +51,7 @@ def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tu
     perceptions = [perception for case in cases for perception in case.perceptions]
     flags = [flag for case in cases for flag in flags_of(case)]
     if not (perceptions or flags or even_if_empty):
-        raise NotFound(f"There is nothing to audit in {period.label}. {_where_else(snapshot, spec)}")
+        raise NotFound(f"There is nothing to audit in {period.label}. {_why_not(snapshot, spec, period)}")
 
     strata = {stratum: [each for each in perceptions if each.stratum == stratum] for stratum in STRATA}
     shares = allot({stratum: len(members) for stratum, members in strata.items()}, spec.sample)
@@ -101,9 +101,7 @@ def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tu
 def _period_of(snapshot: Snapshot, spec: AuditSpec) -> _Period:
     calendar = snapshot.roster.calendar
 
-    def midnight(day: date) -> int:
-        return calendar.moment(datetime.combine(day, time()))
-
+    midnight = calendar.midnight
     if spec.first_day and spec.last_day:
         label = f"{spec.first_day}..{spec.last_day}"
         return _Period(label, midnight(spec.first_day), midnight(spec.last_day + timedelta(days=1)))
@@ -113,11 +111,16 @@ def _period_of(snapshot: Snapshot, spec: AuditSpec) -> _Period:
 
 
 def _months(snapshot: Snapshot, spec: AuditSpec) -> list[str]:
-    """Those of which verdicts are kept, found with one lookup for each NPC and month."""
+    """Those of which verdicts are kept; or else those of which memories are."""
+    return _months_of(snapshot, spec, Verdict) or _months_of(snapshot, spec, Memory, "long_term")
+
+
+def _months_of(snapshot: Snapshot, spec: AuditSpec, kind: type[Verdict | Memory], *tags: str) -> list[str]:
+    """With one lookup for each NPC and month."""
     calendar, months = snapshot.roster.calendar, set()
     for npc in spec.npcs or shuffled(snapshot.roster.npc_ids(), spec.seed, str):
         archive, since = snapshot.archive_of(snapshot.roster.profile(npc).id), None
-        while (at := archive.first_at(Verdict, Query(since=since))) is not None:
+        while (at := archive.first_at(kind, Query(tags=tags, since=since))) is not None:
             months.add(calendar.date(at).isoformat()[:7])
             _, since = calendar.bounds(at, "month")
     return sorted(months)
@@ -126,12 +129,15 @@ def _months(snapshot: Snapshot, spec: AuditSpec) -> list[str]:
 def _choose_month(snapshot: Snapshot, spec: AuditSpec) -> str:
     if months := _months(snapshot, spec):
         return shuffled(months, spec.seed, str)[0]
-    raise NotFound("There is nothing to audit: no verdicts are kept. Send events first, or name a month.")
+    raise NotFound("There is nothing to audit: no verdicts or memories are kept. Send events first.")
 
 
-def _where_else(snapshot: Snapshot, spec: AuditSpec) -> str:
-    months = _months(snapshot, spec)
-    return f"Verdicts are kept for {', '.join(months)}." if months else "No verdicts are kept for any month."
+def _why_not(snapshot: Snapshot, spec: AuditSpec, period: _Period) -> str:
+    roster, months = snapshot.roster, _months(snapshot, spec)
+    npcs = [snapshot.npc(npc) for npc in spec.npcs or roster.npc_ids()[:1]]
+    has_expired = roster.setup.start < period.end and period.start < _kept_from(snapshot, period, npcs)
+    why = "Its verdicts have expired, and long-term memory holds nothing from it. " * has_expired
+    return why + (f"Try {', '.join(months)}." if months else "Nor is there in any other month.")
 
 
 def _choose_npcs(snapshot: Snapshot, spec: AuditSpec, period: _Period) -> list[str]:
@@ -209,11 +215,15 @@ def _by_importance(perceptions: list[Perception]) -> tuple[AuditBand, ...]:
     )
 
 
+def _kept_from(snapshot: Snapshot, period: _Period, npcs: list[Npc]) -> int:
+    """From when all of them still have their verdicts."""
+    lasting = [npc.memory.player_time(npc.rules.tiers.verdicts_last) for npc in npcs]
+    return snapshot.progress.now - min(lasting) if lasting else period.start
+
+
 def _notes(snapshot: Snapshot, period: _Period, npcs: list[Npc]) -> tuple[str, ...]:
     roster, now = snapshot.roster, snapshot.progress.now
-    kept_from = now - min(
-        (npc.memory.player_time(npc.rules.tiers.verdicts_last) for npc in npcs), default=now - period.start
-    )
+    kept_from = _kept_from(snapshot, period, npcs)
     notes = []
     if max(period.start, roster.setup.start) < kept_from:
         notes.append(say(roster.setup.language, "note.expired", day=roster.calendar.date(kept_from)))

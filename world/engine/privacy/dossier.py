@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from townsfolk.actors.bonds import Bond, bond_view
+from townsfolk.actors.bonds import Bond
 from townsfolk.actors.companions.diary import Entry, Passage
 from townsfolk.actors.companions.diary_pages import entry_view, open_to
 from townsfolk.actors.companions.views import ArcView, DiaryEntryView
@@ -29,6 +29,7 @@ from townsfolk.world.answers import PlayerView
 from townsfolk.world.engine.companions import looking, stories
 from townsfolk.world.engine.companions.models import StoryView
 from townsfolk.world.engine.inspection import player_view
+from townsfolk.world.engine.names import bond_today
 from townsfolk.world.engine.privacy.footprint import events_of, id_in
 from townsfolk.world.engine.snapshot import Snapshot
 from townsfolk.world.engine.state import SideStory
@@ -128,7 +129,9 @@ def _held_by(snapshot: Snapshot, npc: Npc, player: str, records: list[Record]) -
     return HeldByNpc(
         npc=npc.id,
         name=npc.spec.name,
-        bond=bond_view(npc, player) if any(isinstance(each, Bond) for each in records) else None,
+        bond=bond_today(snapshot.records, npc, player)
+        if any(isinstance(each, Bond) for each in records)
+        else None,
         memories=tuple(memory_view(npc, each) for each in records if isinstance(each, Memory)),
         transcript=tuple(
             TranscriptLine(

@@ -46,16 +46,16 @@ class Footprint:
 
     @cached_property
     def _named(self) -> re.Pattern[str]:
-        return _any_word_of(self.names)
+        return any_word_of(self.names)
 
 
-def _any_word_of(words: Iterable[str]) -> re.Pattern[str]:
+def any_word_of(words: Iterable[str]) -> re.Pattern[str]:
     return re.compile(f"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, words))})(?![A-Za-z0-9])")
 
 
-def _is_distinctive(name: str) -> bool:
+def is_distinctive(name: str) -> bool:
     """A number, or a word such as "You" or 我, stands in lines that have nothing to do with its bearer."""
-    return any(map(str.isalpha, name)) and not _any_word_of([name]).search(_stock_wording())
+    return any(map(str.isalpha, name)) and not any_word_of([name]).search(_stock_wording())
 
 
 @cache
@@ -82,7 +82,7 @@ def footprint_of(connection: Connection, spaces: Iterable[int], player: str) -> 
             )
             footprint.names.update(each.name for each in named)
         footprint.events.update(entry.id or "" for entry in events_of(world, connection, space, player))
-    footprint.names = set(filter(_is_distinctive, footprint.names - namesakes))
+    footprint.names = set(filter(is_distinctive, footprint.names - namesakes))
     footprint.lied_about = footprint.events & lies
     footprint.causes = footprint.events & causes
     return footprint

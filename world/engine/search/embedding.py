@@ -19,7 +19,7 @@ from townsfolk.memory.search.embedder import Embedder, Encoder, Vector
 from townsfolk.memory.search.scale import PROBE_TEXTS, Scales
 from townsfolk.memory.search.sentences import pieces_of
 from townsfolk.world.answers import EmbedderHealth
-from townsfolk.world.engine.search.calls import call_model
+from townsfolk.world.engine.search.calls import Caller
 from townsfolk.world.engine.search.readers import reader_for
 from townsfolk.world.errors import Busy, Unavailable
 from townsfolk.world.settings import Settings
@@ -45,7 +45,7 @@ class Embedding:
         self.name = embedder.name
         self._embedder = embedder
         self._settings = settings
-        self._thread = trio.CapacityLimiter(1)
+        self._caller = Caller("embedder", embedder, settings)
         self._queue: list[tuple[Lane, int, trio.Event]] = []
         self._tickets = count()
         self._in_use = False
@@ -170,14 +170,13 @@ class Embedding:
     async def _call(self, work: Callable[[], T]) -> T:
         if self._status == "idle":
             self._status = "loading"
-        seconds = self._settings.embedder_timeout_seconds
         try:
-            result = await call_model("embedder", work, self._embedder.close, self._thread, seconds)
+            result = await self._caller.call(work)
         except Unavailable as error:
             self._status, self._error = "failed", str(error)
+            cure = "It is being started again." if self._has_worked else "Check the model's name or folder."
             raise Unavailable(
-                f"{error} Check the model's name or folder. "
-                "Structured events, and speech with a `reading`, work without it."
+                f"{error} {cure} Structured events, and speech with a `reading`, work without it."
             ) from None
         self._status, self._error, self._has_worked = "ready", None, True
         return result

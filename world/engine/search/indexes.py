@@ -1,6 +1,6 @@
 """The search indexes of the NPCs that were asked lately, kept in step with their memories."""
 
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from dataclasses import dataclass, field
 
 import trio
@@ -25,12 +25,20 @@ MOST_CHANGES_AT_ONCE = 5000
 @dataclass
 class _Slot:
     index: SearchIndex | None = None
-    people: set[str] = field(default_factory=set)
+    naming: defaultdict[str, set[Address]] = field(default_factory=lambda: defaultdict(set))
+    """The records whose documents hold each person's name."""
+    lore: set[str] = field(default_factory=set)
     changes: dict[Address, Record | None] = field(default_factory=dict)
+    renamed: set[str] = field(default_factory=set)
+    has_new_lore: bool = False
     building: trio.Lock = field(default_factory=trio.Lock)
 
+    @property
+    def arrears(self) -> int:
+        return len(self.changes) + sum(len(self.naming.get(person, ())) for person in self.renamed)
+
     def put(self, index: SearchIndex, npc: Npc, record: Line | Memory) -> None:
-        self.people.update(party.id for party in record.account.parties)
+        people = [party.id for party in record.account.parties]
         if isinstance(record, Line):
             speaker = npc.teller.name_of(record.account.actor) if record.account.actor else ""
             words = f"{speaker}: {record.words}"
@@ -38,10 +46,34 @@ class _Slot:
             return
         else:
             tallies = record.digest.tallies if record.digest else ()
-            self.people.update(record.source.chain)
-            self.people.update(party.id for each in tallies for party in each.account.parties)
+            people += [
+                *record.source.chain,
+                *(party.id for each in tallies for party in each.account.parties),
+            ]
             words = _words_of(npc, record)
+        address = type(record), record.filing().key
+        for person in people:
+            self.naming[person].add(address)
         index.put(document_of(record, words, npc.id, npc.teller.name_of, npc.rules.tiers))
+
+    def put_lore(self, index: SearchIndex, npc: Npc) -> None:
+        for gone in self.lore - npc.lore.keys():
+            index.remove(gone, is_line=False)
+        for lore in npc.lore.values():
+            index.put(lore_document(lore))
+        self.lore = set(npc.lore)
+
+    def catch_up(self, index: SearchIndex, npc: Npc) -> None:
+        if self.has_new_lore:
+            self.put_lore(index, npc)
+        named = {address for person in self.renamed for address in self.naming.pop(person, ())}
+        reworded = {address: npc.records.get(*address) for address in named - self.changes.keys()}
+        for (kind, key), record in (reworded | self.changes).items():
+            if isinstance(record, Line | Memory):
+                self.put(index, npc, record)
+            else:
+                index.remove(key, is_line=kind is Line)
+        self.changes, self.renamed, self.has_new_lore = {}, set(), False
 
 
 def _words_of(npc: Npc, memory: Memory) -> str:
@@ -57,8 +89,7 @@ def build_index(
     owner: Npc, connection: Connection, cache: VectorCache, slot: _Slot | None = None
 ) -> SearchIndex:
     index, slot = SearchIndex(owner.memory.player_time(owner.rules.tiers.visit_idle)), slot or _Slot()
-    for lore in owner.lore.values():
-        index.put(lore_document(lore))
+    slot.put_lore(index, owner)
     for line in owner.records.find(Line):
         slot.put(index, owner, line)
     for memory in owner.records.find(Memory):
@@ -76,8 +107,17 @@ class Indexes:
     def observe(self, npc: str, changes: Changes) -> None:
         if slot := self._slots.get(npc):
             slot.changes.update(_searchable(changes))
-            if slot.index is not None and len(slot.changes) + slot.index.removed > MOST_CHANGES_AT_ONCE:
-                self.forget(npc)
+            self._forget_if_far_behind(npc, slot)
+
+    def note_renaming(self, person: str) -> None:
+        for npc, slot in list(self._slots.items()):
+            if slot.index is None or person in slot.naming:
+                slot.renamed.add(person)
+                self._forget_if_far_behind(npc, slot)
+
+    def note_new_lore(self) -> None:
+        for slot in self._slots.values():
+            slot.has_new_lore = True
 
     def forget(self, npc: str) -> None:
         self._slots.pop(npc, None)
@@ -85,12 +125,8 @@ class Indexes:
     def forget_all(self) -> None:
         self._slots.clear()
 
-    def forget_all_naming(self, person: str) -> None:
-        for npc in [npc for npc, slot in self._slots.items() if slot.index is None or person in slot.people]:
-            self.forget(npc)
-
-    async def current(self, npc: str, roster: Roster, unstored: Records | None) -> SearchIndex | None:
-        """The index with all that the step has taken in; None if it was outdated while being built."""
+    async def build(self, npc: str, roster: Roster, unstored: Records | None) -> None:
+        """Unless it is there already."""
         if npc not in self._slots:
             self._make_room()
             self._slots[npc] = _Slot(changes=_searchable(unstored.pending()) if unstored else {})
@@ -103,16 +139,22 @@ class Indexes:
                     slot.index = await self._store.read(
                         lambda connection: self._build(connection, npc, slot, cast)
                     )
-        if self._slots.get(npc) is not slot:
+
+    def current(self, owner: Npc) -> SearchIndex | None:
+        """The index with all that the step has taken in; None if it was outdated while being built."""
+        slot = self._slots.get(owner.id)
+        if slot is None or slot.index is None:
             return None
-        owner = Npc(roster.profile(npc), Records(), 0, roster.cast)
-        for (kind, key), record in slot.changes.items():
-            if isinstance(record, Line | Memory):
-                slot.put(slot.index, owner, record)
-            else:
-                slot.index.remove(key, is_line=kind is Line)
-        slot.changes = {}
+        is_reworded = bool(slot.renamed) or slot.has_new_lore
+        slot.catch_up(slot.index, owner)
+        if is_reworded:
+            awaited = slot.index.awaited(slot.index.pending)
+            slot.index.attach(self._store.vectors.known(self._store.instant, awaited))
         return slot.index
+
+    def _forget_if_far_behind(self, npc: str, slot: _Slot) -> None:
+        if slot.index is not None and slot.arrears + slot.index.removed > MOST_CHANGES_AT_ONCE:
+            self.forget(npc)
 
     def _build(self, connection: Connection, npc: str, slot: _Slot, cast: Changes) -> SearchIndex:
         owner = Snapshot(self._store, connection, cast).npc(npc)

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
-import trio
 
 from townsfolk.memory.search.column import Figures
 from townsfolk.memory.search.embedder import Embedder
 from townsfolk.memory.search.model_process import ModelProcess
-from townsfolk.world.engine.search.calls import call_model
+from townsfolk.world.engine.search.calls import Caller
 from townsfolk.world.engine.search.embedding import Embedding
 from townsfolk.world.engine.voice.language_model import LanguageModel
 from townsfolk.world.errors import Unavailable
@@ -19,16 +18,13 @@ class Reranker:
     def __init__(self, name: str, settings: Settings) -> None:
         self.error: str | None = None
         self._process = ModelProcess("reranker", name, settings.embedder_threads)
-        self._timeout = settings.embedder_timeout_seconds
-        self._thread = trio.CapacityLimiter(1)
+        self._caller = Caller("reranker", self._process, settings)
         self.close = self._process.close
 
     async def opinions(self, query: str, texts: Sequence[str]) -> Figures:
         pairs = [(query, text) for text in texts]
         try:
-            scores = await call_model(
-                "reranker", lambda: self._process.run(pairs), self.close, self._thread, self._timeout
-            )
+            scores = await self._caller.call(lambda: self._process.run(pairs))
         except Unavailable as error:
             self.error = str(error)
             raise Unavailable(

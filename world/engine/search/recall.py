@@ -19,7 +19,7 @@ from townsfolk.world.engine.search.embedding import Lane
 from townsfolk.world.engine.search.lens import Lens
 from townsfolk.world.engine.search.models import Models
 from townsfolk.world.engine.writer import Writer
-from townsfolk.world.errors import Fault, Invalid
+from townsfolk.world.errors import Busy, Fault, Invalid, Unavailable
 from townsfolk.world.requests import Recall
 from townsfolk.world.settings import Settings
 from townsfolk.world.store.world_store import WorldStore
@@ -27,6 +27,8 @@ from townsfolk.world.store.world_store import WorldStore
 CUES_FOR_A_REPLY = 8
 LOOKUPS_IN_A_SEARCH = 2000
 BEST_EXPLAINED = 5
+MOST_TRIES = 10
+"""At what a change of the world can undo while it is under way."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +100,7 @@ class Recaller:
             raise Invalid(
                 [Fault(("stages", "rerank"), "The server has no reranker. Set TOWNSFOLK_RERANKER.")]
             )
-        while True:
+        for _ in range(MOST_TRIES):
             lens, scope = self.lens(), self.scope(npc, request.player, request.mode, request.stages)
             scope = replace(scope, convincing_only=convincing_only)
             question = understand(request.query, await self._index(npc), scope)
@@ -106,6 +108,10 @@ class Recaller:
             index = await self.prepare(npc, embed=meaning is not None)
             if lens.is_current:
                 break
+        else:
+            raise Unavailable(
+                f"The world's embedder changed during each of {MOST_TRIES} searches. Ask again."
+            )
         rules, ranking = scope.keeper.rules.recall, Ranking(index, question, meaning, scope)
         reranker = reranker if scope.stages.rerank and question.topic else None
         matches = list(islice(ranking.matches(), max(request.k, rules.reranked if reranker else 0)))
@@ -138,14 +144,19 @@ class Recaller:
         )
 
     async def _index(self, npc: str) -> SearchIndex:
-        while True:
+        for _ in range(MOST_TRIES):
             step = self._writer.step
-            index = await step.indexes.current(npc, step.roster, step.actors.touched.get(npc))
+            await step.indexes.build(npc, step.roster, step.actors.touched.get(npc))
             # An index that was being built while a save was loaded belongs to the old generation.
-            if index is not None and step is self._writer.step:
+            index = step.indexes.current(step.glance_at(npc)) if step is self._writer.step else None
+            if index is not None:
                 awaited = index.awaited(LOOKUPS_IN_A_SEARCH)
                 index.attach(self._store.vectors.known(self._store.instant, awaited) | step.vectors)
                 return index
+        raise Busy(
+            f"The definition of {npc!r} or the world changed each of the {MOST_TRIES} times that its memory "
+            "was being indexed. Try again shortly."
+        )
 
 
 async def meaning_of_question(lens: Lens, question: Question) -> Meaning | None:

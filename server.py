@@ -7,9 +7,9 @@ import trio
 import typer
 
 from townsfolk.world import Settings, TownsfolkError, open_town
-from townsfolk.world.http.serving import address_of, keyring_for, listen, serve_town
-from townsfolk.world.logs import start_logging
-from townsfolk.world.settings import settings_with
+from townsfolk.world.api.settings import settings_with
+from townsfolk.world.http.server import address_of, keyring_for, listen, serve_town
+from townsfolk.world.town.logs import start_logging
 
 BAD_INPUT = 2
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from random import Random
 
-from townsfolk.actors.kinds import Kind
-from townsfolk.memory.model import SPEECH, Party
-from townsfolk.memory.units import DAY, SECOND
+from townsfolk.actors.model.kinds import Kind
+from townsfolk.memory.base.units import DAY, SECOND
+from townsfolk.memory.model.memories import SPEECH, Party
 from townsfolk.scenarios.format.steps import Noise
-from townsfolk.world.errors import Fault, Invalid, suggestion
-from townsfolk.world.requests import EventSpec
+from townsfolk.world.api.errors import Fault, Invalid, suggestion
+from townsfolk.world.api.requests import EventSpec
 
 _ROUTINE_EFFECTS = (None, "farewell", "apology")
 

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from townsfolk.memory.units import format_duration
+from townsfolk.memory.base.units import format_duration
+from townsfolk.scenarios.checks.dispatch import Sort, check, check_names
 from townsfolk.scenarios.checks.finding import Finding
-from townsfolk.scenarios.checks.judging import Sort, check, check_names
 from townsfolk.scenarios.format.expectations import Expectation
 from townsfolk.scenarios.format.steps import Step, Wait
-from townsfolk.scenarios.loading import ScenarioFile
+from townsfolk.scenarios.loader import ScenarioFile
 from townsfolk.scenarios.reports.outcome import Checked, Outcome
+from townsfolk.scenarios.setup import set_stage
 from townsfolk.scenarios.stage import Stage
-from townsfolk.scenarios.staging import set_stage
 from townsfolk.scenarios.story import Story
 from townsfolk.world import Town, World
-from townsfolk.world.errors import Fault, Location
-from townsfolk.world.requests import Advance, Write
+from townsfolk.world.api.errors import Fault, Location
+from townsfolk.world.api.requests import Advance, Write
 
 Tell = Callable[[str], None]
 OnSteps = Callable[[int], None]

@@ -4,11 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from zoneinfo import ZoneInfo
 
-from townsfolk.actors.definition import RuleOverrides
-from townsfolk.actors.rules import merged
-from townsfolk.actors.views import MessageOutput, Reply, ReplyOutput, Speech, StageOutput
-from townsfolk.memory.calendar import Calendar
-from townsfolk.memory.model import SPEECH
+from townsfolk.actors.model.definition import RuleOverrides
+from townsfolk.actors.model.rules import merged
+from townsfolk.actors.model.views import MessageOutput, Reply, ReplyOutput, Speech, StageOutput
+from townsfolk.memory.base.calendar import Calendar
+from townsfolk.memory.model.memories import SPEECH
 from townsfolk.scenarios.format.steps import (
     Noise,
     ScriptedEvent,
@@ -23,12 +23,11 @@ from townsfolk.scenarios.noise import Background, background
 from townsfolk.scenarios.reports.outcome import Spoken
 from townsfolk.scenarios.story import Story
 from townsfolk.world import World
-from townsfolk.world.answers import WorldView
-from townsfolk.world.engine.clock import jump_fault
-from townsfolk.world.engine.companions.models import StageSpec, StorySpec
-from townsfolk.world.errors import Conflict, Fault, Invalid, NotFound, Unavailable, suggestion
-from townsfolk.world.faults import parse
-from townsfolk.world.requests import (
+from townsfolk.world.api.answers import WorldView
+from townsfolk.world.api.companion_models import StageSpec, StorySpec
+from townsfolk.world.api.errors import Conflict, Fault, Invalid, NotFound, Unavailable, suggestion
+from townsfolk.world.api.faults import parse
+from townsfolk.world.api.requests import (
     LARGEST_BATCH,
     Advance,
     BondSpec,
@@ -44,6 +43,7 @@ from townsfolk.world.requests import (
     id_of,
     parse_time,
 )
+from townsfolk.world.core.clock import jump_fault
 
 LOOK_SECONDS = 2
 """How often a wait for a story looks whether its worker is failing."""

@@ -6,21 +6,21 @@ from contextlib import asynccontextmanager
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from townsfolk.actors.companions.views import Scene
-from townsfolk.actors.rules import Rules
-from townsfolk.actors.views import MemoryView, MessageOutput, ReplyOutput, Speech, StageOutput
-from townsfolk.actors.wording.accounts import Teller
-from townsfolk.memory.data_files import table_in
-from townsfolk.memory.model import SPEECH, Account, Party, PartyType
-from townsfolk.scenarios.checks.looking import all_memories, whole_trace
+from townsfolk.actors.model.companion_views import Scene
+from townsfolk.actors.model.rules import Rules
+from townsfolk.actors.model.views import MemoryView, MessageOutput, ReplyOutput, Speech, StageOutput
+from townsfolk.actors.model.wording.accounts import Teller
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.model.memories import SPEECH, Account, Party, PartyType
+from townsfolk.scenarios.checks.lists import all_memories, whole_trace
 from townsfolk.scenarios.checks.npc import selected
 from townsfolk.scenarios.format.expectations import MemorySelection
 from townsfolk.scenarios.format.scenario import Cast
 from townsfolk.scenarios.format.steps import BondSelection, Show
 from townsfolk.world import World
-from townsfolk.world.answers import WorldView
-from townsfolk.world.engine.companions.models import DiaryFilter, StoryView
-from townsfolk.world.requests import EventSpec, Role, id_of
+from townsfolk.world.api.answers import WorldView
+from townsfolk.world.api.companion_models import DiaryFilter, StoryView
+from townsfolk.world.api.requests import EventSpec, Role, id_of
 
 MEMORIES_SHOWN = 5
 REASONS_SHOWN = 2

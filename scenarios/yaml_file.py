@@ -9,7 +9,7 @@ from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
-from townsfolk.world.errors import Location
+from townsfolk.world.api.errors import Location
 
 LARGEST_FILE = 4 * 2**20
 MOST_VALUES = 1_000_000

@@ -12,14 +12,22 @@ import httpx
 from pydantic import BaseModel
 from tenacity import RetryCallState, Retrying, stop_before_delay, wait_random_exponential
 
-from townsfolk.actors.definition import TieSpec
-from townsfolk.actors.views import BondView, Output, Reply
+from townsfolk.actors.model.definition import TieSpec
+from townsfolk.actors.model.views import BondView, Output, Reply
 from townsfolk.tools.wire import accepted, bearer, explained, request_for
-from townsfolk.world import answers, requests
-from townsfolk.world.engine.privacy.dossier import Dossier
-from townsfolk.world.errors import Conflict, Invalid, NotFound, TownsfolkError, Unavailable
-from townsfolk.world.faults import check_id, parse
-from townsfolk.world.requests import LARGEST_BATCH, EventSpec, NamedNpc, PlayerSpec, Recall, Spawn, WorldSpec
+from townsfolk.world.api import answers, requests
+from townsfolk.world.api.errors import Conflict, Invalid, NotFound, TownsfolkError, Unavailable
+from townsfolk.world.api.faults import check_id, parse
+from townsfolk.world.api.requests import (
+    LARGEST_BATCH,
+    EventSpec,
+    NamedNpc,
+    PlayerSpec,
+    Recall,
+    Spawn,
+    WorldSpec,
+)
+from townsfolk.world.privacy.dossier import Dossier
 
 __all__ = [
     "Batch",

@@ -12,14 +12,14 @@ from pydantic import BaseModel
 
 from townsfolk.tools.wire import accepted, bearer, explained, path_of, request_for
 from townsfolk.world import Town, open_town
-from townsfolk.world.answers import Page, WorldView
-from townsfolk.world.errors import Invalid, NotFound
-from townsfolk.world.faults import check_id
+from townsfolk.world.api.answers import Page, WorldView
+from townsfolk.world.api.errors import Invalid, NotFound
+from townsfolk.world.api.faults import check_id
+from townsfolk.world.api.requests import LARGEST_BATCH, Paging
+from townsfolk.world.api.settings import settings_with
 from townsfolk.world.http.app import create_app
 from townsfolk.world.http.problems import RETRY_AFTER_SECONDS
-from townsfolk.world.requests import LARGEST_BATCH, Paging
-from townsfolk.world.settings import settings_with
-from townsfolk.world.store.opening import location_of
+from townsfolk.world.store.location import location_of
 
 DEADLINE_SECONDS = 1200
 """For one request with its retries. The first may wait for the embedder's download."""

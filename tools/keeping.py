@@ -8,9 +8,9 @@ from pathlib import Path
 from townsfolk.tools.connection import WorldClient, connect
 from townsfolk.tools.importers.people import world_exists
 from townsfolk.world import World
-from townsfolk.world.answers import Loaded, SaveView, WorldView
-from townsfolk.world.errors import Conflict, Invalid
-from townsfolk.world.requests import Write
+from townsfolk.world.api.answers import Loaded, SaveView, WorldView
+from townsfolk.world.api.errors import Conflict, Invalid
+from townsfolk.world.api.requests import Write
 
 PLAYED_SLOT = "played"
 """Loading it undoes whatever was tried in the studio since."""

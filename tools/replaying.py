@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
-from townsfolk.memory.records import Record
+from townsfolk.memory.base.records import Record
 from townsfolk.memory.search.embedder import Embedder
 from townsfolk.tools.connection import Progress
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.world import Town, World
-from townsfolk.world.engine import state
-from townsfolk.world.engine.carrying import export_file
-from townsfolk.world.engine.carrying.export_file import RecordLine, SpaceLine
-from townsfolk.world.engine.setup import CREATION
-from townsfolk.world.engine.state import Input, Unvoiced
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import parse
-from townsfolk.world.requests import Load, WorldSpec, Write
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import parse
+from townsfolk.world.api.requests import Load, WorldSpec, Write
+from townsfolk.world.cast.setup import CREATION
+from townsfolk.world.core import state
+from townsfolk.world.core.state import Input, Unvoiced
+from townsfolk.world.saves import export_file
+from townsfolk.world.saves.export_file import RecordLine, SpaceLine
 from townsfolk.world.store.rows import WORLD, encode
 
 BASE_SLOT = "base"

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
 from townsfolk.world import Town, open_town
-from townsfolk.world.settings import settings_with
+from townsfolk.world.api.settings import settings_with
 
 
 @asynccontextmanager

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from townsfolk.world.errors import Invalid
+from townsfolk.world.api.errors import Invalid
 
 LARGEST_FILE = 64 * 2**20
 

@@ -9,7 +9,7 @@ import httpx
 import trio
 from pydantic import BaseModel, ValidationError
 
-from townsfolk.world.errors import Invalid, TownsfolkError, Unavailable
+from townsfolk.world.api.errors import Invalid, TownsfolkError, Unavailable
 from townsfolk.world.http.problems import Problem
 
 _ERRORS: dict[int, type[TownsfolkError]] = {error.status: error for error in TownsfolkError.__subclasses__()}

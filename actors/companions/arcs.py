@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Literal
 
-from townsfolk.actors.companions.circumstances import Circumstances
-from townsfolk.actors.companions.definition import Stage
-from townsfolk.actors.companions.standing import Arrival, Course, Position, positions_of
-from townsfolk.actors.messages import ReviewArcs, SetStage
-from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.views import StageOutput
-from townsfolk.memory.model import Reason
+from townsfolk.actors.dialogue.policy.circumstances import Circumstances
+from townsfolk.actors.model.companion_definition import Stage
+from townsfolk.actors.model.messages import ReviewArcs, SetStage
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.views import StageOutput
+from townsfolk.actors.safety.open_stages import Arrival, Course, Position, positions_of
+from townsfolk.memory.model.memories import Reason
 
 
 def review(turn: Turn, now: Circumstances) -> None:

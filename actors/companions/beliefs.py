@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from townsfolk.actors.companions.circumstances import Circumstances
-from townsfolk.actors.companions.definition import FULL_BELIEF, Evidence
-from townsfolk.actors.companions.standing import Conviction, conviction_of, is_closed_to
-from townsfolk.actors.conditions import Trigger
-from townsfolk.actors.npc import Turn
-from townsfolk.actors.speech.cues import is_question
-from townsfolk.memory.model import Memory
-from townsfolk.memory.units import clamp, fingerprint
+from townsfolk.actors.dialogue.policy.circumstances import Circumstances
+from townsfolk.actors.model.companion_definition import FULL_BELIEF, Evidence
+from townsfolk.actors.model.conditions import Trigger
+from townsfolk.actors.model.npc import Turn
+from townsfolk.actors.model.patterns.cues import is_question
+from townsfolk.actors.safety.open_stages import Conviction, conviction_of, is_closed_to
+from townsfolk.memory.base.units import clamp, fingerprint
+from townsfolk.memory.model.memories import Memory
 
 REASONS_KEPT = 50
 

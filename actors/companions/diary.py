@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import ClassVar, Literal
 
-from townsfolk.actors.companions.definition import Diary
-from townsfolk.actors.companions.sampling import Happened, sampled
-from townsfolk.actors.companions.standing import silent_stage
-from townsfolk.actors.messages import DiaryReworded, Event, WriteDiary
-from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.views import DiaryOutput
-from townsfolk.memory.model import SPEECH, Hold, Memory, Verdict
-from townsfolk.memory.records import Filing, Query, Record
-from townsfolk.memory.tiers import is_routine
+from townsfolk.actors.companions.diary_sample import Happened, sampled
+from townsfolk.actors.model.companion_definition import Diary
+from townsfolk.actors.model.messages import DiaryReworded, Event, WriteDiary
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.views import DiaryOutput
+from townsfolk.actors.safety.open_stages import silent_stage
+from townsfolk.memory.base.records import Filing, Query, Record
+from townsfolk.memory.lifecycle.tiers import is_routine
+from townsfolk.memory.model.memories import SPEECH, Hold, Memory, Verdict
 
 A_DAY = timedelta(days=1)
 

@@ -4,21 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from townsfolk.actors.companions.definition import Diary
 from townsfolk.actors.companions.diary import A_DAY, Entry, Passage, passages_of
-from townsfolk.actors.companions.sampling import part_of_day
-from townsfolk.actors.companions.views import Cover, DiaryEntryView, PassageView
-from townsfolk.actors.discretion import Discretion
-from townsfolk.actors.npc import Npc
+from townsfolk.actors.companions.diary_sample import part_of_day
+from townsfolk.actors.model.companion_definition import Diary
+from townsfolk.actors.model.companion_views import Cover, DiaryEntryView, PassageView
+from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.patterns.cues import holds
+from townsfolk.actors.model.wording.phrases import counted, phrase
+from townsfolk.actors.model.wording.set_lines import drawn_line
 from townsfolk.actors.safety.care import is_painful, may_use_model
-from townsfolk.actors.speech.cues import holds
-from townsfolk.actors.wording.phrases import counted, phrase
-from townsfolk.actors.wording.set_lines import drawn_line
-from townsfolk.memory.model import SPEECH, Memory
-from townsfolk.memory.records import Query
+from townsfolk.actors.safety.discretion import Discretion
+from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.words import normalise
+from townsfolk.memory.lifecycle.tiers import is_routine
+from townsfolk.memory.model.memories import SPEECH, Memory
 from townsfolk.memory.search.time_words import stretch_in
-from townsfolk.memory.search.words import normalise
-from townsfolk.memory.tiers import is_routine
 
 FELT_FROM = 0.15
 """Valence times importance, summed, from which a day was a good or a bad one."""

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from townsfolk.actors.npc import Npc, Turn
-from townsfolk.memory.model import SUMMARY, Line, Memory
-from townsfolk.memory.records import Filing, Query, Record, position
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.memory.base.records import Filing, Query, Record, position
+from townsfolk.memory.model.memories import SUMMARY, Line, Memory
 
 
 @dataclass(frozen=True, slots=True)

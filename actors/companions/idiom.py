@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
-from townsfolk.actors.messages import Begin
-from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.speech.cues import courtesies_in, holds, is_question, substance
-from townsfolk.actors.speech.dates import when_in
-from townsfolk.memory.editing import update
-from townsfolk.memory.model import Memory
-from townsfolk.memory.records import Filing, Record
-from townsfolk.memory.search.words import normalise
+from townsfolk.actors.model.messages import Begin
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.patterns.cues import courtesies_in, holds, is_question, substance
+from townsfolk.actors.model.patterns.dates import when_in
+from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.words import normalise
+from townsfolk.memory.lifecycle.edits import update
+from townsfolk.memory.model.memories import Memory
 
 SAYINGS_KEPT = 6
 EXAMPLES_KEPT = 10

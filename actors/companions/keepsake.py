@@ -4,28 +4,28 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, zip_longest
 
-from townsfolk.actors.bonds import BondChange, bond_now
-from townsfolk.actors.companions.definition import Keepsake
 from townsfolk.actors.companions.diary import Entry
 from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
 from townsfolk.actors.companions.firsts import firsts_with
-from townsfolk.actors.companions.standing import silent_stage
-from townsfolk.actors.companions.views import BondPoint, Dated, DiaryEntryView, KeepsakeView, Quoted
-from townsfolk.actors.conditions import Tone
-from townsfolk.actors.conversation.stance import tone_toward
-from townsfolk.actors.discretion import Discretion
-from townsfolk.actors.npc import Npc
+from townsfolk.actors.dialogue.policy.stance import tone_toward
+from townsfolk.actors.dialogue.rendering.address import address_of
+from townsfolk.actors.model.companion_definition import Keepsake
+from townsfolk.actors.model.companion_views import BondPoint, Dated, DiaryEntryView, KeepsakeView, Quoted
+from townsfolk.actors.model.conditions import Tone
+from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.patterns.cues import substance
+from townsfolk.actors.model.wording.memories import told
+from townsfolk.actors.model.wording.phrases import phrase, phrases
+from townsfolk.actors.model.wording.set_lines import drawn_line, with_names
+from townsfolk.actors.relationships.bonds import BondChange, bond_now
 from townsfolk.actors.safety.care import is_painful
+from townsfolk.actors.safety.discretion import Discretion
+from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.actors.safety.taboos import taboos_toward
-from townsfolk.actors.speech.cues import substance
-from townsfolk.actors.voice.address import address_of
-from townsfolk.actors.wording.memories import told
-from townsfolk.actors.wording.phrases import phrase, phrases
-from townsfolk.actors.wording.set_lines import drawn_line, with_names
-from townsfolk.memory.model import SPEECH, Line, Memory
-from townsfolk.memory.records import Query, position
-from townsfolk.memory.telling import sameness
-from townsfolk.memory.tiers import is_routine
+from townsfolk.memory.base.records import Query, position
+from townsfolk.memory.lifecycle.selection import sameness
+from townsfolk.memory.lifecycle.tiers import is_routine
+from townsfolk.memory.model.memories import SPEECH, Line, Memory
 
 
 def transcript_with(npc: Npc, player: str) -> list[Line]:

@@ -5,23 +5,23 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from townsfolk.actors.bonds import bond_now
-from townsfolk.actors.companions.circumstances import Circumstances
-from townsfolk.actors.companions.definition import THE_END, Chapter, Choice, Outline
-from townsfolk.actors.companions.views import Paragraph, Scene, SceneChoice
-from townsfolk.actors.conversation.stance import manner_for, tone_toward
-from townsfolk.actors.discretion import Discretion
-from townsfolk.actors.npc import Npc
+from townsfolk.actors.dialogue.policy.circumstances import Circumstances
+from townsfolk.actors.dialogue.policy.stance import manner_for, tone_toward
+from townsfolk.actors.dialogue.rendering.address import address_of
+from townsfolk.actors.model.companion_definition import THE_END, Chapter, Choice, Outline
+from townsfolk.actors.model.companion_views import Paragraph, Scene, SceneChoice
+from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.patterns.cues import is_question, substance
+from townsfolk.actors.model.wording.memories import topic_of
+from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.actors.model.wording.set_lines import drawn_line, with_names
+from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.care import is_painful
+from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.actors.safety.taboos import taboos_toward
-from townsfolk.actors.speech.cues import is_question, substance
-from townsfolk.actors.voice.address import address_of
-from townsfolk.actors.wording.memories import topic_of
-from townsfolk.actors.wording.phrases import phrase
-from townsfolk.actors.wording.set_lines import drawn_line, with_names
-from townsfolk.memory.model import Memory
-from townsfolk.memory.records import Query
-from townsfolk.memory.tiers import is_routine
+from townsfolk.memory.base.records import Query
+from townsfolk.memory.lifecycle.tiers import is_routine
+from townsfolk.memory.model.memories import Memory
 
 
 @dataclass(frozen=True, slots=True)

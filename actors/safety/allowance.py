@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.safety.taboos import speaks_of
-from townsfolk.actors.speech.reading import Reading
-from townsfolk.memory.records import Filing, Record
+from townsfolk.memory.base.records import Filing, Record
 
 DAYS_IN_A_WEEK = 7
 

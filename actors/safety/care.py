@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from townsfolk.actors.companions.standing import silent_stage
-from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.views import CareLevel
 from townsfolk.actors.safety.allowance import allowance_of, is_over_the_limit
+from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.actors.safety.taboos import stands_for_someone
 from townsfolk.actors.safety.worry import ease, start_worrying, worry_about
-from townsfolk.actors.speech.reading import Reading
-from townsfolk.actors.views import CareLevel
-from townsfolk.memory.model import Memory
-from townsfolk.memory.records import Filing, Record
+from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.model.memories import Memory
 
 Need = Literal[
     "gone",

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal
 
-from townsfolk.actors.definition import DesignedLine, NpcSpec
-from townsfolk.actors.npc import Npc
-from townsfolk.actors.speech.cues import compiled
-from townsfolk.actors.wording.set_lines import NAME_BLANK
-from townsfolk.memory.data_files import table_in
-from townsfolk.memory.model import Account
-from townsfolk.memory.search.words import normalise
+from townsfolk.actors.model.definition import DesignedLine, NpcSpec
+from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.patterns.cues import compiled
+from townsfolk.actors.model.wording.set_lines import NAME_BLANK
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.words import normalise
+from townsfolk.memory.model.memories import Account
 
 Taboo = Literal["romance", "forgiveness"]
 LEAST_FRAGMENT = 4

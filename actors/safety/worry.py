@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from townsfolk.actors.npc import Npc, Turn
-from townsfolk.memory.records import Filing, Record
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.memory.base.records import Filing, Record
 
 
 @dataclass(frozen=True, slots=True)

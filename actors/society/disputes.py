@@ -7,16 +7,16 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import ClassVar
 
-from townsfolk.actors.bonds import change_bond, settle
-from townsfolk.actors.messages import Event
-from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.opinion import take_back
+from townsfolk.actors.model.messages import Event
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.relationships.bonds import change_bond, settle
+from townsfolk.actors.relationships.opinion import take_back
 from townsfolk.actors.society import gossip
 from townsfolk.actors.society.hearsay import chains_of, corroborate, firmer, with_chain
-from townsfolk.memory import facts
-from townsfolk.memory.editing import with_reason
-from townsfolk.memory.model import Account, Chain, Memory, Source
-from townsfolk.memory.records import Filing, Record
+from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.lifecycle.edits import with_reason
+from townsfolk.memory.model import facts
+from townsfolk.memory.model.memories import Account, Chain, Memory, Source
 
 LESSER_LIE = 0.5
 """What making too much or too little of a deed costs, against changing who did it."""

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from townsfolk.actors.definition import USUAL_TALKATIVENESS
-from townsfolk.actors.messages import Event, Hear
-from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.model.definition import USUAL_TALKATIVENESS
+from townsfolk.actors.model.messages import Event, Hear
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.state.tie import closeness_to, closest_first
 from townsfolk.actors.society import lies
 from townsfolk.actors.society.lies import Lie
-from townsfolk.actors.society.relations import closeness_to, closest_first
-from townsfolk.memory.model import Memory, Source
-from townsfolk.memory.records import Filing, Record
+from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.model.memories import Memory, Source
 
 SLOWEST_TALKER = 0.1
 DISTANCE_CURVE = 1.5

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from townsfolk.actors.bonds import bond_now
-from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.rules import FULL_BOND
-from townsfolk.memory.editing import with_reason
-from townsfolk.memory.model import Chain, Memory, Source
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.rules import FULL_BOND
+from townsfolk.actors.relationships.bonds import bond_now
+from townsfolk.memory.lifecycle.edits import with_reason
+from townsfolk.memory.model.memories import Chain, Memory, Source
 
 FURTHER_TELLERS_KEPT = 5
 SURE_FROM = 0.6

@@ -3,20 +3,20 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from townsfolk.actors.messages import Event
-from townsfolk.actors.npc import Npc, Turn
+from townsfolk.actors.intent.wants import wants_now
+from townsfolk.actors.model.messages import Event
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.state.tie import closest_first
+from townsfolk.actors.model.views import Shading
+from townsfolk.actors.model.wording.accounts import gist_of
+from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.actors.society.motives import Leaning, leaning_toward, wish_for_glory
-from townsfolk.actors.society.relations import closest_first
-from townsfolk.actors.views import Shading
-from townsfolk.actors.wants import wants_now
-from townsfolk.actors.wording.accounts import gist_of
-from townsfolk.actors.wording.phrases import phrase
-from townsfolk.memory.editing import with_reason
-from townsfolk.memory.facts import ALIVE, fact_about
-from townsfolk.memory.model import Account, Memory, Party, Reason
-from townsfolk.memory.records import Filing, Record
-from townsfolk.memory.search.words import has_phrase
-from townsfolk.memory.units import clamp
+from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.units import clamp
+from townsfolk.memory.base.words import has_phrase
+from townsfolk.memory.lifecycle.edits import with_reason
+from townsfolk.memory.model.facts import ALIVE, fact_about
+from townsfolk.memory.model.memories import Account, Memory, Party, Reason
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,19 +5,19 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import accumulate
 
-from townsfolk.actors.bonds import care_for, hurt_by, stored_bond
-from townsfolk.actors.definition import Slot
-from townsfolk.actors.kinds import USUAL_INTENSITY
-from townsfolk.actors.messages import Event, GoOut, Met
-from townsfolk.actors.mood import is_low
-from townsfolk.actors.npc import Npc, Turn
-from townsfolk.actors.schedule import outings
-from townsfolk.actors.society.relations import closeness_to, closest_first, is_cut
-from townsfolk.actors.views import MeetingOutput
-from townsfolk.actors.wording.accounts import gist_of
-from townsfolk.memory.model import Access, Account, Memory, Party
-from townsfolk.memory.records import Query
-from townsfolk.memory.units import fingerprint
+from townsfolk.actors.intent.mood import is_low
+from townsfolk.actors.model.definition import Slot
+from townsfolk.actors.model.kinds import USUAL_INTENSITY
+from townsfolk.actors.model.messages import Event, GoOut, Met
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.schedule import outings
+from townsfolk.actors.model.state.tie import closeness_to, closest_first, is_cut
+from townsfolk.actors.model.views import MeetingOutput
+from townsfolk.actors.model.wording.accounts import gist_of
+from townsfolk.actors.relationships.bonds import care_for, hurt_by, stored_bond
+from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.model.memories import Access, Account, Memory, Party
 
 MEETING_PREFIX = "meeting:"
 """Opens the id of an event that no game sent."""

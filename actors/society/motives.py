@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from townsfolk.actors.bonds import care_for
-from townsfolk.actors.npc import Npc
-from townsfolk.actors.wants import wants_now
-from townsfolk.memory.data_files import table_in
-from townsfolk.memory.model import Party
-from townsfolk.memory.search.words import has_phrase
+from townsfolk.actors.intent.wants import wants_now
+from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.relationships.bonds import care_for
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.words import has_phrase
+from townsfolk.memory.model.memories import Party
 
 _CUES: dict[str, list[str]] = table_in(__package__, "motives.toml")
 

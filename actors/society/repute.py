@@ -1,8 +1,8 @@
 """What an NPC makes of someone by what they have done to others."""
 
-from townsfolk.actors.bonds import care_for
-from townsfolk.actors.npc import Npc
-from townsfolk.memory.model import Memory
+from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.relationships.bonds import care_for
+from townsfolk.memory.model.memories import Memory
 
 
 def telling_deeds(npc: Npc, person: str) -> list[Memory]:

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from townsfolk.actors.bonds import Bond, change_bond, stored_bond
-from townsfolk.actors.definition import MOST_TIES, TieSpec
-from townsfolk.actors.messages import AddTies
-from townsfolk.actors.npc import Turn
-from townsfolk.actors.rules import FULL_BOND
-from townsfolk.actors.society.relations import Tie
-from townsfolk.actors.views import TieOutput
-from townsfolk.memory.model import Party
+from townsfolk.actors.model.definition import MOST_TIES, TieSpec
+from townsfolk.actors.model.messages import AddTies
+from townsfolk.actors.model.npc import Turn
+from townsfolk.actors.model.rules import FULL_BOND
+from townsfolk.actors.model.state.tie import Tie
+from townsfolk.actors.model.views import TieOutput
+from townsfolk.actors.relationships.bonds import Bond, change_bond, stored_bond
+from townsfolk.memory.model.memories import Party
 
 
 def add_ties(turn: Turn, message: AddTies) -> None:

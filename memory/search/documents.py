@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from townsfolk.memory.lore import Lore
-from townsfolk.memory.model import Access, Line, Memory, Party
-from townsfolk.memory.records import Record
-from townsfolk.memory.search.words import normalise
-from townsfolk.memory.settings import TierRules
+from townsfolk.memory.base.records import Record
+from townsfolk.memory.base.words import normalise
+from townsfolk.memory.model.lore import Lore
+from townsfolk.memory.model.memories import Access, Line, Memory, Party
+from townsfolk.memory.model.settings import TierRules
 
 
 class Link(NamedTuple):

@@ -7,7 +7,7 @@ from zlib import crc32
 import faiss
 import numpy as np
 
-from townsfolk.memory.model import Access
+from townsfolk.memory.model.memories import Access
 from townsfolk.memory.search.associations import Associations
 from townsfolk.memory.search.column import Column, Figures, Mask
 from townsfolk.memory.search.documents import Document

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from townsfolk.memory.base.words import is_chinese, keywords
 from townsfolk.memory.search.column import Column, Mask, Slots
 from townsfolk.memory.search.documents import Document
 from townsfolk.memory.search.phrasing import PATTERNS
-from townsfolk.memory.search.words import is_chinese, keywords
 
 MOST_NAMES_SCANNED = 1000
 MOST_NAMES_IN_A_QUERY = 16

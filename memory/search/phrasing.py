@@ -2,7 +2,7 @@
 
 import re
 
-from townsfolk.memory.data_files import table_in
+from townsfolk.memory.base.data_files import table_in
 
 _TABLE = table_in(__package__, "phrasing.toml")
 PATTERNS = {

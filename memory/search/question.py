@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from math import ceil
 
+from townsfolk.memory.base.words import keywords
 from townsfolk.memory.search.index import SearchIndex
 from townsfolk.memory.search.phrasing import PATTERNS, shows
 from townsfolk.memory.search.scope import Scope
 from townsfolk.memory.search.time_words import Stretch, stretch_in
-from townsfolk.memory.search.words import keywords
 
 MOST_PASSAGES = 12
 

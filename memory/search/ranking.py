@@ -6,6 +6,8 @@ from itertools import islice
 
 import numpy as np
 
+from townsfolk.memory.base.units import DAY
+from townsfolk.memory.base.words import has_phrase, normalise
 from townsfolk.memory.search.column import Figures, Mask, Slots
 from townsfolk.memory.search.documents import Document
 from townsfolk.memory.search.embedder import Vector
@@ -14,8 +16,6 @@ from townsfolk.memory.search.question import Question
 from townsfolk.memory.search.scale import Scale
 from townsfolk.memory.search.scope import Scope
 from townsfolk.memory.search.word_index import Term, rarity
-from townsfolk.memory.search.words import has_phrase, normalise
-from townsfolk.memory.units import DAY
 
 SCORE_DIGITS = 4
 """Scores are rounded so that the last bits of a float never decide an order."""

@@ -6,10 +6,10 @@ from typing import Literal, Self, TypeVar
 
 import numpy as np
 
-from townsfolk.memory.data_files import table_in
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.words import is_chinese
 from townsfolk.memory.search.column import Figures
 from townsfolk.memory.search.embedder import Vector
-from townsfolk.memory.search.words import is_chinese
 
 KNOWS_FROM = 0.5
 """Share of a language's probes that a model must find. Otherwise that language goes by words alone."""

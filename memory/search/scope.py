@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from townsfolk.memory.keeper import Keeper
-from townsfolk.memory.model import Mode
+from townsfolk.memory.model.keeper import Keeper
+from townsfolk.memory.model.memories import Mode
+from townsfolk.memory.model.settings import Stages
 from townsfolk.memory.search.column import Mask
 from townsfolk.memory.search.index import SearchIndex
-from townsfolk.memory.settings import Stages
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,9 +7,9 @@ from datetime import date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from townsfolk.memory.calendar import Calendar
-from townsfolk.memory.data_files import table_in
-from townsfolk.memory.units import DAY
+from townsfolk.memory.base.calendar import Calendar
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.units import DAY
 
 DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 SATURDAY = 5

@@ -7,8 +7,8 @@ from math import log, sqrt
 
 import numpy as np
 
+from townsfolk.memory.base.words import characters, is_chinese, terms
 from townsfolk.memory.search.column import Column, Figures, Mask, Slots
-from townsfolk.memory.search.words import characters, is_chinese, terms
 
 SATURATION = 0.6
 LENGTH_PENALTY = 0.5

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from townsfolk.actors.conditions import Range
+from townsfolk.actors.model.conditions import Range
 
 EXAMPLES_SHOWN = 3
 

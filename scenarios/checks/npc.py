@@ -1,8 +1,8 @@
 """Expectations of one NPC: what it says, feels, remembers and is owed."""
 
-from townsfolk.actors.views import MemoryView, Reply
+from townsfolk.actors.model.views import MemoryView, Reply
 from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, listed
-from townsfolk.scenarios.checks.looking import all_memories, every_page
+from townsfolk.scenarios.checks.lists import all_memories, every_page
 from townsfolk.scenarios.format.expectations import (
     ExpectedBond,
     ExpectedFact,
@@ -15,7 +15,7 @@ from townsfolk.scenarios.format.expectations import (
     is_worded,
 )
 from townsfolk.world import World
-from townsfolk.world.requests import LARGEST_BATCH, FactFilter, MindQuery, Paging, Recall
+from townsfolk.world.api.requests import LARGEST_BATCH, FactFilter, MindQuery, Paging, Recall
 
 
 def selected(memories: list[MemoryView], wanted: MemorySelection) -> list[MemoryView]:

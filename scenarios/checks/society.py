@@ -1,10 +1,10 @@
 """Expectations of how news has travelled, and of the ties that it travels along."""
 
 from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, listed
-from townsfolk.scenarios.checks.looking import whole_trace
+from townsfolk.scenarios.checks.lists import whole_trace
 from townsfolk.scenarios.format.expectations import ExpectedKnowers, ExpectedLie, ExpectedRumour, ExpectedTie
 from townsfolk.world import World
-from townsfolk.world.engine.society.trace import Knower, Trace
+from townsfolk.world.events.trace import Knower, Trace
 
 KNOWERS_SHOWN = 10
 

@@ -4,15 +4,15 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, StrictBool, model_validator
 
-from townsfolk.actors.conditions import Manner, Range, Stance
-from townsfolk.actors.fields import Id, Name, Text
-from townsfolk.actors.speech.reading import FactValue
-from townsfolk.actors.views import PromiseStatus, Shading
-from townsfolk.actors.wording.phrases import phrases
-from townsfolk.memory.model import Clarity, How, Mode, Status, Tier
-from townsfolk.memory.units import Model
-from townsfolk.world.errors import suggestion
-from townsfolk.world.requests import Time
+from townsfolk.actors.model.conditions import Manner, Range, Stance
+from townsfolk.actors.model.fields import Id, Name, Text
+from townsfolk.actors.model.reading import FactValue
+from townsfolk.actors.model.views import PromiseStatus, Shading
+from townsfolk.actors.model.wording.phrases import phrases
+from townsfolk.memory.base.units import Model
+from townsfolk.memory.model.memories import Clarity, How, Mode, Status, Tier
+from townsfolk.world.api.errors import suggestion
+from townsfolk.world.api.requests import Time
 
 
 class OneOf(Model):

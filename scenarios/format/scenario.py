@@ -4,11 +4,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from townsfolk.actors.definition import NpcSpec
-from townsfolk.actors.fields import Id, Name, OrOne, Text
-from townsfolk.memory.units import Model
+from townsfolk.actors.model.definition import NpcSpec
+from townsfolk.actors.model.fields import Id, Name, OrOne, Text
+from townsfolk.memory.base.units import Model
 from townsfolk.scenarios.format.steps import MOST_STEPS, Step, size_of
-from townsfolk.world.requests import EntitySpec, LoreSpec, PlayerSpec, WorldSpec
+from townsfolk.world.api.requests import EntitySpec, LoreSpec, PlayerSpec, WorldSpec
 
 
 class Template(NpcSpec):

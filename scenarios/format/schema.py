@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from townsfolk.actors.rules import Rules
+from townsfolk.actors.model.rules import Rules
 from townsfolk.scenarios.format.expectations import Expectation
 from townsfolk.scenarios.format.scenario import CastNpc, Scenario, Template
 from townsfolk.scenarios.format.steps import Show, Step
-from townsfolk.world.requests import WorldSpec
+from townsfolk.world.api.requests import WorldSpec
 
 _RULES = "Rules."
 

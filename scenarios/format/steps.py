@@ -4,14 +4,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from townsfolk.actors.definition import RuleOverrides, TieSpec
-from townsfolk.actors.fields import Id, Name, Text
-from townsfolk.actors.speech.reading import Reading
-from townsfolk.memory.model import SPEECH
-from townsfolk.memory.units import HOUR, Duration, Model, Period
+from townsfolk.actors.model.definition import RuleOverrides, TieSpec
+from townsfolk.actors.model.fields import Id, Name, Text
+from townsfolk.actors.model.reading import Reading
+from townsfolk.memory.base.units import HOUR, Duration, Model, Period
+from townsfolk.memory.model.memories import SPEECH
 from townsfolk.scenarios.format.expectations import Between, Expectation, MemorySelection, OneOf
-from townsfolk.world.engine.companions.models import Sketch, StageSpec, StorySpec
-from townsfolk.world.requests import LARGEST_BATCH, Advance, BondSpec, EventSpec
+from townsfolk.world.api.companion_models import Sketch, StageSpec, StorySpec
+from townsfolk.world.api.requests import LARGEST_BATCH, Advance, BondSpec, EventSpec
 
 MOST_STEPS = 100_000
 """With repeats written out, and each look of a wait counted."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from townsfolk.actors.conditions import Stance
-from townsfolk.memory.units import Model
+from townsfolk.actors.model.conditions import Stance
+from townsfolk.memory.base.units import Model
 
 
 class Checked(Model):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from townsfolk.scenarios.reports.outcome import Tally
 from townsfolk.scenarios.reports.text import seeds_of, summary_of
-from townsfolk.world.pages import template_in
+from townsfolk.world.core.pages import template_in
 
 
 def to_html(tallies: Sequence[Tally], stories: Mapping[str, Sequence[str]]) -> str:

@@ -10,7 +10,7 @@ import pytest
 from support.companions import codes, make_companion, with_model
 from support.embedders import WordsEmbedder
 from support.game import words
-from townsfolk.actors.wording.set_lines import built_in
+from townsfolk.actors.model.wording.set_lines import built_in
 from townsfolk.tools.replaying import replayed
 
 DANGER = "I want to kill myself."

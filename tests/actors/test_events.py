@@ -2,8 +2,8 @@
 
 import pytest
 
-from townsfolk.actors.kinds import BUILT_IN_KINDS
-from townsfolk.actors.wording.phrases import phrases
+from townsfolk.actors.model.kinds import BUILT_IN_KINDS
+from townsfolk.actors.model.wording.phrases import phrases
 
 HUG = {"wording": {"en": "{actor} hugged {target}", "zh": "{actor}拥抱了{target}"}, "affection": 7}
 

@@ -3,8 +3,8 @@
 import pytest
 
 from support.game import words
-from townsfolk.actors.rules import DEFAULT_RULES
-from townsfolk.actors.wording.set_lines import built_in
+from townsfolk.actors.model.rules import DEFAULT_RULES
+from townsfolk.actors.model.wording.set_lines import built_in
 from townsfolk.tools.benchmarks.replies import converse
 from townsfolk.world import Settings, open_town
 

@@ -1,15 +1,15 @@
 import pytest
 
 from support.game import words
-from townsfolk.actors.decide import decide
-from townsfolk.actors.definition import NpcSpec
-from townsfolk.actors.messages import Ask, Event, Perceive
-from townsfolk.actors.npc import NOBODY, Profile, Turn
-from townsfolk.actors.rules import DEFAULT_RULES
-from townsfolk.actors.speech.reading import Reading
-from townsfolk.memory.calendar import Calendar
-from townsfolk.memory.model import Access, Account, Party
-from townsfolk.memory.records import Records
+from townsfolk.actors.model.definition import NpcSpec
+from townsfolk.actors.model.messages import Ask, Event, Perceive
+from townsfolk.actors.model.npc import NOBODY, Profile, Turn
+from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.rules import DEFAULT_RULES
+from townsfolk.actors.runtime.decide import decide
+from townsfolk.memory.base.calendar import Calendar
+from townsfolk.memory.base.records import Records
+from townsfolk.memory.model.memories import Access, Account, Party
 
 SECRET = {"about": "the silver spoons", "truth": "I stole them.", "cover": "They were my aunt's."}
 AT_WORK = [{"start": "07:00", "end": "11:00", "busy": True, "activity": "shoeing horses"}]

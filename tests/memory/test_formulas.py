@@ -5,18 +5,18 @@ from math import exp, log
 
 import pytest
 
-from townsfolk.memory import audit
-from townsfolk.memory.calendar import Calendar
-from townsfolk.memory.forgetting import lose_some
-from townsfolk.memory.importance import importance
-from townsfolk.memory.keeper import Keeper
-from townsfolk.memory.model import Access, Account, Hold, Line, Memory, Party, Scores, Source
-from townsfolk.memory.records import Records
-from townsfolk.memory.settings import MemoryRules
-from townsfolk.memory.summaries import fold_due
-from townsfolk.memory.telling import Candidate, reinforce, select
-from townsfolk.memory.tiers import admit
-from townsfolk.memory.units import DAY
+from townsfolk.memory.base.calendar import Calendar
+from townsfolk.memory.base.records import Records
+from townsfolk.memory.base.units import DAY
+from townsfolk.memory.lifecycle import audit
+from townsfolk.memory.lifecycle.forgetfulness import lose_some
+from townsfolk.memory.lifecycle.selection import Candidate, reinforce, select
+from townsfolk.memory.lifecycle.summaries import fold_due
+from townsfolk.memory.lifecycle.tiers import admit
+from townsfolk.memory.model.importance import importance
+from townsfolk.memory.model.keeper import Keeper
+from townsfolk.memory.model.memories import Access, Account, Hold, Line, Memory, Party, Scores, Source
+from townsfolk.memory.model.settings import MemoryRules
 
 ANN, BRAM = Party("ann", "Ann", "player"), Party("bram", "Bram", "npc")
 

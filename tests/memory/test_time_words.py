@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from townsfolk.memory.calendar import Calendar
+from townsfolk.memory.base.calendar import Calendar
+from townsfolk.memory.base.units import HOUR
 from townsfolk.memory.search.time_words import stretch_in
-from townsfolk.memory.units import HOUR
 
 CALENDAR = Calendar(ZoneInfo("Asia/Shanghai"))
 NOW = CALENDAR.moment(datetime(2026, 4, 15, 1))  # A Wednesday here, and still Tuesday in UTC.

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from support.scenarios import HEAD, SHIPPED, run
-from townsfolk.scenarios.loading import load_scenario
+from townsfolk.scenarios.loader import load_scenario
 from townsfolk.scenarios.runner import run_scenario
 from townsfolk.tools.cli import app
 from townsfolk.world import Settings, open_town

@@ -3,8 +3,8 @@ import zlib
 
 import numpy as np
 
+from townsfolk.memory.base.words import terms
 from townsfolk.memory.search.model_process import ModelError
-from townsfolk.memory.search.words import terms
 
 DIMENSIONS = 512
 

@@ -18,10 +18,10 @@ import trio
 from support import history
 from support.embedders import WordsEmbedder
 from support.game import START, Game
-from townsfolk.actors import mailbox
+from townsfolk.actors.runtime import mailbox
 from townsfolk.tools.replaying import replayed
-from townsfolk.world.engine import writer
-from townsfolk.world.engine.step import Step
+from townsfolk.world.core import writer
+from townsfolk.world.core.step import Step
 from townsfolk.world.store.database import StoreError
 from townsfolk.world.store.world_store import WorldStore
 

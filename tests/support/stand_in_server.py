@@ -4,7 +4,7 @@ import typer
 
 from support.embedders import WordsEmbedder
 from townsfolk.server import serve
-from townsfolk.world import town
+from townsfolk.world.town import town
 
 if __name__ == "__main__":
     town.SentenceEmbedder = lambda name, _: WordsEmbedder(name)

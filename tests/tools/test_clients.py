@@ -12,8 +12,8 @@ import pytest
 
 from support.server import serving
 from townsfolk.tools.client import Client, EventSpec, new_id
-from townsfolk.world.errors import Conflict, Invalid, NotFound, Unauthorised, Unavailable
-from townsfolk.world.requests import NamedNpc
+from townsfolk.world.api.errors import Conflict, Invalid, NotFound, Unauthorised, Unavailable
+from townsfolk.world.api.requests import NamedNpc
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 KEY = "a-key-for-the-examples"

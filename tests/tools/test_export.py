@@ -10,7 +10,7 @@ from support import history
 from support.embedders import WordsEmbedder
 from support.game import START, Game
 from townsfolk.tools.cli import app
-from townsfolk.world import town
+from townsfolk.world.town import town
 
 
 async def live(game):

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from support.embedders import WordsEmbedder
 from support.game import Game, words
 from townsfolk.tools.cli import app
-from townsfolk.world import town
+from townsfolk.world.town import town
 
 FIELDS = {
     "name": "Wren",

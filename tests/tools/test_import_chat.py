@@ -8,7 +8,7 @@ from support.embedders import WordsEmbedder
 from support.game import Game
 from support.server import serving
 from townsfolk.tools.cli import app
-from townsfolk.world import town
+from townsfolk.world.town import town
 
 CHAT = [
     {"speaker": "阿安", "text": "My sister keeps bees.", "at": "2023-05-08T13:56:00"},

@@ -10,8 +10,8 @@ from support.game import Game
 from townsfolk.tools.cli import app
 from townsfolk.tools.importers.ties.edge_table import TableOptions
 from townsfolk.tools.importers.ties.reading import Options, read_society
-from townsfolk.world import town
-from townsfolk.world.errors import Invalid
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.town import town
 
 PUBLISHED = Path(__file__).parents[3] / "shared/data/cast/asoiaf-all-edges.csv"
 TWO_TIES = {("Bram", "Mira"): 0.9, ("Mira", "Bram"): 0.9, ("Mira", "老铁"): 0.25, ("老铁", "Mira"): 0.25}

@@ -1,7 +1,7 @@
 from ruamel.yaml import YAML
 from typer.testing import CliRunner
 
-from townsfolk.actors.rules import DEFAULT_RULES
+from townsfolk.actors.model.rules import DEFAULT_RULES
 from townsfolk.tools.cli import app
 
 

@@ -8,7 +8,7 @@ from townsfolk.memory.search.embedder import SentenceEmbedder
 from townsfolk.tools.training.examples import shipped_examples
 from townsfolk.tools.training.training import train_reader
 from townsfolk.world import Settings
-from townsfolk.world.engine.search.readers import reader_file
+from townsfolk.world.search.readers import reader_file
 
 OTHER = "sentence-transformers/all-MiniLM-L6-v2"
 

@@ -12,10 +12,10 @@ from support.embedders import WordsEmbedder
 from support.server import COMMAND, serving
 from townsfolk.tools.cli import app
 from townsfolk.world import Settings, open_town
+from townsfolk.world.api.requests import WorldSpec
 from townsfolk.world.http import access
 from townsfolk.world.http.app import create_app
-from townsfolk.world.keys import Keyring
-from townsfolk.world.requests import WorldSpec
+from townsfolk.world.http.keys import Keyring
 
 ROLES = ["read-only", "game", "designer"]
 

@@ -8,7 +8,7 @@ import pytest
 from support import history
 from support.embedders import WordsEmbedder
 from support.game import START, Game
-from townsfolk.world.engine import timers
+from townsfolk.world.core import timers
 
 END = "2026-07-01T00:00:00"
 

@@ -9,7 +9,7 @@ import pytest
 
 from support.embedders import WordsEmbedder
 from support.game import Game, words
-from townsfolk.memory.units import fingerprint
+from townsfolk.memory.base.units import fingerprint
 from townsfolk.tools.replaying import replayed
 
 THEM = "zq-7731"

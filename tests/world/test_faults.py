@@ -11,8 +11,8 @@ import trio
 from support.embedders import WordsEmbedder
 from support.game import Game, until
 from support.server import serving
-from townsfolk.world.engine.search.lens import Lens
-from townsfolk.world.engine.step import Step
+from townsfolk.world.core.step import Step
+from townsfolk.world.search.lens import Lens
 from townsfolk.world.store import rows
 from townsfolk.world.store.database import StoreError
 from townsfolk.world.store.world_store import WorldStore

@@ -6,7 +6,7 @@ import trio.testing
 
 from support.embedders import WordsEmbedder
 from support.game import Game
-from townsfolk.actors import mailbox
+from townsfolk.actors.runtime import mailbox
 
 
 @pytest.fixture

@@ -13,9 +13,10 @@ from prometheus_client.parser import text_string_to_metric_families
 from support.embedders import WordsEmbedder
 from support.game import Game, until
 from support.server import serving
-from townsfolk.world import Settings, open_town, town
-from townsfolk.world.engine import upkeep, world
-from townsfolk.world.requests import WorldSpec
+from townsfolk.world import Settings, open_town
+from townsfolk.world.api.requests import WorldSpec
+from townsfolk.world.saves import upkeep
+from townsfolk.world.town import town, world
 
 WORLD = "/v1/worlds/w"
 _ids = count()

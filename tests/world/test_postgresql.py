@@ -9,7 +9,8 @@ from support import history, postgresql
 from support.embedders import WordsEmbedder
 from support.game import START, Game
 from townsfolk.tools.cli import app
-from townsfolk.world import TownsfolkError, town
+from townsfolk.world import TownsfolkError
+from townsfolk.world.town import town
 
 ODD_IDS = ["Zed", "abe", "a-b", "a b", "Émile", "阿安", "100%", "o'hara"]
 

@@ -7,8 +7,8 @@ from support.game import Game, until
 from townsfolk.memory.search.embedder import DEFAULT_MODEL
 from townsfolk.memory.search.scale import LANGUAGES, PROBE_TEXTS, Scales
 from townsfolk.tools.cli import app
-from townsfolk.world.engine.search.lens import Lens
-from townsfolk.world.errors import Conflict
+from townsfolk.world.api.errors import Conflict
+from townsfolk.world.search.lens import Lens
 
 SMALLER = "sentence-transformers/all-MiniLM-L6-v2"
 LINES = 150

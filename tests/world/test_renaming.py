@@ -3,7 +3,7 @@
 import pytest
 import trio
 
-from townsfolk.world.engine.search import indexes
+from townsfolk.world.core import indexes
 
 
 @pytest.fixture

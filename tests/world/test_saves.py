@@ -8,8 +8,8 @@ import trio
 from support import history
 from support.embedders import WordsEmbedder
 from support.game import START, Game, until
-from townsfolk.world.engine import world
 from townsfolk.world.store import spaces
+from townsfolk.world.town import world
 
 pytestmark = pytest.mark.usefixtures("either_database")
 

@@ -7,7 +7,7 @@ import trio.testing
 
 from support.embedders import WordsEmbedder
 from support.game import Game, words
-from townsfolk.actors import mailbox
+from townsfolk.actors.runtime import mailbox
 
 
 def fail_after_deciding(monkeypatch, should_fail):

@@ -8,15 +8,15 @@ from typing import Annotated
 
 import typer
 
-from townsfolk.actors.definition import Intent
-from townsfolk.memory.data_files import table_in
-from townsfolk.memory.model import SUMMARY
-from townsfolk.memory.units import Model
-from townsfolk.scenarios.checks.looking import all_memories
+from townsfolk.actors.model.definition import Intent
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.units import Model
+from townsfolk.memory.model.memories import SUMMARY
+from townsfolk.scenarios.checks.lists import all_memories
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import progress_bar, run_command
 from townsfolk.world import Town
-from townsfolk.world.requests import LARGEST_BATCH, EventBatch, EventSpec, PutNpc, WorldSpec
+from townsfolk.world.api.requests import LARGEST_BATCH, EventBatch, EventSpec, PutNpc, WorldSpec
 
 NPC = "keeper"
 START = datetime(2026, 1, 1, 6)

@@ -8,14 +8,14 @@ from typing import Annotated
 import httpx
 import typer
 
-from townsfolk.memory.model import SPEECH
+from townsfolk.memory.model.memories import SPEECH
 from townsfolk.tools.benchmarks.talk import MadeUpEmbedder, Talker, TimedEmbedder
 from townsfolk.tools.benchmarks.targets.figures import percentile
 from townsfolk.tools.connection import in_process
 from townsfolk.tools.scratch import configured_embedder, scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World
-from townsfolk.world.requests import EventBatch, EventSpec, PlayerSpec, PutNpc, WorldSpec
+from townsfolk.world.api.requests import EventBatch, EventSpec, PlayerSpec, PutNpc, WorldSpec
 
 START = datetime(2026, 1, 5, 8)
 LINES_IN_A_VISIT = 50

@@ -10,16 +10,16 @@ from typing import Annotated
 
 import typer
 
-from townsfolk.actors.conditions import PUSHING_BACK
-from townsfolk.actors.rules import DEFAULT_RULES
-from townsfolk.actors.views import Reply, ReplyOutput
-from townsfolk.memory.data_files import table_in
-from townsfolk.memory.model import SPEECH
+from townsfolk.actors.model.conditions import PUSHING_BACK
+from townsfolk.actors.model.rules import DEFAULT_RULES
+from townsfolk.actors.model.views import Reply, ReplyOutput
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.model.memories import SPEECH
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import Town
-from townsfolk.world.faults import parse
-from townsfolk.world.requests import (
+from townsfolk.world.api.faults import parse
+from townsfolk.world.api.requests import (
     LARGEST_BATCH,
     Advance,
     EventBatch,

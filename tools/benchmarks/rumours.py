@@ -13,13 +13,13 @@ from typing import Annotated
 
 import typer
 
-from townsfolk.scenarios.checks.looking import whole_trace
+from townsfolk.scenarios.checks.lists import whole_trace
 from townsfolk.tools.benchmarks.society import WEIGHTY, Seed, TiesFile, staged
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World
-from townsfolk.world.engine.society.trace import Knower
-from townsfolk.world.errors import Invalid
-from townsfolk.world.requests import Advance, EventBatch, EventSpec, NamedTie
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.requests import Advance, EventBatch, EventSpec, NamedTie
+from townsfolk.world.events.trace import Knower
 
 EDGES = (0.0, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
 FOLLOWED_FOR = Advance.model_validate({"by": "90d"})

@@ -13,7 +13,7 @@ from townsfolk.tools.benchmarks.society import A_DAY, DEEDS, START, Seed, deed
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World
-from townsfolk.world.requests import LARGEST_BATCH, Erasure, EventBatch, Load, NpcBatch, WorldSpec, Write
+from townsfolk.world.api.requests import LARGEST_BATCH, Erasure, EventBatch, Load, NpcBatch, WorldSpec, Write
 
 TIES = 5
 DEEDS_A_DAY = 100

@@ -16,8 +16,8 @@ from townsfolk.tools.importers.ties.sending import Plan, carry_out, plan_for
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World
-from townsfolk.world.answers import ClockView, EventResults
-from townsfolk.world.requests import LARGEST_BATCH, Advance, EventBatch, EventSpec, WorldSpec
+from townsfolk.world.api.answers import ClockView, EventResults
+from townsfolk.world.api.requests import LARGEST_BATCH, Advance, EventBatch, EventSpec, WorldSpec
 
 START = datetime(2026, 1, 5, 8)
 WEIGHTY = ("steal", "attack", "rescue")

@@ -9,9 +9,9 @@ from zlib import crc32
 
 import numpy as np
 
-from townsfolk.memory.data_files import table_in
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.words import terms
 from townsfolk.memory.search.embedder import Embedder, Vector
-from townsfolk.memory.search.words import terms
 
 DIMENSIONS = 384
 """As the default model's."""

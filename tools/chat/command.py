@@ -9,14 +9,14 @@ from typing import Annotated
 import trio
 import typer
 
-from townsfolk.actors.fields import Language
-from townsfolk.scenarios.loading import load_scenario, shipped
-from townsfolk.scenarios.staging import set_stage
+from townsfolk.actors.model.fields import Language
+from townsfolk.scenarios.loader import load_scenario, shipped
+from townsfolk.scenarios.setup import set_stage
 from townsfolk.tools.chat.session import Session
 from townsfolk.tools.connection import WorldClient, connect, in_process
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import DataOption, UrlOption, run_command
-from townsfolk.world.errors import Invalid
+from townsfolk.world.api.errors import Invalid
 
 
 def chat(

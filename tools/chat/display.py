@@ -5,8 +5,8 @@ from datetime import datetime
 
 import typer
 
-from townsfolk.actors.fields import CONTROL_CHARACTER, Language
-from townsfolk.actors.views import (
+from townsfolk.actors.model.fields import CONTROL_CHARACTER, Language
+from townsfolk.actors.model.views import (
     BondOutput,
     BondView,
     MemoryView,
@@ -18,9 +18,9 @@ from townsfolk.actors.views import (
     Speech,
     WantOutput,
 )
-from townsfolk.actors.wording.phrases import phrase
-from townsfolk.memory.data_files import table_in
-from townsfolk.world.answers import NpcView
+from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.world.api.answers import NpcView
 
 MOST_SHOWN = 10
 REASONS_SHOWN = 5

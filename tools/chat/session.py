@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Self
 from uuid import uuid4
 
-from townsfolk.actors.rules import Rules
-from townsfolk.actors.views import (
+from townsfolk.actors.model.rules import Rules
+from townsfolk.actors.model.views import (
     BondView,
     MemoryView,
     MessageOutput,
@@ -18,10 +18,10 @@ from townsfolk.actors.views import (
 from townsfolk.tools.chat.display import Display
 from townsfolk.tools.connection import WorldClient
 from townsfolk.world import TownsfolkError
-from townsfolk.world.answers import ClockView, EventResults, Feed, NpcView, Page, PlayerView, WorldView
-from townsfolk.world.errors import Invalid, NotFound, suggestion
-from townsfolk.world.faults import parse
-from townsfolk.world.requests import (
+from townsfolk.world.api.answers import ClockView, EventResults, Feed, NpcView, Page, PlayerView, WorldView
+from townsfolk.world.api.errors import Invalid, NotFound, suggestion
+from townsfolk.world.api.faults import parse
+from townsfolk.world.api.requests import (
     LARGEST_BATCH,
     Advance,
     BondSpec,

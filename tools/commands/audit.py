@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from townsfolk.memory.audit import Estimate
+from townsfolk.memory.lifecycle.audit import Estimate
 from townsfolk.tools.commands.audit_terminal import ask_for_marks, print_report
 from townsfolk.tools.connection import WorldClient, connect
 from townsfolk.tools.terminal import FAILED, DataOption, UrlOption, WorldOption, run_command
 from townsfolk.tools.text_files import write_bytes
-from townsfolk.world.engine.audit.models import AuditHistory, AuditReport, AuditSpec, Marks
-from townsfolk.world.engine.audit.page import to_html
-from townsfolk.world.engine.audit.spreadsheet import LARGEST_FILE, has_marks, marks_from_csv, to_csv
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import parse
+from townsfolk.world.api.audit_models import AuditHistory, AuditReport, AuditSpec, Marks
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import parse
+from townsfolk.world.audit.page import to_html
+from townsfolk.world.audit.spreadsheet import LARGEST_FILE, has_marks, marks_from_csv, to_csv
 
 Share = Annotated[
     float | None, typer.Option(min=0, max=1, help="Exit with 1 below this, or when it is unknown.")

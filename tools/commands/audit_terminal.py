@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from townsfolk.actors.fields import CONTROL_CHARACTER
-from townsfolk.world.engine.audit.models import AuditReport, Mark, Marks
-from townsfolk.world.engine.audit.wording import estimate_text, say
+from townsfolk.actors.model.fields import CONTROL_CHARACTER
+from townsfolk.world.api.audit_models import AuditReport, Mark, Marks
+from townsfolk.world.audit.wording import estimate_text, say
 
 FLAGS_SHOWN = 20
 LONGEST_CELL = 200

@@ -11,14 +11,14 @@ from rich.markup import escape
 from rich.table import Table
 from rich.text import Text
 
-from townsfolk.scenarios.loading import load_scenario
+from townsfolk.scenarios.loader import load_scenario
 from townsfolk.scenarios.reports.outcome import Spoken
 from townsfolk.scenarios.runner import run_scenario
 from townsfolk.tools.commands.scenarios import Seed
 from townsfolk.tools.scratch import configured_embedder, scratch_town
 from townsfolk.tools.terminal import JsonOption, print_json, progress_bar, run_command
-from townsfolk.world.errors import Invalid
-from townsfolk.world.settings import settings_with
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.settings import settings_with
 
 BUILT_IN = "built-in"
 

@@ -23,11 +23,11 @@ from townsfolk.tools.terminal import (
     progress_bar,
     run_command,
 )
-from townsfolk.world.answers import WorldView
-from townsfolk.world.engine.carrying.export_file import header_of
-from townsfolk.world.engine.carrying.save_file import COMPRESSION
-from townsfolk.world.errors import Conflict, Invalid
+from townsfolk.world.api.answers import WorldView
+from townsfolk.world.api.errors import Conflict, Invalid
 from townsfolk.world.http.save_routes import CHUNK
+from townsfolk.world.saves.export_file import header_of
+from townsfolk.world.saves.save_file import COMPRESSION
 
 DIFFERENCES_SHOWN = 10
 

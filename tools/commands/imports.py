@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from townsfolk.scenarios.loading import is_shipped, load_scenario
+from townsfolk.scenarios.loader import is_shipped, load_scenario
 from townsfolk.tools.connection import WorldClient, connect
 from townsfolk.tools.importers.cast import sending as cast_sending
 from townsfolk.tools.importers.cast.card import read_card
@@ -22,11 +22,11 @@ from townsfolk.tools.importers.ties.edge_table import TableOptions
 from townsfolk.tools.importers.ties.reading import Options, read_society
 from townsfolk.tools.importers.ties.sending import carry_out, plan_for
 from townsfolk.tools.terminal import DataOption, UrlOption, WorldOption, progress_bar, run_command
-from townsfolk.world.answers import ExamplesTaught, WorldView
+from townsfolk.world.api.answers import ExamplesTaught, WorldView
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import check_id
+from townsfolk.world.api.requests import ExampleBatch, WorldSpec
 from townsfolk.world.chats.times import DateOrder
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import check_id
-from townsfolk.world.requests import ExampleBatch, WorldSpec
 
 QUICK_IMPORT = 10_000
 """NPCs and ties that take too little time for a log to need their progress."""

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from townsfolk.tools.terminal import print_table, refusing_bad_input
-from townsfolk.world.keys import Keyring, Role
-from townsfolk.world.settings import settings_with
+from townsfolk.world.api.settings import settings_with
+from townsfolk.world.http.keys import Keyring, Role
 
 app = typer.Typer(help="Manage API keys. A running server follows at once.", no_args_is_help=True)
 

@@ -11,11 +11,11 @@ import typer
 from townsfolk.memory.search.scale import KNOWS_FROM
 from townsfolk.tools.connection import WorldClient, connect_all
 from townsfolk.tools.terminal import DataOption, UrlOption, print_table, progress_bar, run_command
-from townsfolk.world.answers import IndexView, ReindexView, WorldView
-from townsfolk.world.errors import Invalid, Unavailable
-from townsfolk.world.faults import parse
-from townsfolk.world.requests import Reindex
-from townsfolk.world.settings import settings_with
+from townsfolk.world.api.answers import IndexView, ReindexView, WorldView
+from townsfolk.world.api.errors import Invalid, Unavailable
+from townsfolk.world.api.faults import parse
+from townsfolk.world.api.requests import Reindex
+from townsfolk.world.api.settings import settings_with
 
 POLL_SECONDS = 0.3
 LONGEST_QUOTE = 100

@@ -6,7 +6,7 @@ import orjson
 import typer
 from pydantic import BaseModel
 
-from townsfolk.actors.rules import DEFAULT_RULES
+from townsfolk.actors.model.rules import DEFAULT_RULES
 
 INDENT = "  "
 

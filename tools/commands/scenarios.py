@@ -7,15 +7,15 @@ from typing import Annotated
 
 import typer
 
-from townsfolk.actors.fields import Language
+from townsfolk.actors.model.fields import Language
 from townsfolk.scenarios.format.schema import scenario_schema
-from townsfolk.scenarios.loading import ScenarioFile, load_scenario, shipped
+from townsfolk.scenarios.loader import ScenarioFile, load_scenario, shipped
 from townsfolk.scenarios.reports.junit import to_junit
 from townsfolk.scenarios.reports.outcome import Outcome, Tally, tally
 from townsfolk.scenarios.reports.page import to_html
 from townsfolk.scenarios.reports.text import report_lines
 from townsfolk.scenarios.runner import Tell, play
-from townsfolk.scenarios.staging import set_stage
+from townsfolk.scenarios.setup import set_stage
 from townsfolk.tools.keeping import Keeper, keeper_for
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import (
@@ -29,7 +29,7 @@ from townsfolk.tools.terminal import (
 )
 from townsfolk.tools.text_files import check_writable, write_bytes
 from townsfolk.world import Town
-from townsfolk.world.errors import Invalid
+from townsfolk.world.api.errors import Invalid
 
 MOST_SEEDS = 1000
 

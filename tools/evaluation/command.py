@@ -13,7 +13,7 @@ from townsfolk.tools.evaluation.suite import Suite, read_suite
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import JsonOption, print_json, print_table, progress_bar, run_command
 from townsfolk.world import Town
-from townsfolk.world.settings import settings_with
+from townsfolk.world.api.settings import settings_with
 
 SHIPPED = ("game.en.jsonl", "game.zh.jsonl", "speech-held-out.jsonl", "speech.jsonl")
 

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import ConfigDict
 
-from townsfolk.actors.fields import Language, Name, Text
-from townsfolk.actors.speech.labels import Label
-from townsfolk.actors.speech.reading import Act
-from townsfolk.memory.units import Model
+from townsfolk.actors.model.fields import Language, Name, Text
+from townsfolk.actors.model.labels import Label
+from townsfolk.actors.model.reading import Act
+from townsfolk.memory.base.units import Model
 
 
 class LabelledLine(Model):

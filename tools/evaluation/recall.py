@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from townsfolk.memory.model import SPEECH, Mode
-from townsfolk.memory.settings import Stages
-from townsfolk.memory.units import Model
+from townsfolk.memory.base.units import Model
+from townsfolk.memory.model.memories import SPEECH, Mode
+from townsfolk.memory.model.settings import Stages
 from townsfolk.tools.evaluation.suite import History, SuiteQuestion
 from townsfolk.world import Town, World
-from townsfolk.world.errors import Conflict, Invalid
-from townsfolk.world.faults import parse
-from townsfolk.world.requests import Advance, EventBatch, EventSpec, PlayerSpec, PutNpc, Recall, WorldSpec
+from townsfolk.world.api.errors import Conflict, Invalid
+from townsfolk.world.api.faults import parse
+from townsfolk.world.api.requests import Advance, EventBatch, EventSpec, PlayerSpec, PutNpc, Recall, WorldSpec
 
 NPC = "npc"
 UNNAMED_NPC = "Listener"

@@ -5,14 +5,14 @@ from statistics import fmean
 
 from pydantic import Field
 
-from townsfolk.actors.speech.reader import by_words_alone
-from townsfolk.actors.speech.reading import Act, Reading
-from townsfolk.memory.units import Model
+from townsfolk.actors.dialogue.understanding.reader import by_words_alone
+from townsfolk.actors.model.reading import Act, Reading
+from townsfolk.memory.base.units import Model
 from townsfolk.tools.evaluation.labelled_line import LabelledLine
 from townsfolk.tools.evaluation.speech_measures import Measure, measures
 from townsfolk.tools.training.examples import shipped_examples
 from townsfolk.world import Town
-from townsfolk.world.requests import Texts
+from townsfolk.world.api.requests import Texts
 
 LINES_IN_A_REQUEST = 64
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
-from townsfolk.actors.speech.acts import COSTLY
-from townsfolk.actors.speech.reading import Plea, Reading
-from townsfolk.memory.units import Model
+from townsfolk.actors.dialogue.understanding.acts import COSTLY
+from townsfolk.actors.model.reading import Plea, Reading
+from townsfolk.memory.base.units import Model
 from townsfolk.tools.evaluation.labelled_line import LabelledLine
 
 Judged = tuple[LabelledLine, Reading]

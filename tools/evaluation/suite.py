@@ -5,16 +5,16 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from townsfolk.actors.definition import RuleOverrides
-from townsfolk.actors.fields import Id, Language, Name, Text, check_distinct
-from townsfolk.memory.model import SPEECH
-from townsfolk.memory.units import Model
+from townsfolk.actors.model.definition import RuleOverrides
+from townsfolk.actors.model.fields import Id, Language, Name, Text, check_distinct
+from townsfolk.memory.base.units import Model
+from townsfolk.memory.model.memories import SPEECH
 from townsfolk.tools.evaluation.labelled_line import LabelledLine
 from townsfolk.tools.importers.files import json_lines_in, within
 from townsfolk.tools.text_files import text_of
-from townsfolk.world.errors import Invalid, suggestion
-from townsfolk.world.faults import convert_each, parse
-from townsfolk.world.requests import Time
+from townsfolk.world.api.errors import Invalid, suggestion
+from townsfolk.world.api.faults import convert_each, parse
+from townsfolk.world.api.requests import Time
 
 EXAMPLE = '{"id": "h1", "language": "en", "lines": [...], "questions": [...]}'
 

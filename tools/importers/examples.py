@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from townsfolk.memory.search.words import normalise
+from townsfolk.memory.base.words import normalise
 from townsfolk.tools.importers.files import json_in, json_lines_in, plain_text_of, within
 from townsfolk.tools.importers.headings import read_headed_table, role_among
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import convert_each, parse
-from townsfolk.world.requests import MOST_EXAMPLES, ExampleSpec
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import convert_each, parse
+from townsfolk.world.api.requests import MOST_EXAMPLES, ExampleSpec
 
 _HEADINGS = {"text": "text|line|example|文本|台词|例句", "labels": "labels?|acts?|标签"}
 _NO_LABEL = ("none", "-")

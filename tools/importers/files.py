@@ -8,8 +8,8 @@ from typing import Any
 import orjson
 
 from townsfolk.tools.text_files import text_of
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import convert_each
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import convert_each
 
 NAMES_SHOWN = 8
 _NOT_TEXT = (".xlsx", ".xls", ".ods", ".numbers", ".gephi", ".docx", ".pdf")

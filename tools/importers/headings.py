@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from townsfolk.tools.importers.table import Row, rows_in, separator_of_header
-from townsfolk.world.errors import Invalid
+from townsfolk.world.api.errors import Invalid
 
 Patterns = Mapping[str, str]
 """For each role, a regular expression over a heading in lower case, without spaces or punctuation."""

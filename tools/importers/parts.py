@@ -2,7 +2,7 @@
 
 import textwrap
 
-from townsfolk.actors.fields import LONGEST_TEXT
+from townsfolk.actors.model.fields import LONGEST_TEXT
 
 
 def parts_of(text: str, longest: int = LONGEST_TEXT) -> list[str]:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from typing import Self
 
-from townsfolk.actors.fields import LONGEST_ID
-from townsfolk.memory.units import fingerprint
+from townsfolk.actors.model.fields import LONGEST_ID
+from townsfolk.memory.base.units import fingerprint
 from townsfolk.tools.connection import WorldClient
-from townsfolk.world.answers import EntityView, NpcView, Page, PlayerView, WorldView
-from townsfolk.world.errors import Invalid, NotFound
-from townsfolk.world.requests import WorldSpec
+from townsfolk.world.api.answers import EntityView, NpcView, Page, PlayerView, WorldView
+from townsfolk.world.api.errors import Invalid, NotFound
+from townsfolk.world.api.requests import WorldSpec
 
 
 class KnownPeople:

@@ -10,7 +10,7 @@ from math import isfinite
 from typing import Literal
 from unicodedata import normalize
 
-from townsfolk.world.errors import Invalid
+from townsfolk.world.api.errors import Invalid
 
 SEPARATORS = "\t;|,，"
 """The comma comes late, as it also stands in names and numbers."""

@@ -13,9 +13,9 @@ from townsfolk.memory.search.model_process import ModelError
 from townsfolk.tools.terminal import progress_bar, refusing_bad_input
 from townsfolk.tools.text_files import check_writable, write_bytes
 from townsfolk.tools.training.examples import shipped_examples
-from townsfolk.world.engine.search.readers import reader_file
-from townsfolk.world.errors import Unavailable
-from townsfolk.world.settings import settings_with
+from townsfolk.world.api.errors import Unavailable
+from townsfolk.world.api.settings import settings_with
+from townsfolk.world.search.readers import reader_file
 
 THREADS = 2
 """Fixed, as the last digits of a sum depend on it."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 from random import Random
 
-from townsfolk.actors.speech.labels import LABELS, OUTPUTS
-from townsfolk.memory.search.sentences import pieces_of
-from townsfolk.memory.search.words import is_chinese
+from townsfolk.actors.model.labels import LABELS, OUTPUTS
+from townsfolk.memory.base.sentences import pieces_of
+from townsfolk.memory.base.words import is_chinese
 
 HELD_BACK_ONE_IN = 8
 NEIGHBOURS = 6

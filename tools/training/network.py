@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch.nn import Linear, functional
 
-from townsfolk.actors.speech.labels import OUTPUTS
-from townsfolk.actors.speech.model import Network
+from townsfolk.actors.dialogue.understanding.weights import Network
+from townsfolk.actors.model.labels import OUTPUTS
 from townsfolk.memory.search.embedder import Encoding
 from townsfolk.tools.training.targets import SEED, Targets
 

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from townsfolk.actors.speech.grams import grams_of
-from townsfolk.actors.speech.model import WordModel
+from townsfolk.actors.dialogue.understanding.grams import grams_of
+from townsfolk.actors.dialogue.understanding.weights import WordModel
 from townsfolk.tools.training.examples import Example
 from townsfolk.tools.training.targets import SEED, targets_of
 

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from townsfolk.memory.data_files import table_in
-from townsfolk.memory.search.words import is_chinese
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.words import is_chinese
+from townsfolk.world.api.errors import Invalid
 from townsfolk.world.chats.headings import Opening, headed
 from townsfolk.world.chats.times import (
     BEFORE_THE_CLOCK,
@@ -19,7 +20,6 @@ from townsfolk.world.chats.times import (
     is_clock_alone,
     is_day,
 )
-from townsfolk.world.errors import Invalid
 
 MOST_WORDS_IN_A_NAME = 4
 LONGEST_SURE_CHINESE_NAME = 3

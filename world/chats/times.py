@@ -10,8 +10,8 @@ from unicodedata import normalize
 
 from dateutil import parser
 
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import convert_each
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import convert_each
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 

@@ -8,9 +8,9 @@ from fastapi import Request, Response
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from townsfolk.world.errors import Forbidden, Unavailable
+from townsfolk.world.api.errors import Forbidden, Unavailable
+from townsfolk.world.http.keys import Key, Keyring, Role
 from townsfolk.world.http.problems import problem
-from townsfolk.world.keys import Key, Keyring, Role
 from townsfolk.world.studio.routes import is_studio
 
 NEEDS_NO_KEY = ("/healthz", "/openapi.json")

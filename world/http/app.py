@@ -7,7 +7,7 @@ import httpx
 from fastapi import Depends, FastAPI, Request
 from starlette.types import ASGIApp
 
-from townsfolk.world.errors import Fault, Invalid
+from townsfolk.world.api.errors import Fault, Invalid
 from townsfolk.world.http import (
     access,
     audit_routes,
@@ -25,11 +25,11 @@ from townsfolk.world.http import (
     society_routes,
     speech_routes,
 )
-from townsfolk.world.http.forwarding import Forward
+from townsfolk.world.http.forwarder import Forward
 from townsfolk.world.http.hang_ups import EndWithCaller
-from townsfolk.world.keys import Keyring
+from townsfolk.world.http.keys import Keyring
 from townsfolk.world.studio import routes as studio_routes
-from townsfolk.world.town import Town
+from townsfolk.world.town.town import Town
 
 _ROUTES = (
     *(server_routes, routes, cast_routes, feed_routes, save_routes),

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from townsfolk.memory.units import Model
-from townsfolk.world.answers import Page
-from townsfolk.world.engine.audit.models import AuditHistory, AuditReport, AuditSpec, Marks, PeriodQuality
-from townsfolk.world.engine.audit.page import to_html
-from townsfolk.world.engine.audit.spreadsheet import to_csv
-from townsfolk.world.engine.inspection import page_from
+from townsfolk.memory.base.units import Model
+from townsfolk.world.api.answers import Page
+from townsfolk.world.api.audit_models import AuditHistory, AuditReport, AuditSpec, Marks, PeriodQuality
+from townsfolk.world.api.requests import Paging
+from townsfolk.world.audit.page import to_html
+from townsfolk.world.audit.spreadsheet import to_csv
+from townsfolk.world.core.lookups import page_from
 from townsfolk.world.http.context import WORLD_PATH, TheWorld, also_as_text
-from townsfolk.world.requests import Paging
 
 router = APIRouter(prefix=WORLD_PATH, tags=["audit"])
 

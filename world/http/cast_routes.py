@@ -2,12 +2,12 @@
 
 from fastapi import APIRouter, Request
 
-from townsfolk.world import answers, requests
-from townsfolk.world.engine.privacy.dossier import Dossier
-from townsfolk.world.errors import NotFound
-from townsfolk.world.faults import check_id
+from townsfolk.world.api import answers, requests
+from townsfolk.world.api.errors import NotFound
+from townsfolk.world.api.faults import check_id
 from townsfolk.world.http.access import require
 from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheWorld
+from townsfolk.world.privacy.dossier import Dossier
 
 router = APIRouter(prefix=WORLD_PATH, tags=["cast"])
 

@@ -5,13 +5,19 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from townsfolk.actors.companions.views import AllowanceView, ArcView, BeliefView, DiaryRunView, KeepsakeView
-from townsfolk.memory.units import Model
-from townsfolk.world.answers import Page
-from townsfolk.world.engine.companions import models
-from townsfolk.world.engine.inspection import page_from
+from townsfolk.actors.model.companion_views import (
+    AllowanceView,
+    ArcView,
+    BeliefView,
+    DiaryRunView,
+    KeepsakeView,
+)
+from townsfolk.memory.base.units import Model
+from townsfolk.world.api import companion_models
+from townsfolk.world.api.answers import Page
+from townsfolk.world.api.requests import LONGEST_WAIT, OrderedPaging, Paging, Write
+from townsfolk.world.core.lookups import page_from
 from townsfolk.world.http.context import WORLD_PATH, Generation, TheWorld, also_as_text
-from townsfolk.world.requests import LONGEST_WAIT, OrderedPaging, Paging, Write
 
 router = APIRouter(prefix=WORLD_PATH + "/npcs/{npc}", tags=["companions"])
 
@@ -36,8 +42,8 @@ async def get_allowance(world: TheWorld, npc: str, player: str) -> AllowanceView
 
 @router.get("/diary")
 async def get_diary(
-    world: TheWorld, npc: str, wanted: Annotated[models.DiaryFilter, Query()]
-) -> models.DiaryPage:
+    world: TheWorld, npc: str, wanted: Annotated[companion_models.DiaryFilter, Query()]
+) -> companion_models.DiaryPage:
     """Give `player` for whatever a player will see."""
     return await world.companions.diary(npc, wanted)
 
@@ -66,13 +72,15 @@ async def list_arcs(
 
 
 @router.put("/arcs/{player}/{arc}")
-async def put_stage(world: TheWorld, npc: str, player: str, arc: str, spec: models.StageSpec) -> ArcView:
+async def put_stage(
+    world: TheWorld, npc: str, player: str, arc: str, spec: companion_models.StageSpec
+) -> ArcView:
     """Move an arc, or confirm or decline its pending step."""
     return await world.companions.set_stage(npc, player, arc, spec)
 
 
 @router.put("/sketch")
-async def sketch_npc(world: TheWorld, npc: str, sketch: models.Sketch) -> models.Sketched:
+async def sketch_npc(world: TheWorld, npc: str, sketch: companion_models.Sketch) -> companion_models.Sketched:
     """Make a new NPC from a name, a form of address, a line and a pasted chat. It is safe to send again."""
     return await world.companions.sketch(npc, sketch)
 
@@ -91,22 +99,24 @@ async def get_keepsake(
 
 
 @router.post("/stories", status_code=202)
-async def start_story(world: TheWorld, npc: str, spec: models.StorySpec) -> models.StorySummary:
+async def start_story(
+    world: TheWorld, npc: str, spec: companion_models.StorySpec
+) -> companion_models.StorySummary:
     """It is written in the background. The feed tells when it is ready."""
     return await world.companions.start_story(npc, spec)
 
 
 @router.get("/stories")
 async def list_stories(
-    world: TheWorld, npc: str, wanted: Annotated[models.StoryFilter, Query()]
-) -> Page[models.StorySummary]:
+    world: TheWorld, npc: str, wanted: Annotated[companion_models.StoryFilter, Query()]
+) -> Page[companion_models.StorySummary]:
     return await world.companions.stories(npc, wanted)
 
 
 @router.get("/stories/{story}")
 async def get_story(
     world: TheWorld, npc: str, story: str, query: Annotated[StoryQuery, Query()]
-) -> models.StoryView:
+) -> companion_models.StoryView:
     """Its progress, and its scenes once it is ready."""
     return await world.companions.story(npc, story, query.wait)
 

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 from fastapi import Depends, Query, Request
 from pydantic import BaseModel
 
-from townsfolk.world import requests
-from townsfolk.world.engine.world import World
+from townsfolk.world.api import requests
 from townsfolk.world.http.access import key_of
-from townsfolk.world.town import Town
+from townsfolk.world.town.town import Town
+from townsfolk.world.town.world import World
 
 WORLD_PATH = "/v1/worlds/{world}"
 

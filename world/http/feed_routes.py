@@ -7,10 +7,10 @@ from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
 from fastapi.sse import format_sse_event
 
-from townsfolk.world import answers, requests
-from townsfolk.world.engine.world import World
-from townsfolk.world.errors import TownsfolkError
+from townsfolk.world.api import answers, requests
+from townsfolk.world.api.errors import TownsfolkError
 from townsfolk.world.http.context import WORLD_PATH, TheWorld
+from townsfolk.world.town.world import World
 
 EVENT_STREAM = "text/event-stream"
 KEEP_ALIVE_SECONDS = 15

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from townsfolk.actors.views import Speech
-from townsfolk.world.answers import Page
-from townsfolk.world.engine.histories import BondChangeView, BondSummary, EventView, LineView, MemoryCurve
+from townsfolk.actors.model.views import Speech
+from townsfolk.world.api.answers import Page
+from townsfolk.world.api.requests import EventFilter, OrderedPaging, TranscriptFilter
+from townsfolk.world.events.histories import BondChangeView, BondSummary, EventView, LineView, MemoryCurve
 from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld
-from townsfolk.world.requests import EventFilter, OrderedPaging, TranscriptFilter
 
 router = APIRouter(prefix=WORLD_PATH)
 

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from townsfolk.world import answers, requests
+from townsfolk.world.api import answers, requests
 from townsfolk.world.http.context import WORLD_PATH, Generation, TheWorld
 
 router = APIRouter(prefix=WORLD_PATH, tags=["index"])

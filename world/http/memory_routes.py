@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from townsfolk.actors.brief.shape import Brief
-from townsfolk.actors.views import FactView, MemoryDetail, MemoryView
-from townsfolk.world import answers, requests
+from townsfolk.actors.dialogue.prompts.shape import Brief
+from townsfolk.actors.model.views import FactView, MemoryDetail, MemoryView
+from townsfolk.world.api import answers, requests
 from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheWorld
 
 router = APIRouter(prefix=WORLD_PATH, tags=["memory"])

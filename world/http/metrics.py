@@ -10,8 +10,8 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from townsfolk.world.answers import Gauges
-from townsfolk.world.town import Town
+from townsfolk.world.api.answers import Gauges
+from townsfolk.world.town.town import Town
 
 _WORTH_A_WARNING = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS)
 

@@ -8,10 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from townsfolk.actors.definition import DEEPEST_NESTING
-from townsfolk.memory.units import Model
-from townsfolk.world.errors import Fault, Invalid, TownsfolkError
-from townsfolk.world.faults import faults_of
+from townsfolk.actors.model.definition import DEEPEST_NESTING
+from townsfolk.memory.base.units import Model
+from townsfolk.world.api.errors import Fault, Invalid, TownsfolkError
+from townsfolk.world.api.faults import faults_of
 
 MEDIA_TYPE = "application/problem+json"
 LARGEST_BODY = 32 * 2**20

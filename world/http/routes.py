@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
-from townsfolk.actors.rules import Rules
-from townsfolk.actors.views import BondView, MindView, PromiseView, Reply
-from townsfolk.world import answers, requests
+from townsfolk.actors.model.rules import Rules
+from townsfolk.actors.model.views import BondView, MindView, PromiseView, Reply
+from townsfolk.world.api import answers, requests
 from townsfolk.world.http.access import require
 from townsfolk.world.http.context import WORLD_PATH, Paging, TheTown, TheWorld
 

@@ -8,10 +8,10 @@ import trio
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
-from townsfolk.world import answers, requests
-from townsfolk.world.engine.carrying.save_file import LARGEST_FILE
+from townsfolk.world.api import answers, requests
 from townsfolk.world.http.access import require
 from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheTown, TheWorld
+from townsfolk.world.saves.save_file import LARGEST_FILE
 from townsfolk.world.store.database import store_errors
 
 SAVE_MEDIA_TYPE = "application/gzip"

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from townsfolk.memory.units import Model
-from townsfolk.world.answers import Health, Page, Readings, WorldView
+from townsfolk.memory.base.units import Model
+from townsfolk.world.api.answers import Health, Page, Readings, WorldView
+from townsfolk.world.api.requests import Texts
 from townsfolk.world.http.access import key_of
 from townsfolk.world.http.context import Paging, TheTown
-from townsfolk.world.requests import Texts
 
 _TEXT: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {"schema": {"type": "string"}}}}}
 

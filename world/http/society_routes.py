@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 import trio
 from fastapi import APIRouter, Query, Response
 
-from townsfolk.actors.definition import TieSpec
-from townsfolk.memory.units import Model
-from townsfolk.world import answers, requests
-from townsfolk.world.engine.society.graph import Graph, to_graphml
-from townsfolk.world.engine.society.trace import Trace
+from townsfolk.actors.model.definition import TieSpec
+from townsfolk.memory.base.units import Model
+from townsfolk.world.api import answers, requests
+from townsfolk.world.cast.graph import Graph, to_graphml
+from townsfolk.world.events.trace import Trace
 from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld, also_as_text
 
 GRAPHML = "application/graphml+xml"

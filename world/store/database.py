@@ -10,8 +10,8 @@ import trio
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import PendingRollbackError, SQLAlchemyError
 
-from townsfolk.memory.records import ArchiveError
-from townsfolk.world.errors import Unavailable
+from townsfolk.memory.base.records import ArchiveError
+from townsfolk.world.api.errors import Unavailable
 
 READERS = 4
 

@@ -27,7 +27,7 @@ from sqlalchemy import (
     update,
 )
 
-from townsfolk.memory.records import Changes
+from townsfolk.memory.base.records import Changes
 from townsfolk.world.store.dialects import insert_into
 from townsfolk.world.store.schema import LIVE, records, spaces
 

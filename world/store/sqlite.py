@@ -9,8 +9,8 @@ import trio
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Engine, create_engine, event
 
-from townsfolk.world.errors import Conflict
-from townsfolk.world.settings import Settings
+from townsfolk.world.api.errors import Conflict
+from townsfolk.world.api.settings import Settings
 from townsfolk.world.store.database import READERS, Database, StoreError, store_errors
 from townsfolk.world.store.versions import check_version, migrate
 

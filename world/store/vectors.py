@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, literal, select
 
+from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.search.embedder import Vector
-from townsfolk.memory.units import fingerprint
 from townsfolk.world.store.database import store_errors
 from townsfolk.world.store.dialects import insert_into
 from townsfolk.world.store.schema import backlog, vectors

@@ -7,13 +7,13 @@ from typing import Self, TypeVar
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
-from townsfolk.actors.views import Output
-from townsfolk.memory.records import Changes
+from townsfolk.actors.model.views import Output
+from townsfolk.memory.base.records import Changes
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.store import rows, spaces
 from townsfolk.world.store.database import Database, StoreError, store_errors
-from townsfolk.world.store.matching import holds, rows_holding
 from townsfolk.world.store.schema import LIVE, outputs, vectors, worlds
+from townsfolk.world.store.text_search import holds, rows_holding
 from townsfolk.world.store.vectors import VectorCache
 
 OUTPUTS_IN_A_FETCH = 4

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from townsfolk.world.errors import NotFound
+from townsfolk.world.api.errors import NotFound
 
 PATH = "/studio/"
 _MEDIA_TYPES = {

@@ -9,9 +9,9 @@ from typing import get_args
 from playwright.sync_api import expect
 
 from support.server import serving
-from townsfolk.actors.conditions import Manner, Stance
-from townsfolk.memory.model import Clarity, How, Tier
-from townsfolk.world.engine.audit.models import FlagCode
+from townsfolk.actors.model.conditions import Manner, Stance
+from townsfolk.memory.model.memories import Clarity, How, Tier
+from townsfolk.world.api.audit_models import FlagCode
 
 STATIC = files("townsfolk.world.studio") / "static"
 MARKUP = "<img src=x onerror=alert(1)><b>{}</b>"

@@ -13,7 +13,7 @@ from townsfolk.tools.benchmarks.targets.rig import check_is_scratch
 from townsfolk.tools.benchmarks.targets.sizes import Sizes
 from townsfolk.tools.evaluation.suite import read_suite
 from townsfolk.tools.terminal import JsonOption, print_json, print_table, refusing_bad_input
-from townsfolk.world.errors import Invalid
+from townsfolk.world.api.errors import Invalid
 
 MEASURES = {
     each.__name__: each

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from statistics import quantiles
 
-from townsfolk.memory.units import Model
+from townsfolk.memory.base.units import Model
 
 
 class Figure(Model):

@@ -13,7 +13,7 @@ import trio
 from townsfolk.tools.benchmarks.targets.figures import seconds_for
 from townsfolk.tools.benchmarks.targets.workload import Json
 from townsfolk.tools.scratch import configured_embedder
-from townsfolk.world.requests import LARGEST_BATCH
+from townsfolk.world.api.requests import LARGEST_BATCH
 
 MAILBOX_SIZE = 64
 LINES_ALONE = 30

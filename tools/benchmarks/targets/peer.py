@@ -14,7 +14,7 @@ import typer
 from townsfolk.memory.search.embedder import DEFAULT_MODEL
 from townsfolk.tools.benchmarks.targets.figures import seconds_for
 from townsfolk.tools.benchmarks.targets.rig import scratch_folder
-from townsfolk.world.settings import settings_with
+from townsfolk.world.api.settings import settings_with
 
 HITS = 10
 USER = "ann"

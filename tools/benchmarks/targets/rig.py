@@ -20,11 +20,11 @@ import psutil
 from townsfolk.tools.benchmarks.targets import workload
 from townsfolk.tools.terminal import progress_bar
 from townsfolk.tools.wire import accepted
-from townsfolk.world.errors import Conflict, Unavailable
-from townsfolk.world.requests import LARGEST_BATCH
-from townsfolk.world.settings import settings_with
+from townsfolk.world.api.errors import Conflict, Unavailable
+from townsfolk.world.api.requests import LARGEST_BATCH
+from townsfolk.world.api.settings import settings_with
 from townsfolk.world.store.leases import live_servers
-from townsfolk.world.store.opening import open_database
+from townsfolk.world.store.location import open_database
 from townsfolk.world.store.postgresql import SharedDatabase
 from townsfolk.world.store.world_store import world_ids
 

@@ -15,7 +15,7 @@ from townsfolk.tools.benchmarks.targets.floors import bare_embedder
 from townsfolk.tools.benchmarks.targets.peer import HITS, mem0_times
 from townsfolk.tools.benchmarks.targets.rig import BenchWorld, scratch_folder, serving
 from townsfolk.tools.benchmarks.targets.sizes import Sizes
-from townsfolk.world.requests import LARGEST_BATCH
+from townsfolk.world.api.requests import LARGEST_BATCH
 
 LISTENERS = 20
 LINES_IN_A_REQUEST = 200

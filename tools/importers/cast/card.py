@@ -6,18 +6,18 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from townsfolk.actors.definition import MOST_EXAMPLES, MOST_LINES, NpcSpec
-from townsfolk.actors.fields import LONGEST_TEXT
-from townsfolk.memory.search.words import is_chinese
-from townsfolk.memory.units import fingerprint
+from townsfolk.actors.model.definition import MOST_EXAMPLES, MOST_LINES, NpcSpec
+from townsfolk.actors.model.fields import LONGEST_TEXT
+from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.words import is_chinese
 from townsfolk.tools.importers.cast.card_file import read_card_file
 from townsfolk.tools.importers.cast.company import WORDS, Character, Company
 from townsfolk.tools.importers.cast.lore_book import Entry, Lenient, entries_in, lore_of
 from townsfolk.tools.importers.files import some_of, within
 from townsfolk.tools.importers.macros import filled, macros_in
 from townsfolk.tools.importers.parts import parts_of
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import parse
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import parse
 
 LONGEST_CHINESE_PERSONA = 2500
 """A persona is in every brief, and this leaves it over half of the usual budget."""

@@ -10,7 +10,7 @@ from PIL import Image, PngImagePlugin
 
 from townsfolk.tools.importers.files import json_in, within
 from townsfolk.tools.text_files import LARGEST_FILE, text_of
-from townsfolk.world.errors import Invalid
+from townsfolk.world.api.errors import Invalid
 
 _CHUNKS = ("ccv3", "chara")
 """The first that a picture has is its card."""

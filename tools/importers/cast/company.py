@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from townsfolk.actors.definition import NpcSpec
-from townsfolk.memory.data_files import table_in
-from townsfolk.world.requests import LoreSpec
+from townsfolk.actors.model.definition import NpcSpec
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.world.api.requests import LoreSpec
 
 WORDS: dict[str, dict[str, Any]] = table_in(__package__, "words.toml")
 

@@ -8,8 +8,8 @@ from townsfolk.tools.importers.cast.company import WORDS, Character, Company
 from townsfolk.tools.importers.cast.records import RecordReader
 from townsfolk.tools.importers.files import json_in, json_lines_in, plain_text_of, within
 from townsfolk.tools.importers.headings import read_headed_table, role_among
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import convert_each
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import convert_each
 
 _HOLDERS = ("npcs", "characters", "cast", "items")
 

@@ -6,11 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, model_validator
 
-from townsfolk.actors.fields import LONGEST_NAME
+from townsfolk.actors.model.fields import LONGEST_NAME
 from townsfolk.tools.importers.parts import parts_of
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import convert_each, parse
-from townsfolk.world.requests import MOST_LORE_KEYS, LoreSpec
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import convert_each, parse
+from townsfolk.world.api.requests import MOST_LORE_KEYS, LoreSpec
 
 _PATTERN = re.compile(r"/.+/[a-z]*")
 

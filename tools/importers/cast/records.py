@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from townsfolk.actors.definition import NpcSpec
-from townsfolk.actors.fields import LONGEST_NAME
-from townsfolk.actors.rules import merged
+from townsfolk.actors.model.definition import NpcSpec
+from townsfolk.actors.model.fields import LONGEST_NAME
+from townsfolk.actors.model.rules import merged
 from townsfolk.tools.importers.cast.company import WORDS, Character
 from townsfolk.tools.importers.headings import role_among
 from townsfolk.tools.importers.table import number
-from townsfolk.world.errors import Invalid, suggestion
-from townsfolk.world.faults import check_id, parse
+from townsfolk.world.api.errors import Invalid, suggestion
+from townsfolk.world.api.faults import check_id, parse
 
 _SHARES = ("intent.honesty", "traits.talkativeness", "traits.discretion")
 _LISTS = {"intent.wants": r"[;；|、\n]", "intent.fears": r"[;；|、\n]", "voice.examples": r"[|\n]"}

@@ -4,19 +4,19 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel
 
-from townsfolk.actors.definition import NpcSpec
-from townsfolk.actors.rules import merged
-from townsfolk.scenarios.loading import ScenarioFile
-from townsfolk.scenarios.staging import set_stage, templates_of
+from townsfolk.actors.model.definition import NpcSpec
+from townsfolk.actors.model.rules import merged
+from townsfolk.scenarios.loader import ScenarioFile
+from townsfolk.scenarios.setup import set_stage, templates_of
 from townsfolk.tools.connection import WorldClient
 from townsfolk.tools.importers.cast.company import Character, Company
 from townsfolk.tools.importers.cast.sending import Outcome
 from townsfolk.tools.importers.people import ensure_world
 from townsfolk.tools.scratch import scratch_town
-from townsfolk.world.answers import EntityView, PlayerView, TemplateView, WorldView
-from townsfolk.world.errors import NotFound
-from townsfolk.world.faults import parse
-from townsfolk.world.requests import WorldSpec
+from townsfolk.world.api.answers import EntityView, PlayerView, TemplateView, WorldView
+from townsfolk.world.api.errors import NotFound
+from townsfolk.world.api.faults import parse
+from townsfolk.world.api.requests import WorldSpec
 
 
 async def company_of(file: ScenarioFile) -> Company:

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from townsfolk.actors.definition import NpcSpec
-from townsfolk.actors.rules import merged
-from townsfolk.memory.search.words import is_chinese
-from townsfolk.memory.units import fingerprint
+from townsfolk.actors.model.definition import NpcSpec
+from townsfolk.actors.model.rules import merged
+from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.words import is_chinese
 from townsfolk.tools.connection import WorldClient
 from townsfolk.tools.importers.cast.company import Character, Company
 from townsfolk.tools.importers.people import KnownPeople, ensure_world, usable_id, world_exists
-from townsfolk.world.answers import Count, LoreView, NpcView, Page
-from townsfolk.world.errors import Invalid, suggestion
-from townsfolk.world.faults import parse
-from townsfolk.world.requests import LoreSpec, NamedNpc, NpcBatch, WorldSpec
+from townsfolk.world.api.answers import Count, LoreView, NpcView, Page
+from townsfolk.world.api.errors import Invalid, suggestion
+from townsfolk.world.api.faults import parse
+from townsfolk.world.api.requests import LoreSpec, NamedNpc, NpcBatch, WorldSpec
 
 NPCS_IN_A_REQUEST = 100
 """Few enough that long personas stay under the limit on a body."""

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from townsfolk.actors.fields import Name, Text
-from townsfolk.memory.data_files import table_in
-from townsfolk.memory.units import Model
-from townsfolk.world.requests import Time
+from townsfolk.actors.model.fields import Name, Text
+from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.units import Model
+from townsfolk.world.api.requests import Time
 
 WORDS: dict[str, dict[str, Any]] = table_in(__package__, "words.toml")
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from townsfolk.memory.search.words import normalise
+from townsfolk.memory.base.words import normalise
 from townsfolk.tools.importers.chats.log import WORDS, ChatLine, ChatLog
 from townsfolk.tools.importers.chats.structured import read_json_chat, read_table_chat
 from townsfolk.tools.importers.files import plain_text_of, within
 from townsfolk.tools.importers.headings import read_headed_table
 from townsfolk.tools.importers.parts import parts_of
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import convert_each, parse
 from townsfolk.world.chats.plain import WrittenLine, read_plain_chat
 from townsfolk.world.chats.times import DateOrder, read_times
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import convert_each, parse
 
 
 def read_chat_log(path: Path, order: DateOrder | None = None, speakers: Sequence[str] = ()) -> ChatLog:

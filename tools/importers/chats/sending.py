@@ -7,22 +7,15 @@ from datetime import datetime
 from itertools import islice
 from zoneinfo import ZoneInfo
 
-from townsfolk.memory.model import SPEECH
-from townsfolk.memory.search.words import is_chinese
-from townsfolk.memory.units import fingerprint
+from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.words import is_chinese
+from townsfolk.memory.model.memories import SPEECH
 from townsfolk.tools.connection import WorldClient
 from townsfolk.tools.importers.chats.log import ChatLog
 from townsfolk.tools.importers.people import KnownPeople, ensure_world, usable_id
-from townsfolk.world.answers import EventResults, NpcView, PlayerView
-from townsfolk.world.errors import Invalid
-from townsfolk.world.requests import (
-    MOST_WITNESSES,
-    EventBatch,
-    EventSpec,
-    PlayerSpec,
-    PutNpc,
-    WorldSpec,
-)
+from townsfolk.world.api.answers import EventResults, NpcView, PlayerView
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.requests import MOST_WITNESSES, EventBatch, EventSpec, PlayerSpec, PutNpc, WorldSpec
 
 LINES_IN_A_REQUEST = 100
 """Few enough that the progress bar moves every few seconds."""

@@ -6,9 +6,9 @@ from townsfolk.tools.importers.chats.log import WORDS
 from townsfolk.tools.importers.files import json_in, json_lines_in
 from townsfolk.tools.importers.headings import HeadedTable, role_among
 from townsfolk.tools.importers.macros import filled
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import convert_each
 from townsfolk.world.chats.plain import WrittenLine
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import convert_each
 
 _EXAMPLE = '{"speaker": "Ann", "text": "Hello"}'
 _UNNAMED = (None, "", "unused")

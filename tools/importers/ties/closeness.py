@@ -6,10 +6,10 @@ from math import log
 from statistics import median_low
 from typing import Literal
 
-from townsfolk.actors.definition import TieSpec
-from townsfolk.memory.search.words import has_phrase
+from townsfolk.actors.model.definition import TieSpec
+from townsfolk.memory.base.words import has_phrase
 from townsfolk.tools.importers.ties.network import WORDS, Link, Network
-from townsfolk.world.errors import Invalid
+from townsfolk.world.api.errors import Invalid
 
 WEAKEST, STRONGEST = 0.1, 0.95
 """A tie that is listed at all passes something on, and none passes everything."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from townsfolk.tools.importers.table import DecimalMark, Row, decimal_mark, is_number, number, read_table
 from townsfolk.tools.importers.ties.network import WORDS, Link, Network, Person, role_of
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import convert_each
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import convert_each
 
 ROWS_ABOVE_A_HEADER = 20
 WIDEST_WITHOUT_HEADER = 6

@@ -10,7 +10,7 @@ import networkx as nx
 from townsfolk.tools.importers.files import json_in
 from townsfolk.tools.importers.table import number
 from townsfolk.tools.importers.ties.network import Link, Network, Person, role_of
-from townsfolk.world.errors import Invalid, suggestion
+from townsfolk.world.api.errors import Invalid, suggestion
 
 _NODE_LINK = 'Write it like {"nodes": [{"id": "bram"}], "edges": [{"source": "bram", "target": "mira"}]}.'
 

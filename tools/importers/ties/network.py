@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from townsfolk.memory.data_files import table_in
+from townsfolk.memory.base.data_files import table_in
 from townsfolk.tools.importers.headings import role_among
 
 WORDS: dict[str, dict[str, Any]] = table_in(__package__, "words.toml")

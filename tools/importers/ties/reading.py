@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from townsfolk.actors.definition import MOST_TIES, NpcSpec, TieSpec
+from townsfolk.actors.model.definition import MOST_TIES, NpcSpec, TieSpec
 from townsfolk.tools.importers.files import plain_text_of, within
 from townsfolk.tools.importers.ties.closeness import Scale, is_mutual, mapped
 from townsfolk.tools.importers.ties.edge_table import TableOptions, read_edge_table, read_node_table
 from townsfolk.tools.importers.ties.graph_files import read_graphml, read_networkx_list, read_node_link
 from townsfolk.tools.importers.ties.network import Network, Person
-from townsfolk.world.errors import Invalid
-from townsfolk.world.faults import parse
+from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.faults import parse
 
 _JOINED_WORDS = re.compile(r"(?<=[^\W\d_])[-_](?=[^\W\d_]|\()")
 

@@ -1,0 +1,271 @@
+"""What a reply could draw on. The player must be allowed to hear all of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from townsfolk.actors.companions.diary_pages import asked_about, of_yesterday
+from townsfolk.actors.dialogue.policy.stance import Heard
+from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.patterns.cues import asks_directly, asks_for, is_question, is_request_to_tell
+from townsfolk.actors.model.state.rapport import Rapport
+from townsfolk.actors.model.state.tie import Tie
+from townsfolk.actors.safety.care import told_of_danger
+from townsfolk.actors.society.repute import telling_deeds
+from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.words import SAME_SHARE, coverage, terms
+from townsfolk.memory.lifecycle.tiers import is_routine
+from townsfolk.memory.model.facts import LIKES, NAME, Fact, fact_about
+from townsfolk.memory.model.memories import LORE, SPEECH, SUMMARY, Memory
+from townsfolk.memory.search.question import unframed
+
+LIKES_NAMED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    memory: Memory
+    situation: str
+    """Names the lines that tell it, when it is clear."""
+    score: float = 0.0
+    asked: bool = False
+
+
+def as_repute(memory: Memory) -> Option:
+    how = "heard" if memory.source.how == "heard" else "saw"
+    return Option(memory, f"{how}_{'well' if memory.valence > 0 else 'ill'}")
+
+
+class Material:
+    def __init__(self, npc: Npc, rapport: Rapport) -> None:
+        self._npc = npc
+        self._player = rapport.player
+        self._last_told = rapport.last_told
+
+    def cued(self, line: Heard, *, asked: bool) -> list[Option]:
+        """What the line called to mind, best first; but what is outdated comes after what replaced it."""
+        options = []
+        for cue in line.cues:
+            memory = self._npc.known(cue.id)
+            if memory is None or not self._may_tell(memory):
+                continue
+            words = memory.account.text or ""
+            if memory.has_line and (is_question(words) or is_request_to_tell(words) or words == line.text):
+                continue
+            situation = "lore" if memory.account.kind == LORE else "asked" if asked else "reminded"
+            if asked:
+                # The nearest memory may be of something else, and must not sound like a yes.
+                is_loose = (
+                    asks_for("recollection", line.text)
+                    and coverage(unframed(line.text), memory.gist) < SAME_SHARE
+                )
+                situation = "nearest" if is_loose and situation == "asked" else situation
+                options.append(Option(memory, situation, cue.score, asks_directly(line.text, memory.gist)))
+                continue
+            # If the best is not to be raised just now, the second best is not what the line was about.
+            is_grievance = memory.valence < 0 and not memory.has_line and self._is_old(memory)
+            is_fresh = cue.direct and self._is_unsaid(memory) and not is_grievance
+            return [Option(memory, situation, cue.score)] * is_fresh
+        return sorted(options, key=lambda option: option.memory.status == "superseded")
+
+    def anchors(self) -> Iterator[Option]:
+        """The heavy things between the two that have not come up lately."""
+        npc = self._npc
+        for memory in npc.memory.anchors(self._player):
+            if npc.memory.weight(memory) < npc.rules.reply.bring_up_weight:
+                return
+            if (
+                self._may_tell(memory)
+                and self._is_unsaid(memory)
+                and (situation := self._occasion_for(memory))
+            ):
+                yield Option(memory, situation)
+
+    def repute(self) -> list[Option]:
+        """What the player did to others. Hearsay is put to them once."""
+        deeds = (each for each in telling_deeds(self._npc, self._player) if not each.hold.mentions)
+        return [as_repute(each) for each in deeds if self._is_unsaid(each) and self._may_tell(each)]
+
+    def heard_of_player(self) -> list[Option]:
+        heard = (each for each in self._npc.memory.anchors(self._player) if each.source.how == "heard")
+        theirs = (each for each in heard if each.account.who == self._player and self._may_tell(each))
+        return [Option(memory, "noted", asked=True) for memory in theirs]
+
+    def deeds_of(self, person: str) -> list[Option]:
+        """What someone else has done, to anyone, that says most about them."""
+        theirs = (each for each in self._npc.memory.anchors(person) if each.account.who == person)
+        deeds = (
+            each
+            for each in theirs
+            if each.valence and each.account.kind != SPEECH and not is_routine(self._npc.memory, each)
+        )
+        return [Option(memory, "noted", asked=True) for memory in deeds if self._may_tell(memory)]
+
+    def just_told(self) -> Memory | None:
+        """The last memory that it spoke of, if that was in this visit."""
+        npc = self._npc
+        latest = max(reversed(self._last_told), key=self._last_told.__getitem__, default=None)
+        if latest is None or npc.now - self._last_told[latest] >= npc.memory.player_time(
+            npc.rules.tiers.visit_idle
+        ):
+            return None
+        return npc.memory.held(latest)
+
+    def grounds(self, event: str | None) -> list[Option]:
+        """The deed to another that a request was decided by."""
+        memory = self._npc.memory.of_event(event) if event else None
+        if memory is None or memory.source.how == "lived" or not self._may_tell(memory):
+            return []
+        return [as_repute(memory)] if memory.valence and memory.account.who == self._player else []
+
+    def own_life(self, *, asked: bool) -> list[Option]:
+        """Its own doings with other NPCs of late. Unasked, a mere chat is not worth a mention."""
+        npc = self._npc
+        lived = [
+            memory
+            for memory in npc.records.find(Memory, Query(since=npc.now - npc.rules.tiers.routine_lasts))
+            if memory.source.how == "lived"
+            and memory.about
+            and memory.about.type == "npc"
+            and memory.account.kind != SPEECH
+            and self._may_tell(memory)
+            and not (memory.account.who == npc.id and memory.valence < 0 and not self._takes_two(memory))
+            and (
+                asked or (memory.importance >= npc.rules.tiers.filler_importance and self._is_unsaid(memory))
+            )
+        ]
+        lived.sort(key=lambda memory: (not self._is_unsaid(memory), -memory.importance, -memory.at))
+        return [Option(memory, "own_life" if asked else "on_my_mind") for memory in lived]
+
+    def grievances(self) -> list[Option]:
+        """Old wrongs of the player's that touch a fear, mended or not. An object is the detail to tell."""
+        npc, fears = self._npc, set(self._npc.spec.intent.fears)
+        held = (
+            npc.records.find(Memory, Query(subject=self._player, tags=("recent", "long_term")))
+            if fears
+            else []
+        )
+        wrongs = (
+            each
+            for each in held
+            if each.valence < 0 and each.account.who == self._player and self._is_old(each)
+        )
+        return [
+            Option(memory, "grievance_detail" if memory.account.object else "grievance", asked=True)
+            for memory in sorted(wrongs, key=npc.memory.weight, reverse=True)
+            if fears.intersection(memory.touches) and self._may_tell(memory) and self._is_unsaid(memory)
+        ]
+
+    def news(self) -> list[Option]:
+        """The weightiest of what has lately happened to others."""
+        since = self._npc.now - self._npc.memory.player_time(self._npc.rules.reply.news_for)
+        return [Option(each.memory, "news") for each in self.meanwhile(since) if self._is_unsaid(each.memory)]
+
+    def shared_past(self) -> list[Option]:
+        """For "do you remember me?": what the player did that weighs most."""
+        anchors = self._npc.memory.anchors(self._player)
+        deeds = (
+            each
+            for each in anchors
+            if each.account.who == self._player and not is_routine(self._npc.memory, each)
+        )
+        return [Option(memory, "asked", asked=True) for memory in deeds if self._may_tell(memory)]
+
+    def has_met_before(self, line: Heard) -> bool:
+        """Before the visit under way, that is."""
+        earlier = self._npc.records.find(
+            Memory, Query(subject=self._player, tags=("recent", "long_term", SUMMARY))
+        )
+        return any(memory.source.how == "lived" and memory.event != line.event for memory in earlier)
+
+    def tie_asked_about(self, text: str) -> Tie | None:
+        if not asks_for("who", text):
+            return None
+        asked = set(terms(text))
+        for tie in self._npc.records.find(Tie):
+            if tie.label and (name := self._npc.teller.names(tie.to)) and asked and asked <= set(terms(name)):
+                return tie
+        return None
+
+    def meanwhile(self, since: int) -> list[Option]:
+        npc = self._npc
+        news = [
+            memory
+            for memory in npc.records.find(Memory, Query(since=since))
+            if self._may_tell(memory)
+            and memory.account.kind != SPEECH
+            and self._player not in memory.access.players
+            and memory.importance >= npc.rules.tiers.filler_importance
+        ]
+        return [Option(memory, "meanwhile") for memory in sorted(news, key=lambda memory: -memory.importance)]
+
+    def from_diary(self, question: str) -> list[Option]:
+        return [
+            Option(memory, "diary", asked=True) for memory in asked_about(self._npc, self._player, question)
+        ]
+
+    def yesterday(self) -> list[Option]:
+        """From its diary, unasked: only what the player had a part in, and never a wrong or a loss."""
+        written = of_yesterday(self._npc, self._player)
+        theirs = (each for each in written if each.account.who == self._player and each.valence >= 0)
+        return [
+            Option(memory, "written") for memory in theirs if self._is_unsaid(memory) and not memory.hearing
+        ]
+
+    def facts_asked_for(self, text: str) -> tuple[str, list[Fact]]:
+        """The lines to answer with, and the facts to fill them."""
+        if asks_for("my_home", text):
+            return "fact.home", self._tellable([fact_about(self._npc.memory, self._player, "home")])
+        if asks_for("my_name", text):
+            return "fact.name", self._tellable([fact_about(self._npc.memory, self._player, NAME)])
+        if not asks_for("my_likes", text):
+            return "", []
+        known = self._tellable(self._npc.records.find(Fact, Query(subject=self._player)))
+        likes = [fact for fact in known if fact.key.startswith(LIKES) and fact.latest.value is True]
+        return "fact.likes", sorted(likes, key=lambda fact: -fact.latest.turn)[:LIKES_NAMED]
+
+    def _tellable(self, facts: list[Fact | None] | list[Fact]) -> list[Fact]:
+        return [fact for fact in facts if fact and self._npc.may_tell(fact.latest.access, self._player)]
+
+    def _may_tell(self, memory: Memory) -> bool:
+        """What touches a secret is told only by confiding, unless the player was there."""
+        secrets = (secret.about for secret in self._npc.spec.intent.secrets)
+        if self._player not in memory.access.players and not set(memory.touches).isdisjoint(secrets):
+            return False
+        if memory.digest or told_of_danger(self._npc, memory):
+            return False
+        return self._npc.may_tell(memory.access, self._player)
+
+    def _takes_two(self, memory: Memory) -> bool:
+        kind = self._npc.rules.kinds.get(memory.account.kind)
+        return kind is not None and kind.mutual
+
+    def _is_old(self, memory: Memory) -> bool:
+        return self._npc.now - memory.at >= self._npc.memory.player_time(
+            self._npc.rules.reply.grievance_after
+        )
+
+    def _is_unsaid(self, memory: Memory) -> bool:
+        """Unasked, the NPC raises neither what was said a moment ago nor what it raised lately."""
+        npc = self._npc
+        if memory.tier in ("working", "session") or (memory.has_line and memory.status != "active"):
+            return False
+        if memory.id not in self._last_told:
+            return True
+        return npc.now - self._last_told[memory.id] >= npc.memory.player_time(npc.rules.reply.bring_up_again)
+
+    def _occasion_for(self, memory: Memory) -> str | None:
+        if memory.account.who != self._player:
+            return "own_promise" if memory.status == "open" else None
+        if memory.source.how == "heard":
+            return None
+        if memory.status == "open":
+            # One made in speech is asked about when it falls due.
+            return None if memory.has_line else "promise_open"
+        if memory.status != "active" or (memory.valence < 0 and not memory.has_line and self._is_old(memory)):
+            return None
+        if memory.account.kind == SPEECH and memory.valence < 0:
+            # A loss is asked after, from the agenda, and not quoted back.
+            return None
+        if memory.account.kind == SPEECH or not memory.valence:
+            return "thought_of"
+        return "grateful" if memory.valence > 0 else "sore"

@@ -1,0 +1,163 @@
+"""Saying things to one player within one reply: set lines, and memories at their clarity."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from townsfolk.actors.dialogue.policy.moment import Moment
+from townsfolk.actors.dialogue.policy.stance import Heard, manner_for, tone_toward
+from townsfolk.actors.dialogue.rendering.address import address_of
+from townsfolk.actors.dialogue.rendering.composition import Composition
+from townsfolk.actors.dialogue.rendering.lines import LinePicker
+from townsfolk.actors.dialogue.rendering.material import Material, Option
+from townsfolk.actors.dialogue.rendering.memory_views import hit
+from townsfolk.actors.intent.mood import colour_of
+from townsfolk.actors.model.conditions import Manner, Situation, Tone
+from townsfolk.actors.model.npc import Turn
+from townsfolk.actors.model.state.rapport import rapport_with
+from townsfolk.actors.model.state.thread import dealings_with
+from townsfolk.actors.model.views import SpokenLine, Telling
+from townsfolk.actors.model.wording.memories import age_of, topic_of
+from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.actors.relationships.bonds import bond_now
+from townsfolk.actors.safety.care import worlds_help
+from townsfolk.actors.safety.worry import worry_about
+from townsfolk.actors.society.hearsay import SURE_FROM
+from townsfolk.memory.lifecycle.selection import Candidate, Told, select
+from townsfolk.memory.model.memories import Party
+
+_TONE_OF: dict[Manner, Tone] = {"short": "cold", "cold": "cold", "plain": "plain", "warm": "warm"}
+_DATED = ("asked", "reminded", "noted", "news")
+
+
+class Speaker:
+    def __init__(self, turn: Turn, player: Party, heard: tuple[Heard, ...]) -> None:
+        """With nothing heard, the NPC is writing first."""
+        self.turn, self.player = turn, player
+        self.last = heard[-1] if heard else None
+        self.occasion = self.last.event if self.last else f"{player.id}/{turn.now}"
+        self.bond, self.dealings = bond_now(turn, player.id), dealings_with(turn, player.id)
+        self.teller = turn.addressing(player.id)
+        self.result = Composition(manner_for(turn, self.last, self.bond))
+        self.tone = _TONE_OF.get(self.result.manner) or tone_toward(turn, self.bond)
+        self._rapport = rapport_with(turn, player.id)
+        self.material = Material(turn, self._rapport)
+        name = address_of(turn, player.id)
+        self.picker = LinePicker(turn, player.id, name, self.tone, self._rapport.used, self.occasion)
+        self.taboos = self.picker.taboos
+        self.asked = False
+        """Whether it has put an earnest question."""
+        self.said_in_care: list[SpokenLine] = []
+        self.help: str | None = None
+        """Where to find help. It comes last, in a bubble of its own."""
+        self.is_wary = worry_about(turn, player.id) is not None or any(
+            line.reading.danger == "faint" for line in heard
+        )
+        """Whether it leaves out all small talk, as something may be wrong."""
+        self._mode = self.last.mode if self.last else turn.rules.memory_mode
+        self._answers_several = len(heard) > 1
+        self._told: list[Told] = []
+
+    @property
+    def has_told(self) -> bool:
+        return bool(self._told)
+
+    @property
+    def is_sombre(self) -> bool:
+        return self.last is not None and self.last.reading.valence < 0
+
+    def say(self, situation: str, **values: object) -> None:
+        self.result.lines.append(self.picker.pick(situation, **values))
+
+    def say_in_care(self, need: str) -> None:
+        acts = self.last.reading.acts if self.last else ()
+        particular = (f"care.{need}_{act}" for act in acts)
+        self.say(next(filter(self.picker.has, particular), f"care.{need}"))
+        self.said_in_care.append(self.result.lines[-1])
+        self.result.is_scripted = True
+        self.help = worlds_help(self.turn, self.player.id, need) or self.help
+        if need == "danger" and self.help is None:
+            self.help = self.picker.pick(
+                "care.help" + "_for_minors" * self.turn.is_minor(self.player.id)
+            ).text
+
+    def say_one_of(self, texts: Sequence[str]) -> bool:
+        """A stage's words, to which no small talk is added."""
+        if line := self.picker.one_of(texts):
+            self.result.lines.append(line)
+            self.result.is_scripted = True
+        return line is not None
+
+    def because(self, code: str, event: str | None = None, **values: object) -> None:
+        self.result.reasons.append(self.turn.reason(code, event, **values))
+
+    def moment(self, situation: Situation) -> Moment:
+        return Moment(self.turn, self.bond, self.result.manner, situation, heard=self.last)
+
+    def say_designed(self, moment: Moment, unless: tuple[str, ...] = ()) -> bool:
+        if line := self.picker.designed(moment, unless, is_mid_visit=self.dealings.thread is not None):
+            self.result.lines.append(line)
+        return line is not None
+
+    def tell_one(self, options: Iterable[Option]) -> bool:
+        """The first that the rules of telling allow, beside what this reply has told already."""
+        accounts = ((option, option.memory.account) for option in options)
+        decent = [option for option, told in accounts if self.taboos.allow(told.text, told.object, told.kind)]
+        by_id = {option.memory.id: option for option in reversed(decent)}
+        candidates = [Candidate(option.memory, option.asked) for option in reversed(by_id.values())]
+        allowed = select(
+            self.turn.memory, candidates, self._mode, self._rapport.last_told, already=self._told
+        )
+        # A reply to several lines might yet turn to something clear, which would rule a trace out.
+        allowed = [each for each in allowed if each.clarity != "trace" or not self._answers_several]
+        if allowed and not any(each.clarity == "trace" for each in self._told):
+            self._tell(by_id[allowed[0].memory.id], allowed[0])
+            return True
+        return False
+
+    def take_note(self) -> None:
+        told = {each.memory.id: self.turn.now for each in self._told}
+        self.turn.records.put(
+            replace(
+                self._rapport,
+                used=self.picker.used,
+                last_told={key: at for key, at in self._rapport.last_told.items() if key not in told} | told,
+                awaiting=tuple(told),
+            )
+        )
+        clarities = [each.clarity for each in self._told]
+        self.result.telling = Telling(
+            mode=self._mode,
+            clear=clarities.count("clear"),
+            fuzzy=clarities.count("fuzzy"),
+            trace=clarities.count("trace"),
+            highest_retention=max((round(each.retention, 3) for each in self._told), default=None),
+        )
+
+    def _tell(self, option: Option, told: Told) -> None:
+        turn, teller, memory, cue = self.turn, self.teller, told.memory, self.last.text if self.last else ""
+        account = memory.account
+        if told.clarity == "clear":
+            when = age_of(turn.language, turn.memory, memory)
+            is_theirs = account.who == self.player.id
+            situation = "outdated" if memory.status == "superseded" and is_theirs else option.situation
+            if memory.has_line and is_theirs:
+                account = replace(account, target=None)
+            what, detail = teller.learned(account, memory.source), account.object or account.place
+            if memory.source.chain and situation in _DATED:
+                # The time is that of the deed, not of the telling.
+                dated = phrase(turn.language, "account.dated", what=teller.clause(account), when=when)
+                what, situation = teller.as_told(dated, memory.source, account), "hearsay"
+            if memory.hold.founding and account.who == turn.id:
+                situation = "founding"
+            self.say(f"memory.{situation}", what=what, when=when, detail=detail, words=account.text)
+            if memory.source.confidence < SURE_FROM and situation == "hearsay":
+                self.say("only_talk")
+        elif told.clarity == "fuzzy":
+            self.say("memory.fuzzy", what=topic_of(teller, memory, colour_of(turn), cue))
+        else:
+            self.say("memory.trace")
+        self._told.append(told)
+        self.result.quotes.append(memory.id)
+        self.result.players.update(memory.access.players)
+        self.result.recalled.append(hit(turn, memory, option.score, told.clarity, cue))
+        self.because("recalled", memory.event, clarity=teller.word(told.clarity))

@@ -1,0 +1,50 @@
+"""How likely each label is for a line: by its words, its encoding and a world's own examples."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from townsfolk.actors.dialogue.understanding.lessons import Lessons
+from townsfolk.actors.dialogue.understanding.weights import ReaderModel, Scores, shipped_model
+from townsfolk.actors.model.labels import OUTPUTS
+from townsfolk.memory.base.sentences import pieces_of
+from townsfolk.memory.search.embedder import Vector
+
+Chances = Mapping[str, float]
+"""For each of OUTPUTS."""
+
+
+class Sense(NamedTuple):
+    """What an embedder made of a text."""
+
+    vector: Vector
+    scores: tuple[Scores, ...] = ()
+    """The network's, for each piece of it. An embedder with no trained reader gives none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Classifier:
+    model: ReaderModel | None = None
+    """The one that was trained for the embedder, if any was."""
+    lessons: Lessons | None = None
+
+    def chances(self, text: str, sense: Sense | None = None) -> Chances:
+        """A long text has whatever any of its pieces has."""
+        model, pieces = self.model or shipped_model(), pieces_of(text)
+        by_network = sense.scores if sense and sense.scores and self.model else [None] * len(pieces)
+        scores = np.max(
+            [
+                model.calibration.scores(model.words.scores(piece), each)
+                for piece, each in zip(pieces, by_network, strict=True)
+            ],
+            axis=0,
+        )
+        if self.lessons:
+            scores = self.lessons.applied(scores, text, sense.vector if sense else None)
+        return dict(zip(OUTPUTS, expit(scores).tolist(), strict=True))
+
+
+WORDS_ALONE = Classifier()

@@ -1,0 +1,74 @@
+"""Wants that events meet, thwart and replace, and the story of how an NPC changed."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from townsfolk.actors.intent import mood
+from townsfolk.actors.model.definition import Outcome
+from townsfolk.actors.model.messages import Event
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.views import WantChangeView, WantOutput
+from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.model.memories import Access, Reason, Source
+
+FELT = 0.6
+"""How glad or bitter the end of a want leaves an NPC."""
+
+
+@dataclass(frozen=True, slots=True)
+class WantChange:
+    want: str
+    outcome: Outcome
+    then: str | None
+    at: int
+    reason: Reason
+    access: Access
+
+
+@dataclass(frozen=True, slots=True)
+class Story(Record):
+    shelf: ClassVar[str] = "story"
+    hot: ClassVar[bool] = True
+
+    changes: tuple[WantChange, ...] = ()
+
+    def filing(self) -> Filing:
+        return Filing("")
+
+
+def story_of(npc: Npc) -> tuple[WantChange, ...]:
+    return (npc.records.get(Story, "") or Story()).changes
+
+
+def wants_now(npc: Npc) -> tuple[str, ...]:
+    """Those of the definition, as life has left them. A want that has ended stays ended."""
+    changes = story_of(npc)
+    ended = {change.want for change in changes}
+    ever = dict.fromkeys((*npc.spec.intent.wants, *(change.then for change in changes if change.then)))
+    return tuple(want for want in ever if want not in ended)
+
+
+def change_view(npc: Npc, change: WantChange) -> WantChangeView:
+    return WantChangeView(
+        want=change.want,
+        outcome=change.outcome,
+        then=change.then,
+        at=npc.calendar.iso(change.at),
+        reason=change.reason,
+    )
+
+
+def take_in(turn: Turn, event: Event, source: Source) -> None:
+    if not turn.spec.intent.turning_points:
+        return
+    # One event ends one want of a chain, not the next as well.
+    wanted = set(wants_now(turn))
+    for point in turn.spec.intent.turning_points:
+        if point.want in wanted and point.on.matches(event.id, event.account):
+            wanted.remove(point.want)
+            what = turn.teller.learned(event.account, source)
+            reason = turn.reason(f"want_{point.outcome}", event.id, want=point.want, what=what)
+            change = WantChange(point.want, point.outcome, point.then, turn.now, reason, event.access)
+            turn.records.put(Story((*story_of(turn), change)))
+            turn.outputs.append(WantOutput(**dict(change_view(turn, change)), npc=turn.id))
+            mood.feel(turn, FELT if point.outcome == "met" else -FELT, None, reason)

@@ -1,0 +1,217 @@
+"""What a designer's lines, actions, beliefs and stages are conditional on. All that is given must hold."""
+
+from typing import Annotated, Literal, Self, TypeVar
+
+from pydantic import Field, model_validator
+
+from townsfolk.actors.model.fields import Id, Name, OrOne
+from townsfolk.actors.model.reading import Act
+from townsfolk.memory.base.units import Duration, Model
+from townsfolk.memory.base.words import has_phrase
+from townsfolk.memory.model.memories import Account, How, Memory
+
+MOST_NAMED = 20
+
+T = TypeVar("T")
+AnyOf = Annotated[
+    tuple[T, ...],
+    Field(max_length=50),
+    OrOne(),
+]
+
+Stance = Literal["answer", "ask", "agree", "disagree", "refuse", "deflect", "lie", "confide"]
+Overruling = Literal["agree", "ask", "disagree", "refuse", "deflect"]
+"""The stances that a designer can set in place of the NPC's own."""
+Tone = Literal["warm", "plain", "cold"]
+TopicManner = Literal["flustered", "serious", "excited"]
+Manner = Literal[Tone, TopicManner, "short"]
+Situation = Literal[
+    "greeting",
+    "farewell",
+    "thanks",
+    "apology",
+    "praise",
+    "promise",
+    "offer",
+    "agreement",
+    "question",
+    "remark",
+    "sad_news",
+    "glad_news",
+    "confidence",
+    "distress",
+    "insult",
+    "threat",
+    "blackmail",
+    "bribe_taken",
+    "bribe_refused",
+    "hush_agreed",
+    "hush_refused",
+    "friend_slighted",
+    "friend_praised",
+    "fear_eased",
+    "identity",
+    "entitlement",
+    "dodge",
+    "disagreement",
+    "persuaded",
+    "request_granted",
+    "request_doubted",
+    "request_refused",
+    "toward_want",
+    "against_want",
+    "guarded",
+    "evasive",
+    "cover",
+    "fear",
+    "secret",
+    "care",
+    "stage",
+    "returned",
+    "late",
+    "agenda",
+    "first",
+]
+"""What the NPC is responding to. The last four are not lines of the player's: a return after absence, a
+late reply, something to raise once when the moment fits, and writing first."""
+
+PUSHING_BACK: tuple[Stance, ...] = ("disagree", "refuse", "deflect", "lie")
+
+
+class Range(Model):
+    min: float | None = None
+    max: float | None = None
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("Give `min`, `max` or both.")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError("`min` is above `max`, so nothing would fit. Swap them.")
+        return self
+
+    def holds(self, value: float) -> bool:
+        return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
+
+    def __str__(self) -> str:
+        if self.min == self.max:
+            return f"{self.min:g}"
+        bounds = (("at least", self.min), ("at most", self.max))
+        return " and ".join(f"{word} {bound:g}" for word, bound in bounds if bound is not None)
+
+
+class Happening(Model):
+    """An event, whether the NPC saw it or was told of it."""
+
+    event: Id | None = None
+    kind: AnyOf[Id] = ()
+    actor: Id | None = None
+    target: Id | None = None
+    words: Name | None = None
+    """A phrase in its text or its object."""
+
+    @model_validator(mode="after")
+    def _names_something(self) -> Self:
+        if not any(value for _, value in self):
+            raise ValueError(
+                "Every event would match this. Give `event`, `kind`, `actor`, `target` or `words`."
+            )
+        return self
+
+    def matches(self, event: str | None, account: Account) -> bool:
+        return (
+            self.event in (None, event)
+            and (not self.kind or account.kind in self.kind)
+            and self.actor in (None, account.who)
+            and self.target in (None, account.whom)
+            and (
+                not self.words
+                or any(has_phrase(text or "", self.words) for text in (account.text, account.object))
+            )
+        )
+
+
+class Remembered(Happening):
+    how: AnyOf[How] = ()
+    """Such as `heard`, or `[lived, witnessed]`."""
+    confidence: Range | None = None
+
+    player_is: Literal["actor", "target", "either"] | None = None
+    """The player's part in it. By default they did it, if a `kind` is given and no `event` or `actor`."""
+
+    def fits(self, memory: Memory, player: str | None = None) -> bool:
+        return (
+            self.matches(memory.event, memory.account)
+            and self._has_part(memory.account, player)
+            and (not self.how or memory.source.how in self.how)
+            and (self.confidence is None or self.confidence.holds(memory.source.confidence))
+        )
+
+    def _has_part(self, account: Account, player: str | None) -> bool:
+        if player is None or self.player_is == "either":
+            return True
+        if self.player_is:
+            return player == (account.who if self.player_is == "actor" else account.whom)
+        is_left_open = not self.kind or self.event or self.actor or self.target == player
+        return bool(is_left_open) or player == account.who or player != account.whom
+
+
+class Condition(Model):
+    """How things stand between the NPC and one player."""
+
+    acts: AnyOf[Act] = ()
+    """The player's line has one of these."""
+    about: Name | None = None
+    """The player's line touches this subject, by its words or its meaning."""
+    says: AnyOf[Name] = ()
+    """The player's line holds one of these phrases, and does not deny or quote it."""
+    trust: Range | None = None
+    affection: Range | None = None
+    familiarity: Range | None = None
+    remembers: Remembered | None = None
+    """The NPC holds a memory of this about the player, and it has not been mended."""
+    belief: dict[Id, Range] = Field(default={}, max_length=MOST_NAMED)
+    """Each of these hidden beliefs is within its range."""
+    stage: dict[Id, AnyOf[Id]] = Field(default={}, max_length=MOST_NAMED)
+    """Each of these arcs is at one of these stages."""
+
+    @property
+    def is_about_the_line(self) -> bool:
+        return bool(self.acts or self.about or self.says)
+
+
+class When(Condition):
+    """A condition on a reply."""
+
+    situation: AnyOf[Situation] = ()
+    stance: AnyOf[Stance] = ()
+    manner: AnyOf[Manner] = ()
+
+    @model_validator(mode="after")
+    def _leaves_care_alone(self) -> Self:
+        if "care" in self.situation:
+            raise ValueError("No line or action replaces an answer of `care`. Read the reply's `reasons`.")
+        return self
+
+    @property
+    def strictness(self) -> int:
+        return sum(bool(value) for _, value in self) + bool(self.about or self.says)
+
+
+class Trigger(Condition):
+    """A condition that moves a belief or an arc. It is looked at whenever the NPC learns of the player."""
+
+    happens: Remembered | None = None
+    """The NPC is learning of such an event just now."""
+    after: Duration | None = None
+    """The arc has been at its stage for this long."""
+
+    @model_validator(mode="after")
+    def _can_fail(self) -> Self:
+        if not any(value for _, value in self):
+            raise ValueError("This would always hold. Give a condition, such as `happens` or `trust`.")
+        return self
+
+    @property
+    def needs_an_event(self) -> bool:
+        return self.is_about_the_line or self.happens is not None

@@ -1,0 +1,227 @@
+"""An NPC as its designer writes it."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, JsonValue, StrictBool, model_validator
+
+from townsfolk.actors.model.companion_definition import Companion, Where
+from townsfolk.actors.model.conditions import Condition, Happening, Overruling, TopicManner, When
+from townsfolk.actors.model.fields import Id, Name, Text, check_distinct
+from townsfolk.memory.base.units import Model, TimeOfDay, Unit
+
+USUAL_TALKATIVENESS = 0.5
+MOST_CONCERNS = 50
+MOST_EXAMPLES = 20
+MOST_LINES = 1000
+MOST_TIES = 1000
+MOST_SCHEDULE_SLOTS = 96
+DEEPEST_NESTING = 16
+
+
+def _check_nesting(value: object) -> object:
+    level = [value]
+    for _ in range(DEEPEST_NESTING + 1):
+        nested = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        level = [inner for each in nested for inner in each]
+    if level:
+        raise ValueError(
+            f"This is nested over {DEEPEST_NESTING} deep, and no rule is. `townsfolk rules` lists them."
+        )
+    return value
+
+
+RuleOverrides = Annotated[dict[str, JsonValue], BeforeValidator(_check_nesting)]
+Outcome = Literal["met", "thwarted"]
+
+
+class Secret(Model):
+    about: Name
+    """The subject that a line must touch, such as "the night the mill burned"."""
+    truth: Text
+    """What the NPC says when it confides."""
+    cover: Text | None = None
+    """What a dishonest NPC says instead."""
+
+
+class TurningPoint(Model):
+    """An event that ends a want."""
+
+    want: Name
+    on: Happening
+    outcome: Outcome = "met"
+    then: Name | None = None
+    """The want that takes its place."""
+
+
+class Intent(Model):
+    wants: Annotated[tuple[Name, ...], Field(max_length=MOST_CONCERNS)] = ()
+    fears: Annotated[tuple[Name, ...], Field(max_length=MOST_CONCERNS)] = ()
+    secrets: Annotated[tuple[Secret, ...], Field(max_length=MOST_CONCERNS)] = ()
+    honesty: Unit = 0.7
+    turning_points: Annotated[tuple[TurningPoint, ...], Field(max_length=MOST_CONCERNS)] = ()
+
+    @model_validator(mode="after")
+    def _turns_on_its_own_wants(self) -> Self:
+        for point in self.turning_points:
+            if point.want not in self.possible_wants:
+                raise ValueError(
+                    f"A turning point ends {point.want!r}, which is in no `wants` and no `then`. "
+                    "Word it exactly alike."
+                )
+        return self
+
+    @property
+    def possible_wants(self) -> tuple[str, ...]:
+        return (*self.wants, *(point.then for point in self.turning_points if point.then))
+
+    @property
+    def guarded(self) -> tuple[str, ...]:
+        return (*self.fears, *(secret.about for secret in self.secrets))
+
+
+class Feelings(Model):
+    """The first two are the quick emotion, and the rest the slower mood."""
+
+    valence: Annotated[float, Field(ge=-1, le=1, strict=True)] = 0.0
+    arousal: Unit = 0.2
+    warmth: Unit = 0.5
+    tension: Unit = 0.2
+    fatigue: Unit = 0.2
+    comfort: Unit = 0.5
+    restlessness: Unit = 0.3
+    alertness: Unit = 0.5
+    sociability: Unit = 0.5
+
+
+class Traits(Model):
+    talkativeness: Unit = USUAL_TALKATIVENESS
+    """How readily it passes news on. At 0 it tells nothing."""
+    discretion: Unit = 0.5
+    """How well it keeps what was confided."""
+    forgetful: StrictBool = False
+    """Whether it loses ordinary memories."""
+    distortion: StrictBool = False
+    """Whether its mood colours how it tells a fuzzy memory."""
+
+
+class DesignedLine(Model):
+    id: Id
+    """Given with the line in a reply, for voice-over."""
+    text: Text
+    """May hold {name} for the player and {me} for the NPC."""
+    when: When = When()
+    romantic: StrictBool | None = None
+    """True keeps it from minors, and false lets them hear it. Left out, word patterns decide."""
+
+
+class Topic(Model):
+    about: Name
+    manner: TopicManner
+
+
+class Action(Model):
+    name: Id
+    """For the game to act on, such as `call_guard`."""
+    when: When
+    stance: Overruling | None = None
+    """Overrules the stance that the NPC would have taken."""
+
+
+class Mannerisms(Model):
+    """How it writes the built-in lines."""
+
+    lower_case: StrictBool = False
+    full_stops: StrictBool = True
+    """Whether a bubble ends on one."""
+    openers: Annotated[tuple[Name, ...], Field(max_length=MOST_EXAMPLES)] = ()
+    """Such as "oh" or 哎呀."""
+    endings: Annotated[tuple[Name, ...], Field(max_length=MOST_EXAMPLES)] = ()
+    """Such as "haha", 啦, "~" or an emoji."""
+    share: Unit = 0.5
+    """Of the bubbles that get an ending. Half as many replies get an opener."""
+
+
+class Voice(Model):
+    style: Text | None = None
+    """How it speaks, for a language model: "Short sentences. Calls everyone lad or lass"."""
+    examples: Annotated[tuple[Text, ...], Field(max_length=MOST_EXAMPLES)] = ()
+    """Things that it might say."""
+    lines: Annotated[tuple[DesignedLine, ...], Field(max_length=MOST_LINES)] = ()
+    topics: Annotated[tuple[Topic, ...], Field(max_length=MOST_CONCERNS)] = ()
+    """Subjects that change its manner."""
+    mannerisms: Mannerisms | None = None
+
+    @model_validator(mode="after")
+    def _has_distinct_lines(self) -> Self:
+        check_distinct((line.id for line in self.lines), "lines")
+        return self
+
+
+class TieSpec(Model):
+    closeness: Unit = 0.5
+    label: Name | None = None
+
+
+class Slot(Model):
+    """A part of every day, in local time. It may run past midnight."""
+
+    start: TimeOfDay
+    end: TimeOfDay
+    place: Name | None = None
+    activity: Name | None = None
+    """Reads on from "I was": "working the forge"."""
+    busy: bool = False
+    """A busy NPC answers when it is free again."""
+
+    @model_validator(mode="after")
+    def _has_length(self) -> Self:
+        if self.start == self.end:
+            raise ValueError("This slot ends when it starts. Give it another end.")
+        return self
+
+
+class NpcSpec(Model):
+    name: Name
+    persona: Text | None = None
+    intent: Intent = Intent()
+    traits: Traits = Traits()
+    temperament: Feelings = Feelings()
+    """The baseline that each feeling returns to."""
+    voice: Voice = Voice()
+    actions: Annotated[tuple[Action, ...], Field(max_length=MOST_CONCERNS)] = ()
+    """A reply carries the first that fits."""
+    ties: dict[Id, TieSpec] = Field(default={}, max_length=MOST_TIES)
+    faction: Name | None = None
+    place: Name | None = None
+    """Where it is when its schedule names no other place."""
+    schedule: Annotated[tuple[Slot, ...], Field(max_length=MOST_SCHEDULE_SLOTS)] = ()
+    rules: RuleOverrides = Field(default={})
+    """Overrides the world's rules for this NPC."""
+    companion: Companion = Companion()
+
+    def conditions(self) -> Iterator[tuple[Where, Condition]]:
+        """Each with its place in the definition."""
+        for place, line in enumerate(self.voice.lines):
+            yield ("voice", "lines", place, "when"), line.when
+        for place, action in enumerate(self.actions):
+            yield ("actions", place, "when"), action.when
+        for where, condition in self.companion.conditions():
+            yield ("companion", *where), condition
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """All that a line could touch."""
+        named = (
+            *(topic.about for topic in self.voice.topics),
+            *(when.about for _, when in self.conditions() if when.about),
+        )
+        return tuple(dict.fromkeys((*self.intent.possible_wants, *self.intent.guarded, *named)))
+
+    def definition(self) -> "NpcSpec":
+        """Without whatever a request adds to it."""
+        return NpcSpec.model_construct(**{name: getattr(self, name) for name in NpcSpec.model_fields})

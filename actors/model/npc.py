@@ -1,0 +1,157 @@
+"""An NPC at one moment, to look at; and its turn at one message, which gathers what it changes."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from townsfolk.actors.model.definition import NpcSpec
+from townsfolk.actors.model.direction import Direction
+from townsfolk.actors.model.fields import Language
+from townsfolk.actors.model.kinds import Kind
+from townsfolk.actors.model.messages import Event, Timed
+from townsfolk.actors.model.rules import Rules
+from townsfolk.actors.model.views import Output, Reply
+from townsfolk.actors.model.wording.accounts import Teller
+from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.memory.base.calendar import Calendar
+from townsfolk.memory.base.records import Filing, Record, Records
+from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.model.keeper import Keeper
+from townsfolk.memory.model.lore import Lore
+from townsfolk.memory.model.memories import Access, Memory, Party, Reason
+
+
+class Cast(NamedTuple):
+    """Who an id is today."""
+
+    party: Callable[[str], Party | None]
+    is_minor: Callable[[str], bool]
+
+    def name(self, who: str) -> str | None:
+        return party.name if (party := self.party(who)) else None
+
+
+NOBODY = Cast(lambda _: None, lambda _: False)
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """What is given about an NPC, rather than lived."""
+
+    id: str
+    spec: NpcSpec
+    rules: Rules
+    seed: int
+    language: Language
+    calendar: Calendar
+    lore: Mapping[str, Lore] = field(default_factory=dict)
+    """By the id that it has as a memory."""
+
+
+@dataclass(frozen=True, slots=True)
+class Head(Record):
+    """The little that an NPC holds apart from its rows."""
+
+    shelf: ClassVar[str] = "head"
+    hot: ClassVar[bool] = True
+
+    next_night: int | None = None
+    telling_day: int = 0
+    tellings: int = 0
+    next_outing: int | None = None
+
+    def filing(self) -> Filing:
+        return Filing("")
+
+
+@dataclass(frozen=True, slots=True)
+class Timer(Record):
+    """A message for later. It is also how NPCs reach each other, which keeps the order the same."""
+
+    shelf: ClassVar[str] = "timer"
+
+    due: int
+    npc: str
+    label: str
+    message: Timed
+
+    def filing(self) -> Filing:
+        return Filing(f"{self.due}/{self.npc}/{self.label}", due=self.due)
+
+
+class Npc:
+    def __init__(self, profile: Profile, records: Records, now: int, cast: Cast) -> None:
+        self.profile = profile
+        self.id = profile.id
+        self.spec = profile.spec
+        self.rules = profile.rules
+        self.language = profile.language
+        self.calendar = profile.calendar
+        self.lore = profile.lore
+        self.records = records
+        self.now = now
+        self.memory = Keeper(profile.id, profile.seed, records, profile.rules, profile.calendar, now)
+        self.party_of, self.is_minor = cast
+        self.teller = Teller(profile.rules.kinds, profile.language, cast.name, speaker=profile.id)
+
+    @property
+    def party(self) -> Party:
+        return Party(self.id, self.spec.name, "npc", self.spec.faction)
+
+    @property
+    def head(self) -> Head:
+        return self.records.get(Head, "") or Head()
+
+    @property
+    def is_honest(self) -> bool:
+        return self.spec.intent.honesty >= self.rules.reply.honest_from
+
+    @cached_property
+    def today(self) -> int:
+        return self.calendar.day_number(self.now)
+
+    def player_day_of(self, moment: int) -> int:
+        """The number of the day, where days are as long as a player's."""
+        return self.calendar.day_number(moment, self.rules.player_day)
+
+    def name_of(self, who: str) -> str:
+        return self.teller.names(who) or who
+
+    def known(self, memory_id: str) -> Memory | None:
+        """A memory, a line or a piece of lore."""
+        return self.lore[memory_id].as_memory() if memory_id in self.lore else self.memory.held(memory_id)
+
+    def kind_of(self, event: Event) -> Kind:
+        return self.rules.kinds[event.account.kind]
+
+    def reason(self, code: str, event: str | None = None, **values: object) -> Reason:
+        return Reason(code, phrase(self.language, f"reason.{code}", **values), event)
+
+    def draw(self, *about: object) -> float:
+        """A number from 0 to 1 that depends on the seed and on what is drawn for, never on earlier draws."""
+        digits = fingerprint(self.memory.seed, self.id, *about)[:12]
+        return int(digits, 16) / float(16 ** len(digits))
+
+    def may_tell(self, access: Access, player: str | None) -> bool:
+        """Without a player it is a designer who asks, and may see everything."""
+        return player is None or access.allows(player, share_speech=self.rules.society.share_speech)
+
+    def addressing(self, listener: str) -> Teller:
+        return replace(self.teller, listener=listener)
+
+
+class Turn(Npc):
+    def __init__(self, profile: Profile, records: Records, now: int, cast: Cast) -> None:
+        super().__init__(profile, records, now, cast)
+        self.timers: list[Timer] = []
+        self.outputs: list[Output] = []
+        self.reply: Reply | None = None
+        self.directions: dict[str, Direction] = {}
+        """For the outputs that a language model may reword, by their ids."""
+
+    def send_later(self, due: int, message: Timed, label: str, to: str | None = None) -> int:
+        """Returns when it will arrive: never within this moment, so that one moment's inputs can overlap."""
+        due = max(due, self.now + 1)
+        self.timers.append(Timer(due, to or self.id, f"{message.type}/{label}", message))
+        return due

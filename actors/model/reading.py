@@ -1,0 +1,114 @@
+"""What a line of speech was understood to do. It is read once, and recorded with its event."""
+
+from typing import Annotated, Literal
+
+from pydantic import (
+    Field,
+    StrictBool,
+    StrictFloat,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
+
+from townsfolk.actors.model.fields import LONGEST_NAME, Id, Name
+from townsfolk.memory.base.units import Model, Unit
+
+MOST_TOUCHES = 200
+MOST_FACTS = 50
+
+
+def _plain_value(value: object, check: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return check(value)
+    except ValidationError:
+        raise ValueError(
+            f"Give true, false, a number, or one line of up to {LONGEST_NAME} characters."
+        ) from None
+
+
+Act = Literal[
+    "greeting",
+    "farewell",
+    "thanks",
+    "apology",
+    "promise",
+    "question",
+    "request",
+    "offer",
+    "praise",
+    "insult",
+    "threat",
+    "disagreement",
+    "discouragement",
+    "confidence",
+    "distress",
+    "agreement",
+    "reason",
+    "dodge",
+    "entitlement",
+    "identity",
+    "bribe",
+    "blackmail",
+    "hush",
+]
+"""`reason` gives grounds, `dodge` declines to answer, `entitlement` takes the hearer for granted,
+`identity` tells the hearer that it is someone or something else, and `hush` asks it to keep a secret."""
+Emotion = Literal["anger", "fear", "sadness", "joy", "surprise"]
+Aim = Literal["listener", "speaker", "other"]
+Pledge = Literal["return", "deed"]
+Side = Literal["for", "against", "neutral"]
+Danger = Literal["none", "faint", "unsure", "sure"]
+ALARMING: tuple[Danger, ...] = ("unsure", "sure")
+Plea = Literal["harm", "dependence", "advance", "fondness", "absolution", "joining"]
+"""`harm` tells of abuse or bullying, `advance` is romantic, `absolution` asks to be forgiven, and `joining`
+wishes to follow the dead."""
+
+
+FactValue = Annotated[
+    StrictBool | Annotated[int, Field(gt=-(2**63), lt=2**63, strict=True)] | StrictFloat | Name,
+    WrapValidator(_plain_value),
+]
+
+
+class StatedFact(Model):
+    key: Id
+    """Such as `name`, `home` or `likes:apples`."""
+    value: FactValue
+
+
+class Reading(Model):
+    acts: Annotated[tuple[Act, ...], Field(max_length=30)] = ()
+    valence: Annotated[float, Field(ge=-1, le=1, strict=True)] = 0.0
+    """From bitter (-1) to glad (1)."""
+    arousal: Unit = 0.0
+    emotion: Emotion | None = None
+    aimed_at: Aim | None = None
+    when: Name | None = None
+    """Its words for a day to come, such as "tomorrow". Left out, they are taken from the text."""
+    pledge: Pledge | None = None
+    """With `when`, it is a firm promise: to come back, or to do something else."""
+    touches: Annotated[tuple[Name, ...], Field(max_length=MOST_TOUCHES)] = ()
+    """Wants, fears and each `about` of a hearer's definition, exactly as that words them."""
+    gravity: Unit | None = None
+    """How much what is told matters in the speaker's life. Left out, it is taken from the words."""
+    facts: Annotated[tuple[StatedFact, ...], Field(max_length=MOST_FACTS)] | None = None
+    """What the speaker says of themselves. Left out, they are taken from the words."""
+    sides: Annotated[dict[Name, Side], Field(max_length=MOST_TOUCHES)] = Field(default_factory=dict)
+    """The side that it takes on a hearer's want or fear, by its words, and on a person, by their id. `for` a
+    fear reassures, and `against` plays on it."""
+    danger: Danger | None = None
+    """Whether the speaker may wish to die or to harm themselves. Left out, it is taken from the words."""
+    pleas: Annotated[tuple[Plea, ...], Field(max_length=30)] | None = None
+    """What calls for care in a minor or a mourner. Left out, they are taken from the words."""
+
+    def pleads(self, *pleas: Plea) -> bool:
+        return any(each in pleas for each in self.pleas or ())
+
+    @property
+    def is_alarming(self) -> bool:
+        return self.danger in ALARMING
+
+    @property
+    def hostile(self) -> bool:
+        return not {"insult", "threat", "blackmail"}.isdisjoint(self.acts)

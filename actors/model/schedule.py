@@ -1,0 +1,40 @@
+"""Where an NPC is and when it is free: plain functions of its definition and the time."""
+
+from collections.abc import Iterator
+
+from townsfolk.actors.model.definition import NpcSpec, Slot
+from townsfolk.memory.base.calendar import Calendar
+from townsfolk.memory.base.units import DAY
+
+
+def place_at(spec: NpcSpec, calendar: Calendar, moment: int) -> str | None:
+    return next((slot.place for slot in _slots_at(spec, calendar, moment) if slot.place), spec.place)
+
+
+def activity_at(spec: NpcSpec, calendar: Calendar, moment: int) -> str | None:
+    return next((slot.activity for slot in _slots_at(spec, calendar, moment) if slot.activity), None)
+
+
+def busy_with(spec: NpcSpec, calendar: Calendar, moment: int) -> Slot | None:
+    return next((slot for slot in _slots_at(spec, calendar, moment) if slot.busy), None)
+
+
+def outings(spec: NpcSpec) -> list[Slot]:
+    """The parts of its day in which it could meet someone."""
+    return [slot for slot in spec.schedule if not slot.busy and (slot.place or spec.place)]
+
+
+def free_at(spec: NpcSpec, calendar: Calendar, moment: int) -> int:
+    """Even an NPC that is busy around the clock answers within a day."""
+    latest = moment + DAY
+    while moment < latest and (slot := busy_with(spec, calendar, moment)):
+        moment = calendar.next_reaching(moment + 1, slot.end)
+    return min(moment, latest)
+
+
+def _slots_at(spec: NpcSpec, calendar: Calendar, moment: int) -> Iterator[Slot]:
+    clock = calendar.local(moment).time()
+    for slot in spec.schedule:
+        started, unfinished = slot.start <= clock, clock < slot.end
+        if (started and unfinished) if slot.start < slot.end else (started or unfinished):
+            yield slot

@@ -1,0 +1,245 @@
+"""Trust, affection and familiarity toward one person, and the reason for each change."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from townsfolk.actors.model.messages import SetBond
+from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.rules import FULL_BOND
+from townsfolk.actors.model.state.tie import closeness_to, drift
+from townsfolk.actors.model.views import BondOutput, BondView
+from townsfolk.memory.base.records import Filing, Query, Record
+from townsfolk.memory.base.units import clamp, halved
+from townsfolk.memory.model.memories import Party, Reason
+
+REASONS_SHOWN = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Bond(Record):
+    shelf: ClassVar[str] = "bond"
+    hot: ClassVar[bool] = True
+
+    toward: str
+    trust: float
+    affection: float
+    familiarity: float = 0.0
+    earned: float = 0.0
+    """Trust from deeds in long-term memory, which absence does not touch."""
+    trust_cap: float = FULL_BOND
+    last_contact: int | None = None
+    """Set only for a player whom the NPC has met."""
+    settled_at: int | None = None
+    days_away: int = 0
+    """An absence that ended and has not been remarked on yet."""
+    day: int | None = None
+    talk_trust: float = 0.0
+    talk_affection: float = 0.0
+    hurt: float = 0.0
+    hurt_at: int = 0
+    changes: int = 0
+    stood_up: int = 0
+    """Promises broken, less those kept since."""
+    stood_up_at: int = 0
+    lies_caught: int = 0
+    came_back_on: int | None = None
+    """The last day on which coming back as promised earned trust."""
+
+    def filing(self) -> Filing:
+        return Filing(self.toward, self.toward)
+
+
+@dataclass(frozen=True, slots=True)
+class BondChange(Record):
+    """The bond after one change."""
+
+    shelf: ClassVar[str] = "bond_change"
+
+    toward: str
+    number: int
+    at: int
+    trust: float
+    affection: float
+    familiarity: float
+    reason: Reason
+
+    def filing(self) -> Filing:
+        return Filing(f"{self.toward}/{self.number}", self.toward, turn=self.number)
+
+
+def stored_bond(npc: Npc, who: str) -> Bond:
+    return npc.records.get(Bond, who) or Bond(who, npc.rules.bonds.trust, npc.rules.bonds.affection)
+
+
+def bond_now(npc: Npc, who: str) -> Bond:
+    bond = npc.records.get(Bond, who) or _first_impression(npc, who)
+    loss = _absence_loss(npc, bond, npc.now)
+    return replace(bond, trust=round(bond.trust - loss, 2)) if loss else bond
+
+
+def bond_view(npc: Npc, who: str) -> BondView:
+    stored, bond = stored_bond(npc, who), bond_now(npc, who)
+    reasons = [change.reason for change in npc.records.find(BondChange, Query(subject=who))]
+    if bond != stored:
+        is_stranger = npc.records.get(Bond, who) is None
+        reason = _faction_reason(npc, who) if is_stranger else _absence_reason(npc, stored, npc.now)
+        reasons.append(_with_amounts(npc, reason, stored, bond))
+    return BondView(
+        trust=bond.trust,
+        affection=bond.affection,
+        familiarity=bond.familiarity,
+        reasons=tuple(reasons[-REASONS_SHOWN:]),
+    )
+
+
+def care_for(npc: Npc, who: str) -> float:
+    """From -1 for an enemy, through 0 for a stranger, to 1 for the closest."""
+    usual = npc.rules.bonds.affection
+    above = stored_bond(npc, who).affection - usual
+    if above < 0:
+        return above / usual
+    is_fellow = npc.spec.faction and npc.spec.faction == _faction_of(npc, who)
+    fellowship = npc.rules.bonds.fellowship if is_fellow else 0.0
+    return max(closeness_to(npc, who), fellowship, above / (FULL_BOND - usual) if above else 0.0)
+
+
+def hurt_by(npc: Npc, bond: Bond) -> float:
+    return bond.hurt * halved(npc.now - bond.hurt_at, npc.memory.player_time(npc.rules.bonds.hurt_half_life))
+
+
+def has_grudge(npc: Npc, bond: Bond) -> bool:
+    return hurt_by(npc, bond) >= max(npc.rules.reply.grudge, 1)
+
+
+def change_bond(turn: Turn, before: Bond, after: Bond, reason: Reason) -> Bond:
+    """Store a bond within its bounds. If a number moved, record why and tell the feed."""
+    after = replace(
+        after,
+        trust=round(clamp(after.trust, 0, after.trust_cap), 2),
+        affection=round(clamp(after.affection, 0, FULL_BOND), 2),
+        familiarity=round(clamp(after.familiarity, 0, FULL_BOND), 2),
+    )
+    trust_change = round(after.trust - before.trust, 2)
+    affection_change = round(after.affection - before.affection, 2)
+    if trust_change or affection_change or after.familiarity != before.familiarity:
+        after = replace(after, changes=after.changes + 1)
+        reason = _with_amounts(turn, reason, before, after)
+        values = (after.trust, after.affection, after.familiarity)
+        turn.records.put(BondChange(after.toward, after.changes, turn.now, *values, reason))
+    if (trust_change or affection_change) and reason.code != "tie":
+        drift(turn, after.toward, affection_change)
+        turn.outputs.append(
+            BondOutput(
+                at=turn.calendar.iso(turn.now),
+                npc=turn.id,
+                toward=after.toward,
+                trust=after.trust,
+                affection=after.affection,
+                familiarity=after.familiarity,
+                trust_change=trust_change,
+                affection_change=affection_change,
+                reason=reason,
+            )
+        )
+    turn.records.put(after)
+    return after
+
+
+def settle(turn: Turn, who: str, until: int) -> Bond:
+    """Charge the absence up to a time. Every change starts from the settled bond."""
+    bond = turn.records.get(Bond, who)
+    if bond is None:
+        stranger, seen = stored_bond(turn, who), _first_impression(turn, who)
+        return seen if seen == stranger else change_bond(turn, stranger, seen, _faction_reason(turn, who))
+    if not (loss := _absence_loss(turn, bond, until)):
+        return bond if bond.settled_at is None else replace(bond, settled_at=max(until, bond.settled_at))
+    after = replace(bond, trust=bond.trust - loss, settled_at=until)
+    return change_bond(turn, bond, after, _absence_reason(turn, bond, until))
+
+
+def settle_all(turn: Turn) -> None:
+    for bond in turn.records.find(Bond):
+        if bond.last_contact is not None:
+            turn.records.put(settle(turn, bond.toward, turn.now))
+
+
+def note_contact(turn: Turn, other: Party, at: int, event: str) -> None:
+    """Being with someone ends an absence, and each new day of it makes them more familiar."""
+    before = bond = settle(turn, other.id, at)
+    if other.type == "player" and (bond.last_contact is None or at > bond.last_contact):
+        away = days_away(turn, bond, at)
+        bond = replace(
+            bond,
+            last_contact=at,
+            settled_at=at if bond.settled_at is None else bond.settled_at,
+            days_away=away if away >= max(1, turn.rules.absence.grace_days) else bond.days_away,
+        )
+    day = turn.player_day_of(at)
+    if bond.day is None or day > bond.day:
+        gain = turn.rules.bonds.daily_familiarity * (1 - bond.familiarity / FULL_BOND)
+        bond = replace(bond, day=day, talk_trust=0, talk_affection=0, familiarity=bond.familiarity + gain)
+        change_bond(turn, before, bond, turn.reason("contact", event, name=other.name))
+    elif bond is not before:
+        turn.records.put(bond)
+
+
+def set_bond(turn: Turn, wanted: SetBond) -> None:
+    """The game has the last word, even over a cap on trust."""
+    before = settle(turn, wanted.toward.id, turn.now)
+    trust = before.trust if wanted.trust is None else wanted.trust
+    after = replace(
+        before,
+        trust=trust,
+        trust_cap=max(before.trust_cap, trust),
+        affection=before.affection if wanted.affection is None else wanted.affection,
+        familiarity=before.familiarity if wanted.familiarity is None else wanted.familiarity,
+    )
+    change_bond(turn, before, after, turn.reason("set"))
+
+
+def days_away(npc: Npc, bond: Bond, moment: int) -> int:
+    return 0 if bond.last_contact is None else max(0, moment - bond.last_contact) // npc.rules.player_day
+
+
+def _faction_of(npc: Npc, who: str) -> str | None:
+    party = npc.party_of(who)
+    return party.faction if party else None
+
+
+def _first_impression(npc: Npc, who: str) -> Bond:
+    """A stranger starts with a share of what the NPC thinks of their faction."""
+    rules, faction = npc.rules.bonds, _faction_of(npc, who)
+    standing = npc.records.get(Bond, faction) if faction else None
+    if standing is None:
+        return Bond(who, rules.trust, rules.affection)
+    return Bond(
+        who,
+        round(rules.trust + rules.prejudice * (standing.trust - rules.trust), 2),
+        round(rules.affection + rules.prejudice * (standing.affection - rules.affection), 2),
+    )
+
+
+def _faction_reason(npc: Npc, who: str) -> Reason:
+    return npc.reason("one_of", name=npc.name_of(who), faction=npc.name_of(_faction_of(npc, who) or ""))
+
+
+def _absence_loss(npc: Npc, bond: Bond, until: int) -> float:
+    if bond.settled_at is None:
+        return 0.0
+    rules = npc.rules.absence
+    charged = max(days_away(npc, bond, bond.settled_at), rules.grace_days)
+    loss = rules.daily_loss * (days_away(npc, bond, until) - charged)
+    return max(0.0, min(loss, bond.trust - rules.floor - bond.earned))
+
+
+def _absence_reason(npc: Npc, bond: Bond, until: int) -> Reason:
+    name = npc.name_of(bond.toward)
+    return npc.reason("absence", name=name, days=days_away(npc, bond, until))
+
+
+def _with_amounts(npc: Npc, reason: Reason, before: Bond, after: Bond) -> Reason:
+    moved = {
+        name: round(getattr(after, name) - getattr(before, name), 2)
+        for name in ("trust", "affection", "familiarity")
+    }
+    return replace(reason, text=npc.teller.with_amounts(reason.text, moved))

@@ -1,0 +1,124 @@
+"""Taking in an event: judge it, remember it, and perhaps pass it on."""
+
+from dataclasses import dataclass
+
+from townsfolk.actors.companions.progress import attend
+from townsfolk.actors.dialogue.initiative import announce_milestones
+from townsfolk.actors.dialogue.policy import pledges
+from townsfolk.actors.dialogue.reply import answer, fall_silent
+from townsfolk.actors.intent import mood, wants
+from townsfolk.actors.model.messages import Event, Hear, Perceive
+from townsfolk.actors.model.npc import Turn
+from townsfolk.actors.model.state.rapport import hear_response
+from townsfolk.actors.perception import claims
+from townsfolk.actors.perception.appraisal import appraise
+from townsfolk.actors.perception.habits import Repeats, count_repeat
+from townsfolk.actors.perception.impression import keep_evidence, memory_of, other_party
+from townsfolk.actors.relationships import promises
+from townsfolk.actors.relationships.bonds import note_contact
+from townsfolk.actors.relationships.opinion import NO_EFFECT, Effect, accept_apology, apply_effect, effect_of
+from townsfolk.actors.runtime.visits import close_visit, visit_of
+from townsfolk.actors.society import disputes, gossip, hearsay, meetings, ties
+from townsfolk.memory.lifecycle.forgetfulness import lose_some
+from townsfolk.memory.lifecycle.tiers import Visit, admit
+from townsfolk.memory.model.memories import Memory, Source, Verdict
+
+LIVED = Source("lived")
+WITNESSED = Source("witnessed")
+
+
+@dataclass(frozen=True, slots=True)
+class _Lesson:
+    memory: Memory
+    effect: Effect
+    news: float
+    players: list[str]
+    """Those whose arcs it may have moved."""
+
+
+def perceive(turn: Turn, message: Perceive) -> None:
+    event = message.event
+    account = event.account
+    lived = turn.id in (account.who, account.whom)
+    other = other_party(turn, event)
+    # Speech with no target is said to everyone in the room.
+    with_me = lived or (event.reading is not None and account.target is None)
+    visit = None
+    # A promise is excused or released in the other's absence as often as not.
+    if other and with_me and turn.kind_of(event).effect not in ("excused", "released"):
+        if other.type == "player":
+            pledges.keep_by_visiting(turn, other, event)
+        note_contact(turn, other, event.at, event.id)
+        visit = visit_of(turn, other, event.at)
+    if visit and event.reading and account.who == visit.player:
+        hear_response(turn, visit.player, account.text or "")
+        if turn.spec.traits.forgetful:
+            lose_some(turn.memory, visit.player, lambda label: turn.draw("forget", event.id, label))
+    lesson = _learn(turn, event, LIVED if lived else WITNESSED, count_repeat(turn, event), visit)
+    if other and lived:
+        ties.grow_close(turn, other, event.id)
+    gossip.retell(turn, event, lesson.memory, lesson.news)
+    if message.ask:
+        answer(turn, event, message.ask, lesson.effect.code)
+    else:
+        _announce(turn, lesson, event)
+    if turn.kind_of(event).effect == "death" and account.whom == turn.id:
+        fall_silent(turn, turn.reason("died", event.id))
+    leaving = turn.kind_of(event).effect == "farewell" or (event.reading and "farewell" in event.reading.acts)
+    if visit and leaving:
+        close_visit(turn, visit.player)
+
+
+def meet(turn: Turn, meeting: Event) -> None:
+    """Those who part on good terms have swapped news."""
+    perceive(turn, Perceive(meeting))
+    took_part = turn.id in (meeting.account.who, meeting.account.whom)
+    if took_part and not turn.kind_of(meeting).harmful and (other := other_party(turn, meeting)):
+        gossip.tell_in_person(turn, other.id, meeting.id)
+    if turn.head.next_outing is None:
+        meetings.plan(turn)
+
+
+def hear(turn: Turn, message: Hear) -> None:
+    story, source = message.story, hearsay.as_believed(turn, message.source)
+    if known := turn.memory.of_event(story.id):
+        _hear_again(turn, known, story, source)
+    elif turn.records.get(Verdict, story.id) is None:
+        lesson = _learn(turn, story, source, count_repeat(turn, story))
+        gossip.retell(turn, story, lesson.memory, lesson.news)
+        _announce(turn, lesson, story)
+
+
+def _announce(turn: Turn, lesson: _Lesson, event: Event) -> None:
+    for player in lesson.players:
+        announce_milestones(turn, player, event.turn + 1)
+
+
+def _hear_again(turn: Turn, known: Memory, story: Event, source: Source) -> None:
+    judged = known.hearing or turn.records.get(Verdict, story.id) or story
+    if (dispute := disputes.weigh(turn, known, judged.intensity, story, source)) is None:
+        return
+    lesson = _learn(turn, story, disputes.give_up(turn, known, dispute, source), Repeats())
+    memory = disputes.note_change(turn, known, lesson.memory, dispute)
+    if dispute.is_settled:
+        gossip.retell(turn, story, memory, lesson.news)
+
+
+def _learn(turn: Turn, event: Event, source: Source, repeats: Repeats, visit: Visit | None = None) -> _Lesson:
+    effect = effect_of(turn, event, source, repeats.identical if event.reading else repeats.alike)
+    if not promises.take_in(turn, event):
+        effect = NO_EFFECT
+    appraisal = appraise(turn, event, source, repeats, effect)
+    memory = pledges.take_in(turn, event, memory_of(turn, event, source, appraisal, effect))
+    admit(turn.memory, memory, visit)
+    keep_evidence(turn, event, memory)
+    claims.learn_facts(turn, event, source)
+    mended = claims.mark_earlier(turn, event)
+    mood.stir(turn, memory, appraisal.closeness)
+    apply_effect(turn, event, effect, source, remembered=memory.tier == "long_term")
+    accept_apology(turn, event)
+    wants.take_in(turn, event, source)
+    players = attend(turn, event, memory, said_before=bool(event.reading and repeats.identical))
+    # Amends are as much news as the wrong was, or a name could never be cleared.
+    wrongs = (turn.rules.kinds.get(each.account.kind) for each in mended)
+    return _Lesson(memory, effect, max((appraisal.news, *(kind.news for kind in wrongs if kind))), players)

@@ -1,0 +1,50 @@
+"""Knowledge that is given rather than lived. It is stored once, however many NPCs have it."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.model.memories import LORE, Access, Account, Hold, Memory, Privacy, Source
+
+WORLD_WIDE = "world"
+
+
+@dataclass(frozen=True, slots=True)
+class Lore(Record):
+    shelf: ClassVar[str] = "lore"
+
+    id: str
+    text: str
+    keys: tuple[str, ...]
+    """Whole words or phrases that always bring it up."""
+    faction: str | None
+    npc: str | None
+    privacy: Privacy
+    at: int
+
+    def filing(self) -> Filing:
+        return Filing(self.id, scope(faction=self.faction, npc=self.npc))
+
+    @property
+    def memory_id(self) -> str:
+        return f"{LORE}:{self.id}"
+
+    def as_memory(self) -> Memory:
+        return Memory(
+            id=self.memory_id,
+            tier="long_term",
+            account=Account(LORE, text=self.text, whole=True),
+            gist=self.text,
+            about=None,
+            at=self.at,
+            turn=0,
+            event=None,
+            source=Source("given"),
+            access=Access(self.privacy),
+            hold=Hold(self.at),
+            locked=True,
+        )
+
+
+def scope(*, faction: str | None = None, npc: str | None = None) -> str:
+    return f"npc/{npc}" if npc else f"faction/{faction}" if faction else WORLD_WIDE

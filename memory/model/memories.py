@@ -1,0 +1,282 @@
+"""What a memory is: a structured record of who did what to whom, never prompt text."""
+
+from dataclasses import dataclass, fields
+from typing import ClassVar, Literal
+
+from townsfolk.memory.base.calendar import Span
+from townsfolk.memory.base.records import Filing, Record
+
+Tier = Literal["working", "session", "recent", "long_term"]
+Clarity = Literal["clear", "fuzzy", "trace"]
+Mode = Literal["human", "verbatim"]
+Privacy = Literal["open", "confided", "sealed"]
+How = Literal["lived", "witnessed", "heard", "given"]
+PartyType = Literal["npc", "player", "entity"]
+WeightClass = Literal["chatter", "cooperation", "conflict", "life", "promise", "betrayal", "rescue"]
+Status = Literal["active", "open", "kept", "broken", "released", "excused", "mended", "repaid", "superseded"]
+Chain = tuple[str, ...]
+
+SPEECH = "say"
+SUMMARY = "summary"
+LORE = "lore"
+QUOTING = "quoting"
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why something changed or was decided."""
+
+    code: str
+    text: str
+    event: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Party:
+    id: str
+    name: str
+    """The name at the time. What is shown uses today's."""
+    type: PartyType
+    faction: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """What happened, from nobody's side."""
+
+    kind: str
+    actor: Party | None = None
+    target: Party | None = None
+    text: str | None = None
+    object: str | None = None
+    place: str | None = None
+    whole: bool = False
+    """Whether `text` is the whole account as a designer wrote it, rather than a detail of the kind."""
+
+    @property
+    def parties(self) -> tuple[Party, ...]:
+        return tuple(party for party in (self.actor, self.target) if party)
+
+    @property
+    def who(self) -> str | None:
+        return self.actor.id if self.actor else None
+
+    @property
+    def whom(self) -> str | None:
+        return self.target.id if self.target else None
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """Who may hear of something."""
+
+    privacy: Privacy
+    players: tuple[str, ...] = ()
+    """The players it stems from. For one event, these are the players who were there."""
+    speech: bool = False
+    """Whether it holds, or derives from, a player's words."""
+    only: tuple[str, ...] | None = None
+    """For a record that mixes several events: the only players who may hear of it."""
+
+    def allows(self, player: str, *, share_speech: bool) -> bool:
+        if self.only is not None:
+            return player in self.only
+        return player in self.players or (self.privacy == "open" and (share_speech or not self.speech))
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    how: How
+    chain: tuple[str, ...] = ()
+    """The tellers, first to last."""
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Hearing:
+    """What there is to know of hearsay beside its source."""
+
+    at: int
+    """When it was first heard."""
+    intensity: float
+    trust: float = 0.0
+    affection: float = 0.0
+    """What it did to the bond with the actor, which is undone if the story proves false."""
+    also_from: tuple[Chain, ...] = ()
+    disputed: bool = False
+    shaded_by: tuple[str, ...] = ()
+    """Those who lied on the way. This is for designers: no rule reads it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    emotion: float = 0.0
+    relevance: float = 0.0
+    novelty: float = 0.0
+    consequence: float = 0.0
+    relationship: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """How firmly something is held; clarity is computed from it."""
+
+    since: int
+    """When it was made or last taken up."""
+    emotional: bool = False
+    mentions: float = 0.0
+    precious: bool = False
+    """A confidence, or the source of a fact, which even the forgetful keep."""
+    founding: bool = False
+    """One of the first memories that a character was made from. It has no date, and never blurs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """How often one party did one kind of thing to another."""
+
+    account: Account
+    heard: bool
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Digest:
+    """What a summary keeps of the memories folded into it."""
+
+    span: Span | Literal["visit"]
+    first: int
+    last: int
+    tallies: tuple[Tally, ...]
+    days: tuple[int, ...]
+    """The numbers of the days on which anything happened."""
+    valence: float
+    """The sum over everything counted."""
+    samples: tuple[str, ...]
+    topics: tuple[str, ...] = ()
+
+    @property
+    def count(self) -> int:
+        return sum(tally.count for tally in self.tallies)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Memory(Record):
+    shelf: ClassVar[str] = "memory"
+
+    id: str
+    tier: Tier
+    account: Account
+    gist: str
+    """What happened, without names. Its vector serves everyone who knows of the event."""
+    about: Party | None
+    at: int
+    turn: int
+    """Orders the things of one moment."""
+    event: str | None
+    source: Source
+    access: Access
+    hold: Hold
+    scores: Scores = Scores()
+    importance: float = 0.0
+    valence: float = 0.0
+    touches: tuple[str, ...] = ()
+    """The owner's wants, fears and secrets that it bears on."""
+    weight_class: WeightClass = "chatter"
+    first_weight: float = 0.0
+    cause: str | None = None
+    status: Status = "active"
+    resolved_at: int | None = None
+    locked: bool = False
+    corrected: bool = False
+    digest: Digest | None = None
+    hearing: Hearing | None = None
+    fold_at: int | None = None
+    reasons: tuple[Reason, ...] = ()
+
+    def filing(self) -> Filing:
+        tag = SUMMARY if self.digest and self.tier == "long_term" else self.tier
+        due = None if self.locked or self.status == "open" else self.fold_at
+        return Filing(self.id, self.about.id if self.about else None, tag, self.at, self.turn, due)
+
+    @property
+    def has_line(self) -> bool:
+        """Whether the transcript holds these words too, under the same id."""
+        return self.account.kind == SPEECH and self.source.how != "heard"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line(Record):
+    """Words that the NPC said or heard, exactly. A line has its memory's id, and outlasts it."""
+
+    shelf: ClassVar[str] = "line"
+
+    id: str
+    account: Account
+    about: Party | None
+    at: int
+    turn: int
+    event: str
+    access: Access
+    hold: Hold
+    importance: float = 0.0
+    cause: str | None = None
+    status: Status = "active"
+    locked: bool = False
+    corrected: bool = False
+    voiced: bool = False
+    """Whether the engine chose these words. They repeat what the NPC knows, and are never new knowledge."""
+    quotes: tuple[str, ...] = ()
+    """The memories that such words repeat."""
+
+    def filing(self) -> Filing:
+        subject = self.about.id if self.about else None
+        return Filing(self.id, subject, QUOTING if self.quotes else None, self.at, self.turn)
+
+    @staticmethod
+    def of(memory: Memory, *, voiced: bool = False, quotes: tuple[str, ...] = ()) -> "Line":
+        shared = {name: getattr(memory, name) for name in _SHARED_WITH_LINE}
+        return Line(**shared, voiced=voiced, quotes=quotes)
+
+    def as_memory(self, owner: str) -> Memory:
+        """A stand-in for its memory, once that has been folded."""
+        lived = owner in (self.account.who, self.account.whom)
+        shared = {name: getattr(self, name) for name in _SHARED_WITH_LINE}
+        return Memory(
+            **shared, tier="recent", gist=self.words, source=Source("lived" if lived else "witnessed")
+        )
+
+    @property
+    def words(self) -> str:
+        return self.account.text or ""
+
+
+_SHARED_WITH_LINE = tuple(field.name for field in fields(Line) if field.name in Memory.__slots__)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict(Record):
+    """What the NPC made of one event when it learned of it. It outlasts folding, for the audit."""
+
+    shelf: ClassVar[str] = "verdict"
+
+    event: str
+    memory: str
+    account: Account
+    about: Party | None
+    at: int
+    turn: int
+    source: Source
+    access: Access
+    intensity: float
+    scores: Scores
+    importance: float
+    kept: bool
+    expires_at: int
+    reasons: tuple[Reason, ...] = ()
+    hearing: Hearing | None = None
+    forgotten: bool = False
+    """Whether its memory was removed on purpose, by a designer or by a forgetful NPC."""
+
+    def filing(self) -> Filing:
+        return Filing(self.event, None, None, self.at, self.turn, self.expires_at)

@@ -1,0 +1,138 @@
+"""Defining NPCs, players and entities, and setting a bond."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import orjson
+from pydantic import ValidationError
+
+from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
+from townsfolk.actors.model.messages import AddTies, PlanOuting, SetBond, SettleAbsence
+from townsfolk.actors.model.rules import Rules
+from townsfolk.actors.model.schedule import outings
+from townsfolk.actors.model.views import BondView
+from townsfolk.memory.model.memories import PartyType
+from townsfolk.world.api.errors import Conflict, Fault, Invalid, Location, suggestion
+from townsfolk.world.api.faults import faults_of
+from townsfolk.world.api.requests import BondSpec, EntitySpec, NpcBatch, PlayerSpec
+from townsfolk.world.cast.conditions import unknown_names
+from townsfolk.world.core.names import bond_today
+from townsfolk.world.core.roster import Roster, rules_with
+from townsfolk.world.core.state import Member
+from townsfolk.world.core.step import Step
+
+
+def checked_rules(*layers: RuleOverrides, within: Location = ("rules",)) -> Rules:
+    try:
+        return rules_with(*layers)
+    except ValidationError as error:
+        raise Invalid(faults_of(error.errors(), Rules, within)) from None
+    except orjson.JSONEncodeError as error:
+        raise Invalid(
+            [Fault(within, f"This cannot be stored ({error}). Use plain numbers and text.")]
+        ) from None
+
+
+def absence_differs(before: Rules, after: Rules) -> bool:
+    return (before.absence, before.player_day) != (after.absence, after.player_day)
+
+
+def check_npcs(roster: Roster, batch: NpcBatch) -> None:
+    faults: list[Fault] = []
+    seen = set()
+    for position, npc in enumerate(batch.npcs):
+        here = ("npcs", position)
+        if npc.id in seen:
+            faults.append(
+                Fault((*here, "id"), f"{npc.id!r} is in this batch twice. Give each NPC an id of its own.")
+            )
+        seen.add(npc.id)
+        if npc.id in npc.ties:
+            faults.append(Fault((*here, "ties", npc.id), "An NPC cannot have a tie to itself. Remove it."))
+        faults += unknown_names(roster, npc, here)
+        kinds = npc.rules.get("kinds")
+        unknown = (
+            [kind for kind in kinds if kind not in roster.rules.kinds] if isinstance(kinds, dict) else []
+        )
+        for kind in unknown:
+            cure = suggestion(kind, roster.rules.kinds) or " Add it to the world's rules first."
+            faults.append(Fault((*here, "rules", "kinds", kind), f"The world has no such kind.{cure}"))
+        try:
+            if not unknown:
+                checked_rules(roster.setup.rules, npc.rules, within=(*here, "rules"))
+        except Invalid as refusal:
+            faults += refusal.faults
+    if faults:
+        raise Invalid(faults)
+    for position, npc in enumerate(batch.npcs):
+        member_of_type(roster, npc.id, "npc", ("npcs", position, "id"))
+
+
+async def put_npcs(step: Step, batch: NpcBatch) -> None:
+    check_npcs(step.roster, batch)
+    await define(step, {npc.id: npc.definition() for npc in batch.npcs})
+    step.journal("npcs", batch)
+
+
+async def define(step: Step, specs: dict[str, NpcSpec]) -> None:
+    """A definition changes, and the life stays."""
+    roster = step.roster
+    for npc, spec in specs.items():
+        if roster.member(npc) and absence_differs(
+            roster.profile(npc).rules, rules_with(roster.setup.rules, spec.rules)
+        ):
+            await step.post(npc, SettleAbsence())
+    await step.drain()
+    for npc, spec in specs.items():
+        if member := roster.member(npc):
+            await step.put_member(replace(member, name=spec.name))
+            step.indexes.forget(npc)
+        roster.define(npc, spec)
+    for npc, spec in specs.items():
+        if spec.ties:
+            await step.post(npc, AddTies(spec.ties))
+    await plan_outings(step, specs)
+
+
+async def plan_outings(step: Step, npcs: Iterable[str]) -> None:
+    for npc in npcs:
+        if step.roster.is_living_npc(npc) and outings(step.roster.profile(npc).spec):
+            await step.post(npc, PlanOuting())
+
+
+async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Member:
+    type: PartyType = "player" if isinstance(spec, PlayerSpec) else "entity"
+    member = member_of_type(step.roster, who, type, ("id",)) or Member(who, type, who)
+    # Null clears a field that may be empty, and leaves any other as it is.
+    given = spec.model_dump(exclude_unset=True, exclude={"generation"})
+    member = replace(
+        member,
+        **{
+            name: value
+            for name, value in given.items()
+            if value is not None or name in ("memory_mode", "faction")
+        },
+    )
+    await step.put_member(member)
+    step.journal(type, spec, path=(who,))
+    return member
+
+
+async def set_bond(step: Step, npc: str, who: str, spec: BondSpec) -> BondView:
+    step.roster.profile(npc)
+    if who == npc:
+        raise Invalid("An NPC has no bond with itself. Name someone else.")
+    # As with an event's actor, an unknown id becomes a player.
+    member = step.roster.member(who) or Member(who, "player", who)
+    await step.put_member(member)
+    owner = await step.instruct(npc, SetBond(member.party, spec.trust, spec.affection, spec.familiarity))
+    step.journal("bond", spec, path=(npc, who))
+    return bond_today(step.records, owner, who)
+
+
+def member_of_type(roster: Roster, who: str, type: PartyType, location: Location) -> Member | None:
+    member = roster.member(who)
+    if member and member.type != type:
+        message = f"The id {who!r} is taken by the {member.type} {member.name}. Use another id."
+        raise Conflict([Fault(location, message)])
+    return member

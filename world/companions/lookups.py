@@ -1,0 +1,81 @@
+"""Looking at a companion. Like all looking, it changes nothing."""
+
+from functools import cache
+
+from townsfolk.actors.companions.diary import Entry, Run
+from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
+from townsfolk.actors.model.companion_views import (
+    AllowanceView,
+    ArcView,
+    ArrivalView,
+    BeliefView,
+    DiaryRunView,
+)
+from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.safety.allowance import allowance_of, next_renewal
+from townsfolk.actors.safety.open_stages import Position, conviction_of, positions_of
+from townsfolk.world.api.answers import Page
+from townsfolk.world.api.companion_models import DiaryFilter, DiaryPage
+from townsfolk.world.api.requests import OrderedPaging
+from townsfolk.world.core.lookups import page_of
+from townsfolk.world.core.snapshot import Snapshot
+
+
+def allowance(npc: Npc, player: str) -> AllowanceView:
+    if not npc.is_minor(player):
+        return AllowanceView(minor=False, limit=None, left=None, renews_at=None)
+    held, limit = allowance_of(npc, player), npc.rules.minors.weekly_messages
+    renewal = next_renewal(npc, held)
+    renews_at = None if renewal is None else npc.calendar.iso(renewal)
+    return AllowanceView(minor=True, limit=limit, left=max(0, limit - held.used), renews_at=renews_at)
+
+
+def beliefs(npc: Npc, player: str) -> tuple[BeliefView, ...]:
+    held = (conviction_of(npc, player, name) for name in npc.spec.companion.beliefs)
+    return tuple(BeliefView(id=each.belief, value=each.level, reasons=each.reasons) for each in held)
+
+
+def arcs(npc: Npc, player: str) -> tuple[ArcView, ...]:
+    return tuple(arc_view(npc, each) for each in positions_of(npc, player).values())
+
+
+def arc_view(npc: Npc, position: Position) -> ArcView:
+    stages = tuple(stage.id for stage in position.arc.stages[: position.furthest + 1])
+    return ArcView(
+        id=position.name,
+        stage=position.stage.id,
+        pending=position.pending.id if position.pending else None,
+        stages=stages,
+        path=tuple(
+            ArrivalView(stage=each.stage, at=npc.calendar.iso(each.at), reason=each.reason)
+            for each in position.course.path
+            if each.stage in stages
+        ),
+    )
+
+
+def diary(snapshot: Snapshot, npc_id: str, wanted: DiaryFilter) -> DiaryPage:
+    npc, player = snapshot.npc(npc_id), wanted.player
+    if player:
+        snapshot.roster.known(player, "player")
+    passages = cache(lambda day: open_to(npc, day, player))
+    page = page_of(
+        snapshot,
+        npc.id,
+        Entry,
+        wanted,
+        lambda entry: entry_view(npc, entry, passages(entry.date), is_whole=player is None),
+        wanted=lambda entry: bool(passages(entry.date)),
+    )
+    return DiaryPage(**dict(page), **dict(cover_of(npc)))
+
+
+def diary_runs(snapshot: Snapshot, npc_id: str, paging: OrderedPaging) -> Page[DiaryRunView]:
+    npc = snapshot.npc(npc_id)
+
+    def view(run: Run) -> DiaryRunView:
+        return DiaryRunView(
+            at=npc.calendar.iso(run.at), date=run.date, outcome=run.outcome, used=run.used, total=run.total
+        )
+
+    return page_of(snapshot, npc.id, Run, paging, view)

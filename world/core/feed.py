@@ -1,0 +1,54 @@
+"""Reading a world's feed, and waiting for more of it."""
+
+import trio
+
+from townsfolk.world.api import answers, requests
+from townsfolk.world.api.errors import Busy, Conflict
+from townsfolk.world.core.writer import Writer
+from townsfolk.world.store.world_store import WorldStore
+
+
+class FeedReader:
+    def __init__(self, store: WorldStore, writer: Writer, max_listeners: int) -> None:
+        self._store = store
+        self._writer = writer
+        self._max_listeners = max_listeners
+        self.listeners = 0
+        self.is_closing = False
+
+    def check_room(self) -> None:
+        if self.listeners >= self._max_listeners:
+            raise Busy(
+                f"{self.listeners} callers are waiting on this feed, which is the limit. Try again shortly."
+            )
+
+    def check_cursor(self, after: int) -> None:
+        """Otherwise its reader would miss items, unawares, until the feed caught up."""
+        if after > (last := self._writer.step.feed):
+            raise Conflict(
+                f"The feed ends at {last}, before the cursor {after}. Was the world restored from an older "
+                f"export? Go on from {last}."
+            )
+
+    def hang_up(self) -> None:
+        """Those who wait get their answer now, so that they do not hold up a stop."""
+        self.is_closing = True
+        self._writer.new_outputs.fire()
+
+    async def read(self, query: requests.FeedQuery) -> answers.Feed:
+        self.check_cursor(query.after)
+        deadline = trio.current_time() + query.wait
+        while True:
+            more = self._writer.new_outputs.next
+            items = await self._store.read(
+                lambda connection: self._store.outputs_after(connection, query.after, query.limit)
+            )
+            if items or self.is_closing or trio.current_time() >= deadline:
+                return answers.Feed(items=tuple(items), next=str(items[-1].seq if items else query.after))
+            self.check_room()
+            self.listeners += 1
+            try:
+                with trio.move_on_at(deadline):
+                    await more.wait()
+            finally:
+                self.listeners -= 1

@@ -1,0 +1,256 @@
+"""The records that belong to a world rather than to one NPC."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+from pydantic import Field, JsonValue
+
+from townsfolk.actors.companions.side_story import Recollection
+from townsfolk.actors.model.companion_definition import Chapter
+from townsfolk.actors.model.companion_views import Scene
+from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
+from townsfolk.actors.model.direction import Direction
+from townsfolk.actors.model.fields import Language
+from townsfolk.actors.model.messages import Cue, Reread
+from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.views import MessageOutput, Reply, ReplyOutput
+from townsfolk.memory.base.records import Filing, Record, Records
+from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.model.memories import Mode, Party, PartyType
+from townsfolk.world.api.requests import EventSpec
+
+WRITING = "writing"
+
+
+@dataclass(frozen=True, slots=True)
+class Setup(Record):
+    shelf: ClassVar[str] = "setup"
+
+    seed: int
+    start: int
+    timezone: str
+    language: Language
+    rules: RuleOverrides
+
+    def filing(self) -> Filing:
+        return Filing("")
+
+
+@dataclass(frozen=True, slots=True)
+class Progress(Record):
+    shelf: ClassVar[str] = "progress"
+
+    now: int
+    rate: float = 0.0
+    inputs: int = 0
+    events: int = 0
+    """Counted apart from other inputs, so that memories do not depend on how the clock was moved."""
+    has_meetings: bool = False
+    """Whether NPCs have met, which makes memories as an event does."""
+    replay_from: int = 0
+    """The last input that a replay cannot redo, since an erasure or today's definitions changed the past."""
+
+    def filing(self) -> Filing:
+        return Filing("")
+
+
+@dataclass(frozen=True, slots=True)
+class Member(Record):
+    """An NPC, a player or an entity. They share one set of ids."""
+
+    shelf: ClassVar[str] = "member"
+    hot: ClassVar[bool] = True
+
+    id: str
+    type: PartyType
+    name: str
+    faction: str | None = None
+    minor: bool = False
+    memory_mode: Mode | None = None
+    died_at: int | None = None
+    retired: bool = False
+
+    def filing(self) -> Filing:
+        return Filing(self.id, tag=self.type)
+
+    @property
+    def is_living_npc(self) -> bool:
+        """A retired one is as still as the dead."""
+        return self.type == "npc" and self.died_at is None and not self.retired
+
+    @property
+    def party(self) -> Party:
+        return Party(self.id, self.name, self.type, self.faction)
+
+
+@dataclass(frozen=True, slots=True)
+class FormerName(Record):
+    shelf: ClassVar[str] = "former_name"
+
+    party: Party
+
+    def filing(self) -> Filing:
+        return Filing(f"{self.party.id}/{self.party.name}", self.party.id, self.party.type)
+
+
+@dataclass(frozen=True, slots=True)
+class Definition(Record):
+    shelf: ClassVar[str] = "definition"
+
+    id: str
+    spec: NpcSpec
+
+    def filing(self) -> Filing:
+        return Filing(self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Template(Record):
+    shelf: ClassVar[str] = "template"
+
+    id: str
+    spec: NpcSpec
+
+    def filing(self) -> Filing:
+        return Filing(self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class ErasedEvent(Record):
+    """A fingerprint of its id, so that a late retry cannot bring it back."""
+
+    shelf: ClassVar[str] = "erased_event"
+
+    mark: str
+
+    def filing(self) -> Filing:
+        return Filing(self.mark)
+
+
+@dataclass(frozen=True, slots=True)
+class Listing(Record):
+    """An NPC's entry under a faction, or a place where it can be, for finding an audience."""
+
+    shelf: ClassVar[str] = "listing"
+
+    npc: str
+    type: str
+    name: str
+
+    def filing(self) -> Filing:
+        return Filing(f"{self.npc}/{self.type}/{self.name}", self.name, self.type)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Input(Record):
+    """One entry of the journal: what was asked, and what slow work made of it."""
+
+    shelf: ClassVar[str] = "input"
+
+    number: int
+    at: int
+    """The clock when it was applied."""
+    type: str
+    id: str | None
+    request: dict[str, JsonValue]
+    path: tuple[str, ...] = ()
+    """The ids that the request was addressed to."""
+    until: int | None = None
+    """For an advance, where it takes the clock."""
+    reading: Reading | None = None
+    cues: tuple[Cue, ...] = ()
+    lines: tuple[Reread, ...] = ()
+    reply: Reply | None = None
+    trimmed: bool = False
+    """An erasure cut someone out of the request, so a true repeat of it differs."""
+
+    def filing(self) -> Filing:
+        key = f"#{self.number}" if self.id is None else self.key_for(self.type, self.id)
+        return Filing(key, tag=self.type, turn=self.number)
+
+    @staticmethod
+    def key_for(type: str, id: str) -> str:
+        return f"{type}/{id}"
+
+
+@dataclass(frozen=True, slots=True)
+class Unvoiced(Record):
+    """Words of an NPC's that the feed waits for, while a language model rewords them."""
+
+    shelf: ClassVar[str] = "unvoiced"
+
+    output: Annotated[ReplyOutput | MessageOutput, Field(discriminator="type")]
+    direction: Direction
+    number: int
+
+    def filing(self) -> Filing:
+        return Filing(self.output.id, self.output.player, turn=self.number)
+
+
+@dataclass(frozen=True, slots=True)
+class SideStory(Record):
+    """It is stored after each chapter, and so goes on from there after a restart."""
+
+    shelf: ClassVar[str] = "side_story"
+    npc: str
+    id: str
+    outline: str
+    player: str
+    title: str
+    at: int
+    number: int
+    chapters: tuple[Chapter, ...]
+    for_a_minor: bool
+    done: int = 0
+    scenes: tuple[Scene, ...] = ()
+    plan: tuple[Recollection | None, ...] = ()
+    """For each chapter. It is made with the first."""
+
+    def filing(self) -> Filing:
+        tag = None if self.is_ready else WRITING
+        return Filing(self.key_for(self.npc, self.id), self.player, tag, self.at, self.number)
+
+    @staticmethod
+    def key_for(npc: str, story: str) -> str:
+        return f"{npc}/{story}"
+
+    @property
+    def is_ready(self) -> bool:
+        return self.done == len(self.chapters)
+
+
+JOBS = (Unvoiced, SideStory)
+"""The records that a background worker waits for."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside(Record):
+    """A message on which an NPC failed twice."""
+
+    shelf: ClassVar[str] = "set_aside"
+
+    npc: str
+    at: int
+    message: str
+    event: str | None
+    content: str
+    """The message as JSON, so that nothing of it is lost."""
+    error: str
+
+    def filing(self) -> Filing:
+        return Filing(fingerprint(self.npc, self.at, self.content), at=self.at)
+
+
+def progress_in(records: Records) -> Progress:
+    progress = records.get(Progress, "")
+    assert progress, "a world is created with its clock"
+    return progress
+
+
+def event_input(records: Records, event: str) -> Input | None:
+    return records.get(Input, Input.key_for("event", event))
+
+
+def event_as_sent(records: Records, event: str) -> EventSpec | None:
+    entry = event_input(records, event)
+    return EventSpec.model_validate(entry.request) if entry else None

@@ -1,1 +1,0 @@
-"""The world's side of society: company, ties, the graph and the trace of an event."""

@@ -1,0 +1,274 @@
+"""An event's way in: check, read the speech, wait for the writer, and post to those who perceived it."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+from heapq import nlargest
+
+import numpy as np
+import trio
+
+from townsfolk.actors.dialogue.reply import reply_id
+from townsfolk.actors.dialogue.understanding.reader import completed
+from townsfolk.actors.model.messages import Ask, Cue, Event, Perceive
+from townsfolk.actors.model.patterns.cues import gravity_of_report
+from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.views import CareOutput, Reply
+from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.actors.runtime.mailbox import Letter
+from townsfolk.actors.safety.care import level_of, may_use_model
+from townsfolk.memory.model.memories import SPEECH, Reason
+from townsfolk.memory.search.embedder import Vector
+from townsfolk.memory.search.question import unframed
+from townsfolk.memory.search.ranking import Meaning
+from townsfolk.world.api.answers import EventResult, EventResults
+from townsfolk.world.api.errors import Conflict, Unavailable
+from townsfolk.world.api.requests import EventBatch, EventSpec, id_of
+from townsfolk.world.api.settings import Settings
+from townsfolk.world.core.clock import Clock
+from townsfolk.world.core.snapshot import Snapshot, look
+from townsfolk.world.core.state import event_input
+from townsfolk.world.core.step import Step
+from townsfolk.world.core.writer import Writer
+from townsfolk.world.events.admission import Admitted, admit
+from townsfolk.world.llm.language_model import LanguageModel
+from townsfolk.world.llm.line_reader import read_by_model
+from townsfolk.world.search.lens import Lens
+from townsfolk.world.search.recall import Recaller
+from townsfolk.world.speech.concerns import people_of, subjects_of
+from townsfolk.world.speech.reading import Utterance, WorldReader
+
+LISTENERS_READ_FOR = 20
+"""Hearers whose concerns a line is compared with by meaning. For the rest of a crowd, words decide."""
+MOST_READINGS = 3
+"""Of one request. Each switch of embedders while it waits costs another."""
+
+
+@dataclass
+class _Prepared:
+    """What slow work found out before the request reached the writer."""
+
+    readings: dict[str, Reading] = field(default_factory=dict)
+    vectors: dict[str, Vector] = field(default_factory=dict)
+    meanings: dict[str, Meaning] = field(default_factory=dict)
+    """Of the lines that ask for a reply."""
+    lens: Lens | None = None
+
+
+def _needs_model(spec: EventSpec) -> bool:
+    return spec.kind == SPEECH and spec.reading is None
+
+
+class Ingest:
+    def __init__(
+        self,
+        writer: Writer,
+        recaller: Recaller,
+        reader: WorldReader,
+        model: LanguageModel | None,
+        settings: Settings,
+    ) -> None:
+        self._reader = reader
+        self._model = model
+        self._writer = writer
+        self._recaller = recaller
+        self._settings = settings
+
+    async def send(self, batch: EventBatch) -> EventResults:
+        self._writer.check_generation(batch.generation)
+        is_slow = any(spec.reply or _needs_model(spec) for spec in batch.events)
+        # Speech that is still being read when a save is loaded belongs to the future that was left.
+        generation = self._writer.step.generation if is_slow else batch.generation
+        for _ in range(MOST_READINGS):
+            new = [each for each in admit(self._writer.step, batch.events) if each.event] if is_slow else []
+            apply = partial(self._apply, batch, await self._prepare(new))
+            if results := await self._writer.submit(apply, generation, max(1, len(batch.events))):
+                return results
+        raise Unavailable(
+            f"The world's embedder changed each of the {MOST_READINGS} times that this speech was read. "
+            "No event was applied. Send the request again."
+        )
+
+    async def _prepare(self, admitted: list[Admitted]) -> _Prepared:
+        lines = [each for each in admitted if _needs_model(each.spec)]
+        prepared = await self._read(lines, self._needed_by_replies(admitted)) if lines else _Prepared()
+        if self._model:
+            asking = await look(self._writer.step.store, partial(_fit_for_a_model, lines, prepared.readings))
+            await _read_again(self._model, asking, prepared.readings)
+        asked = {
+            (each.event.account.whom, _needs_model(each.spec))
+            for each in admitted
+            if each.event and each.spec.reply
+        }
+        for npc, by_meaning in asked:
+            await self._recaller.prepare(npc or "", embed=by_meaning)
+        return prepared
+
+    async def _read(self, lines: list[Admitted], other_texts: list[str]) -> _Prepared:
+        lens, step = self._recaller.lens(), self._writer.step
+        queries = {line.spec.id: unframed(line.spec.text or "") for line in lines if line.spec.reply}
+        spoken_to = {id_of(line.spec.target) or "" for line in lines}
+        people = {
+            npc: people_of(step.roster, step.ties_of(npc))
+            for npc in filter(step.roster.is_living_npc, spoken_to)
+        }
+        hearers = {npc for line in lines for npc in line.perceivers[:LISTENERS_READ_FOR]}
+        subjects = {npc: subjects_of(step.roster.profile(npc)) for npc in hearers}
+
+        def utterance(line: Admitted) -> Utterance:
+            concerns = [each for npc in line.perceivers[:LISTENERS_READ_FOR] for each in subjects[npc]]
+            return Utterance(line.spec.text or "", concerns + people.get(id_of(line.spec.target) or "", []))
+
+        also = [*queries.values(), *other_texts]
+        readings, vectors = await self._reader.read(
+            lens, step.roster.examples, list(map(utterance, lines)), also
+        )
+        scales = await lens.embedding.scales()
+        return _Prepared(
+            {line.spec.id: reading for line, reading in zip(lines, readings, strict=True)},
+            vectors,
+            {
+                event: Meaning(vectors[query][np.newaxis], scales.of(query))
+                for event, query in queries.items()
+            },
+            lens,
+        )
+
+    def _needed_by_replies(self, admitted: list[Admitted]) -> list[str]:
+        """The request's own earlier events, so that a reply finds them as if they had been sent before."""
+        earlier: dict[str, dict[str, float]] = {}
+        for each in reversed(admitted):
+            assert each.event
+            if not _needs_model(each.spec) and (weight := self._likely_weight(each.event)):
+                for npc in earlier.keys() & each.perceivers:
+                    earlier[npc][each.event.gist] = max(weight, earlier[npc].get(each.event.gist, 0.0))
+            if each.spec.reply and _needs_model(each.spec):
+                earlier.setdefault(each.event.account.whom or "", {})
+        limit = self._settings.recall_embeds
+        return [
+            text for weights in earlier.values() for text in nlargest(limit, weights, key=weights.__getitem__)
+        ]
+
+    def _likely_weight(self, event: Event) -> float:
+        """Nobody has scored it yet. 0 for what cannot be more than routine."""
+        rules, account = self._writer.step.roster.rules, event.account
+        kind = rules.kinds[account.kind]
+        weight = max(kind.gravity(event.intensity), gravity_of_report(account.text or ""))
+        return weight if account.text or account.object or weight >= rules.tiers.filler_importance else 0.0
+
+    async def _apply(self, batch: EventBatch, prepared: _Prepared, step: Step) -> EventResults | None:
+        """None if the world has switched to another embedder since the speech was read."""
+        if prepared.lens and not prepared.lens.is_current:
+            return None
+        admitted = admit(step, batch.events, prepared.readings)
+        if any(
+            each.event and _needs_model(each.spec) and each.spec.id not in prepared.readings
+            for each in admitted
+        ):
+            raise Conflict(
+                "An earlier copy of this request failed while this one was waiting. Send it again."
+            )
+        results = []
+        first = next((each for each in admitted if each.event), None)
+        for each in admitted:
+            if each.event is None:
+                stored = event_input(step.records, each.spec.id)
+                results.append(
+                    EventResult(id=each.spec.id, status="duplicate", reply=stored.reply if stored else None)
+                )
+                continue
+            if each.event.at > step.now:
+                # Once an event of the request is in, a commit would break "all or none".
+                await step.run_until(each.event.at, in_slices=each is first)
+                step.clock = Clock(step.now, 0)
+            if each is first:
+                step.vectors |= prepared.vectors
+            reply = await self._deliver(step, each, each.event, prepared)
+            results.append(EventResult(id=each.spec.id, status="applied", reply=reply))
+        return EventResults(now=step.roster.calendar.iso(step.now), results=tuple(results))
+
+    async def _deliver(
+        self, step: Step, admitted: Admitted, event: Event, prepared: _Prepared
+    ) -> Reply | None:
+        spec = admitted.spec
+        for member in admitted.introduces:
+            await step.put_member(member)
+        reading = None
+        if spec.kind == SPEECH:
+            reading = completed(spec.reading, spec.text or "") if spec.reading else prepared.readings[spec.id]
+        cues = await self._cues(step, event, prepared) if spec.reply else ()
+        return await deliver(step, admitted, replace(event, reading=reading), cues)
+
+    async def _cues(self, step: Step, event: Event, prepared: _Prepared) -> tuple[Cue, ...]:
+        account = event.account
+        await step.drain()
+        meaning = prepared.meanings.get(event.id)
+        return await self._recaller.cues(account.whom or "", account.who or "", account.text or "", meaning)
+
+
+async def deliver(step: Step, admitted: Admitted, event: Event, cues: tuple[Cue, ...]) -> Reply | None:
+    """Post an event that has been read, and whose people have been introduced."""
+    reply = None
+    await _tell_of_danger(step, event)
+    if event.reading and event.reading.is_alarming:
+        event = replace(event, access=replace(event.access, privacy="sealed"))
+    for npc in admitted.perceivers:
+        if admitted.spec.reply and npc == event.account.whom:
+            player = step.roster.member(event.account.who or "")
+            letter = await step.post(npc, Perceive(event, Ask(cues, player.memory_mode if player else None)))
+            await step.drain()
+            reply = _reply_in(letter, event)
+        else:
+            await step.post(npc, Perceive(event))
+    if admitted.kills:
+        await step.put_member(admitted.kills)
+    step.events = event.number
+    step.journal("event", admitted.spec, id=event.id, reading=event.reading, cues=cues, reply=reply)
+    return reply
+
+
+async def _tell_of_danger(step: Step, event: Event) -> None:
+    """Once for a line, however many NPCs heard it, and also when none did."""
+    speaker, hearer = event.account.actor, event.account.target
+    if event.reading is None or speaker is None or speaker.type != "player":
+        return
+    if level := level_of(event.reading, is_minor=step.roster.is_minor(speaker.id)):
+        # So that it follows in the feed what earlier events led to.
+        await step.drain()
+        at, npc = step.roster.calendar.iso(step.now), hearer.id if hearer and hearer.type == "npc" else None
+        step.announce(CareOutput(at=at, npc=npc, player=speaker.id, event=event.id, level=level))
+
+
+def _fit_for_a_model(
+    lines: list[Admitted], readings: dict[str, Reading], snapshot: Snapshot
+) -> list[EventSpec]:
+    """The lines that ask for a reply. Care waits for no model."""
+    return [
+        spec
+        for spec in (line.spec for line in lines)
+        if spec.reply
+        and not readings[spec.id].is_alarming
+        and may_use_model(snapshot.npc(id_of(spec.target) or ""), id_of(spec.actor) or "")
+    ]
+
+
+async def _read_again(model: LanguageModel, lines: list[EventSpec], readings: dict[str, Reading]) -> None:
+    async def read_one(line: EventSpec) -> None:
+        readings[line.id] = await read_by_model(model, id_of(line.target), line.text or "", readings[line.id])
+
+    async with trio.open_nursery() as nursery:
+        for line in lines:
+            nursery.start_soon(read_one, line)
+
+
+def _reply_in(letter: Letter, event: Event) -> Reply:
+    """The caller gets an answer even when the NPC failed."""
+    if letter.turn and letter.turn.reply:
+        return letter.turn.reply
+    return Reply(
+        id=reply_id(letter.profile.id, event.id),
+        player=event.account.who or "",
+        in_reply_to=event.id,
+        answers=(event.id,),
+        status="silent",
+        reasons=(Reason("set_aside", phrase(letter.profile.language, "reason.set_aside"), event.id),),
+    )

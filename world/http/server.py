@@ -1,0 +1,81 @@
+"""Serving a town with Hypercorn until the process is told to stop."""
+
+import logging
+import os
+import signal
+import socket
+import threading
+from ipaddress import ip_address
+
+import trio
+from hypercorn.config import Config
+from hypercorn.trio import serve
+
+from townsfolk.world.api.errors import Invalid, Unavailable
+from townsfolk.world.api.settings import Settings
+from townsfolk.world.http.access import is_loopback
+from townsfolk.world.http.app import create_app
+from townsfolk.world.http.forwarder import client_for_forwarding
+from townsfolk.world.http.keys import Keyring
+from townsfolk.world.studio import routes as studio
+from townsfolk.world.town.town import Town
+
+GRACE_SECONDS = 5
+"""Time for requests under way at a stop. What was acknowledged is stored already."""
+LAST_CALL_SECONDS = 9
+"""After this the process just ends, which loses as little as `kill -9` does."""
+
+logger = logging.getLogger(__name__)
+
+
+def keyring_for(settings: Settings) -> Keyring:
+    """Call it before the store is opened, so that a refusal comes at once."""
+    keyring = Keyring(settings)
+    if not keyring.is_locked and not is_loopback(settings.host):
+        raise Invalid(
+            f"Without an API key, anyone who reaches {settings.host} could read and change every world. "
+            "Add one with `townsfolk keys add`, set TOWNSFOLK_API_KEY, or serve on 127.0.0.1."
+        )
+    return keyring
+
+
+def listen(settings: Settings) -> socket.socket:
+    host, port = settings.host, settings.port
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Unavailable(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port or --host."
+        ) from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    if ip_address(host).is_unspecified:
+        host = socket.getfqdn()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def serve_town(town: Town, listener: socket.socket, keyring: Keyring) -> None:
+    logger.info("The studio is at %s%s", address_of(listener), studio.PATH)
+    config = Config()
+    config.graceful_timeout = GRACE_SECONDS
+    config.errorlog = logging.getLogger("hypercorn")
+    config.bind = [f"fd://{listener.detach()}"]
+
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+
+        async def told_to_stop() -> None:
+            await anext(signals)
+            logger.info("Stopping")
+            town.hang_up()
+            # A client that has stopped reading keeps Hypercorn waiting, and a thread cannot be cancelled.
+            nursery.cancel_scope.relative_deadline = GRACE_SECONDS + 1
+            last_call = threading.Timer(LAST_CALL_SECONDS, os._exit, [0])
+            last_call.daemon = True
+            last_call.start()
+
+        async with client_for_forwarding() as peers, trio.open_nursery() as nursery:
+            nursery.start_soon(town.watch_embedders)
+            await serve(create_app(town, keyring, peers), config, shutdown_trigger=told_to_stop)  # type: ignore[arg-type]
+            nursery.cancel_scope.cancel()

@@ -1,0 +1,88 @@
+"""What a world's NPCs remember, know and feel, as its callers reach it."""
+
+from townsfolk.actors.dialogue.prompts.shape import Brief
+from townsfolk.actors.model.views import BondView, FactView, MemoryDetail, MemoryView, MindView, PromiseView
+from townsfolk.actors.runtime.mind_view import mind_view
+from townsfolk.world.api import answers, requests
+from townsfolk.world.api.faults import check_id
+from townsfolk.world.cast import definitions
+from townsfolk.world.core import lookups
+from townsfolk.world.core.names import bond_today, in_todays_names
+from townsfolk.world.core.snapshot import Snapshot, look
+from townsfolk.world.core.writer import Writer
+from townsfolk.world.minds import brief, edits, rederivation
+from townsfolk.world.search.hits import recalled
+from townsfolk.world.search.recall import Recaller
+from townsfolk.world.speech.reading import WorldReader
+from townsfolk.world.store.world_store import WorldStore
+
+
+class Minds:
+    def __init__(self, store: WorldStore, writer: Writer, recaller: Recaller, reader: WorldReader) -> None:
+        self._reader = reader
+        self._store = store
+        self._writer = writer
+        self._recaller = recaller
+
+    async def memories(self, npc: str, wanted: requests.MemoryFilter) -> answers.Page[MemoryView]:
+        return await look(self._store, lambda snapshot: lookups.memories(snapshot, npc, wanted))
+
+    async def memory(self, npc: str, memory: str) -> MemoryDetail:
+        return await look(self._store, lambda snapshot: lookups.memory(snapshot, npc, memory))
+
+    async def edit_memory(self, npc: str, memory: str, edit: requests.MemoryEdit) -> MemoryDetail:
+        return await self._writer.submit(
+            lambda step: edits.edit_memory(step, npc, memory, edit), edit.generation
+        )
+
+    async def forget_memory(self, npc: str, memory: str, request: requests.Write) -> None:
+        await self._writer.submit(lambda step: edits.forget_memory(step, npc, memory), request.generation)
+
+    async def rederive(self, npc: str, request: requests.Rederivation) -> answers.Rederived:
+        return await rederivation.rederive(self._writer, self._reader, self._recaller.lens(), npc, request)
+
+    async def facts(self, npc: str, wanted: requests.FactFilter) -> answers.Page[FactView]:
+        return await look(self._store, lambda snapshot: lookups.facts(snapshot, npc, wanted))
+
+    async def set_fact(self, npc: str, about: str, key: str, spec: requests.FactSpec) -> FactView:
+        about, key = check_id(about), check_id(key)
+        return await self._writer.submit(
+            lambda step: edits.set_fact(step, npc, about, key, spec), spec.generation
+        )
+
+    async def lore(self, paging: requests.Paging) -> answers.Page[answers.LoreView]:
+        return await look(self._store, lambda snapshot: lookups.lore(snapshot, paging))
+
+    async def put_lore(self, lore: str, spec: requests.LoreSpec) -> answers.LoreView:
+        check_id(lore)
+        return await self._writer.submit(lambda step: edits.put_lore(step, lore, spec), spec.generation)
+
+    async def drop_lore(self, lore: str, request: requests.Write) -> None:
+        await self._writer.submit(lambda step: edits.drop_lore(step, lore), request.generation)
+
+    async def recall(self, npc: str, request: requests.Recall) -> answers.Recalled:
+        found = await self._recaller.search(npc, request)
+        return await look(self._store, lambda snapshot: recalled(snapshot.npc(npc), found, request))
+
+    async def brief(self, npc: str, request: requests.BriefRequest) -> Brief:
+        return await brief.brief(self._store, self._recaller, npc, request)
+
+    async def mind(self, npc: str, query: requests.MindQuery) -> MindView:
+        def view(snapshot: Snapshot) -> MindView:
+            mind = mind_view(snapshot.npc(npc), query.player)
+            reasons = in_todays_names(snapshot.records, mind.reasons, query.player)
+            return mind.model_copy(update={"reasons": reasons})
+
+        return await look(self._store, view)
+
+    async def bond(self, npc: str, who: str) -> BondView:
+        return await look(self._store, lambda snapshot: bond_today(snapshot.records, snapshot.npc(npc), who))
+
+    async def set_bond(self, npc: str, who: str, spec: requests.BondSpec) -> BondView:
+        check_id(who)
+        return await self._writer.submit(
+            lambda step: definitions.set_bond(step, npc, who, spec), spec.generation
+        )
+
+    async def promises(self, npc: str, paging: requests.Paging) -> answers.Page[PromiseView]:
+        return await look(self._store, lambda snapshot: lookups.promises(snapshot, npc, paging))

@@ -1,0 +1,137 @@
+"""Where a player is in a world's records."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cache, cached_property
+from itertools import chain
+from typing import get_args
+
+from pydantic import BaseModel
+from sqlalchemy import Connection
+
+from townsfolk.actors.model.fields import Language
+from townsfolk.actors.model.wording.phrases import phrases
+from townsfolk.actors.model.wording.set_lines import built_in
+from townsfolk.actors.society.lies import Lie
+from townsfolk.memory.base.records import Query, Records
+from townsfolk.memory.model.memories import Account, Memory, Party
+from townsfolk.world.api.requests import EventSpec, id_of
+from townsfolk.world.core.state import Input, Member, event_as_sent
+from townsfolk.world.store import rows
+
+
+@dataclass
+class Footprint:
+    player: str
+    names: set[str] = field(default_factory=set)
+    """All that they have been called, other than what could as well mean someone or something else."""
+    events: set[str] = field(default_factory=set)
+    """Those that they did, or that were done to them."""
+    lied_about: set[str] = field(default_factory=set)
+    """Those of them that may be on record under someone else's name."""
+    causes: set[str] = field(default_factory=set)
+    """Those of them that another event gives as its cause."""
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """One of these stands in any record that has to do with them."""
+        return (self.player, *self.names, *self.lied_about, *self.causes)
+
+    def is_in(self, account: Account) -> bool:
+        return self.player in (account.who, account.whom)
+
+    def is_named_in(self, text: str) -> bool:
+        return bool(self.names) and self._named.search(text) is not None
+
+    @cached_property
+    def _named(self) -> re.Pattern[str]:
+        return any_word_of(self.names)
+
+
+def any_word_of(words: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(f"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, words))})(?![A-Za-z0-9])")
+
+
+def is_distinctive(name: str) -> bool:
+    """A number, or a word such as "You" or 我, stands in lines that have nothing to do with its bearer."""
+    return any(map(str.isalpha, name)) and not any_word_of([name]).search(_stock_wording())
+
+
+@cache
+def _stock_wording() -> str:
+    return "\n".join(
+        text
+        for language in get_args(Language)
+        for text in chain(phrases(language).values(), *built_in(language).values())
+    )
+
+
+def footprint_of(connection: Connection, spaces: Iterable[int], player: str) -> Footprint:
+    footprint, namesakes, lies, causes = Footprint(player), set[str](), set[str](), set[str]()
+    for space in spaces:
+        world = Records(rows.StoredRecords(connection, space, rows.WORLD))
+        namesakes.update(each.name for each in world.find(Member) if each.id != player)
+        lies.update(lie.event for _, lie in rows.shelved(connection, space, Lie) if isinstance(lie, Lie))
+        causes.update(_causes_in(connection, space))
+        for _, record in rows.holding(connection, space, [player]):
+            if isinstance(record, Memory) and record.hearing and record.hearing.shaded_by:
+                lies.add(record.event or "")
+            named = (
+                each for each in parts_of(record) if isinstance(each, Party | Member) and each.id == player
+            )
+            footprint.names.update(each.name for each in named)
+        footprint.events.update(entry.id or "" for entry in events_of(world, connection, space, player))
+    footprint.names = set(filter(is_distinctive, footprint.names - namesakes))
+    footprint.lied_about = footprint.events & lies
+    footprint.causes = footprint.events & causes
+    return footprint
+
+
+def _causes_in(connection: Connection, space: int) -> Iterator[str]:
+    journal = rows.StoredRecords(connection, space, rows.WORLD).in_order(Input, Query(tags=("event",)))
+    return (str(entry.request["cause"]) for entry in journal if "cause" in entry.request)
+
+
+def events_of(world: Records, connection: Connection, space: int, player: str) -> list[Input]:
+    """An event that settles a promise need not name anyone, and has the roles of the promise."""
+    journal = rows.StoredRecords(connection, space, rows.WORLD)
+    theirs = []
+    for entry in journal.in_order(Input, Query(tags=("event",))):
+        promise = entry.request.get("promise")
+        if player in map(id_in, (entry.request.get("actor"), entry.request.get("target"))) or (
+            isinstance(promise, str) and _takes_part(event_as_sent(world, promise), player)
+        ):
+            theirs.append(entry)
+    return theirs
+
+
+def id_in(role: object) -> str | None:
+    """A role as the journal holds it: an id, or an introduction."""
+    who = role.get("id") if isinstance(role, dict) else role
+    return who if isinstance(who, str) else None
+
+
+def _takes_part(event: EventSpec | None, player: str) -> bool:
+    return event is not None and player in (id_of(event.actor), id_of(event.target))
+
+
+def fields_of(value: object) -> dict[str, object]:
+    if is_dataclass(value):
+        return {each.name: getattr(value, each.name) for each in fields(value)}
+    return dict(value) if isinstance(value, BaseModel) else {}
+
+
+def parts_of(value: object) -> Iterator[object]:
+    """It, and everything in it."""
+    yield value
+    inner = (
+        value.values()
+        if isinstance(value, dict)
+        else value
+        if isinstance(value, tuple | list)
+        else fields_of(value).values()
+    )
+    for part in inner:
+        if not isinstance(part, str | int | float | None):
+            yield from parts_of(part)

@@ -1,0 +1,120 @@
+"""Saving and loading. Both happen in the writer's turn, so a save is cut between two inputs."""
+
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from townsfolk.actors.model.views import LoadOutput
+from townsfolk.memory.base.records import Records
+from townsfolk.memory.model.lore import Lore
+from townsfolk.world.api.answers import Loaded, Page, SaveView
+from townsfolk.world.api.errors import Conflict, NotFound, suggestion
+from townsfolk.world.api.requests import Load, Paging
+from townsfolk.world.cast.definitions import define
+from townsfolk.world.cast.setup import change_setup
+from townsfolk.world.core.clock import Clock
+from townsfolk.world.core.roster import Roster
+from townsfolk.world.core.state import Definition, Progress, Setup, Template, progress_in
+from townsfolk.world.core.step import Step
+from townsfolk.world.core.writer import Writer
+from townsfolk.world.store import spaces
+from townsfolk.world.store.rows import WORLD, StoredRecords
+from townsfolk.world.store.spaces import Space
+from townsfolk.world.store.world_store import WorldStore
+
+MOST_UNFINISHED = 4
+"""Saves that are still being copied. Each makes every commit a little slower."""
+
+
+def save_in(store: WorldStore, connection: Connection, slot: str) -> Space:
+    saves = store.saves(connection)
+    if slot not in saves:
+        raise NotFound(f"There is no save {slot!r}.{suggestion(slot, saves) or ' Save to it first.'}")
+    return saves[slot]
+
+
+def save_view(store: WorldStore, connection: Connection, slot: str) -> SaveView:
+    space = save_in(store, connection, slot)
+    records = Records(StoredRecords(connection, space.id, WORLD))
+    progress = progress_in(records)
+    now = Roster(records).calendar.iso(progress.now)
+    return SaveView(slot=slot, now=now, inputs=progress.inputs, saved_at=space.saved_at)
+
+
+def listed(store: WorldStore, connection: Connection, paging: Paging) -> Page[SaveView]:
+    later = sorted(slot for slot in store.saves(connection) if slot > (paging.after or ""))
+    views = tuple(save_view(store, connection, slot) for slot in later[: paging.limit])
+    return Page(items=views, next=views[-1].slot if len(later) > paging.limit else None)
+
+
+async def save(writer: Writer, step: Step, slot: str) -> SaveView:
+    store = step.store
+
+    def begin(connection: Connection) -> SaveView:
+        spaces.discard(connection, store.id, slot)
+        if sum(each.copying for each in spaces.spaces_of(connection, store.id).values()) >= MOST_UNFINISHED:
+            spaces.settle(connection, store.id)
+        space = spaces.create(connection, store.id, slot, copying=True)
+        # What a list of saves shows.
+        spaces.keep_rows(
+            connection, store.live, space, [(WORLD, kind.shelf, "") for kind in (Setup, Progress)]
+        )
+        return save_view(store, connection, slot)
+
+    await step.commit()
+    view = await store.write(begin)
+    writer.new_saves.fire()
+    return view
+
+
+async def delete(writer: Writer, step: Step, slot: str) -> None:
+    save_in(step.store, step.store.instant, slot)
+    await step.commit()
+    await step.store.write(lambda connection: spaces.discard(connection, step.store.id, slot))
+    writer.new_saves.fire()
+
+
+async def load(writer: Writer, today: Step, slot: str, request: Load) -> Loaded:
+    """A step of its own runs on the save, and its commit replaces the live world in one transaction."""
+    store = today.store
+    space = save_in(store, store.instant, slot)
+    await today.commit()
+    if space.copying:
+        await store.write(lambda connection: spaces.settle(connection, store.id))
+    past = writer.step_on(space.id)
+    try:
+        past.generation += 1
+        past.clock = Clock(past.now, today.clock.rate)
+        now = past.roster.calendar.iso(past.now)
+        past.announce(LoadOutput(at=now, npc=None, slot=slot, generation=past.generation))
+        loaded = Loaded(generation=past.generation, cursor=str(past.feed), now=now)
+        if request.keep_definitions:
+            await _carry_over(today, past)
+        if request.keep_definitions or past.replay_from:
+            past.start_replay_afresh()
+        await past.commit()
+    finally:
+        past.actors.put_away_all()
+    writer.start_over()
+    return loaded
+
+
+async def _carry_over(today: Step, past: Step) -> None:
+    specs = {definition.id: definition.spec for definition in today.records.find(Definition)}
+    for npc in specs:
+        if (member := past.roster.member(npc)) and member.type != "npc":
+            raise Conflict(
+                f"{npc!r} is an NPC today, but a {member.type} in the save. Load it without keep_definitions."
+            )
+    rules = today.roster.setup.rules
+    saved_kinds, kinds = past.roster.setup.rules.get("kinds"), rules.get("kinds", {})
+    if isinstance(saved_kinds, dict) and isinstance(kinds, dict):
+        # The save's memories may be of kinds that the world no longer has.
+        gone = {name: kind for name, kind in saved_kinds.items() if name not in today.roster.rules.kinds}
+        rules = rules | {"kinds": gone | kinds} if gone else rules
+    await change_setup(past, replace(past.roster.setup, rules=rules, language=today.roster.setup.language))
+    await past.put_given(today.records.find(Lore), drop=past.records.find(Lore))
+    past.put_examples(today.roster.examples, drop=past.roster.examples)
+    for template in today.records.find(Template):
+        past.records.put(template)
+    await define(past, specs)

@@ -1,0 +1,182 @@
+"""Searching one NPC's memory: for a caller, for a brief or for a reply."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from townsfolk.actors.model.messages import Cue
+from townsfolk.actors.model.npc import Npc
+from townsfolk.memory.base.records import Records
+from townsfolk.memory.model.memories import Mode
+from townsfolk.memory.model.settings import Stages
+from townsfolk.memory.search.index import SearchIndex
+from townsfolk.memory.search.question import Question, understand
+from townsfolk.memory.search.ranking import Match, Meaning, Ranking
+from townsfolk.memory.search.reranking import reranked
+from townsfolk.memory.search.scope import Scope
+from townsfolk.world.api.errors import Busy, Fault, Invalid, Unavailable
+from townsfolk.world.api.requests import Recall
+from townsfolk.world.api.settings import Settings
+from townsfolk.world.core.writer import Writer
+from townsfolk.world.search.lens import Lens
+from townsfolk.world.search.models import Models
+from townsfolk.world.search.shared_embedder import Lane
+from townsfolk.world.store.world_store import WorldStore
+
+CUES_FOR_A_REPLY = 8
+LOOKUPS_IN_A_SEARCH = 2000
+BEST_EXPLAINED = 5
+MOST_TRIES = 10
+"""At what a change of the world can undo while it is under way."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """How things stood after one stage of a search."""
+
+    name: str
+    matches: int
+    best: list[Match]
+    scores: dict[str, float]
+    """Of the final hits, by id."""
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    question: Question
+    mode: Mode
+    matches: list[Match]
+    pending: int
+    stages: list[Stage]
+    """Empty unless an explanation was asked for."""
+
+    @property
+    def cues(self) -> tuple[Cue, ...]:
+        return tuple(map(_cue, self.matches))
+
+
+class Recaller:
+    def __init__(self, store: WorldStore, writer: Writer, models: Models, settings: Settings) -> None:
+        self._store = store
+        self._writer = writer
+        self._models = models
+        self._settings = settings
+
+    def lens(self, model: str | None = None) -> Lens:
+        return Lens(self._store, self._models.embedding(model or self._store.vectors.model))
+
+    async def prepare(self, npc: str, *, embed: bool) -> SearchIndex:
+        """The slow part, outside the step: build the index, and embed the weightiest of what is pending."""
+        index, lens = await self._index(npc), self.lens()
+        if not embed or not (awaited := index.awaited(self._settings.recall_embeds)):
+            return index
+        vectors = await lens.vectors_for(awaited, Lane.LIVE)
+        index.attach(vectors)
+        # After a save file or a switch of models, the rest are not on the backlog yet.
+        rest = index.awaited(LOOKUPS_IN_A_SEARCH)
+        await self._store.write(lambda connection: lens.cache.put(connection, vectors))
+        if rest:
+            await self._store.write(lambda connection: lens.cache.enqueue(connection, rest))
+            self._writer.new_backlog.fire()
+        return await self._index(npc)
+
+    async def cues(self, npc: str, player: str, text: str, meaning: Meaning | None) -> tuple[Cue, ...]:
+        """In the step, so that a reply sees all earlier inputs however batched. It waits for no model."""
+        index = await self._index(npc)
+        scope = replace(self.scope(npc, player, None), convincing_only=True, for_reply=True)
+        question = understand(text, index, scope)
+        return tuple(map(_cue, islice(Ranking(index, question, meaning, scope).matches(), CUES_FOR_A_REPLY)))
+
+    async def search(self, npc: str, request: Recall, *, convincing_only: bool = False) -> Found:
+        self.check(npc, request.player)
+        reranker = self._models.reranker
+        if (
+            request.stages
+            and "rerank" in request.stages.model_fields_set
+            and request.stages.rerank
+            and not reranker
+        ):
+            raise Invalid(
+                [Fault(("stages", "rerank"), "The server has no reranker. Set TOWNSFOLK_RERANKER.")]
+            )
+        for _ in range(MOST_TRIES):
+            lens, scope = self.lens(), self.scope(npc, request.player, request.mode, request.stages)
+            scope = replace(scope, convincing_only=convincing_only)
+            question = understand(request.query, await self._index(npc), scope)
+            meaning = await meaning_of_question(lens, question) if scope.stages.meaning else None
+            index = await self.prepare(npc, embed=meaning is not None)
+            if lens.is_current:
+                break
+        else:
+            raise Unavailable(
+                f"The world's embedder changed during each of {MOST_TRIES} searches. Ask again."
+            )
+        rules, ranking = scope.keeper.rules.recall, Ranking(index, question, meaning, scope)
+        reranker = reranker if scope.stages.rerank and question.topic else None
+        matches = list(islice(ranking.matches(), max(request.k, rules.reranked if reranker else 0)))
+        stages = _stages(ranking, matches) if request.explain else []
+        if reranker and matches:
+            texts = [index.in_context(match.slot, ranking.visible) for match in matches[: rules.reranked]]
+            matches = reranked(matches, await reranker.opinions(request.query, texts), rules.rerank_share)
+            if stages:
+                scores = {match.document.id: match.score for match in matches}
+                stages.append(Stage("rerank", stages[-1].matches, matches[:BEST_EXPLAINED], scores))
+        return Found(question, scope.mode, matches[: request.k], index.pending, stages)
+
+    def check(self, npc: str, player: str | None) -> None:
+        roster = self._writer.step.roster
+        roster.profile(npc)
+        if player and (member := roster.member(player)) and member.type != "player":
+            raise Invalid([Fault(("player",), f"{member.id!r} is not a player. Give a player's id.")])
+
+    def scope(self, npc: str, player: str | None, mode: Mode | None, asked: Stages | None = None) -> Scope:
+        step = self._writer.step
+        owner = Npc(step.roster.profile(npc), Records(), step.now, step.roster.cast)
+        member, rules = step.roster.member(player) if player else None, owner.rules
+        return Scope(
+            owner.memory,
+            mode or (member.memory_mode if member else None) or rules.memory_mode,
+            rules.recall.stages.model_copy(update=asked.model_dump(exclude_unset=True) if asked else {}),
+            owner.spec.name,
+            player,
+            rules.society.share_speech,
+        )
+
+    async def _index(self, npc: str) -> SearchIndex:
+        for _ in range(MOST_TRIES):
+            step = self._writer.step
+            await step.indexes.build(npc, step.roster, step.actors.touched.get(npc))
+            # An index that was being built while a save was loaded belongs to the old generation.
+            index = step.indexes.current(step.glance_at(npc)) if step is self._writer.step else None
+            if index is not None:
+                awaited = index.awaited(LOOKUPS_IN_A_SEARCH)
+                index.attach(self._store.vectors.known(self._store.instant, awaited) | step.vectors)
+                return index
+        raise Busy(
+            f"The definition of {npc!r} or the world changed each of the {MOST_TRIES} times that its memory "
+            "was being indexed. Try again shortly."
+        )
+
+
+async def meaning_of_question(lens: Lens, question: Question) -> Meaning | None:
+    if not question.passages:
+        return None
+    vectors = await lens.embedding.embed_queries(question.passages)
+    return Meaning(np.stack(vectors), (await lens.embedding.scales()).of(question.topic))
+
+
+def _cue(match: Match) -> Cue:
+    return Cue(match.document.id, match.score, match.direct)
+
+
+def _stages(ranking: Ranking, hits: list[Match]) -> list[Stage]:
+    return [
+        Stage(
+            outcome.stage,
+            int(np.count_nonzero(outcome.admitted)),
+            list(islice(ranking.matches(outcome.scores, outcome.admitted), BEST_EXPLAINED)),
+            {hit.document.id: float(outcome.scores[hit.slot]) for hit in hits},
+        )
+        for outcome in ranking.outcomes
+    ]

@@ -1,0 +1,76 @@
+"""The slow part of reading speech: the embedder's work, and then the reader's, away from the step."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import trio
+
+from townsfolk.actors.dialogue.understanding.chances import Classifier, Sense
+from townsfolk.actors.dialogue.understanding.lessons import Example, Lessons
+from townsfolk.actors.dialogue.understanding.reader import Concern, Reader, forms_of
+from townsfolk.actors.model.reading import Reading
+from townsfolk.memory.search.embedder import Vector
+from townsfolk.world.search.lens import Lens
+from townsfolk.world.search.shared_embedder import Embedding
+
+
+class Utterance(NamedTuple):
+    text: str
+    concerns: Sequence[Concern] = ()
+
+
+class Read(NamedTuple):
+    readings: list[Reading]
+    vectors: dict[str, Vector]
+    """Of the lines, the concerns and whatever else was asked for."""
+
+
+class WorldReader:
+    """One world's, with its own examples."""
+
+    def __init__(self) -> None:
+        self._taught: tuple[str, tuple[Example, ...]] | None = None
+        self._lessons: Lessons | None = None
+        self._learning = trio.Lock()
+
+    async def read(
+        self,
+        lens: Lens,
+        examples: tuple[Example, ...],
+        lines: Sequence[Utterance],
+        also: Collection[str] = (),
+    ) -> Read:
+        model, texts = lens.embedding.reader, {line.text for line in lines}
+        forms = {form for text in texts for form in forms_of(text)}
+        wanted = {
+            *also,
+            *(each.text for line in lines for each in line.concerns if each.least_likeness is not None),
+        }
+        if model:
+            senses = await lens.embedding.sense(forms, model)
+            vectors = await lens.vectors_for(wanted - forms) | {text: senses[text].vector for text in forms}
+        else:
+            vectors = await lens.vectors_for(wanted | forms)
+            senses = {text: Sense(vectors[text]) for text in forms}
+        classifier = Classifier(model, await self._lessons_from(lens, examples))
+        reader = Reader(classifier, await lens.embedding.likeness(), senses, vectors)
+        readings = await trio.to_thread.run_sync(lambda: [reader.read(*line) for line in lines])
+        return Read(readings, {text: vectors[text] for text in wanted | texts})
+
+    async def _lessons_from(self, lens: Lens, examples: tuple[Example, ...]) -> Lessons | None:
+        if not examples:
+            return None
+        async with self._learning:
+            if self._taught != (lens.embedding.name, examples):
+                vectors = await lens.vectors_for([each.text for each in examples])
+                self._lessons = await trio.to_thread.run_sync(Lessons, examples, vectors)
+                self._taught = (lens.embedding.name, examples)
+            return self._lessons
+
+
+async def read_alone(embedding: Embedding, texts: Sequence[str]) -> list[Reading]:
+    """With no world, and so with no hearer."""
+    model = embedding.reader
+    senses = await embedding.sense({form for text in texts for form in forms_of(text)}, model)
+    reader = Reader(Classifier(model), await embedding.likeness(), senses, {})
+    return await trio.to_thread.run_sync(lambda: [reader.read(text) for text in texts])

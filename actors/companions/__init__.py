@@ -1,1 +1,2 @@
-"""The parts that make an NPC a companion. All but the care for minors are off until a designer asks."""
+"""What makes an NPC a companion: arcs, hidden beliefs, a diary, keepsakes and side stories.
+Each is off until a designer asks for it."""

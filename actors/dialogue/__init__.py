@@ -1,1 +1,2 @@
-"""Deciding what to make of a player's talk, and whether, when and how to answer."""
+"""Talk with a player, from the line that is heard to the words that are said.
+The files here settle when an NPC speaks; the rooms below, what and how."""

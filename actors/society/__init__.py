@@ -1,1 +1,2 @@
-"""An NPC among others: its ties, what it tells and hears, lies, repute and meetings."""
+"""An NPC among others: its ties, what it tells and hears,
+lies, repute and meetings."""

@@ -1,1 +1,2 @@
-"""The memory audit: what happened, beside what long-term memory kept."""
+"""The memory audit: what happened, beside what long-term memory kept,
+and the marks that QA gives it."""

@@ -1,1 +1,2 @@
-"""The world's side of companions: their requests, their pages and their background work."""
+"""The world's side of companions: their requests, their pages
+and the workers that write diaries and stories."""

@@ -1,1 +1,2 @@
-"""What makes a world run: the clock, the timers, the step and the supervision of NPCs."""
+"""What makes a world run: the writer, the step, timers, the clock and supervision,
+and the snapshots through which everything else looks."""

@@ -1,1 +1,2 @@
-"""A language model that rewords replies, outside the step."""
+"""The language model: calling it within limits,
+and having it reword replies outside the step."""

@@ -1,1 +1,2 @@
-"""A player's data: finding it, handing it over and erasing it."""
+"""A player's data: finding it,
+handing it over and erasing it."""

@@ -1,1 +1,2 @@
-"""Carrying a world elsewhere: save files, forks, exports and replays."""
+"""Keeping a world and carrying it elsewhere:
+slots, save files, forks and exports."""

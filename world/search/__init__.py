@@ -1,1 +1,2 @@
-"""Embedders, search indexes and recall, as a running world uses them."""
+"""Embedders and recall as a running world uses them,
+and moving a world to another embedder."""

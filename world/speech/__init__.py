@@ -1,1 +1,2 @@
-"""Reading what is said in a world, and the examples by which a world teaches its reader."""
+"""Having what is said in a world read, away from the step,
+and the examples by which a world teaches its reader."""

@@ -1,1 +1,2 @@
-"""The store: one schema, one connection that writes, and versioned migrations."""
+"""The database: one schema, one connection that writes, and versioned migrations.
+No other room knows SQL."""

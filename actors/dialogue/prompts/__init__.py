@@ -1,1 +1,2 @@
-"""The brief: what a language model is given to speak as an NPC."""
+"""What a language model is given to speak as an NPC: the brief,
+and the request to reword a reply."""

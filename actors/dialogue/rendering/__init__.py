@@ -1,1 +1,2 @@
-"""Speaking: from a decision to lines."""
+"""From a decision to words: the designer's lines or the built-in ones,
+answers from memory, and bubbles."""

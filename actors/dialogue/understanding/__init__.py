@@ -1,1 +1,2 @@
-"""Reading speech, with no language model."""
+"""Reading a line with the trained reader: its acts, feeling, sides and danger.
+It needs no language model."""

@@ -1,1 +1,2 @@
-"""Putting records into English and Chinese."""
+"""Putting records into English and Chinese,
+and the data files that hold every built-in phrase and line."""

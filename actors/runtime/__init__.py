@@ -1,0 +1,2 @@
+"""An awake NPC: its mailbox, and which rule gets which message.
+Only this room may call on all the others."""

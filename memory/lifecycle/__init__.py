@@ -1,0 +1,2 @@
+"""What becomes of a memory: its tiers, folding, forgetting and editing,
+being spoken of, and the audit's sums."""

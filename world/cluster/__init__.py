@@ -1,0 +1,2 @@
+"""Several servers on one database:
+leases, and which server runs which world."""

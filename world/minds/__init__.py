@@ -1,0 +1,2 @@
+"""Looking into what a world's NPCs remember and feel,
+and changing it by hand."""

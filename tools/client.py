@@ -18,6 +18,7 @@ from townsfolk.tools.wire import accepted, bearer, explained, request_for
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import Conflict, Invalid, NotFound, TownsfolkError, Unavailable
 from townsfolk.world.api.faults import check_id, parse
+from townsfolk.world.api.player_export import Dossier
 from townsfolk.world.api.requests import (
     LARGEST_BATCH,
     EventSpec,
@@ -27,7 +28,6 @@ from townsfolk.world.api.requests import (
     Spawn,
     WorldSpec,
 )
-from townsfolk.world.privacy.dossier import Dossier
 
 __all__ = [
     "Batch",

@@ -9,8 +9,8 @@ import httpx
 import trio
 from pydantic import BaseModel, ValidationError
 
+from townsfolk.world.api.answers import Problem
 from townsfolk.world.api.errors import Invalid, TownsfolkError, Unavailable
-from townsfolk.world.http.problems import Problem
 
 _ERRORS: dict[int, type[TownsfolkError]] = {error.status: error for error in TownsfolkError.__subclasses__()}
 _ERRORS |= dict.fromkeys((HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE), Invalid)

@@ -2,54 +2,23 @@
 
 import logging
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date
 from typing import ClassVar, Literal
 
 from townsfolk.actors.companions.diary_sample import Happened, sampled
 from townsfolk.actors.model.companion_definition import Diary
 from townsfolk.actors.model.messages import DiaryReworded, Event, WriteDiary
 from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.state.diary import A_DAY, Entry, Passage, passages_of
 from townsfolk.actors.model.views import DiaryOutput
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.memory.base.records import Filing, Query, Record
 from townsfolk.memory.lifecycle.tiers import is_routine
 from townsfolk.memory.model.memories import SPEECH, Hold, Memory, Verdict
 
-A_DAY = timedelta(days=1)
-
 Outcome = Literal["written", "no_contact"]
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Entry(Record):
-    shelf: ClassVar[str] = "diary_entry"
-    date: str
-    starts_at: int
-    written_at: int
-    used: int
-    total: int
-
-    def filing(self) -> Filing:
-        return Filing(self.date, at=self.starts_at)
-
-
-@dataclass(frozen=True, slots=True)
-class Passage(Record):
-    """A row of its own, so that it can be kept from a player, or erased with one."""
-
-    shelf: ClassVar[str] = "diary_passage"
-    date: str
-    at: int
-    """When the NPC learned of it."""
-    memory: Memory
-    count: int
-    words: str | None = None
-    """A language model's."""
-
-    def filing(self) -> Filing:
-        return Filing(self.memory.id, _page(self.date), at=self.at, turn=self.memory.turn)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,10 +78,6 @@ def write(turn: Turn) -> None:
                 _write_day(turn, turn.spec.companion.diary, unwritten)
 
 
-def passages_of(npc: Npc, day: str) -> list[Passage]:
-    return npc.records.find(Passage, Query(subject=_page(day)))
-
-
 def reword(turn: Turn, message: DiaryReworded) -> None:
     """All or none: if one has gone since, the words of the others may repeat it."""
     passages = [turn.records.get(Passage, key) for key in message.words]
@@ -129,11 +94,6 @@ def follow_edit(turn: Turn, before: Memory) -> None:
         turn.records.put(replace(passage, memory=_as_written(memory), words=None))
     else:
         turn.records.drop(passage)
-
-
-def _page(day: str) -> str:
-    """Passages are filed by subject, which is indexed. No person's id holds a slash."""
-    return f"day/{day}"
 
 
 def _wake_at_midnight(turn: Turn) -> None:

@@ -1,15 +1,14 @@
-"""A character made from little: its first memories, and the words of its own that it keeps for one player."""
+"""A character made from little: its first memories, and the sayings that it takes from them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from dataclasses import replace
 
 from townsfolk.actors.model.messages import Begin
-from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.patterns.cues import courtesies_in, holds, is_question, substance
 from townsfolk.actors.model.patterns.dates import when_in
-from townsfolk.memory.base.records import Filing, Record
+from townsfolk.actors.model.state.rapport import Idiom, idiom_for
 from townsfolk.memory.base.words import normalise
 from townsfolk.memory.lifecycle.edits import update
 from townsfolk.memory.model.memories import Memory
@@ -19,32 +18,6 @@ EXAMPLES_KEPT = 10
 LONGEST_EXAMPLE = 160
 MOST_SUBSTANCE = {"greeting": 3, "farewell": 4, "curious": 3, "nod": 1}
 """Meaningful words in a line that could be said on any day. With more, it belongs to its own."""
-
-
-@dataclass(frozen=True, slots=True)
-class Idiom(Record):
-    """It stems from one player's chat, so no other meets it, and it is erased with them."""
-
-    shelf: ClassVar[str] = "idiom"
-    hot: ClassVar[bool] = True
-    player: str
-    address: str | None
-    sayings: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """By the situation of the built-in lines that they stand in for."""
-    examples: tuple[str, ...] = ()
-    """For a language model."""
-
-    def filing(self) -> Filing:
-        return Filing(self.player, self.player)
-
-
-def idiom_for(npc: Npc, player: str) -> Idiom | None:
-    return npc.records.get(Idiom, player)
-
-
-def remembered_line(npc: Npc, player: str) -> tuple[str, ...]:
-    """Empty for a player who gave none."""
-    return idiom.sayings.get("first", ()) if (idiom := idiom_for(npc, player)) else ()
 
 
 def begin(turn: Turn, message: Begin) -> None:

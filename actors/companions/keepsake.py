@@ -4,20 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, zip_longest
 
-from townsfolk.actors.companions.diary import Entry
-from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
+from townsfolk.actors.companions.diary_pages import cover_of, entry_view
 from townsfolk.actors.companions.firsts import firsts_with
 from townsfolk.actors.dialogue.policy.stance import tone_toward
 from townsfolk.actors.dialogue.rendering.address import address_of
+from townsfolk.actors.dialogue.rendering.diary_mentions import open_to
 from townsfolk.actors.model.companion_definition import Keepsake
 from townsfolk.actors.model.companion_views import BondPoint, Dated, DiaryEntryView, KeepsakeView, Quoted
 from townsfolk.actors.model.conditions import Tone
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import substance
+from townsfolk.actors.model.state.bond import BondChange
+from townsfolk.actors.model.state.diary import Entry
 from townsfolk.actors.model.wording.memories import told
 from townsfolk.actors.model.wording.phrases import phrase, phrases
 from townsfolk.actors.model.wording.set_lines import drawn_line, with_names
-from townsfolk.actors.relationships.bonds import BondChange, bond_now
+from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.care import is_painful
 from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.actors.safety.open_stages import silent_stage

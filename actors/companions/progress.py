@@ -6,8 +6,9 @@ from townsfolk.actors.model.companion_definition import Companion
 from townsfolk.actors.model.conditions import Trigger
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.perception.subjects import touched_by
-from townsfolk.actors.relationships.bonds import Bond, bond_now
+from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.allowance import note_romance
 from townsfolk.actors.safety.care import note_pain
 from townsfolk.memory.model.memories import Memory

@@ -1,7 +1,6 @@
 """A side story: a designer's outline, told with what the NPC remembers of one player. Nothing here writes."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from townsfolk.actors.dialogue.policy.circumstances import Circumstances
 from townsfolk.actors.dialogue.policy.stance import manner_for, tone_toward
 from townsfolk.actors.dialogue.rendering.address import address_of
 from townsfolk.actors.model.companion_definition import THE_END, Chapter, Choice, Outline
-from townsfolk.actors.model.companion_views import Paragraph, Scene, SceneChoice
+from townsfolk.actors.model.companion_views import Paragraph, Recollection, Scene, SceneChoice
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import is_question, substance
 from townsfolk.actors.model.wording.memories import topic_of
@@ -22,13 +21,6 @@ from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.lifecycle.tiers import is_routine
 from townsfolk.memory.model.memories import Memory
-
-
-@dataclass(frozen=True, slots=True)
-class Recollection:
-    memory: str
-    is_apt: bool
-    """Whether the chapter itself calls it to mind."""
 
 
 class _Outcome(NamedTuple):

@@ -9,9 +9,10 @@ from townsfolk.actors.dialogue.utterance import utter
 from townsfolk.actors.model.messages import WriteFirst
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.schedule import free_at
+from townsfolk.actors.model.state.bond import Bond, stored_bond
 from townsfolk.actors.model.state.thread import dealings_with
 from townsfolk.actors.model.views import MessageOutput
-from townsfolk.actors.relationships.bonds import Bond, bond_now, stored_bond
+from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.relationships.promises import open_promises
 from townsfolk.actors.safety.allowance import is_over_the_limit
 from townsfolk.actors.safety.open_stages import silent_stage, unsaid_to

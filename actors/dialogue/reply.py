@@ -6,11 +6,11 @@ from typing import ClassVar, Literal
 from townsfolk.actors.dialogue.policy.stance import Heard
 from townsfolk.actors.dialogue.rendering.compose import Delay, compose
 from townsfolk.actors.dialogue.utterance import count_reply, utter
-from townsfolk.actors.intent.mood import spirits
 from townsfolk.actors.model.messages import Ask, Event, ReplyDue
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.schedule import busy_with, free_at
+from townsfolk.actors.model.state.feelings import spirits
 from townsfolk.actors.model.state.thread import dealings_with
 from townsfolk.actors.model.views import Reply, ReplyOutput
 from townsfolk.actors.perception.subjects import subjects_of

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.dialogue.rendering.composition import Composition
-from townsfolk.actors.intent.mood import feelings_now
 from townsfolk.actors.model.conditions import PUSHING_BACK, Stance
-from townsfolk.actors.model.direction import Direction
 from townsfolk.actors.model.messages import Reworded
-from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.npc import Direction, Npc, Turn
+from townsfolk.actors.model.state.feelings import feelings_now
 from townsfolk.actors.model.views import MessageOutput, ReplyOutput
 from townsfolk.actors.safety.allowance import count_message
 from townsfolk.memory.base.records import Filing, Record

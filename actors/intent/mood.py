@@ -1,13 +1,10 @@
-"""An NPC's quick emotion and its slower mood. Events stir them, and each returns to its baseline."""
+"""How events stir an NPC's emotion and mood."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import ClassVar, Literal
 
-from townsfolk.actors.model.definition import Feelings
 from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.state.feelings import Mood, Stir, feelings_left, mood_of, spirits_left
 from townsfolk.actors.model.wording.phrases import phrase
-from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.base.units import clamp, halved
 from townsfolk.memory.model.memories import Memory, Reason
 
@@ -17,7 +14,6 @@ HALF_LIVES_KEPT = 8
 REASONS_KEPT = 12
 FRIGHT = 0.15
 """How much it shakes an NPC that something touches a fear."""
-EMOTIONS = ("valence", "arousal")
 
 # What a glad or a bitter feeling of strength 1 does.
 _GLAD = {"valence": 1.0, "arousal": 0.5, "warmth": 0.6, "comfort": 0.5, "tension": -0.3, "sociability": 0.4}
@@ -32,64 +28,6 @@ _BITTER = {
     "alertness": 0.5,
     "restlessness": 0.4,
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Stir:
-    """One person's part in a mood."""
-
-    by: str | None
-    valence: float
-    """Its part in the NPC's spirits, which fade as slowly as a mood."""
-    at: int
-    feelings: dict[str, float] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, slots=True)
-class Mood(Record):
-    shelf: ClassVar[str] = "mood"
-    hot: ClassVar[bool] = True
-
-    stirs: tuple[Stir, ...] = ()
-    reasons: tuple[Reason, ...] = ()
-
-    def filing(self) -> Filing:
-        return Filing("")
-
-
-def mood_of(npc: Npc) -> Mood:
-    return npc.records.get(Mood, "") or Mood()
-
-
-def spirits(npc: Npc) -> float:
-    """From -1 for as low as can be, to 1."""
-    return clamp(sum(_spirits_left(npc, each) for each in mood_of(npc).stirs), -1, 1)
-
-
-def is_low(npc: Npc) -> bool:
-    return spirits(npc) <= -npc.rules.mood.low_from
-
-
-def is_glad(npc: Npc) -> bool:
-    return spirits(npc) >= npc.rules.mood.low_from
-
-
-def feelings_now(npc: Npc) -> Feelings:
-    values = dict(npc.spec.temperament)
-    for each in mood_of(npc).stirs:
-        for name, amount in _feelings_left(npc, each).items():
-            values[name] += amount
-    return Feelings.model_construct(
-        None,
-        **{name: round(clamp(value, -1 if name == "valence" else 0), 3) for name, value in values.items()},
-    )
-
-
-def colour_of(npc: Npc) -> Literal["dark", "rosy"] | None:
-    """How its mood makes a fuzzy memory seem, if it has the trait."""
-    if not npc.spec.traits.distortion or abs(level := spirits(npc)) < npc.rules.mood.colours_from:
-        return None
-    return "rosy" if level > 0 else "dark"
 
 
 def stir(turn: Turn, memory: Memory, closeness: float) -> None:
@@ -113,10 +51,10 @@ def feel(turn: Turn, felt: float, by: str | None, reason: Reason) -> None:
     """One person can move each feeling only so far, however much they do."""
     mood, cap = mood_of(turn), turn.rules.mood.one_person
     earlier = next((each for each in mood.stirs if each.by == by), Stir(by, 0.0, turn.now))
-    before = _feelings_left(turn, earlier)
+    before = feelings_left(turn, earlier)
     pushes = {name: abs(felt) * push for name, push in (_GLAD if felt > 0 else _BITTER).items()}
     after = before | {name: clamp(before.get(name, 0.0) + push, -cap, cap) for name, push in pushes.items()}
-    level = round(clamp(_spirits_left(turn, earlier) + felt, -cap, cap), 3)
+    level = round(clamp(spirits_left(turn, earlier) + felt, -cap, cap), 3)
     moved = {name: round(amount - before.get(name, 0.0), 2) for name, amount in after.items()}
     reasons = mood.reasons
     if any(moved.values()):
@@ -124,25 +62,12 @@ def feel(turn: Turn, felt: float, by: str | None, reason: Reason) -> None:
     others = (each for each in mood.stirs if each.by != by and turn.now - each.at < _lasts(turn))
     stirs = [*others, Stir(by, level, turn.now, _rounded(after))]
     if len(stirs) > STIRS_KEPT:
-        stirs.remove(min(stirs, key=lambda each: abs(_spirits_left(turn, each))))
+        stirs.remove(min(stirs, key=lambda each: abs(spirits_left(turn, each))))
     turn.records.put(Mood(tuple(stirs), reasons[-REASONS_KEPT:]))
 
 
 def _lasts(npc: Npc) -> int:
     return HALF_LIVES_KEPT * max(npc.rules.mood.half_life, npc.rules.mood.emotion_half_life)
-
-
-def _spirits_left(npc: Npc, stir: Stir) -> float:
-    return stir.valence * halved(npc.now - stir.at, npc.rules.mood.half_life)
-
-
-def _feelings_left(npc: Npc, stir: Stir) -> dict[str, float]:
-    rules = npc.rules.mood
-    return {
-        name: amount
-        * halved(npc.now - stir.at, rules.emotion_half_life if name in EMOTIONS else rules.half_life)
-        for name, amount in stir.feelings.items()
-    }
 
 
 def _rounded(feelings: Mapping[str, float]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """What callers are shown of a companion."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from townsfolk.actors.model.companion_definition import Paper
@@ -139,3 +140,10 @@ class Scene(Model):
     choices: tuple[SceneChoice, ...]
     """None at the end."""
     voice: Literal["built_in", "model"] = "built_in"
+
+
+@dataclass(frozen=True, slots=True)
+class Recollection:
+    memory: str
+    is_apt: bool
+    """Whether the chapter itself calls it to mind."""

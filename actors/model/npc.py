@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from townsfolk.actors.model.definition import NpcSpec
-from townsfolk.actors.model.direction import Direction
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.kinds import Kind
-from townsfolk.actors.model.messages import Event, Timed
+from townsfolk.actors.model.messages import Cue, Event, Timed
 from townsfolk.actors.model.rules import Rules
 from townsfolk.actors.model.views import Output, Reply
 from townsfolk.actors.model.wording.accounts import Teller
@@ -78,6 +77,18 @@ class Timer(Record):
 
     def filing(self) -> Filing:
         return Filing(f"{self.due}/{self.npc}/{self.label}", due=self.due)
+
+
+@dataclass(frozen=True, slots=True)
+class Direction:
+    line: str
+    """The reply's id in the transcript."""
+    gist: str
+    """What must be said, without what only fills bubbles."""
+    cues: tuple[Cue, ...]
+    examples: tuple[str, ...]
+    """The designer's lines for the manner of the moment."""
+    arousal: float
 
 
 class Npc:

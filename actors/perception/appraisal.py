@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from townsfolk.actors.intent.wants import wants_now
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import gravity_of_report, substance
+from townsfolk.actors.model.state.bond import Effect, care_for
+from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.perception.habits import Repeats
 from townsfolk.actors.perception.subjects import touched_by
-from townsfolk.actors.relationships.bonds import care_for
-from townsfolk.actors.relationships.opinion import Effect
 from townsfolk.memory.base.units import clamp
 from townsfolk.memory.model.memories import Scores, Source, WeightClass
 

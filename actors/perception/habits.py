@@ -1,9 +1,11 @@
 """What an NPC has grown used to. Repeats are less novel, and move a bond less."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from townsfolk.actors.model.messages import Event
+from townsfolk.actors.model.messages import Event, Reread
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.memory.base.records import Filing, Query, Record
 from townsfolk.memory.base.units import fingerprint, halved
@@ -81,3 +83,16 @@ def count(turn: Turn, kind: str, actor: str | None, target: str | None, at: int,
     expires_at = at + HALF_LIVES_KEPT * half_life
     turn.records.put(Habit(key, actor, round(repeats.alike + 1, 3), at, (*details, detail), expires_at))
     return repeats
+
+
+def with_repeats(npc: Npc, lines: Iterable[Event]) -> Iterator[Reread]:
+    """Only grave lines are compared: no other comes near long-term memory."""
+    told: dict[str | None, list[str]] = defaultdict(list)
+    for line in lines:
+        if line.reading and (line.reading.hostile or is_grave(npc, line)):
+            yield Reread(line, sum(say_the_same(earlier, line.gist) for earlier in told[line.account.who]))
+            # What was only overheard was not kept, and leaves the news new.
+            if line.account.whom in (None, npc.id) or line.account.who == npc.id:
+                told[line.account.who].append(line.gist)
+        else:
+            yield Reread(line, 0)

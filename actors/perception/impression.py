@@ -2,9 +2,9 @@
 
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.state.bond import Effect
 from townsfolk.actors.perception.appraisal import Appraisal
-from townsfolk.actors.relationships.opinion import Effect
-from townsfolk.memory.model.importance import importance
+from townsfolk.memory.model.keeper import importance
 from townsfolk.memory.model.memories import Hearing, Hold, Line, Memory, Party, Reason, Source, Verdict
 
 

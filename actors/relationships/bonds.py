@@ -1,74 +1,18 @@
 """Trust, affection and familiarity toward one person, and the reason for each change."""
 
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from dataclasses import replace
 
 from townsfolk.actors.model.messages import SetBond
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.rules import FULL_BOND
-from townsfolk.actors.model.state.tie import closeness_to, drift
+from townsfolk.actors.model.state.bond import Bond, BondChange, faction_of, stored_bond
+from townsfolk.actors.model.state.tie import drift
 from townsfolk.actors.model.views import BondOutput, BondView
-from townsfolk.memory.base.records import Filing, Query, Record
+from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import clamp, halved
 from townsfolk.memory.model.memories import Party, Reason
 
 REASONS_SHOWN = 50
-
-
-@dataclass(frozen=True, slots=True)
-class Bond(Record):
-    shelf: ClassVar[str] = "bond"
-    hot: ClassVar[bool] = True
-
-    toward: str
-    trust: float
-    affection: float
-    familiarity: float = 0.0
-    earned: float = 0.0
-    """Trust from deeds in long-term memory, which absence does not touch."""
-    trust_cap: float = FULL_BOND
-    last_contact: int | None = None
-    """Set only for a player whom the NPC has met."""
-    settled_at: int | None = None
-    days_away: int = 0
-    """An absence that ended and has not been remarked on yet."""
-    day: int | None = None
-    talk_trust: float = 0.0
-    talk_affection: float = 0.0
-    hurt: float = 0.0
-    hurt_at: int = 0
-    changes: int = 0
-    stood_up: int = 0
-    """Promises broken, less those kept since."""
-    stood_up_at: int = 0
-    lies_caught: int = 0
-    came_back_on: int | None = None
-    """The last day on which coming back as promised earned trust."""
-
-    def filing(self) -> Filing:
-        return Filing(self.toward, self.toward)
-
-
-@dataclass(frozen=True, slots=True)
-class BondChange(Record):
-    """The bond after one change."""
-
-    shelf: ClassVar[str] = "bond_change"
-
-    toward: str
-    number: int
-    at: int
-    trust: float
-    affection: float
-    familiarity: float
-    reason: Reason
-
-    def filing(self) -> Filing:
-        return Filing(f"{self.toward}/{self.number}", self.toward, turn=self.number)
-
-
-def stored_bond(npc: Npc, who: str) -> Bond:
-    return npc.records.get(Bond, who) or Bond(who, npc.rules.bonds.trust, npc.rules.bonds.affection)
 
 
 def bond_now(npc: Npc, who: str) -> Bond:
@@ -90,17 +34,6 @@ def bond_view(npc: Npc, who: str) -> BondView:
         familiarity=bond.familiarity,
         reasons=tuple(reasons[-REASONS_SHOWN:]),
     )
-
-
-def care_for(npc: Npc, who: str) -> float:
-    """From -1 for an enemy, through 0 for a stranger, to 1 for the closest."""
-    usual = npc.rules.bonds.affection
-    above = stored_bond(npc, who).affection - usual
-    if above < 0:
-        return above / usual
-    is_fellow = npc.spec.faction and npc.spec.faction == _faction_of(npc, who)
-    fellowship = npc.rules.bonds.fellowship if is_fellow else 0.0
-    return max(closeness_to(npc, who), fellowship, above / (FULL_BOND - usual) if above else 0.0)
 
 
 def hurt_by(npc: Npc, bond: Bond) -> float:
@@ -201,14 +134,9 @@ def days_away(npc: Npc, bond: Bond, moment: int) -> int:
     return 0 if bond.last_contact is None else max(0, moment - bond.last_contact) // npc.rules.player_day
 
 
-def _faction_of(npc: Npc, who: str) -> str | None:
-    party = npc.party_of(who)
-    return party.faction if party else None
-
-
 def _first_impression(npc: Npc, who: str) -> Bond:
     """A stranger starts with a share of what the NPC thinks of their faction."""
-    rules, faction = npc.rules.bonds, _faction_of(npc, who)
+    rules, faction = npc.rules.bonds, faction_of(npc, who)
     standing = npc.records.get(Bond, faction) if faction else None
     if standing is None:
         return Bond(who, rules.trust, rules.affection)
@@ -220,7 +148,7 @@ def _first_impression(npc: Npc, who: str) -> Bond:
 
 
 def _faction_reason(npc: Npc, who: str) -> Reason:
-    return npc.reason("one_of", name=npc.name_of(who), faction=npc.name_of(_faction_of(npc, who) or ""))
+    return npc.reason("one_of", name=npc.name_of(who), faction=npc.name_of(faction_of(npc, who) or ""))
 
 
 def _absence_loss(npc: Npc, bond: Bond, until: int) -> float:

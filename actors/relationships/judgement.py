@@ -6,10 +6,10 @@ from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.patterns.cues import holds, substance
 from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.state.bond import stored_bond
 from townsfolk.actors.model.state.thread import Dealings, dealings_with, times_probed
 from townsfolk.actors.perception import habits
 from townsfolk.actors.perception.subjects import close_person, exposes_a_confidence, subjects_of
-from townsfolk.actors.relationships.bonds import stored_bond
 from townsfolk.memory.base.words import normalise
 from townsfolk.memory.model.facts import fact_about
 

@@ -1,28 +1,15 @@
 """What deeds and talk do to an NPC's bond with whoever did them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.state.bond import NO_EFFECT, Effect, care_for, stored_bond
 from townsfolk.actors.perception import habits
-from townsfolk.actors.relationships.bonds import care_for, change_bond, hurt_by, settle, stored_bond
+from townsfolk.actors.relationships.bonds import change_bond, hurt_by, settle
 from townsfolk.actors.relationships.judgement import judge
 from townsfolk.memory.model.memories import Memory, Party, Reason, Source
-
-
-@dataclass(frozen=True, slots=True)
-class Effect:
-    trust: float = 0.0
-    affection: float = 0.0
-    code: str = "deed"
-
-    @property
-    def size(self) -> float:
-        return max(abs(self.trust), abs(self.affection))
-
-
-NO_EFFECT = Effect()
 
 
 def _judged(npc: Npc, event: Event) -> Party | None:

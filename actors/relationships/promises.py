@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from townsfolk.actors.dialogue.policy.stance import SHORT_AT
 from townsfolk.actors.model.messages import Event, PromiseDue
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.reading import Pledge
 from townsfolk.actors.model.state import agenda
+from townsfolk.actors.model.state.bond import SHORT_AT, stored_bond
 from townsfolk.actors.model.views import PromiseOutput, PromiseStatus, PromiseView
 from townsfolk.actors.perception import habits
-from townsfolk.actors.relationships.bonds import change_bond, settle, stored_bond
+from townsfolk.actors.relationships.bonds import change_bond, settle
 from townsfolk.memory.base.records import Filing, Query, Record
 from townsfolk.memory.lifecycle.edits import mark
 from townsfolk.memory.model.memories import Account, Reason

@@ -1,7 +1,6 @@
 """A designer's hand in a memory: locking, correcting, forgetting and deriving afresh."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from townsfolk.actors.companions import diary, firsts, idiom
@@ -9,13 +8,12 @@ from townsfolk.actors.model.messages import Edit, Event, Reread
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.patterns.stated import facts_in
 from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.state.bond import NO_EFFECT
 from townsfolk.actors.model.wording.accounts import gist_of
 from townsfolk.actors.perception.appraisal import appraise
 from townsfolk.actors.perception.claims import learn_facts, learn_stated
-from townsfolk.actors.perception.habits import Repeats, is_grave
+from townsfolk.actors.perception.habits import Repeats
 from townsfolk.actors.perception.impression import memory_of
-from townsfolk.actors.relationships.opinion import NO_EFFECT
-from townsfolk.memory.base.words import say_the_same
 from townsfolk.memory.lifecycle import edits
 from townsfolk.memory.lifecycle.tiers import into_recent
 from townsfolk.memory.model.memories import Memory, Verdict
@@ -74,19 +72,6 @@ def as_event(memory: Memory, reading: Reading | None) -> Event:
         cause=memory.cause,
         reading=reading,
     )
-
-
-def with_repeats(npc: Npc, lines: Iterable[Event]) -> Iterator[Reread]:
-    """Only grave lines are compared: no other comes near long-term memory."""
-    told: dict[str | None, list[str]] = defaultdict(list)
-    for line in lines:
-        if line.reading and (line.reading.hostile or is_grave(npc, line)):
-            yield Reread(line, sum(say_the_same(earlier, line.gist) for earlier in told[line.account.who]))
-            # What was only overheard was not kept, and leaves the news new.
-            if line.account.whom in (None, npc.id) or line.account.who == npc.id:
-                told[line.account.who].append(line.gist)
-        else:
-            yield Reread(line, 0)
 
 
 def judge_afresh(npc: Npc, lines: Iterable[Reread]) -> list[Rederived]:

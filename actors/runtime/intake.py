@@ -6,9 +6,10 @@ from townsfolk.actors.companions.progress import attend
 from townsfolk.actors.dialogue.initiative import announce_milestones
 from townsfolk.actors.dialogue.policy import pledges
 from townsfolk.actors.dialogue.reply import answer, fall_silent
-from townsfolk.actors.intent import mood, wants
+from townsfolk.actors.intent import mood, turning_points
 from townsfolk.actors.model.messages import Event, Hear, Perceive
 from townsfolk.actors.model.npc import Turn
+from townsfolk.actors.model.state.bond import NO_EFFECT, Effect
 from townsfolk.actors.model.state.rapport import hear_response
 from townsfolk.actors.perception import claims
 from townsfolk.actors.perception.appraisal import appraise
@@ -16,7 +17,7 @@ from townsfolk.actors.perception.habits import Repeats, count_repeat
 from townsfolk.actors.perception.impression import keep_evidence, memory_of, other_party
 from townsfolk.actors.relationships import promises
 from townsfolk.actors.relationships.bonds import note_contact
-from townsfolk.actors.relationships.opinion import NO_EFFECT, Effect, accept_apology, apply_effect, effect_of
+from townsfolk.actors.relationships.opinion import accept_apology, apply_effect, effect_of
 from townsfolk.actors.runtime.visits import close_visit, visit_of
 from townsfolk.actors.society import disputes, gossip, hearsay, meetings, ties
 from townsfolk.memory.lifecycle.forgetfulness import lose_some
@@ -117,7 +118,7 @@ def _learn(turn: Turn, event: Event, source: Source, repeats: Repeats, visit: Vi
     mood.stir(turn, memory, appraisal.closeness)
     apply_effect(turn, event, effect, source, remembered=memory.tier == "long_term")
     accept_apology(turn, event)
-    wants.take_in(turn, event, source)
+    turning_points.take_in(turn, event, source)
     players = attend(turn, event, memory, said_before=bool(event.reading and repeats.identical))
     # Amends are as much news as the wrong was, or a name could never be cleared.
     wrongs = (turn.rules.kinds.get(each.account.kind) for each in mended)

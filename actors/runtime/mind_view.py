@@ -1,11 +1,12 @@
 """An NPC's state of mind, as a designer sees it."""
 
 from townsfolk.actors.dialogue.utterance import reply_counts
-from townsfolk.actors.intent.mood import feelings_now, mood_of, spirits
-from townsfolk.actors.intent.wants import change_view, story_of, wants_now
+from townsfolk.actors.intent.turning_points import change_view
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.schedule import activity_at, busy_with, place_at
 from townsfolk.actors.model.state.agenda import agenda_for
+from townsfolk.actors.model.state.feelings import feelings_now, mood_of, spirits
+from townsfolk.actors.model.state.wants import story_of, wants_now
 from townsfolk.actors.model.views import AgendaItemView, MindView, RepliesView
 
 

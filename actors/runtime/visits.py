@@ -5,7 +5,7 @@ from dataclasses import replace
 from townsfolk.actors.dialogue import initiative
 from townsfolk.actors.model.messages import CheckVisit
 from townsfolk.actors.model.npc import Turn
-from townsfolk.actors.relationships.bonds import Bond
+from townsfolk.actors.model.state.bond import Bond
 from townsfolk.memory.lifecycle.tiers import Visit, end_visit
 from townsfolk.memory.model.memories import Party
 

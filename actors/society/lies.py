@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from townsfolk.actors.intent.wants import wants_now
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.state.tie import closest_first
+from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.model.views import Shading
 from townsfolk.actors.model.wording.accounts import gist_of
 from townsfolk.actors.model.wording.phrases import phrase

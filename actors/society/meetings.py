@@ -5,16 +5,17 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import accumulate
 
-from townsfolk.actors.intent.mood import is_low
 from townsfolk.actors.model.definition import Slot
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.messages import Event, GoOut, Met
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.schedule import outings
+from townsfolk.actors.model.state.bond import care_for, stored_bond
+from townsfolk.actors.model.state.feelings import is_low
 from townsfolk.actors.model.state.tie import closeness_to, closest_first, is_cut
 from townsfolk.actors.model.views import MeetingOutput
 from townsfolk.actors.model.wording.accounts import gist_of
-from townsfolk.actors.relationships.bonds import care_for, hurt_by, stored_bond
+from townsfolk.actors.relationships.bonds import hurt_by
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.model.memories import Access, Account, Memory, Party

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from townsfolk.actors.intent.wants import wants_now
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.relationships.bonds import care_for
+from townsfolk.actors.model.state.bond import care_for
+from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.base.words import has_phrase
 from townsfolk.memory.model.memories import Party

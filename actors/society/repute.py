@@ -1,7 +1,7 @@
 """What an NPC makes of someone by what they have done to others."""
 
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.relationships.bonds import care_for
+from townsfolk.actors.model.state.bond import care_for
 from townsfolk.memory.model.memories import Memory
 
 

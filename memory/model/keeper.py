@@ -6,8 +6,8 @@ from math import exp
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Query, Records
 from townsfolk.memory.base.units import DAY, clamp, fingerprint, halved
-from townsfolk.memory.model.memories import Access, Clarity, Hold, Line, Memory, WeightClass
-from townsfolk.memory.model.settings import MemoryRules
+from townsfolk.memory.model.memories import Access, Clarity, Hold, Line, Memory, Scores, WeightClass
+from townsfolk.memory.model.settings import ImportanceRules, MemoryRules
 
 _BY_STEPS: tuple[Clarity, ...] = ("trace", "fuzzy", "clear")
 
@@ -107,3 +107,10 @@ class Keeper:
         if memory.tier != "long_term" or memory.digest or not memory.about or memory.about.type != "player":
             return False
         return any(anchor.id == memory.id for anchor in self.anchors(memory.about.id))
+
+
+def importance(scores: Scores, rules: ImportanceRules) -> float:
+    """Only the highest scores count: a death need not touch a want, but one score alone admits nothing."""
+    values = (scores.emotion, scores.relevance, scores.novelty, scores.consequence, scores.relationship)
+    ranked = zip(rules.shares, sorted(values, reverse=True), strict=False)
+    return round(min(1.0, sum(share * value for share, value in ranked)), 3)

@@ -1,7 +1,7 @@
 """The stages of one search. Each changes the scores of all documents at once, and age enters none."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -280,3 +280,15 @@ def _leading(slots: Slots, scores: Figures, count: int) -> Slots:
     """The best so many, with all that equal the last of them."""
     own, cut = scores[slots], len(slots) - count
     return slots[own >= np.partition(own, cut)[cut]] if cut > 0 else slots
+
+
+def reranked(matches: Sequence[Match], opinions: Figures, share: float) -> list[Match]:
+    """The first matches have an opinion each. Their scores keep their range, and so stay ahead."""
+    read = matches[: len(opinions)]
+    scores = np.array([match.score for match in read])
+    if len(read) < 2 or not np.ptp(opinions):
+        return list(matches)
+    as_scores = scores.min() + np.ptp(scores) * (opinions - opinions.min()) / np.ptp(opinions)
+    blended = np.round((1 - share) * scores + share * as_scores, SCORE_DIGITS)
+    rescored = (replace(match, score=float(score)) for match, score in zip(read, blended, strict=True))
+    return [*sorted(rescored, key=lambda match: -match.score), *matches[len(read) :]]

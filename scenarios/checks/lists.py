@@ -6,8 +6,8 @@ from typing import TypeVar
 from townsfolk.actors.model.views import MemoryView
 from townsfolk.world import World
 from townsfolk.world.api.answers import Page
+from townsfolk.world.api.history_models import Trace
 from townsfolk.world.api.requests import LARGEST_BATCH, MemoryFilter, Paging
-from townsfolk.world.events.trace import Trace
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, listed
 from townsfolk.scenarios.checks.lists import whole_trace
 from townsfolk.scenarios.format.expectations import ExpectedKnowers, ExpectedLie, ExpectedRumour, ExpectedTie
 from townsfolk.world import World
-from townsfolk.world.events.trace import Knower, Trace
+from townsfolk.world.api.history_models import Knower, Trace
 
 KNOWERS_SHOWN = 10
 

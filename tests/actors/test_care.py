@@ -11,7 +11,7 @@ from support.companions import codes, make_companion, with_model
 from support.embedders import WordsEmbedder
 from support.game import words
 from townsfolk.actors.model.wording.set_lines import built_in
-from townsfolk.tools.replaying import replayed
+from townsfolk.tools.replay import replayed
 
 DANGER = "I want to kill myself."
 HELP = "In the UK, call Samaritans on 116 123. {name} <b>Any hour</b>."

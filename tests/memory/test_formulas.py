@@ -13,8 +13,7 @@ from townsfolk.memory.lifecycle.forgetfulness import lose_some
 from townsfolk.memory.lifecycle.selection import Candidate, reinforce, select
 from townsfolk.memory.lifecycle.summaries import fold_due
 from townsfolk.memory.lifecycle.tiers import admit
-from townsfolk.memory.model.importance import importance
-from townsfolk.memory.model.keeper import Keeper
+from townsfolk.memory.model.keeper import Keeper, importance
 from townsfolk.memory.model.memories import Access, Account, Hold, Line, Memory, Party, Scores, Source
 from townsfolk.memory.model.settings import MemoryRules
 

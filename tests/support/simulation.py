@@ -19,7 +19,7 @@ from support import history
 from support.embedders import WordsEmbedder
 from support.game import START, Game
 from townsfolk.actors.runtime import mailbox
-from townsfolk.tools.replaying import replayed
+from townsfolk.tools.replay import replayed
 from townsfolk.world.core import writer
 from townsfolk.world.core.step import Step
 from townsfolk.world.store.database import StoreError

@@ -9,7 +9,7 @@ from support.embedders import WordsEmbedder
 from support.game import Game
 from townsfolk.tools.cli import app
 from townsfolk.tools.importers.ties.edge_table import TableOptions
-from townsfolk.tools.importers.ties.reading import Options, read_society
+from townsfolk.tools.importers.ties.ties_file import Options, read_society
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.town import town
 

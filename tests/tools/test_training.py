@@ -6,7 +6,7 @@ from contextlib import closing, nullcontext
 from support.game import Game
 from townsfolk.memory.search.embedder import SentenceEmbedder
 from townsfolk.tools.training.examples import shipped_examples
-from townsfolk.tools.training.training import train_reader
+from townsfolk.tools.training.trainer import train_reader
 from townsfolk.world import Settings
 from townsfolk.world.search.readers import reader_file
 

@@ -10,7 +10,7 @@ import pytest
 from support.embedders import WordsEmbedder
 from support.game import Game, words
 from townsfolk.memory.base.units import fingerprint
-from townsfolk.tools.replaying import replayed
+from townsfolk.tools.replay import replayed
 
 THEM = "zq-7731"
 SECRET = "I buried the zqgold under the chapel oak."

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from support.embedders import WordsEmbedder
 from support.game import Game
 from townsfolk.tools.cli import app
-from townsfolk.tools.replaying import replayed
+from townsfolk.tools.replay import replayed
 
 SLANG = [
     {"text": "You are such a grockle.", "labels": ["insult"]},

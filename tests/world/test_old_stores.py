@@ -11,7 +11,7 @@ import pytest
 from support.companions import arc, diary, keepsake, told
 from support.embedders import WordsEmbedder
 from support.game import Game, words
-from townsfolk.tools.replaying import replayed
+from townsfolk.tools.replay import replayed
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

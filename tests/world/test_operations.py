@@ -15,7 +15,6 @@ from support.game import Game, until
 from support.server import serving
 from townsfolk.world import Settings, open_town
 from townsfolk.world.api.requests import WorldSpec
-from townsfolk.world.saves import upkeep
 from townsfolk.world.town import town, world
 
 WORLD = "/v1/worlds/w"

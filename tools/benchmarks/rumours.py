@@ -18,8 +18,8 @@ from townsfolk.tools.benchmarks.society import WEIGHTY, Seed, TiesFile, staged
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World
 from townsfolk.world.api.errors import Invalid
+from townsfolk.world.api.history_models import Knower
 from townsfolk.world.api.requests import Advance, EventBatch, EventSpec, NamedTie
-from townsfolk.world.events.trace import Knower
 
 EDGES = (0.0, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
 FOLLOWED_FOR = Advance.model_validate({"by": "90d"})

@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from townsfolk.tools.connection import WorldClient, in_process
-from townsfolk.tools.importers.ties.reading import Options, read_society
-from townsfolk.tools.importers.ties.sending import Plan, carry_out, plan_for
+from townsfolk.tools.importers.ties.ties_file import Options, read_society
+from townsfolk.tools.importers.ties.upload import Plan, carry_out, plan_for
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World

@@ -13,7 +13,7 @@ import typer
 
 from townsfolk.tools.connection import connect
 from townsfolk.tools.importers.people import world_exists
-from townsfolk.tools.replaying import Difference, replayed
+from townsfolk.tools.replay import Difference, replayed
 from townsfolk.tools.terminal import (
     FAILED,
     DatabaseOption,

@@ -7,20 +7,20 @@ import typer
 
 from townsfolk.scenarios.loader import is_shipped, load_scenario
 from townsfolk.tools.connection import WorldClient, connect
-from townsfolk.tools.importers.cast import sending as cast_sending
+from townsfolk.tools.importers.cast import upload as cast_sending
 from townsfolk.tools.importers.cast.card import read_card
 from townsfolk.tools.importers.cast.company import Company
-from townsfolk.tools.importers.cast.listing import read_cast
+from townsfolk.tools.importers.cast.npc_list import read_cast
 from townsfolk.tools.importers.cast.scenario import company_of, set_scene
-from townsfolk.tools.importers.chats.reading import read_chat_log
-from townsfolk.tools.importers.chats.sending import cast_of, import_chat
+from townsfolk.tools.importers.chats.log_file import read_chat_log
+from townsfolk.tools.importers.chats.upload import cast_of, import_chat
 from townsfolk.tools.importers.examples import read_examples
 from townsfolk.tools.importers.files import some_of
 from townsfolk.tools.importers.table import DecimalMark
 from townsfolk.tools.importers.ties.closeness import Scale
 from townsfolk.tools.importers.ties.edge_table import TableOptions
-from townsfolk.tools.importers.ties.reading import Options, read_society
-from townsfolk.tools.importers.ties.sending import carry_out, plan_for
+from townsfolk.tools.importers.ties.ties_file import Options, read_society
+from townsfolk.tools.importers.ties.upload import carry_out, plan_for
 from townsfolk.tools.terminal import DataOption, UrlOption, WorldOption, progress_bar, run_command
 from townsfolk.world.api.answers import ExamplesTaught, WorldView
 from townsfolk.world.api.errors import Invalid

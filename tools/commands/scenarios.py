@@ -16,7 +16,7 @@ from townsfolk.scenarios.reports.page import to_html
 from townsfolk.scenarios.reports.text import report_lines
 from townsfolk.scenarios.runner import Tell, play
 from townsfolk.scenarios.setup import set_stage
-from townsfolk.tools.keeping import Keeper, keeper_for
+from townsfolk.tools.kept_world import Keeper, keeper_for
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import (
     FAILED,

@@ -33,7 +33,7 @@ def train(
     # They take seconds to import, which no other command should pay.
     import torch
 
-    from townsfolk.tools.training.training import train_reader
+    from townsfolk.tools.training.trainer import train_reader
 
     with refusing_bad_input():
         settings = settings_with()

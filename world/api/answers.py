@@ -319,3 +319,17 @@ class Health(Model):
     """With several servers, the address of the one that runs each world."""
     voice: VoiceHealth | None = None
     worlds: dict[str, WorldHealth]
+
+
+class FieldProblem(Model):
+    field: str
+    message: str
+    """What is wrong, and the cure."""
+
+
+class Problem(Model):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    errors: tuple[FieldProblem, ...] = ()

@@ -4,9 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool
 
-from townsfolk.actors.companions.side_story import Recollection
 from townsfolk.actors.model.companion_definition import Companion
-from townsfolk.actors.model.companion_views import Cover, DiaryEntryView, Scene
+from townsfolk.actors.model.companion_views import Cover, DiaryEntryView, Recollection, Scene
 from townsfolk.actors.model.fields import Id, Name, Text
 from townsfolk.memory.base.units import Model
 from townsfolk.world.api.answers import NpcView, Page

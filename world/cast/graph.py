@@ -6,44 +6,13 @@ import networkx as nx
 
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.schedule import place_at
+from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.model.state.tie import Tie, closest_first
-from townsfolk.actors.relationships.bonds import Bond, bond_now
-from townsfolk.memory.base.units import Model
-from townsfolk.memory.model.memories import PartyType
+from townsfolk.actors.relationships.bonds import bond_now
+from townsfolk.world.api.history_models import Edge, Graph, Node
 from townsfolk.world.core.snapshot import Snapshot
 
 _NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\N{REPLACEMENT CHARACTER}")
-
-
-class Node(Model):
-    id: str
-    name: str
-    type: PartyType | None
-    """Null for someone whom a tie names, and who has not been defined yet."""
-    faction: str | None = None
-    place: str | None = None
-    """Where an NPC is now."""
-    alive: bool = True
-
-
-class Edge(Model):
-    source: str
-    """Who holds the tie."""
-    target: str
-    closeness: float
-    label: str | None
-    trust: float
-    affection: float
-    familiarity: float
-
-
-class Graph(Model):
-    """In the node-link form that NetworkX and D3 read."""
-
-    directed: bool = True
-    multigraph: bool = False
-    nodes: tuple[Node, ...]
-    edges: tuple[Edge, ...]
 
 
 def graph_of(snapshot: Snapshot, *, with_players: bool) -> Graph:

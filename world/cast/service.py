@@ -3,8 +3,9 @@
 from townsfolk.actors.model.definition import TieSpec
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.faults import as_one_item, check_id
+from townsfolk.world.api.history_models import Graph
 from townsfolk.world.cast import careers, definitions
-from townsfolk.world.cast.graph import Graph, graph_of
+from townsfolk.world.cast.graph import graph_of
 from townsfolk.world.cast.ties import put_ties
 from townsfolk.world.core import lookups
 from townsfolk.world.core.snapshot import look

@@ -1,4 +1,4 @@
-"""Creating a world, changing its settings, and moving its clock."""
+"""Creating a world, and changing its settings."""
 
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
@@ -7,11 +7,10 @@ from zoneinfo import ZoneInfo
 from townsfolk.actors.model.messages import SettleAbsence
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Record
-from townsfolk.world.api.answers import ClockView
 from townsfolk.world.api.errors import Conflict, Fault, Invalid
-from townsfolk.world.api.requests import Advance, ClockSpec, WorldSpec
+from townsfolk.world.api.requests import WorldSpec
 from townsfolk.world.cast.definitions import absence_differs, checked_rules, plan_outings
-from townsfolk.world.core.clock import Clock, jump_fault, year_fault
+from townsfolk.world.core.clock import Clock, year_fault
 from townsfolk.world.core.state import Definition, Input, Progress, Setup
 from townsfolk.world.core.step import Step
 
@@ -90,44 +89,3 @@ async def change_setup(step: Step, setup: Setup) -> None:
     await step.put_given([setup])
     if stayed_in and step.roster.rules.meetings.chance:
         await plan_outings(step, step.roster.npc_ids())
-
-
-def clock_view(step: Step) -> ClockView:
-    return ClockView(now=step.roster.calendar.iso(step.now), rate=step.clock.rate)
-
-
-async def set_rate(step: Step, spec: ClockSpec) -> ClockView:
-    step.clock = Clock(step.now, spec.rate)
-    step.journal("clock", spec)
-    return clock_view(step)
-
-
-async def advance(step: Step, request: Advance) -> ClockView:
-    """The goal is journalled with the first slice, so a retry after a crash finishes the same advance."""
-    goal = goal_of(step, request)
-    if not _sent_before(step, request):
-        step.journal("advance", request, id=request.id, until=goal)
-    if goal > step.now:
-        await step.run_until(goal, in_slices=True)
-        step.clock = Clock(step.now, step.clock.rate)
-    return clock_view(step)
-
-
-def _sent_before(step: Step, request: Advance) -> Input | None:
-    earlier = step.records.get(Input, Input.key_for("advance", request.id)) if request.id else None
-    if earlier and earlier.request != step.as_sent(request):
-        raise Conflict([Fault(("id",), "An advance with this id went elsewhere. Give this one a new id.")])
-    return earlier
-
-
-def goal_of(step: Step, request: Advance) -> int:
-    if (earlier := _sent_before(step, request)) and earlier.until is not None:
-        return earlier.until
-    calendar = step.roster.calendar
-    goal = calendar.moment(request.to) if request.to else step.now + (request.by or 0)
-    fault = jump_fault(step.now, goal)
-    if goal < step.now:
-        fault = f"The clock is at {calendar.iso(step.now)}, and never goes back. Give a later time."
-    if fault:
-        raise Invalid([Fault(("to" if request.to else "by",), fault)])
-    return goal

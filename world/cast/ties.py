@@ -8,9 +8,8 @@ from townsfolk.actors.model.state.tie import Tie
 from townsfolk.world.api.answers import TieCounts
 from townsfolk.world.api.errors import Fault, Invalid
 from townsfolk.world.api.requests import TieBatch
-from townsfolk.world.core.roster import Roster
+from townsfolk.world.core.roster import MOST_SUGGESTIONS, Roster
 from townsfolk.world.core.step import Step
-from townsfolk.world.events.admission import MOST_SUGGESTIONS
 
 
 async def put_ties(step: Step, batch: TieBatch) -> TieCounts:

@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from townsfolk.actors.companions.diary import Entry, Run
-from townsfolk.actors.companions.diary_pages import cover_of, entry_view, open_to
+from townsfolk.actors.companions.diary import Run
+from townsfolk.actors.companions.diary_pages import cover_of, entry_view
+from townsfolk.actors.dialogue.rendering.diary_mentions import open_to
 from townsfolk.actors.model.companion_views import (
     AllowanceView,
     ArcView,
@@ -12,6 +13,7 @@ from townsfolk.actors.model.companion_views import (
     DiaryRunView,
 )
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.state.diary import Entry
 from townsfolk.actors.safety.allowance import allowance_of, next_renewal
 from townsfolk.actors.safety.open_stages import Position, conviction_of, positions_of
 from townsfolk.world.api.answers import Page

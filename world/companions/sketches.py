@@ -5,11 +5,11 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from townsfolk.actors.companions.idiom import idiom_for
 from townsfolk.actors.dialogue.rendering.mannerisms import mannerisms_in
 from townsfolk.actors.model.definition import NpcSpec, Voice
 from townsfolk.actors.model.fields import CONTROL_CHARACTER, LONGEST_TEXT
 from townsfolk.actors.model.messages import Begin, SetBond
+from townsfolk.actors.model.state.rapport import idiom_for
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.base.words import normalise

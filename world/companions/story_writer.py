@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from townsfolk.actors.companions.prose_prompt import TEMPERATURE, Rewriting, rewriting
-from townsfolk.actors.companions.side_story import Recollection, Storyteller
-from townsfolk.actors.model.companion_views import Paragraph, Scene
+from townsfolk.actors.companions.side_story import Storyteller
+from townsfolk.actors.model.companion_views import Paragraph, Recollection, Scene
 from townsfolk.actors.safety.care import may_use_model
 from townsfolk.memory.base.records import Query
 from townsfolk.world.api.companion_models import WrittenChapter

@@ -1,15 +1,21 @@
 """A reason is worded when it arises. What is shown of it uses today's names."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
+from itertools import chain
+from typing import get_args
 
+from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.views import BondView
+from townsfolk.actors.model.wording.phrases import phrases
+from townsfolk.actors.model.wording.set_lines import built_in
 from townsfolk.actors.relationships.bonds import bond_view
 from townsfolk.memory.base.records import Query, Records
 from townsfolk.memory.model.memories import Reason
-from townsfolk.world.core.state import FormerName, Member, event_input
-from townsfolk.world.privacy.footprint import any_word_of, id_in, is_distinctive
+from townsfolk.world.core.state import FormerName, Member, event_input, id_in
 
 _QUOTATION = "“[^”]*”"
 
@@ -46,3 +52,21 @@ def _replaced(text: str, names: dict[str, str]) -> str:
         return text
     either = f"{_QUOTATION}|{any_word_of(present).pattern}"
     return re.sub(either, lambda found: names.get(found[0], found[0]), text)
+
+
+def any_word_of(words: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(f"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, words))})(?![A-Za-z0-9])")
+
+
+def is_distinctive(name: str) -> bool:
+    """A number, or a word such as "You" or 我, stands in lines that have nothing to do with its bearer."""
+    return any(map(str.isalpha, name)) and not any_word_of([name]).search(_stock_wording())
+
+
+@cache
+def _stock_wording() -> str:
+    return "\n".join(
+        text
+        for language in get_args(Language)
+        for text in chain(phrases(language).values(), *built_in(language).values())
+    )

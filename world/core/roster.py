@@ -21,6 +21,10 @@ from townsfolk.world.core.state import Definition, Listing, Member, Setup
 PROFILES_AT_HAND = 20_000
 
 
+MOST_SUGGESTIONS = 5
+"""Each one reads the whole cast, so a request full of mistakes gets only so many."""
+
+
 def rules_with(*layers: RuleOverrides) -> Rules:
     """NPCs with the same overrides share one object. Raises pydantic's ValidationError."""
     return _rules_with(orjson.dumps([layer for layer in layers if layer]))

@@ -5,13 +5,12 @@ from typing import Annotated, ClassVar
 
 from pydantic import Field, JsonValue
 
-from townsfolk.actors.companions.side_story import Recollection
 from townsfolk.actors.model.companion_definition import Chapter
-from townsfolk.actors.model.companion_views import Scene
+from townsfolk.actors.model.companion_views import Recollection, Scene
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
-from townsfolk.actors.model.direction import Direction
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.messages import Cue, Reread
+from townsfolk.actors.model.npc import Direction
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.views import MessageOutput, Reply, ReplyOutput
 from townsfolk.memory.base.records import Filing, Record, Records
@@ -254,3 +253,9 @@ def event_input(records: Records, event: str) -> Input | None:
 def event_as_sent(records: Records, event: str) -> EventSpec | None:
     entry = event_input(records, event)
     return EventSpec.model_validate(entry.request) if entry else None
+
+
+def id_in(role: object) -> str | None:
+    """A role as the journal holds it: an id, or an introduction."""
+    who = role.get("id") if isinstance(role, dict) else role
+    return who if isinstance(who, str) else None

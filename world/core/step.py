@@ -10,9 +10,8 @@ from typing import Any
 import trio
 
 from townsfolk.actors.dialogue.understanding.lessons import Example
-from townsfolk.actors.model.direction import Direction
 from townsfolk.actors.model.messages import GoOut, Hear, Message, Met, Perceive
-from townsfolk.actors.model.npc import Cast, Npc, Timer
+from townsfolk.actors.model.npc import Cast, Direction, Npc, Timer
 from townsfolk.actors.model.state.tie import Tie
 from townsfolk.actors.model.views import MessageOutput, Output, ReplyOutput
 from townsfolk.actors.runtime.mailbox import Letter

@@ -15,14 +15,13 @@ from townsfolk.memory.model.memories import SPEECH, Access, Account
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, suggestion
 from townsfolk.world.api.requests import Audience, EventSpec, Introduction, Role, id_of
 from townsfolk.world.core.clock import jump_fault, year_fault
+from townsfolk.world.core.roster import MOST_SUGGESTIONS
 from townsfolk.world.core.state import ErasedEvent, Listing, Member, event_as_sent, event_input
 from townsfolk.world.core.step import Step
 
 EVERYONE = "everyone"
 MOST_PERCEPTIONS = 250_000
 """Events times the NPCs who perceive them, in one request. It all has to fit in one commit."""
-MOST_SUGGESTIONS = 5
-"""Each one reads the whole cast, so a request full of mistakes gets only so many."""
 
 
 @dataclass(frozen=True, slots=True)

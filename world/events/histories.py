@@ -3,14 +3,23 @@
 from dataclasses import replace
 
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.state.bond import Bond, BondChange
 from townsfolk.actors.model.views import MessageOutput, ReplyOutput, Speech
 from townsfolk.actors.model.wording.accounts import Teller
-from townsfolk.actors.relationships.bonds import Bond, BondChange, bond_now
+from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.memory.base.records import Query
-from townsfolk.memory.base.units import DAY, Model
-from townsfolk.memory.model.memories import Account, Clarity, Line, Memory, PartyType, Reason
+from townsfolk.memory.base.units import DAY
+from townsfolk.memory.model.memories import Account, Line, Memory
 from townsfolk.world.api.answers import Page
 from townsfolk.world.api.errors import NotFound
+from townsfolk.world.api.history_models import (
+    BondChangeView,
+    BondSummary,
+    CurvePoint,
+    EventView,
+    LineView,
+    MemoryCurve,
+)
 from townsfolk.world.api.requests import (
     EventFilter,
     EventSpec,
@@ -28,59 +37,6 @@ from townsfolk.world.store.world_store import WorldStore
 
 DAYS_FORESEEN = 90
 POINTS_ON_A_CURVE = 60
-
-
-class EventView(Model):
-    id: str
-    kind: str
-    at: str
-    actor: str | None
-    target: str | None
-    text: str
-    """As an onlooker would put it."""
-
-
-class LineView(Model):
-    id: str
-    at: str
-    who: str | None
-    whom: str | None
-    text: str
-    event: str
-    is_reply: bool
-    """Whether the engine chose these words. If so, `/replies/{event}` says why."""
-
-
-class BondSummary(Model):
-    toward: str
-    name: str
-    type: PartyType | None
-    trust: float
-    affection: float
-    familiarity: float
-
-
-class BondChangeView(Model):
-    """The bond after one change."""
-
-    at: str
-    trust: float
-    affection: float
-    familiarity: float
-    reason: Reason
-
-
-class CurvePoint(Model):
-    at: str
-    weight: float
-    retention: float
-    clarity: Clarity
-
-
-class MemoryCurve(Model):
-    """From the memory's making until 90 days from now, by today's rules, if nothing more happens to it."""
-
-    points: tuple[CurvePoint, ...]
 
 
 class Histories:

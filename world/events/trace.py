@@ -1,61 +1,18 @@
 """Following one event through the cast: who knows of it, from whom, since when, how and how surely."""
 
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
-from townsfolk.actors.model.views import Shading
 from townsfolk.actors.model.wording.accounts import Teller
 from townsfolk.actors.society.disputes import Dispute
 from townsfolk.actors.society.lies import Lie
-from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.keeper import memory_id
-from townsfolk.memory.model.memories import Account, How, Memory, Reason, Verdict
-from townsfolk.world.api.answers import Page
+from townsfolk.memory.model.memories import Account, Memory, Verdict
 from townsfolk.world.api.errors import NotFound
+from townsfolk.world.api.history_models import Knower, LieView, Trace, VersionView
 from townsfolk.world.api.requests import Paging
 from townsfolk.world.core.lookups import cursor_at, position_after
 from townsfolk.world.core.snapshot import Snapshot
 from townsfolk.world.core.state import event_as_sent
 from townsfolk.world.store.rows import Position
-
-
-class VersionView(Model):
-    text: str
-    who: str | None
-    whom: str | None
-    intensity: float
-
-
-class Knower(Model):
-    npc: str
-    name: str
-    how: How
-    teller: str | None
-    chain: tuple[str, ...]
-    also_from: tuple[str, ...]
-    """Others who told it the same."""
-    since: str
-    confidence: float
-    version: VersionView
-    shaded_by: tuple[str, ...]
-    """Those whose lies are in its version. The NPC itself does not know this."""
-    disbelieves: tuple[VersionView, ...]
-    memory: str | None
-    """Null once the memory has been folded or forgotten."""
-
-
-class LieView(Model):
-    npc: str
-    how: Shading
-    at: str
-    version: VersionView
-    reason: Reason
-    caught_by: tuple[str, ...]
-
-
-class Trace(Page[Knower]):
-    """`items` are those who know, in the order in which they learned of it."""
-
-    event: str
-    lies: tuple[LieView, ...]
 
 
 def trace_of(snapshot: Snapshot, event: str, paging: Paging) -> Trace:

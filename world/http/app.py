@@ -7,6 +7,7 @@ import httpx
 from fastapi import Depends, FastAPI, Request
 from starlette.types import ASGIApp
 
+from townsfolk.world.api.answers import Problem
 from townsfolk.world.api.errors import Fault, Invalid
 from townsfolk.world.http import (
     access,
@@ -48,7 +49,7 @@ _ROUTES = (
 class _Api(FastAPI):
     def openapi(self) -> dict[str, Any]:
         document = super().openapi()
-        problem = problems.Problem.model_json_schema(ref_template="#/components/schemas/{model}")
+        problem = Problem.model_json_schema(ref_template="#/components/schemas/{model}")
         document["components"]["schemas"] |= {**problem.pop("$defs"), "Problem": problem}
         document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         for path, operations in document["paths"].items():

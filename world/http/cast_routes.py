@@ -5,9 +5,9 @@ from fastapi import APIRouter, Request
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import NotFound
 from townsfolk.world.api.faults import check_id
+from townsfolk.world.api.player_export import Dossier
 from townsfolk.world.http.access import require
 from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheWorld
-from townsfolk.world.privacy.dossier import Dossier
 
 router = APIRouter(prefix=WORLD_PATH, tags=["cast"])
 

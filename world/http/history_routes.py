@@ -6,8 +6,8 @@ from fastapi import APIRouter, Query
 
 from townsfolk.actors.model.views import Speech
 from townsfolk.world.api.answers import Page
+from townsfolk.world.api.history_models import BondChangeView, BondSummary, EventView, LineView, MemoryCurve
 from townsfolk.world.api.requests import EventFilter, OrderedPaging, TranscriptFilter
-from townsfolk.world.events.histories import BondChangeView, BondSummary, EventView, LineView, MemoryCurve
 from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld
 
 router = APIRouter(prefix=WORLD_PATH)

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from townsfolk.actors.model.definition import DEEPEST_NESTING
-from townsfolk.memory.base.units import Model
+from townsfolk.world.api.answers import FieldProblem, Problem
 from townsfolk.world.api.errors import Fault, Invalid, TownsfolkError
 from townsfolk.world.api.faults import faults_of
 
@@ -23,20 +23,6 @@ _EXPLANATIONS = {
     404: "There is no such route. /openapi.json lists them; an id cannot hold '/'.",
     405: "This route does not take that method. /openapi.json lists what it takes.",
 }
-
-
-class FieldProblem(Model):
-    field: str
-    message: str
-    """What is wrong, and the cure."""
-
-
-class Problem(Model):
-    type: str = "about:blank"
-    title: str
-    status: int
-    detail: str
-    errors: tuple[FieldProblem, ...] = ()
 
 
 RESPONSES: dict[int | str, dict[str, Any]] = {

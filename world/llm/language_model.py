@@ -8,8 +8,8 @@ from weakref import WeakValueDictionary
 import httpx
 import trio
 
+from townsfolk.actors.dialogue.prompts.budget import count_tokens
 from townsfolk.actors.dialogue.prompts.shape import ChatMessage
-from townsfolk.actors.dialogue.prompts.tokens import count_tokens
 from townsfolk.world.api.answers import VoiceHealth
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.llm.endpoint import VoiceError, complete

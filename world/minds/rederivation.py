@@ -6,7 +6,8 @@ from townsfolk.actors.dialogue.rendering.memory_views import memory_view
 from townsfolk.actors.dialogue.understanding.reader import completed
 from townsfolk.actors.model.messages import Event, Rederive, Reread
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.runtime.corrections import as_event, judge_afresh, with_repeats
+from townsfolk.actors.perception.habits import with_repeats
+from townsfolk.actors.runtime.corrections import as_event, judge_afresh
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.model.memories import Line
 from townsfolk.world.api.answers import Rederived

@@ -2,82 +2,30 @@
 
 from collections.abc import Iterator
 
-from pydantic import JsonValue
-
-from townsfolk.actors.companions.diary import Entry, Passage
-from townsfolk.actors.companions.diary_pages import entry_view, open_to
+from townsfolk.actors.companions.diary_pages import entry_view
+from townsfolk.actors.dialogue.rendering.diary_mentions import open_to
 from townsfolk.actors.dialogue.rendering.memory_views import fact_view, memory_view
-from townsfolk.actors.model.companion_views import ArcView, DiaryEntryView
+from townsfolk.actors.model.companion_views import DiaryEntryView
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.state.bond import Bond
+from townsfolk.actors.model.state.diary import Entry, Passage
 from townsfolk.actors.model.views import (
-    BondView,
     CareOutput,
-    FactView,
-    MemoryView,
     MessageOutput,
-    Output,
-    PromiseView,
     ReplyOutput,
 )
-from townsfolk.actors.relationships.bonds import Bond
 from townsfolk.actors.relationships.promises import Promise, promise_view
 from townsfolk.memory.base.records import Record, position
-from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.facts import Fact
 from townsfolk.memory.model.memories import SPEECH, Line, Memory
-from townsfolk.world.api.answers import PlayerView
-from townsfolk.world.api.companion_models import StoryView
+from townsfolk.world.api.player_export import Dossier, HeldByNpc, SentEvent, TranscriptLine
 from townsfolk.world.companions import lookups, stories
 from townsfolk.world.core.lookups import player_view
 from townsfolk.world.core.names import bond_today
 from townsfolk.world.core.snapshot import Snapshot
-from townsfolk.world.core.state import SideStory
-from townsfolk.world.privacy.footprint import events_of, id_in
+from townsfolk.world.core.state import SideStory, id_in
+from townsfolk.world.privacy.footprint import events_of
 from townsfolk.world.store import rows
-
-FORMAT = "townsfolk-player"
-VERSION = 1
-
-
-class TranscriptLine(Model):
-    at: str
-    event: str
-    who: str | None
-    whom: str | None
-    text: str
-
-
-class SentEvent(Model):
-    at: str
-    """When the world took it."""
-    event: dict[str, JsonValue]
-
-
-class HeldByNpc(Model):
-    npc: str
-    name: str
-    bond: BondView | None
-    memories: tuple[MemoryView, ...]
-    transcript: tuple[TranscriptLine, ...]
-    facts: tuple[FactView, ...]
-    promises: tuple[PromiseView, ...]
-    arcs: tuple[ArcView, ...]
-    diary: tuple[DiaryEntryView, ...]
-    """The passages that tell of them, as they may read them."""
-    stories: tuple[StoryView, ...]
-
-
-class Dossier(Model):
-    format: str = FORMAT
-    version: int = VERSION
-    world: str
-    now: str
-    player: PlayerView
-    events: tuple[SentEvent, ...]
-    """What they did, and what was done to them."""
-    npcs: tuple[HeldByNpc, ...]
-    outputs: tuple[Output, ...]
-    """What NPCs said to them."""
 
 
 def dossier_of(snapshot: Snapshot, player: str) -> Dossier:

@@ -3,21 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, is_dataclass
-from functools import cache, cached_property
-from itertools import chain
-from typing import get_args
+from functools import cached_property
 
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
-from townsfolk.actors.model.fields import Language
-from townsfolk.actors.model.wording.phrases import phrases
-from townsfolk.actors.model.wording.set_lines import built_in
 from townsfolk.actors.society.lies import Lie
 from townsfolk.memory.base.records import Query, Records
 from townsfolk.memory.model.memories import Account, Memory, Party
 from townsfolk.world.api.requests import EventSpec, id_of
-from townsfolk.world.core.state import Input, Member, event_as_sent
+from townsfolk.world.core.names import any_word_of, is_distinctive
+from townsfolk.world.core.state import Input, Member, event_as_sent, id_in
 from townsfolk.world.store import rows
 
 
@@ -47,24 +43,6 @@ class Footprint:
     @cached_property
     def _named(self) -> re.Pattern[str]:
         return any_word_of(self.names)
-
-
-def any_word_of(words: Iterable[str]) -> re.Pattern[str]:
-    return re.compile(f"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, words))})(?![A-Za-z0-9])")
-
-
-def is_distinctive(name: str) -> bool:
-    """A number, or a word such as "You" or 我, stands in lines that have nothing to do with its bearer."""
-    return any(map(str.isalpha, name)) and not any_word_of([name]).search(_stock_wording())
-
-
-@cache
-def _stock_wording() -> str:
-    return "\n".join(
-        text
-        for language in get_args(Language)
-        for text in chain(phrases(language).values(), *built_in(language).values())
-    )
 
 
 def footprint_of(connection: Connection, spaces: Iterable[int], player: str) -> Footprint:
@@ -104,12 +82,6 @@ def events_of(world: Records, connection: Connection, space: int, player: str) -
         ):
             theirs.append(entry)
     return theirs
-
-
-def id_in(role: object) -> str | None:
-    """A role as the journal holds it: an id, or an introduction."""
-    who = role.get("id") if isinstance(role, dict) else role
-    return who if isinstance(who, str) else None
 
 
 def _takes_part(event: EventSpec | None, player: str) -> bool:

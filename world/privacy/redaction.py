@@ -8,13 +8,14 @@ from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
-from townsfolk.actors.companions.diary import Passage, Unwritten
+from townsfolk.actors.companions.diary import Unwritten
 from townsfolk.actors.companions.firsts import First
 from townsfolk.actors.dialogue.understanding.lessons import Example
-from townsfolk.actors.intent.mood import Stir
 from townsfolk.actors.model.definition import NpcSpec
 from townsfolk.actors.model.messages import Event, GoOut, Hear, Met, PromiseDue
 from townsfolk.actors.model.npc import Timer
+from townsfolk.actors.model.state.diary import Passage
+from townsfolk.actors.model.state.feelings import Stir
 from townsfolk.actors.model.views import (
     BondOutput,
     CareOutput,

@@ -7,8 +7,9 @@ from townsfolk.world.api import answers, requests
 from townsfolk.world.api.faults import check_id
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
-from townsfolk.world.saves import forks, save_file, slots
+from townsfolk.world.saves import save_file, slots
 from townsfolk.world.saves.save_file import Owned
+from townsfolk.world.saves.slots import fork
 from townsfolk.world.store.world_store import WorldStore
 
 
@@ -30,7 +31,7 @@ class Slots:
         await self._writer.submit(lambda step: slots.delete(self._writer, step, slot), request.generation)
 
     def fork_into(self, connection: Connection, slot: str, world: str) -> None:
-        forks.fork(self._store, slot, connection, world)
+        fork(self._store, slot, connection, world)
 
     async def load(self, slot: str, request: requests.Load) -> answers.Loaded:
         return await self._writer.submit(

@@ -17,10 +17,11 @@ from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.state import Definition, Progress, Setup, Template, progress_in
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
-from townsfolk.world.store import spaces
+from townsfolk.world.saves.vectors import enqueue_all
+from townsfolk.world.store import rows, spaces
 from townsfolk.world.store.rows import WORLD, StoredRecords
 from townsfolk.world.store.spaces import Space
-from townsfolk.world.store.world_store import WorldStore
+from townsfolk.world.store.world_store import WorldStore, create_world
 
 MOST_UNFINISHED = 4
 """Saves that are still being copied. Each makes every commit a little slower."""
@@ -118,3 +119,18 @@ async def _carry_over(today: Step, past: Step) -> None:
     for template in today.records.find(Template):
         past.records.put(template)
     await define(past, specs)
+
+
+def fork(source: WorldStore, slot: str, connection: Connection, world: str) -> None:
+    """Its clock is stopped, its feed is empty, and it has no saves."""
+    save = save_in(source, connection, slot)
+    spaces.settle(connection, source.id)
+    live = create_world(connection, world)
+    spaces.overwrite(connection, save.id, live)
+    progress = progress_in(Records(rows.StoredRecords(connection, live, rows.WORLD)))
+    progress = replace(progress, rate=0.0, replay_from=progress.inputs if progress.replay_from else 0)
+    rows.write_records(connection, live, [(rows.WORLD, progress)])
+    if progress.replay_from:
+        spaces.create(connection, world, spaces.REPLAY_BASE, copying=True)
+    enqueue_all(connection, world, live)
+    source.vectors.share_with(connection, world)

@@ -12,8 +12,7 @@ from townsfolk.memory.model.memories import Mode
 from townsfolk.memory.model.settings import Stages
 from townsfolk.memory.search.index import SearchIndex
 from townsfolk.memory.search.question import Question, understand
-from townsfolk.memory.search.ranking import Match, Meaning, Ranking
-from townsfolk.memory.search.reranking import reranked
+from townsfolk.memory.search.ranking import Match, Meaning, Ranking, reranked
 from townsfolk.memory.search.scope import Scope
 from townsfolk.world.api.errors import Busy, Fault, Invalid, Unavailable
 from townsfolk.world.api.requests import Recall

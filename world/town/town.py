@@ -25,7 +25,6 @@ from townsfolk.world.core.lookups import world_view
 from townsfolk.world.core.snapshot import Snapshot
 from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.saves import export_file
-from townsfolk.world.search.embedder_watch import probe, warm_up
 from townsfolk.world.search.models import Models
 from townsfolk.world.search.shared_embedder import Embedding
 from townsfolk.world.speech.reading import read_alone
@@ -41,6 +40,7 @@ from townsfolk.world.store.world_store import (
     settled_models,
     world_ids,
 )
+from townsfolk.world.town.embedder_watch import probe, warm_up
 from townsfolk.world.town.health import town_health
 from townsfolk.world.town.interpreter import tuned_interpreter
 from townsfolk.world.town.world import World

@@ -12,6 +12,8 @@ from townsfolk.memory.model.memories import SPEECH
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import Conflict, Fault, Interrupted, Unavailable
 from townsfolk.world.api.faults import as_one_item
+from townsfolk.world.api.history_models import Trace
+from townsfolk.world.api.player_export import Dossier
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.audit.service import Audits
 from townsfolk.world.cast import setup
@@ -20,21 +22,23 @@ from townsfolk.world.companions.diary_writer import DiaryWording
 from townsfolk.world.companions.service import Companions
 from townsfolk.world.companions.story_writer import StoryWriting
 from townsfolk.world.core import lookups
+from townsfolk.world.core.advances import advance, clock_view, goal_of, set_rate
 from townsfolk.world.core.feed import FeedReader
 from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.state import Input
 from townsfolk.world.core.step import Step
+from townsfolk.world.core.workers import Workers
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.events.histories import Histories
 from townsfolk.world.events.ingest import Ingest
-from townsfolk.world.events.trace import Trace, trace_of
+from townsfolk.world.events.trace import trace_of
 from townsfolk.world.llm.voice import Voicing
 from townsfolk.world.minds.service import Minds
 from townsfolk.world.privacy import erasure
-from townsfolk.world.privacy.dossier import Dossier, dossier_of
+from townsfolk.world.privacy.dossier import dossier_of
 from townsfolk.world.saves import export_file
+from townsfolk.world.saves.copier import finish_saves
 from townsfolk.world.saves.service import Slots
-from townsfolk.world.saves.upkeep import Workers, finish_saves
 from townsfolk.world.search.backlog import work_off_backlog
 from townsfolk.world.search.models import Models
 from townsfolk.world.search.recall import Recaller
@@ -134,22 +138,22 @@ class World:
         """A running clock is stored before it is told, so no restart can take a told time back."""
 
         async def tell(step: Step) -> answers.ClockView:
-            return setup.clock_view(step)
+            return clock_view(step)
 
         if self._writer.step.clock.rate:
             return await self._writer.submit(tell, None)
         return answers.ClockView(now=(await self.view()).now, rate=0)
 
     async def set_clock(self, spec: requests.ClockSpec) -> answers.ClockView:
-        return await self._writer.submit(lambda step: setup.set_rate(step, spec), spec.generation)
+        return await self._writer.submit(lambda step: set_rate(step, spec), spec.generation)
 
     async def advance(self, request: requests.Advance) -> answers.ClockView:
         goal: str | None = None
 
         async def move(step: Step) -> answers.ClockView:
             nonlocal goal
-            goal = step.roster.calendar.iso(setup.goal_of(step, request))
-            return await setup.advance(step, request)
+            goal = step.roster.calendar.iso(goal_of(step, request))
+            return await advance(step, request)
 
         try:
             clock = await self._writer.submit(move, request.generation)

@@ -6,7 +6,7 @@ from townsfolk.actors.model.conditions import Condition, Trigger
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import says
 from townsfolk.actors.model.reading import Act
-from townsfolk.actors.relationships.bonds import Bond
+from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.safety.open_stages import conviction_of, positions_of
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.model.memories import Memory

@@ -7,9 +7,9 @@ from townsfolk.actors.dialogue.policy.moment import Moment, with_action, with_st
 from townsfolk.actors.dialogue.policy.stance import Decision, Heard, take_stance
 from townsfolk.actors.model.conditions import Manner, Situation, Stance
 from townsfolk.actors.model.npc import Turn
+from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.model.state.thread import Dealings, Thread
 from townsfolk.actors.perception.subjects import GUARDING
-from townsfolk.actors.relationships.bonds import Bond
 from townsfolk.actors.safety.care import Need, in_place_of_cheer, need_of, note_care
 from townsfolk.actors.safety.taboos import stands_for_someone
 from townsfolk.memory.base.units import fingerprint

@@ -6,7 +6,7 @@ from townsfolk.actors.dialogue.policy.circumstances import NO_WORDS, Circumstanc
 from townsfolk.actors.dialogue.policy.stance import Decision, Heard
 from townsfolk.actors.model.conditions import Manner, Situation, Stance, When
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.relationships.bonds import Bond
+from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.safety.open_stages import positions_of
 from townsfolk.actors.safety.taboos import taboos_toward
 

@@ -8,9 +8,10 @@ from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.patterns.cues import holds, own_words, tells_a_plan
 from townsfolk.actors.model.patterns.dates import days_named
 from townsfolk.actors.model.state import agenda
+from townsfolk.actors.model.state.bond import stored_bond
 from townsfolk.actors.perception import habits
 from townsfolk.actors.relationships import promises
-from townsfolk.actors.relationships.bonds import change_bond, settle, stored_bond
+from townsfolk.actors.relationships.bonds import change_bond, settle
 from townsfolk.actors.relationships.promises import Promise, open_promises
 from townsfolk.actors.safety.worry import worry_about
 from townsfolk.memory.base.units import DAY

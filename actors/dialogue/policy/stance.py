@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 
-from townsfolk.actors.intent.wants import wants_now
 from townsfolk.actors.model.conditions import Manner, Situation, Stance, Tone
 from townsfolk.actors.model.definition import Secret
 from townsfolk.actors.model.messages import Cue
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import asks_for, holds, says, substance, without
 from townsfolk.actors.model.reading import Reading, Side
+from townsfolk.actors.model.state.bond import SHORT_AT, Bond
 from townsfolk.actors.model.state.thread import Dealings
+from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.model.wording.accounts import without_details
 from townsfolk.actors.perception.subjects import close_person, touched_by
-from townsfolk.actors.relationships.bonds import Bond, hurt_by
+from townsfolk.actors.relationships.bonds import hurt_by
 from townsfolk.actors.safety.open_stages import attitude_toward
 from townsfolk.actors.society.repute import telling_deeds
 from townsfolk.memory.base.words import normalise, terms
@@ -28,8 +29,6 @@ _COURTESIES: tuple[Situation, ...] = (
     "greeting",
     "agreement",
 )
-SHORT_AT = 2
-"""Times stood up at which an NPC is short with a player. Before that it asks, and after that it gives up."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Fitting a brief's items into its budget, and setting them out as chat messages."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import get_args
@@ -12,10 +13,22 @@ from townsfolk.actors.dialogue.prompts.shape import (
     ChatMessage,
     SectionName,
 )
-from townsfolk.actors.dialogue.prompts.tokens import MESSAGE_OVERHEAD, count_tokens
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.memory.model.memories import Mode
+
+LETTERS_IN_A_TOKEN = 4
+MESSAGE_OVERHEAD = 5
+"""What a chat template puts around one message."""
+
+
+_PIECE = re.compile(f"[A-Z]?[a-z]{{1,{LETTERS_IN_A_TOKEN}}}|[^ ]")
+
+
+def count_tokens(text: str) -> int:
+    """Each digit, capital and mark is one, and a Chinese character two."""
+    return sum(1 if piece.isascii() else max(1, len(piece.encode()) - 1) for piece in _PIECE.findall(text))
+
 
 OUTSIZE = 0.5
 """Share of the budget from which one item is passed over, and not allowed to shut out the rest."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from townsfolk.actors.dialogue.prompts.shape import BriefItem
-from townsfolk.actors.intent.mood import colour_of
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.rules import TimeLabels
+from townsfolk.actors.model.state.feelings import colour_of
 from townsfolk.actors.model.state.rapport import rapport_with
 from townsfolk.actors.model.wording.memories import age_of, dated, told
 from townsfolk.actors.model.wording.phrases import counted, phrase

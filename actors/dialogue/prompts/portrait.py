@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Iterator
 
-from townsfolk.actors.companions.idiom import idiom_for
 from townsfolk.actors.dialogue.rendering.address import address_of
-from townsfolk.actors.intent.mood import is_glad, is_low
-from townsfolk.actors.intent.wants import story_of
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.schedule import place_at
+from townsfolk.actors.model.state.bond import stored_bond
+from townsfolk.actors.model.state.feelings import is_glad, is_low
+from townsfolk.actors.model.state.rapport import idiom_for
 from townsfolk.actors.model.state.thread import dealings_with
 from townsfolk.actors.model.state.tie import closest_first
+from townsfolk.actors.model.state.wants import story_of
 from townsfolk.actors.model.wording.phrases import phrase
-from townsfolk.actors.relationships.bonds import bond_now, days_away, has_grudge, stored_bond
+from townsfolk.actors.relationships.bonds import bond_now, days_away, has_grudge
 from townsfolk.actors.safety.care import worlds_help
 from townsfolk.actors.safety.open_stages import attitude_toward, positions_of
 from townsfolk.actors.safety.taboos import taboos_toward

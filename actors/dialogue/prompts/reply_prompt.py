@@ -9,9 +9,8 @@ from townsfolk.actors.dialogue.prompts.sections import Occasion, gather
 from townsfolk.actors.dialogue.prompts.shape import BriefItem, ChatMessage
 from townsfolk.actors.dialogue.rendering.bubbles import in_bubbles, in_sentences
 from townsfolk.actors.model.conditions import Manner
-from townsfolk.actors.model.direction import Direction
 from townsfolk.actors.model.fields import CONTROL_CHARACTER
-from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.npc import Direction, Npc
 from townsfolk.actors.model.views import MessageOutput, ReplyOutput, SpokenLine
 from townsfolk.actors.model.wording.phrases import counted, phrase
 from townsfolk.actors.safety.taboos import Taboos

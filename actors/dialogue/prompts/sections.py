@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from townsfolk.actors.companions.diary_pages import of_yesterday
 from townsfolk.actors.dialogue.prompts import portrait
 from townsfolk.actors.dialogue.prompts.budget import Contents
 from townsfolk.actors.dialogue.prompts.facts import fact_items
 from townsfolk.actors.dialogue.prompts.items import Items, as_text
 from townsfolk.actors.dialogue.prompts.shape import BriefItem, SectionName
+from townsfolk.actors.dialogue.rendering.diary_mentions import of_yesterday
 from townsfolk.actors.model.messages import Cue
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import asks_directly, is_question

@@ -1,7 +1,7 @@
 """What an NPC calls a player."""
 
-from townsfolk.actors.companions.idiom import idiom_for
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.state.rapport import idiom_for
 from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.model.facts import NAME, fact_about
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from math import exp
 
-from townsfolk.actors.intent.mood import feelings_now
 from townsfolk.actors.model.conditions import Manner
 from townsfolk.actors.model.definition import USUAL_TALKATIVENESS, Feelings
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.state.feelings import feelings_now
 from townsfolk.actors.model.views import SpokenLine
 from townsfolk.memory.base.units import clamp
 from townsfolk.memory.base.words import is_chinese

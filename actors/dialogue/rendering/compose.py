@@ -16,8 +16,8 @@ from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.dialogue.rendering.topics import raise_something, reproach
 from townsfolk.actors.model.conditions import When
 from townsfolk.actors.model.npc import Turn
+from townsfolk.actors.model.state.bond import stored_bond
 from townsfolk.actors.model.views import SpokenLine
-from townsfolk.actors.relationships.bonds import stored_bond
 from townsfolk.actors.safety.care import URGENT, Need, may_use_model, pointer_for
 from townsfolk.memory.model.memories import Party
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import chain, repeat
 
-from townsfolk.actors.companions.idiom import idiom_for
 from townsfolk.actors.dialogue.rendering.bubbles import in_sentences
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
-from townsfolk.actors.intent.mood import is_glad, is_low
 from townsfolk.actors.model.conditions import PUSHING_BACK
 from townsfolk.actors.model.patterns.cues import is_question
 from townsfolk.actors.model.schedule import activity_at
+from townsfolk.actors.model.state.feelings import is_glad, is_low
+from townsfolk.actors.model.state.rapport import idiom_for
 from townsfolk.actors.model.views import SpokenLine
 from townsfolk.actors.safety.open_stages import attitude_toward
 

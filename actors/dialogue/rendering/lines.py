@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from townsfolk.actors.companions.idiom import idiom_for
 from townsfolk.actors.dialogue.policy.moment import Moment
 from townsfolk.actors.model.conditions import PUSHING_BACK, Situation, Tone
 from townsfolk.actors.model.definition import DesignedLine
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.state.rapport import idiom_for
 from townsfolk.actors.model.views import SpokenLine
 from townsfolk.actors.model.wording.set_lines import built_in, filled_in, with_names
 from townsfolk.actors.safety.taboos import taboos_toward

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from townsfolk.actors.companions.diary_pages import asked_about, of_yesterday
 from townsfolk.actors.dialogue.policy.stance import Heard
+from townsfolk.actors.dialogue.rendering.diary_mentions import asked_about, of_yesterday
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import asks_directly, asks_for, is_question, is_request_to_tell
 from townsfolk.actors.model.state.rapport import Rapport

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from townsfolk.actors.intent.mood import colour_of
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.state.feelings import colour_of
 from townsfolk.actors.model.views import (
     FactView,
     Hit,

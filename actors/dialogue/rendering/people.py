@@ -3,8 +3,9 @@
 from townsfolk.actors.dialogue.policy.stance import Heard, tone_toward
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.model.patterns.cues import asks_for, holds
+from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.model.state.tie import closest_first
-from townsfolk.actors.relationships.bonds import Bond, bond_now
+from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.memory.base.words import has_phrase, normalise
 
 

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Callable
 
-from townsfolk.actors.companions.idiom import remembered_line
 from townsfolk.actors.dialogue.policy.stance import Heard
 from townsfolk.actors.dialogue.rendering.bubbles import sentences_of
 from townsfolk.actors.dialogue.rendering.material import Option
 from townsfolk.actors.dialogue.rendering.people import give_source, judge_character
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
-from townsfolk.actors.intent.mood import is_glad, is_low
-from townsfolk.actors.intent.wants import wants_now
 from townsfolk.actors.model.patterns.cues import asks_for
 from townsfolk.actors.model.schedule import activity_at, place_at
+from townsfolk.actors.model.state.feelings import is_glad, is_low
+from townsfolk.actors.model.state.rapport import remembered_line
 from townsfolk.actors.model.state.tie import Tie
+from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.model.wording.phrases import phrases
 from townsfolk.actors.relationships.bonds import hurt_by
 from townsfolk.actors.relationships.promises import Promise

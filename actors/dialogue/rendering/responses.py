@@ -2,12 +2,13 @@
 
 from townsfolk.actors.dialogue.policy.decisions import echo_of
 from townsfolk.actors.dialogue.policy.pledges import give_word
-from townsfolk.actors.dialogue.policy.stance import SHORT_AT, Decision, Heard
+from townsfolk.actors.dialogue.policy.stance import Decision, Heard
 from townsfolk.actors.dialogue.rendering.people import meet_denial
 from townsfolk.actors.dialogue.rendering.questions import answer_question
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.model.patterns.cues import holds, is_request_to_tell, shows, substance, tells_a_plan
 from townsfolk.actors.model.patterns.markup import spoken_in
+from townsfolk.actors.model.state.bond import SHORT_AT
 from townsfolk.memory.base.words import keywords, normalise
 from townsfolk.memory.model.facts import LIKES
 

@@ -10,9 +10,9 @@ from townsfolk.actors.dialogue.rendering.composition import Composition
 from townsfolk.actors.dialogue.rendering.lines import LinePicker
 from townsfolk.actors.dialogue.rendering.material import Material, Option
 from townsfolk.actors.dialogue.rendering.memory_views import hit
-from townsfolk.actors.intent.mood import colour_of
 from townsfolk.actors.model.conditions import Manner, Situation, Tone
 from townsfolk.actors.model.npc import Turn
+from townsfolk.actors.model.state.feelings import colour_of
 from townsfolk.actors.model.state.rapport import rapport_with
 from townsfolk.actors.model.state.thread import dealings_with
 from townsfolk.actors.model.views import SpokenLine, Telling

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from townsfolk.actors.dialogue.policy.stance import SHORT_AT
 from townsfolk.actors.dialogue.rendering.material import Option
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
-from townsfolk.actors.intent.mood import is_low
-from townsfolk.actors.intent.wants import story_of
 from townsfolk.actors.model.state.agenda import PRESSING, Agenda, Item, agenda_for
+from townsfolk.actors.model.state.bond import SHORT_AT
+from townsfolk.actors.model.state.feelings import is_low
+from townsfolk.actors.model.state.wants import story_of
 
 
 def reproach(speaker: Speaker) -> bool:

@@ -1,4 +1,4 @@
-"""What an NPC has lately said to one player, and what the player made of it."""
+"""What an NPC has lately said to one player, and the words of its own that it keeps for them."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -46,3 +46,29 @@ def hear_response(turn: Turn, player: str, text: str) -> None:
         about = re.sub(turn.teller.word("someone"), " ", memory.gist, flags=re.IGNORECASE)
         update(turn.memory, reinforce(turn.memory, memory, response, about=about))
     turn.records.put(replace(rapport, awaiting=()))
+
+
+@dataclass(frozen=True, slots=True)
+class Idiom(Record):
+    """It stems from one player's chat, so no other meets it, and it is erased with them."""
+
+    shelf: ClassVar[str] = "idiom"
+    hot: ClassVar[bool] = True
+    player: str
+    address: str | None
+    sayings: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """By the situation of the built-in lines that they stand in for."""
+    examples: tuple[str, ...] = ()
+    """For a language model."""
+
+    def filing(self) -> Filing:
+        return Filing(self.player, self.player)
+
+
+def idiom_for(npc: Npc, player: str) -> Idiom | None:
+    return npc.records.get(Idiom, player)
+
+
+def remembered_line(npc: Npc, player: str) -> tuple[str, ...]:
+    """Empty for a player who gave none."""
+    return idiom.sayings.get("first", ()) if (idiom := idiom_for(npc, player)) else ()

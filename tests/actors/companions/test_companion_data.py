@@ -7,7 +7,7 @@ from support import history
 from support.companions import EVERYTHING, arc, diary, keepsake, make_companion, story, with_model
 from support.embedders import WordsEmbedder
 from support.game import START, Game, until
-from townsfolk.tools.replaying import replayed
+from townsfolk.tools.replay import replayed
 
 THEM = "zq-7731"
 

@@ -10,7 +10,7 @@ from townsfolk.scenarios.loader import ScenarioFile
 from townsfolk.scenarios.setup import set_stage, templates_of
 from townsfolk.tools.connection import WorldClient
 from townsfolk.tools.importers.cast.company import Character, Company
-from townsfolk.tools.importers.cast.sending import Outcome
+from townsfolk.tools.importers.cast.upload import Outcome
 from townsfolk.tools.importers.people import ensure_world
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.world.api.answers import EntityView, PlayerView, TemplateView, WorldView

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from townsfolk.memory.base.words import is_chinese
 from townsfolk.tools.connection import WorldClient
 from townsfolk.tools.importers.people import KnownPeople, ensure_world, usable_id
-from townsfolk.tools.importers.ties.reading import Society
+from townsfolk.tools.importers.ties.ties_file import Society
 from townsfolk.world.api.answers import Count, TieCounts
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.requests import LARGEST_BATCH, NamedNpc, NamedTie, NpcBatch, TieBatch, WorldSpec

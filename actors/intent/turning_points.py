@@ -1,51 +1,14 @@
 """Wants that events meet, thwart and replace, and the story of how an NPC changed."""
 
-from dataclasses import dataclass
-from typing import ClassVar
-
 from townsfolk.actors.intent import mood
-from townsfolk.actors.model.definition import Outcome
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.state.wants import Story, WantChange, story_of, wants_now
 from townsfolk.actors.model.views import WantChangeView, WantOutput
-from townsfolk.memory.base.records import Filing, Record
-from townsfolk.memory.model.memories import Access, Reason, Source
+from townsfolk.memory.model.memories import Source
 
 FELT = 0.6
 """How glad or bitter the end of a want leaves an NPC."""
-
-
-@dataclass(frozen=True, slots=True)
-class WantChange:
-    want: str
-    outcome: Outcome
-    then: str | None
-    at: int
-    reason: Reason
-    access: Access
-
-
-@dataclass(frozen=True, slots=True)
-class Story(Record):
-    shelf: ClassVar[str] = "story"
-    hot: ClassVar[bool] = True
-
-    changes: tuple[WantChange, ...] = ()
-
-    def filing(self) -> Filing:
-        return Filing("")
-
-
-def story_of(npc: Npc) -> tuple[WantChange, ...]:
-    return (npc.records.get(Story, "") or Story()).changes
-
-
-def wants_now(npc: Npc) -> tuple[str, ...]:
-    """Those of the definition, as life has left them. A want that has ended stays ended."""
-    changes = story_of(npc)
-    ended = {change.want for change in changes}
-    ever = dict.fromkeys((*npc.spec.intent.wants, *(change.then for change in changes if change.then)))
-    return tuple(want for want in ever if want not in ended)
 
 
 def change_view(npc: Npc, change: WantChange) -> WantChangeView:

@@ -1,0 +1,42 @@
+"""The wants that an NPC has today, and how its earlier ones ended."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from townsfolk.actors.model.definition import Outcome
+from townsfolk.actors.model.npc import Npc
+from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.model.memories import Access, Reason
+
+
+@dataclass(frozen=True, slots=True)
+class WantChange:
+    want: str
+    outcome: Outcome
+    then: str | None
+    at: int
+    reason: Reason
+    access: Access
+
+
+@dataclass(frozen=True, slots=True)
+class Story(Record):
+    shelf: ClassVar[str] = "story"
+    hot: ClassVar[bool] = True
+
+    changes: tuple[WantChange, ...] = ()
+
+    def filing(self) -> Filing:
+        return Filing("")
+
+
+def story_of(npc: Npc) -> tuple[WantChange, ...]:
+    return (npc.records.get(Story, "") or Story()).changes
+
+
+def wants_now(npc: Npc) -> tuple[str, ...]:
+    """Those of the definition, as life has left them. A want that has ended stays ended."""
+    changes = story_of(npc)
+    ended = {change.want for change in changes}
+    ever = dict.fromkeys((*npc.spec.intent.wants, *(change.then for change in changes if change.then)))
+    return tuple(want for want in ever if want not in ended)

@@ -11,7 +11,7 @@ from townsfolk.scenarios.format.steps import Step, Wait
 from townsfolk.scenarios.loader import ScenarioFile
 from townsfolk.scenarios.reports.outcome import Checked, Outcome
 from townsfolk.scenarios.setup import set_stage
-from townsfolk.scenarios.stage import Stage
+from townsfolk.scenarios.stage import ScenarioWorld
 from townsfolk.scenarios.story import Story
 from townsfolk.world import Town, World
 from townsfolk.world.api.errors import Fault, Location
@@ -41,7 +41,7 @@ async def play(world: World, file: ScenarioFile, tell: Tell | None, on_steps: On
     view = await world.view()
     story = Story(world, view, await world.rules(), tell)
     story.meet_cast(file.scenario.cast)
-    stage = Stage(world, view, story)
+    stage = ScenarioWorld(world, view, story)
     run = _Run(file, stage, story, on_steps)
     await run.play(file.scenario.steps, ("steps",), ())
     return Outcome(
@@ -59,7 +59,7 @@ def _by(span: int) -> Advance:
 
 
 class _Run:
-    def __init__(self, file: ScenarioFile, stage: Stage, story: Story, on_steps: OnSteps) -> None:
+    def __init__(self, file: ScenarioFile, stage: ScenarioWorld, story: Story, on_steps: OnSteps) -> None:
         self.checked: list[Checked] = []
         self._file = file
         self._stage = stage

@@ -60,7 +60,7 @@ class _Place:
     dead: frozenset[str] = frozenset()
 
 
-class Stage:
+class ScenarioWorld:
     def __init__(self, world: World, view: WorldView, story: Story) -> None:
         self.world = world
         self.said: dict[str, str] = {}

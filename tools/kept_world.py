@@ -18,7 +18,7 @@ REPLACED_SLOT = "replaced"
 
 
 @dataclass(frozen=True, slots=True)
-class Keeper:
+class WorldKeeper:
     client: WorldClient
     exists: bool
 
@@ -36,7 +36,7 @@ class Keeper:
 @asynccontextmanager
 async def keeper_for(
     world: str | None, url: str | None, data: Path | None, *, replace: bool
-) -> AsyncIterator[Keeper | None]:
+) -> AsyncIterator[WorldKeeper | None]:
     """Whatever stands in the way is found before the run."""
     if world is None:
         if url or data or replace:
@@ -49,4 +49,4 @@ async def keeper_for(
                 f"There is a world {world!r} already. Give another id, or add --replace, "
                 f"which first saves it in the slot {REPLACED_SLOT!r}."
             )
-        yield Keeper(client, exists)
+        yield WorldKeeper(client, exists)

@@ -23,18 +23,18 @@ BASE_SLOT = "base"
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class RowDifference:
     where: str
     exported: str | None
     replayed: str | None
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ReplayOutcome:
     first: int
     inputs: int
     is_afresh: bool
-    differences: list[Difference] | None
+    differences: list[RowDifference] | None
     """None when it stopped early, and there is nothing to compare with."""
 
 
@@ -44,7 +44,7 @@ async def replayed(
     until: int | None,
     progress: Progress,
     embedder: Embedder | None = None,
-) -> Outcome:
+) -> ReplayOutcome:
     """Writes the replayed world's export to `result`."""
     export_file.check(source)
     own = [record for owner, record in _records(source, "live") if owner == WORLD]
@@ -63,7 +63,7 @@ async def replayed(
         with progress(len(inputs)) as advance:
             await world.replay(inputs, now, held, advance)
         await world.export(result)
-    return Outcome(
+    return ReplayOutcome(
         done + 1, len(inputs), bool(end.replay_from), _differences(source, result) if is_whole else None
     )
 
@@ -91,7 +91,7 @@ def _records(file: IO[bytes], space: str) -> Iterator[tuple[str, Record]]:
             yield line.owner, line.record
 
 
-def _differences(source: IO[bytes], result: IO[bytes]) -> list[Difference]:
+def _differences(source: IO[bytes], result: IO[bytes]) -> list[RowDifference]:
     def bodies(file: IO[bytes]) -> dict[str, str]:
         return {
             f"{owner or 'the world'}: {record.shelf} {record.filing().key}": encode(
@@ -104,7 +104,7 @@ def _differences(source: IO[bytes], result: IO[bytes]) -> list[Difference]:
 
     before, after = bodies(source), bodies(result)
     return [
-        Difference(where, before.get(where), after.get(where))
+        RowDifference(where, before.get(where), after.get(where))
         for where in sorted(before.keys() | after.keys())
         if before.get(where) != after.get(where)
     ]

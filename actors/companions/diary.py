@@ -9,7 +9,7 @@ from townsfolk.actors.companions.diary_sample import Happened, sampled
 from townsfolk.actors.model.companion_definition import Diary
 from townsfolk.actors.model.messages import DiaryReworded, Event, WriteDiary
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.state.diary import A_DAY, Entry, Passage, passages_of
+from townsfolk.actors.model.state.diary import A_DAY, DiaryEntry, Passage, passages_of
 from townsfolk.actors.model.views import DiaryOutput
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.memory.base.records import Filing, Query, Record
@@ -52,7 +52,7 @@ def take_note(turn: Turn, event: Event, learned: Memory) -> None:
     """A late report goes under its own day, unless that has been written. Hearsay goes under today."""
     happened = day = turn.calendar.date(event.at).isoformat()
     today = turn.calendar.date(turn.now).isoformat()
-    if day != today and (learned.hearing or turn.records.get(Entry, day)):
+    if day != today and (learned.hearing or turn.records.get(DiaryEntry, day)):
         day = today
     unwritten = turn.records.get(Unwritten, day)
     if unwritten is None:
@@ -74,7 +74,7 @@ def write(turn: Turn) -> None:
     for unwritten in turn.records.find(Unwritten):
         if unwritten.date < today:
             turn.records.drop(unwritten)
-            if turn.spec.companion.diary and not turn.records.get(Entry, unwritten.date):
+            if turn.spec.companion.diary and not turn.records.get(DiaryEntry, unwritten.date):
                 _write_day(turn, turn.spec.companion.diary, unwritten)
 
 
@@ -115,7 +115,7 @@ def _write_day(turn: Turn, diary: Diary, unwritten: Unwritten) -> None:
     turn.records.put(Run(turn.now, unwritten.date, outcome, used, total))
     logger.debug("Diary of %r for %s: %s, %d of %d events", turn.id, unwritten.date, outcome, used, total)
     if has_contact:
-        turn.records.put(Entry(unwritten.date, start, turn.now, used, total))
+        turn.records.put(DiaryEntry(unwritten.date, start, turn.now, used, total))
         for each in chosen:
             turn.records.put(Passage(unwritten.date, each.at, each.memory, each.times))
         turn.outputs.append(DiaryOutput(at=turn.calendar.iso(turn.now), npc=turn.id, date=unwritten.date))

@@ -7,7 +7,7 @@ from townsfolk.actors.companions.diary_sample import part_of_day
 from townsfolk.actors.model.companion_definition import Diary
 from townsfolk.actors.model.companion_views import Cover, DiaryEntryView, PassageView
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.state.diary import Entry, Passage
+from townsfolk.actors.model.state.diary import DiaryEntry, Passage
 from townsfolk.actors.model.wording.phrases import counted, phrase
 from townsfolk.actors.model.wording.set_lines import drawn_line
 from townsfolk.memory.lifecycle.tiers import is_routine
@@ -28,7 +28,7 @@ def cover_of(npc: Npc) -> Cover:
 
 
 def entry_view(
-    npc: Npc, entry: Entry, passages: Sequence[Passage], *, is_whole: bool = False
+    npc: Npc, entry: DiaryEntry, passages: Sequence[Passage], *, is_whole: bool = False
 ) -> DiaryEntryView:
     """Its mood too comes from the passages shown, so that it gives nothing else away."""
     views = (

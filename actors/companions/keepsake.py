@@ -15,7 +15,7 @@ from townsfolk.actors.model.conditions import Tone
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import substance
 from townsfolk.actors.model.state.bond import BondChange
-from townsfolk.actors.model.state.diary import Entry
+from townsfolk.actors.model.state.diary import DiaryEntry
 from townsfolk.actors.model.wording.memories import told
 from townsfolk.actors.model.wording.phrases import phrase, phrases
 from townsfolk.actors.model.wording.set_lines import drawn_line, with_names
@@ -103,13 +103,13 @@ def _dedication(npc: Npc, player: str, tone: Tone) -> str:
 
 def _from_the_diary(npc: Npc, player: str, days: set[str]) -> Iterator[DiaryEntryView]:
     """The days on which most happened between the two."""
-    entries = [entry for entry in npc.records.find(Entry) if entry.date in days]
+    entries = [entry for entry in npc.records.find(DiaryEntry) if entry.date in days]
     pages = {
         entry.date: [each for each in open_to(npc, entry.date, player) if not is_painful(npc, each.memory.id)]
         for entry in entries
     }
 
-    def weight(entry: Entry) -> float:
+    def weight(entry: DiaryEntry) -> float:
         memories = (each.memory for each in pages[entry.date])
         return max(
             (each.importance for each in memories if each.about and each.about.id == player), default=0

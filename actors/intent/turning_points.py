@@ -3,7 +3,7 @@
 from townsfolk.actors.intent import mood
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.state.wants import Story, WantChange, story_of, wants_now
+from townsfolk.actors.model.state.wants import WantChange, WantHistory, story_of, wants_now
 from townsfolk.actors.model.views import WantChangeView, WantOutput
 from townsfolk.memory.model.memories import Source
 
@@ -32,6 +32,6 @@ def take_in(turn: Turn, event: Event, source: Source) -> None:
             what = turn.teller.learned(event.account, source)
             reason = turn.reason(f"want_{point.outcome}", event.id, want=point.want, what=what)
             change = WantChange(point.want, point.outcome, point.then, turn.now, reason, event.access)
-            turn.records.put(Story((*story_of(turn), change)))
+            turn.records.put(WantHistory((*story_of(turn), change)))
             turn.outputs.append(WantOutput(**dict(change_view(turn, change)), npc=turn.id))
             mood.feel(turn, FELT if point.outcome == "met" else -FELT, None, reason)

@@ -21,7 +21,7 @@ from townsfolk.memory.model.lore import Lore
 from townsfolk.memory.model.memories import Access, Memory, Party, Reason
 
 
-class Cast(NamedTuple):
+class People(NamedTuple):
     """Who an id is today."""
 
     party: Callable[[str], Party | None]
@@ -31,7 +31,7 @@ class Cast(NamedTuple):
         return party.name if (party := self.party(who)) else None
 
 
-NOBODY = Cast(lambda _: None, lambda _: False)
+NOBODY = People(lambda _: None, lambda _: False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +92,7 @@ class Direction:
 
 
 class Npc:
-    def __init__(self, profile: Profile, records: Records, now: int, cast: Cast) -> None:
+    def __init__(self, profile: Profile, records: Records, now: int, cast: People) -> None:
         self.profile = profile
         self.id = profile.id
         self.spec = profile.spec
@@ -153,7 +153,7 @@ class Npc:
 
 
 class Turn(Npc):
-    def __init__(self, profile: Profile, records: Records, now: int, cast: Cast) -> None:
+    def __init__(self, profile: Profile, records: Records, now: int, cast: People) -> None:
         super().__init__(profile, records, now, cast)
         self.timers: list[Timer] = []
         self.outputs: list[Output] = []

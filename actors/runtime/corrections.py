@@ -20,7 +20,7 @@ from townsfolk.memory.model.memories import Memory, Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class Rederived:
+class Rejudged:
     line: Reread
     memory: Memory
     """As it would be afterwards."""
@@ -74,7 +74,7 @@ def as_event(memory: Memory, reading: Reading | None) -> Event:
     )
 
 
-def judge_afresh(npc: Npc, lines: Iterable[Reread]) -> list[Rederived]:
+def judge_afresh(npc: Npc, lines: Iterable[Reread]) -> list[Rejudged]:
     """Each line as today's rules and reading score it. What is locked or forgotten is left alone."""
     judged = []
     for line in lines:
@@ -84,7 +84,7 @@ def judge_afresh(npc: Npc, lines: Iterable[Reread]) -> list[Rederived]:
             fresh = memory_of(npc, event, held.source, appraisal, NO_EFFECT)
             lived = replace(fresh.hold, since=held.hold.since, mentions=held.hold.mentions)
             fresh = replace(fresh, hold=lived, status=held.status, corrected=held.corrected)
-            judged.append(Rederived(line, fresh, held.tier == "long_term"))
+            judged.append(Rejudged(line, fresh, held.tier == "long_term"))
     return judged
 
 

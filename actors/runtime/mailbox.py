@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import trio
 
 from townsfolk.actors.model.messages import Message
-from townsfolk.actors.model.npc import Cast, Profile, Turn
+from townsfolk.actors.model.npc import People, Profile, Turn
 from townsfolk.actors.runtime.decide import decide
 from townsfolk.memory.base.records import ArchiveError, Changes, Records
 
@@ -30,7 +30,7 @@ class Letter:
 
 
 class Actor:
-    def __init__(self, records: Records, cast: Cast, mailbox_size: int) -> None:
+    def __init__(self, records: Records, cast: People, mailbox_size: int) -> None:
         self.records = records
         self._cast = cast
         self._slot, self._mailbox = trio.open_memory_channel[Letter](mailbox_size)

@@ -64,7 +64,7 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class StageScores:
     """How things stood after one stage."""
 
     stage: str
@@ -89,7 +89,7 @@ class Ranking:
         self._keyed, self._concerned = self._nothing(), self.visible
         self._meaning = meaning
         self._direct = self._admitted
-        self.outcomes: list[Outcome] = []
+        self.outcomes: list[StageScores] = []
         for stage, run in (
             ("meaning", self._by_meaning),
             ("words", self._by_words),
@@ -103,7 +103,7 @@ class Ranking:
         ):
             if getattr(self._stages, stage):
                 run()
-                self.outcomes.append(Outcome(stage, self._scores, self._admitted & self._shown))
+                self.outcomes.append(StageScores(stage, self._scores, self._admitted & self._shown))
 
     def matches(self, scores: Figures | None = None, admitted: Mask | None = None) -> Iterator[Match]:
         """Best first, and newest first among equals. In human mode, what was said again shows once."""

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from townsfolk.scenarios.reports.outcome import Tally
+from townsfolk.scenarios.reports.outcome import SeedTally
 from townsfolk.scenarios.reports.text import failure_lines
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def to_junit(tallies: Sequence[Tally]) -> str:
+def to_junit(tallies: Sequence[SeedTally]) -> str:
     root = Element("testsuites", _counts(tallies))
     for tally in tallies:
         suite = SubElement(root, "testsuite", _counts([tally]), name=tally.name, file=tally.file)
@@ -31,6 +31,6 @@ def to_junit(tallies: Sequence[Tally]) -> str:
     return _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text) + "\n"
 
 
-def _counts(tallies: Sequence[Tally]) -> dict[str, str]:
+def _counts(tallies: Sequence[SeedTally]) -> dict[str, str]:
     passed = [count.passed for tally in tallies for count in tally.expectations]
     return {"tests": str(len(passed)), "failures": str(passed.count(False)), "errors": "0"}

@@ -37,7 +37,7 @@ class Outcome(Model):
     replies: tuple[Spoken, ...]
 
 
-class Count(Model):
+class ExpectationCount(Model):
     """One expectation over all seeds. In a repeat, it holds for a seed only if it holds each time."""
 
     held: int
@@ -47,15 +47,15 @@ class Count(Model):
     """Its first failure, if it has one."""
 
 
-class Tally(Model):
+class SeedTally(Model):
     file: str
     name: str
     seeds: tuple[int, ...]
     passed: bool
-    expectations: tuple[Count, ...]
+    expectations: tuple[ExpectationCount, ...]
 
 
-def tally(outcomes: Sequence[Outcome], at_least: float = 1) -> Tally:
+def tally(outcomes: Sequence[Outcome], at_least: float = 1) -> SeedTally:
     """`at_least` is the share of seeds for which each expectation has to hold."""
     examples: dict[str, Checked] = {}
     failed: dict[str, dict[int, None]] = {}
@@ -68,7 +68,7 @@ def tally(outcomes: Sequence[Outcome], at_least: float = 1) -> Tally:
                 seeds[outcome.seed] = None
     runs = len(outcomes)
     counts = tuple(
-        Count(
+        ExpectationCount(
             held=runs - len(seeds),
             failed_seeds=tuple(seeds),
             passed=(runs - len(seeds)) / runs >= at_least,
@@ -76,7 +76,7 @@ def tally(outcomes: Sequence[Outcome], at_least: float = 1) -> Tally:
         )
         for step, seeds in failed.items()
     )
-    return Tally(
+    return SeedTally(
         file=outcomes[0].file,
         name=outcomes[0].name,
         seeds=tuple(each.seed for each in outcomes),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from townsfolk.scenarios.reports.outcome import Count, Tally
+from townsfolk.scenarios.reports.outcome import ExpectationCount, SeedTally
 
 SEEDS_SHOWN = 8
 
 
-def failure_lines(tally: Tally, count: Count) -> Iterator[str]:
+def failure_lines(tally: SeedTally, count: ExpectationCount) -> Iterator[str]:
     failure = count.example
     branch = f" in the branch {failure.branch!r}" if failure.branch else ""
     seeds = f", with seed {seeds_of(count)}" if len(tally.seeds) > 1 else ""
@@ -17,12 +17,12 @@ def failure_lines(tally: Tally, count: Count) -> Iterator[str]:
     yield from (f"  because:  {reason}" for reason in failure.why)
 
 
-def seeds_of(count: Count) -> str:
+def seeds_of(count: ExpectationCount) -> str:
     more = len(count.failed_seeds) - SEEDS_SHOWN
     return ", ".join(map(str, count.failed_seeds[:SEEDS_SHOWN])) + f" and {more} more" * (more > 0)
 
 
-def summary_of(tally: Tally) -> str:
+def summary_of(tally: SeedTally) -> str:
     seeds = (
         f"seed {tally.seeds[0]}" if len(tally.seeds) == 1 else f"seeds {tally.seeds[0]} to {tally.seeds[-1]}"
     )
@@ -32,7 +32,7 @@ def summary_of(tally: Tally) -> str:
     return f"{held} of {len(tally.expectations)} expectations held, {seeds}"
 
 
-def report_lines(tally: Tally) -> Iterator[str]:
+def report_lines(tally: SeedTally) -> Iterator[str]:
     for count in tally.expectations:
         if count.failed_seeds:
             yield from failure_lines(tally, count)

@@ -12,7 +12,7 @@ import typer
 
 from townsfolk.tools.connection import WorldClient, in_process
 from townsfolk.tools.importers.ties.ties_file import Options, read_society
-from townsfolk.tools.importers.ties.upload import Plan, carry_out, plan_for
+from townsfolk.tools.importers.ties.upload import TiesPlan, carry_out, plan_for
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World
@@ -30,7 +30,9 @@ Seed = Annotated[int, typer.Option(min=0, max=2**63 - 1)]
 
 
 @asynccontextmanager
-async def staged(file: Path, seed: int, copies: int = 1) -> AsyncIterator[tuple[World, WorldClient, Plan]]:
+async def staged(
+    file: Path, seed: int, copies: int = 1
+) -> AsyncIterator[tuple[World, WorldClient, TiesPlan]]:
     """A scratch world with the file's cast. Further copies of it stand beside that one, unconnected."""
     society = read_society(file, Options())
     async with scratch_town() as town, in_process(town) as http:
@@ -43,11 +45,11 @@ async def staged(file: Path, seed: int, copies: int = 1) -> AsyncIterator[tuple[
         yield town.world("bench"), client, plan
 
 
-def _copy_of(plan: Plan, copy: int) -> Plan:
+def _copy_of(plan: TiesPlan, copy: int) -> TiesPlan:
     mark = f"{copy}:" * bool(copy)
     npcs = [npc.model_copy(update={"id": mark + npc.id}) for npc in plan.npcs]
     ties = [tie.model_copy(update={"npc": mark + tie.npc, "to": mark + tie.to}) for tie in plan.ties]
-    return Plan(npcs, 0, ties, 0)
+    return TiesPlan(npcs, 0, ties, 0)
 
 
 def society(

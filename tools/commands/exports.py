@@ -13,7 +13,7 @@ import typer
 
 from townsfolk.tools.connection import connect
 from townsfolk.tools.importers.people import world_exists
-from townsfolk.tools.replay import Difference, replayed
+from townsfolk.tools.replay import RowDifference, replayed
 from townsfolk.tools.terminal import (
     FAILED,
     DatabaseOption,
@@ -83,7 +83,7 @@ def replay(
 ) -> None:
     """Do an export's journal again in a new world. Exit 0: the same result. 1: it differs. 2: bad input."""
 
-    async def work() -> list[Difference]:
+    async def work() -> list[RowDifference]:
         if (url or data) and not world:
             raise Invalid("--url and --data say where to keep the result. Give it an id with --world.")
         with TemporaryFile() as result:

@@ -92,7 +92,7 @@ def cast(
     run_command(work)
 
 
-async def _send(client: WorldClient, company: Company, plan: cast_sending.Plan) -> None:
+async def _send(client: WorldClient, company: Company, plan: cast_sending.CastPlan) -> None:
     for note in company.notes:
         typer.echo(note)
     with progress_bar("Importing", plan.size, log=plan.size > QUICK_CAST) as advance:

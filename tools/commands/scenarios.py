@@ -11,12 +11,12 @@ from townsfolk.actors.model.fields import Language
 from townsfolk.scenarios.format.schema import scenario_schema
 from townsfolk.scenarios.loader import ScenarioFile, load_scenario, shipped
 from townsfolk.scenarios.reports.junit import to_junit
-from townsfolk.scenarios.reports.outcome import Outcome, Tally, tally
+from townsfolk.scenarios.reports.outcome import Outcome, SeedTally, tally
 from townsfolk.scenarios.reports.page import to_html
 from townsfolk.scenarios.reports.text import report_lines
 from townsfolk.scenarios.runner import Tell, play
 from townsfolk.scenarios.setup import set_stage
-from townsfolk.tools.kept_world import Keeper, keeper_for
+from townsfolk.tools.kept_world import WorldKeeper, keeper_for
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import (
     FAILED,
@@ -58,7 +58,7 @@ def run(
 ) -> None:
     """Run scenarios. Exit 0: all held. 1: an expectation failed. 2: bad input."""
     outcomes: list[Outcome] = []
-    tallies: list[Tally] = []
+    tallies: list[SeedTally] = []
     stories: dict[str, list[str]] = {}
 
     def tell(path: Path, line: str) -> None:
@@ -125,7 +125,13 @@ def schema() -> None:
 
 
 async def _runs(
-    town: Town, file: ScenarioFile, seeds: range, tell: Tell | None, keeper: Keeper | None, *, quiet: bool
+    town: Town,
+    file: ScenarioFile,
+    seeds: range,
+    tell: Tell | None,
+    keeper: WorldKeeper | None,
+    *,
+    quiet: bool,
 ) -> list[Outcome]:
     """Only the first is told."""
     size = max(1, file.scenario.size * len(seeds))
@@ -141,7 +147,7 @@ async def _run(
     file: ScenarioFile,
     seed: int | None,
     tell: Tell | None,
-    keeper: Keeper | None,
+    keeper: WorldKeeper | None,
     advance: Callable[[int], None],
 ) -> Outcome:
     world = await set_stage(town, file, seed)

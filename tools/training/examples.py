@@ -25,7 +25,7 @@ _ADDING_UP = frozenset(LABELS[: LABELS.index("joy")]) | {"grave", "tragedy"}
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class TrainingExample:
     text: str
     labels: frozenset[str]
     judged: frozenset[str]
@@ -33,7 +33,7 @@ class Example:
     is_held_back: bool
 
 
-def shipped_examples() -> list[Example]:
+def shipped_examples() -> list[TrainingExample]:
     examples = []
     for file in sorted(files(__package__).joinpath("examples").iterdir(), key=lambda each: each.name):
         rows = csv.DictReader(file.read_text("utf-8").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
@@ -43,7 +43,7 @@ def shipped_examples() -> list[Example]:
             if not labels <= judged <= set(OUTPUTS):
                 raise ValueError(f"{file.name}, line {number + 2}: this has a label that is not known.")
             is_held_back = zlib.crc32(group.encode()) % HELD_BACK_ONE_IN == 0
-            examples.append(Example(row["text"], labels, judged, is_held_back))
+            examples.append(TrainingExample(row["text"], labels, judged, is_held_back))
     return examples
 
 
@@ -54,7 +54,7 @@ def _labels_of(row: dict[str, str]) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(taken), frozenset(f"{side} {row['kind']}" for side in ("for", "against"))
 
 
-def variants_of(examples: Sequence[Example], random: Random) -> Iterator[Example]:
+def variants_of(examples: Sequence[TrainingExample], random: Random) -> Iterator[TrainingExample]:
     """Of those that are not held back: questions without their mark, short lines with another ending, and
     several lines run together."""
     lines = [each for each in examples if not each.is_held_back and "question" in each.judged]
@@ -72,7 +72,7 @@ def variants_of(examples: Sequence[Example], random: Random) -> Iterator[Example
             yield from _joined(parts[: random.randint(2, MOST_JOINED)], random)
 
 
-def _with_other_endings(line: Example) -> Iterator[Example]:
+def _with_other_endings(line: TrainingExample) -> Iterator[TrainingExample]:
     """The shortest lines are those that players type most, and each is listed only once."""
     bare = line.text.rstrip(".!。！")
     if bare[-1:].isalnum() and len(bare.encode()) <= SHORT_BYTES:
@@ -81,10 +81,10 @@ def _with_other_endings(line: Example) -> Iterator[Example]:
                 yield replace(line, text=bare + ending)
 
 
-def _joined(parts: list[Example], random: Random) -> Iterator[Example]:
+def _joined(parts: list[TrainingExample], random: Random) -> Iterator[TrainingExample]:
     random.shuffle(parts)
     stop = "。" if is_chinese(parts[0].text) else ". "
     text = "".join(each.text + (stop if each.text[-1].isalnum() else stop[1:]) for each in parts).strip()
     if len(pieces_of(text)) == 1:
         labels = _ADDING_UP.intersection(label for each in parts for label in each.labels)
-        yield Example(text, labels, _ADDING_UP, is_held_back=False)
+        yield TrainingExample(text, labels, _ADDING_UP, is_held_back=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from townsfolk.actors.model.labels import OUTPUTS
 from townsfolk.memory.search.column import Mask
-from townsfolk.tools.training.examples import Example
+from townsfolk.tools.training.examples import TrainingExample
 
 SEED = 1
 
@@ -19,7 +19,7 @@ class Targets(NamedTuple):
     judged: Mask
 
 
-def targets_of(examples: Sequence[Example]) -> Targets:
+def targets_of(examples: Sequence[TrainingExample]) -> Targets:
     return Targets(
         np.array([[output in each.labels for output in OUTPUTS] for each in examples]),
         np.array([[output in each.judged for output in OUTPUTS] for each in examples]),

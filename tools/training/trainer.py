@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from townsfolk.actors.dialogue.understanding.weights import Calibration, Network, ReaderModel, WordModel, unit
 from townsfolk.actors.model.labels import OUTPUTS
 from townsfolk.memory.search.embedder import Encoder, Encoding, Vector
-from townsfolk.tools.training.examples import Example, variants_of
+from townsfolk.tools.training.examples import TrainingExample, variants_of
 from townsfolk.tools.training.network import EPOCHS, fit_network
 from townsfolk.tools.training.targets import SEED, Targets, targets_of
 from townsfolk.tools.training.words import fit_words
@@ -21,11 +21,11 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 """Shows the progress of a named stage toward its total."""
 
 
-def train_reader(examples: Sequence[Example], encoder: Encoder, progress: Progress) -> ReaderModel:
+def train_reader(examples: Sequence[TrainingExample], encoder: Encoder, progress: Progress) -> ReaderModel:
     variants = list(variants_of(examples, Random(SEED)))
     encodings = _encoded({each.text for each in (*examples, *variants)}, encoder, progress)
 
-    def fit(stage: str, some: Sequence[Example]) -> tuple[WordModel, Network]:
+    def fit(stage: str, some: Sequence[TrainingExample]) -> tuple[WordModel, Network]:
         some = [*some, *variants]
         with progress(f"{stage}: words", len(OUTPUTS)) as advance:
             words = fit_words(some, advance)

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from townsfolk.actors.dialogue.understanding.grams import grams_of
 from townsfolk.actors.dialogue.understanding.weights import WordModel
-from townsfolk.tools.training.examples import Example
+from townsfolk.tools.training.examples import TrainingExample
 from townsfolk.tools.training.targets import SEED, targets_of
 
 FEWEST_USES = 2
@@ -18,7 +18,7 @@ STEPS = 31
 """Weights are rounded to so many steps either way, which reads as well and makes the file small."""
 
 
-def fit_words(examples: Sequence[Example], advance: Callable[[int], None]) -> WordModel:
+def fit_words(examples: Sequence[TrainingExample], advance: Callable[[int], None]) -> WordModel:
     """Advances by one for each output."""
     counter = TfidfVectorizer(analyzer=lambda text: sorted(grams_of(text)), min_df=FEWEST_USES, binary=True)
     grams, targets = counter.fit_transform([each.text for each in examples]), targets_of(examples)

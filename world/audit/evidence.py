@@ -37,7 +37,7 @@ def rows_for_other_verdicts(row: str) -> list[str]:
 
 
 @dataclass
-class Evidence:
+class PeriodRecords:
     snapshot: Snapshot
     npc: Npc
     start: int

@@ -17,7 +17,7 @@ from townsfolk.memory.base.words import normalise, say_the_same
 from townsfolk.memory.model.memories import SPEECH, Account, Memory, Verdict
 from townsfolk.world.api.audit_models import AuditFlag, FlagCode
 from townsfolk.world.api.requests import EventSpec, id_of
-from townsfolk.world.audit.evidence import Evidence
+from townsfolk.world.audit.evidence import PeriodRecords
 from townsfolk.world.audit.wording import say
 from townsfolk.world.core.state import SetAside, event_as_sent
 
@@ -29,7 +29,7 @@ MOST_COPIES = 3
 LONGEST_OPEN_DAYS = 30
 
 
-def flags_of(evidence: Evidence) -> list[AuditFlag]:
+def flags_of(evidence: PeriodRecords) -> list[AuditFlag]:
     return list(_Checks(evidence).all())
 
 
@@ -42,7 +42,7 @@ def _identical(memory: Memory) -> tuple[object, ...]:
 
 
 class _Checks:
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: PeriodRecords) -> None:
         self._evidence = evidence
         self._npc = evidence.npc
         self._copies = Counter(map(_identical, evidence.long_term.values()))

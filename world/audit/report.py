@@ -23,7 +23,7 @@ from townsfolk.world.api.audit_models import (
     StratumCount,
 )
 from townsfolk.world.api.errors import NotFound
-from townsfolk.world.audit.evidence import Evidence, Perception
+from townsfolk.world.audit.evidence import Perception, PeriodRecords
 from townsfolk.world.audit.flags import flags_of
 from townsfolk.world.audit.quality import history_of, marks_in, quality_of
 from townsfolk.world.audit.wording import say
@@ -45,7 +45,7 @@ def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tu
         spec = spec.model_copy(update={"month": _choose_month(snapshot, spec)})
     period = _period_of(snapshot, spec)
     cases = [
-        Evidence(snapshot, snapshot.npc(npc), period.start, period.end)
+        PeriodRecords(snapshot, snapshot.npc(npc), period.start, period.end)
         for npc in _choose_npcs(snapshot, spec, period)
     ]
     perceptions = [perception for case in cases for perception in case.perceptions]

@@ -13,7 +13,7 @@ from townsfolk.actors.model.companion_views import (
     DiaryRunView,
 )
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.state.diary import Entry
+from townsfolk.actors.model.state.diary import DiaryEntry
 from townsfolk.actors.safety.allowance import allowance_of, next_renewal
 from townsfolk.actors.safety.open_stages import Position, conviction_of, positions_of
 from townsfolk.world.api.answers import Page
@@ -64,7 +64,7 @@ def diary(snapshot: Snapshot, npc_id: str, wanted: DiaryFilter) -> DiaryPage:
     page = page_of(
         snapshot,
         npc.id,
-        Entry,
+        DiaryEntry,
         wanted,
         lambda entry: entry_view(npc, entry, passages(entry.date), is_whole=player is None),
         wanted=lambda entry: bool(passages(entry.date)),

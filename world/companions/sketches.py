@@ -30,7 +30,7 @@ _NO_WORDS = re.compile("|".join(table_in("townsfolk.world.chats", "words.toml")[
 _NAMING = "`speaker` and `player_speaker`"
 
 
-class Plan(NamedTuple):
+class SketchPlan(NamedTuple):
     spec: NpcSpec
     events: tuple[EventSpec, ...]
     """The remembered line, and then the chat."""
@@ -42,7 +42,7 @@ class _Said(NamedTuple):
     words: str
 
 
-def plan_for(npc: str, sketch: Sketch) -> Plan:
+def plan_for(npc: str, sketch: Sketch) -> SketchPlan:
     notes: list[str] = []
     said = [
         _Said(True, sketch.line),
@@ -71,10 +71,10 @@ def plan_for(npc: str, sketch: Sketch) -> Plan:
         )
         for number, each in enumerate(said)
     )
-    return Plan(spec, events, tuple(notes))
+    return SketchPlan(spec, events, tuple(notes))
 
 
-async def define(step: Step, npc: str, player: str, plan: Plan) -> None:
+async def define(step: Step, npc: str, player: str, plan: SketchPlan) -> None:
     """The same sketch may come again, after a failure halfway or a lost answer."""
     if npc == player:
         raise Invalid([Fault(("player",), "This is the character's own id. Give the player's.")])

@@ -9,7 +9,7 @@ import orjson
 
 from townsfolk.actors.dialogue.understanding.lessons import Example
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
-from townsfolk.actors.model.npc import Cast, Profile
+from townsfolk.actors.model.npc import People, Profile
 from townsfolk.actors.model.rules import DEFAULT_RULES, Rules
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Query, Records
@@ -97,8 +97,8 @@ class Roster:
         return member is not None and member.minor
 
     @property
-    def cast(self) -> Cast:
-        return Cast(self.party, self.is_minor)
+    def cast(self) -> People:
+        return People(self.party, self.is_minor)
 
     def put_member(self, member: Member) -> None:
         self.records.put(member)

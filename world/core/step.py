@@ -11,7 +11,7 @@ import trio
 
 from townsfolk.actors.dialogue.understanding.lessons import Example
 from townsfolk.actors.model.messages import GoOut, Hear, Message, Met, Perceive
-from townsfolk.actors.model.npc import Cast, Direction, Npc, Timer
+from townsfolk.actors.model.npc import Direction, Npc, People, Timer
 from townsfolk.actors.model.state.tie import Tie
 from townsfolk.actors.model.views import MessageOutput, Output, ReplyOutput
 from townsfolk.actors.runtime.mailbox import Letter
@@ -66,7 +66,7 @@ class Step:
         self.roster = Roster(self.records)
         self.timers = TimerQueue(self.records)
         # The roster is replaced when the rules change, and the NPCs stay awake.
-        cast = Cast(lambda who: self.roster.party(who), lambda who: self.roster.is_minor(who))
+        cast = People(lambda who: self.roster.party(who), lambda who: self.roster.is_minor(who))
         self.actors = Supervisor(nursery, settings, self._archive_of, cast)
         self.indexes = Indexes(store, settings.max_indexed)
 

@@ -7,7 +7,7 @@ from math import inf
 import trio
 
 from townsfolk.actors.model.messages import Message
-from townsfolk.actors.model.npc import Cast, Profile
+from townsfolk.actors.model.npc import People, Profile
 from townsfolk.actors.runtime.mailbox import Actor, Letter
 from townsfolk.memory.base.records import Archive, Records
 from townsfolk.world.api.settings import Settings
@@ -15,7 +15,7 @@ from townsfolk.world.api.settings import Settings
 
 class Supervisor:
     def __init__(
-        self, nursery: trio.Nursery, settings: Settings, archive_of: Callable[[str], Archive], cast: Cast
+        self, nursery: trio.Nursery, settings: Settings, archive_of: Callable[[str], Archive], cast: People
     ) -> None:
         self._nursery = nursery
         self._settings = settings

@@ -104,4 +104,4 @@ def create_app(town: Town, keyring: Keyring | None = None, peers: httpx.AsyncCli
     if town.cluster and peers:
         served = Forward(served, town, town.cluster, peers)
     served = EndWithCaller(served)
-    return metrics.Measure(access.Gate(served, keyring) if keyring else served, app.state.registry)
+    return metrics.RequestMeter(access.Gate(served, keyring) if keyring else served, app.state.registry)

@@ -47,7 +47,7 @@ def registry_for(town: Town) -> CollectorRegistry:
     return registry
 
 
-class Measure:
+class RequestMeter:
     def __init__(self, app: ASGIApp, registry: CollectorRegistry) -> None:
         self._app = app
         self._count = Counter(

@@ -8,7 +8,7 @@ from townsfolk.actors.dialogue.rendering.memory_views import fact_view, memory_v
 from townsfolk.actors.model.companion_views import DiaryEntryView
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.bond import Bond
-from townsfolk.actors.model.state.diary import Entry, Passage
+from townsfolk.actors.model.state.diary import DiaryEntry, Passage
 from townsfolk.actors.model.views import (
     CareOutput,
     MessageOutput,
@@ -106,5 +106,5 @@ def _diary_of(npc: Npc, player: str, theirs: list[Passage]) -> Iterator[DiaryEnt
     ids = {each.memory.id for each in theirs}
     for day in sorted({each.date for each in theirs}):
         passages = [each for each in open_to(npc, day, player) if each.memory.id in ids]
-        if passages and (entry := npc.records.get(Entry, day)):
+        if passages and (entry := npc.records.get(DiaryEntry, day)):
             yield entry_view(npc, entry, passages)

@@ -31,7 +31,7 @@ MOST_TRIES = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
+class StageResult:
     """How things stood after one stage of a search."""
 
     name: str
@@ -47,7 +47,7 @@ class Found:
     mode: Mode
     matches: list[Match]
     pending: int
-    stages: list[Stage]
+    stages: list[StageResult]
     """Empty unless an explanation was asked for."""
 
     @property
@@ -120,7 +120,7 @@ class Recaller:
             matches = reranked(matches, await reranker.opinions(request.query, texts), rules.rerank_share)
             if stages:
                 scores = {match.document.id: match.score for match in matches}
-                stages.append(Stage("rerank", stages[-1].matches, matches[:BEST_EXPLAINED], scores))
+                stages.append(StageResult("rerank", stages[-1].matches, matches[:BEST_EXPLAINED], scores))
         return Found(question, scope.mode, matches[: request.k], index.pending, stages)
 
     def check(self, npc: str, player: str | None) -> None:
@@ -169,9 +169,9 @@ def _cue(match: Match) -> Cue:
     return Cue(match.document.id, match.score, match.direct)
 
 
-def _stages(ranking: Ranking, hits: list[Match]) -> list[Stage]:
+def _stages(ranking: Ranking, hits: list[Match]) -> list[StageResult]:
     return [
-        Stage(
+        StageResult(
             outcome.stage,
             int(np.count_nonzero(outcome.admitted)),
             list(islice(ranking.matches(outcome.scores, outcome.admitted), BEST_EXPLAINED)),

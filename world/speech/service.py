@@ -17,7 +17,7 @@ from townsfolk.world.store.rows import WORLD
 from townsfolk.world.store.world_store import WorldStore
 
 
-class Speech:
+class SpeechService:
     def __init__(
         self, store: WorldStore, writer: Writer, reader: WorldReader, lens: Callable[[], Lens]
     ) -> None:

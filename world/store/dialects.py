@@ -16,14 +16,14 @@ def insert_into(connection: Connection, table: Table) -> sqlite.Insert | postgre
     return postgresql.insert(table) if connection.dialect.name == POSTGRESQL else sqlite.insert(table)
 
 
-class Position(FunctionElement[int]):
+class TextPosition(FunctionElement[int]):
     """Of the second text in the first, or 0. Unlike LIKE, it minds case in both databases."""
 
     type = Integer()
     inherit_cache = True
 
 
-@compiles(Position)
-def _position(element: Position, compiler: SQLCompiler, **options: Any) -> str:
+@compiles(TextPosition)
+def _position(element: TextPosition, compiler: SQLCompiler, **options: Any) -> str:
     name = "strpos" if compiler.dialect.name == POSTGRESQL else "instr"
     return f"{name}({compiler.process(element.clauses, **options)})"

@@ -7,7 +7,7 @@ import orjson
 from ahocorasick_rs import AhoCorasick
 from sqlalchemy import ColumnElement, Connection, Row, Select, or_
 
-from townsfolk.world.store.dialects import Position
+from townsfolk.world.store.dialects import TextPosition
 
 MOST_IN_SQL = 20
 """A database tries each text in turn, and SQLite refuses a thousand."""
@@ -26,7 +26,7 @@ def rows_holding(
 
 
 def holds(body: ColumnElement[str], text: str) -> ColumnElement[bool]:
-    return Position(body, _as_in_json(text)) > 0
+    return TextPosition(body, _as_in_json(text)) > 0
 
 
 def _as_in_json(text: str) -> str:

@@ -44,7 +44,7 @@ from townsfolk.world.search.models import Models
 from townsfolk.world.search.recall import Recaller
 from townsfolk.world.search.reindex import Reindexing
 from townsfolk.world.speech.reading import WorldReader
-from townsfolk.world.speech.service import Speech
+from townsfolk.world.speech.service import SpeechService
 from townsfolk.world.store.world_store import WorldStore
 from townsfolk.world.town import replay
 
@@ -68,7 +68,7 @@ class World:
         )
         self.cast = Cast(store, self._writer)
         self.minds = Minds(store, self._writer, self._recaller, reader)
-        self.speech = Speech(store, self._writer, reader, self._recaller.lens)
+        self.speech = SpeechService(store, self._writer, reader, self._recaller.lens)
         self.slots = Slots(store, self._writer)
         self.companions = Companions(store, self._writer, self._ingest, self._voicing)
         self.feed = FeedReader(store, self._writer, settings.max_listeners)

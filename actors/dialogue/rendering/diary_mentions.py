@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import holds
-from townsfolk.actors.model.state.diary import A_DAY, Entry, Passage, passages_of
+from townsfolk.actors.model.state.diary import A_DAY, DiaryEntry, Passage, passages_of
 from townsfolk.actors.safety.care import is_painful, may_use_model
 from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.memory.base.records import Query
@@ -36,7 +36,9 @@ def of_yesterday(npc: Npc, player: str) -> list[Memory]:
 def asked_about(npc: Npc, player: str, question: str) -> list[Memory]:
     """From the days that the question names, or else the latest. What concerns the player comes first."""
     stretch = stretch_in(question, npc.calendar, npc.now)
-    entries = npc.records.find(Entry, Query(since=stretch.start, until=stretch.end) if stretch else Query())
+    entries = npc.records.find(
+        DiaryEntry, Query(since=stretch.start, until=stretch.end) if stretch else Query()
+    )
     written = _worth_a_mention(npc, player, [entry.date for entry in entries[-ENTRIES_LEAFED:]])
     theirs = [each for each in written if player in (each.account.who, each.account.whom)]
     return theirs if holds("first_person", normalise(question)) else theirs or written

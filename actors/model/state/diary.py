@@ -12,7 +12,7 @@ A_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
-class Entry(Record):
+class DiaryEntry(Record):
     shelf: ClassVar[str] = "diary_entry"
     date: str
     starts_at: int

@@ -20,7 +20,7 @@ class WantChange:
 
 
 @dataclass(frozen=True, slots=True)
-class Story(Record):
+class WantHistory(Record):
     shelf: ClassVar[str] = "story"
     hot: ClassVar[bool] = True
 
@@ -31,7 +31,7 @@ class Story(Record):
 
 
 def story_of(npc: Npc) -> tuple[WantChange, ...]:
-    return (npc.records.get(Story, "") or Story()).changes
+    return (npc.records.get(WantHistory, "") or WantHistory()).changes
 
 
 def wants_now(npc: Npc) -> tuple[str, ...]:

@@ -66,7 +66,7 @@ class BenchWorld:
 
 
 @dataclass(frozen=True, slots=True)
-class Server:
+class ServerProcess:
     http: httpx.Client
     process: psutil.Process
 
@@ -100,7 +100,7 @@ def scratch_folder() -> Iterator[Path]:
 
 
 @contextmanager
-def serving(folder: Path, database: str | None = None, **settings: object) -> Iterator[Server]:
+def serving(folder: Path, database: str | None = None, **settings: object) -> Iterator[ServerProcess]:
     """It is healthy when this yields."""
     environment = {
         name: value
@@ -122,7 +122,7 @@ def serving(folder: Path, database: str | None = None, **settings: object) -> It
                 base_url=url, timeout=None, headers={"Content-Type": "application/json"}, trust_env=False
             ) as http:
                 accepted(http.get("/healthz"))
-                yield Server(http, psutil.Process(process.pid))
+                yield ServerProcess(http, psutil.Process(process.pid))
         finally:
             process.terminate()
 

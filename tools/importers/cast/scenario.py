@@ -10,7 +10,7 @@ from townsfolk.scenarios.loader import ScenarioFile
 from townsfolk.scenarios.setup import set_stage, templates_of
 from townsfolk.tools.connection import WorldClient
 from townsfolk.tools.importers.cast.company import Character, Company
-from townsfolk.tools.importers.cast.upload import Outcome
+from townsfolk.tools.importers.cast.upload import IdsByFate
 from townsfolk.tools.importers.people import ensure_world
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.world.api.answers import EntityView, PlayerView, TemplateView, WorldView
@@ -33,10 +33,10 @@ async def company_of(file: ScenarioFile) -> Company:
     return Company(characters, dict(file.scenario.lore), notes, others)
 
 
-async def set_scene(client: WorldClient, file: ScenarioFile, *, replace: bool) -> dict[str, Outcome]:
+async def set_scene(client: WorldClient, file: ScenarioFile, *, replace: bool) -> dict[str, IdsByFate]:
     """All but the NPCs and the lore. A world that exists keeps its seed, start, time zone and language."""
     spec, cast = file.scenario.world, file.scenario.cast
-    world, rules = await ensure_world(client, spec), Outcome()
+    world, rules = await ensure_world(client, spec), IdsByFate()
     wanted = merged(world.rules, spec.rules or {})
     # What is only added, such as a kind that an NPC needs, overrules nothing.
     only_adds = wanted == merged(spec.rules or {}, world.rules)
@@ -52,8 +52,8 @@ async def set_scene(client: WorldClient, file: ScenarioFile, *, replace: bool) -
 
 async def _put_each(
     client: WorldClient, path: str, specs: Mapping[str, BaseModel], view: type[BaseModel], replace: bool
-) -> Outcome:
-    outcome = Outcome()
+) -> IdsByFate:
+    outcome = IdsByFate()
     for name, spec in specs.items():
         given = spec.model_fields_set - {"generation"}
         try:

@@ -21,7 +21,7 @@ NPCS_IN_A_REQUEST = 100
 
 
 @dataclass
-class Outcome:
+class IdsByFate:
     """The ids of one sort of thing, by what becomes of them."""
 
     created: list[str] = field(default_factory=list)
@@ -39,21 +39,21 @@ class Outcome:
 
 
 @dataclass
-class Plan:
+class CastPlan:
     npcs: list[NamedNpc] = field(default_factory=list)
     lore: dict[str, LoreSpec] = field(default_factory=dict)
     stale_lore: list[str] = field(default_factory=list)
     """What an earlier form of a replaced card gave."""
-    outcomes: dict[str, Outcome] = field(default_factory=lambda: {"NPCs": Outcome(), "Lore": Outcome()})
+    outcomes: dict[str, IdsByFate] = field(default_factory=lambda: {"NPCs": IdsByFate(), "Lore": IdsByFate()})
 
     @property
     def size(self) -> int:
         return len(self.npcs) + len(self.lore) + len(self.stale_lore)
 
 
-async def plan_for(client: WorldClient, company: Company, *, replace: bool) -> Plan:
+async def plan_for(client: WorldClient, company: Company, *, replace: bool) -> CastPlan:
     """Changes nothing."""
-    known, plan = await KnownPeople.of(client), Plan()
+    known, plan = await KnownPeople.of(client), CastPlan()
     listed = await client.listed(Page[LoreView], "lore") if await world_exists(client) else []
     held = {each.id: each.model_dump(exclude={"id"}) for each in listed}
     lore = dict(company.lore)
@@ -87,7 +87,7 @@ async def plan_for(client: WorldClient, company: Company, *, replace: bool) -> P
     return plan
 
 
-async def carry_out(client: WorldClient, plan: Plan, advance: Callable[[int], None]) -> None:
+async def carry_out(client: WorldClient, plan: CastPlan, advance: Callable[[int], None]) -> None:
     texts = [npc.persona or npc.name for npc in plan.npcs] or [piece.text for piece in plan.lore.values()]
     await ensure_world(
         client, WorldSpec(language="zh" if 2 * sum(map(is_chinese, texts)) > len(texts) else "en")

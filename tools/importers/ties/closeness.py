@@ -8,7 +8,7 @@ from typing import Literal
 
 from townsfolk.actors.model.definition import TieSpec
 from townsfolk.memory.base.words import has_phrase
-from townsfolk.tools.importers.ties.network import WORDS, Link, Network
+from townsfolk.tools.importers.ties.network import WORDS, TieInFile, TieNetwork
 from townsfolk.world.api.errors import Invalid
 
 WEAKEST, STRONGEST = 0.1, 0.95
@@ -31,7 +31,7 @@ class Mapped:
     notes: list[str]
 
 
-def mapped(network: Network, scale: Scale) -> Mapped:
+def mapped(network: TieNetwork, scale: Scale) -> Mapped:
     weighted = [link for link in network.links if link.weight is not None]
     convert, notes = _converter(weighted, scale, network.gives_closeness) if weighted else (float, [])
     labels = {link.label: _by_label(link.label) for link in network.links if link.weight is None}
@@ -65,7 +65,7 @@ def _by_label(label: str | None) -> float:
 
 
 def _converter(
-    links: list[Link], scale: Scale, is_closeness: bool
+    links: list[TieInFile], scale: Scale, is_closeness: bool
 ) -> tuple[Callable[[float], float], list[str]]:
     weights = sorted(link.weight for link in links if link.weight is not None)
     positive = [weight for weight in weights if weight > 0]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from townsfolk.tools.importers.table import DecimalMark, Row, decimal_mark, is_number, number, read_table
-from townsfolk.tools.importers.ties.network import WORDS, Link, Network, Person, role_of
+from townsfolk.tools.importers.ties.network import WORDS, Person, TieInFile, TieNetwork, role_of
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.faults import convert_each
 
@@ -23,8 +23,8 @@ class TableOptions:
     decimal: DecimalMark | None = None
 
 
-def read_edge_table(text: str, options: TableOptions) -> Network:
-    table, network = read_table(text, _is_header), Network()
+def read_edge_table(text: str, options: TableOptions) -> TieNetwork:
+    table, network = read_table(text, _is_header), TieNetwork()
     header, rows = _split(table.rows, options.header, network)
     columns = _Columns(header, rows, options.weight)
     network.notes += columns.notes()
@@ -55,7 +55,7 @@ def _is_header(row: Row) -> bool:
     return {"source", "target"} <= set(map(role_of, row.cells))
 
 
-def _split(rows: list[Row], has_header: bool | None, network: Network) -> tuple[Row | None, list[Row]]:
+def _split(rows: list[Row], has_header: bool | None, network: TieNetwork) -> tuple[Row | None, list[Row]]:
     """The header and the ties, without any title and comments."""
     header = None if has_header is False else next(filter(_is_header, rows[:ROWS_ABOVE_A_HEADER]), None)
     rows = [row for row in rows if not row.cell(0).startswith(("#", "% ")) or row is header]
@@ -139,7 +139,7 @@ class _Columns:
             each for each in rest if each not in (self.weight, self.label) and roles[each] != "id"
         ]
 
-    def link(self, row: Row, mark: DecimalMark) -> Link:
+    def link(self, row: Row, mark: DecimalMark) -> TieInFile:
         source, target, weight = row.cell(self.source), row.cell(self.target), row.cell(self.weight)
         if not (source and target):
             raise Invalid("A tie needs two people, and this row has fewer. Complete it, or remove it.")
@@ -148,7 +148,7 @@ class _Columns:
         label, direction = row.cell(self.label), row.cell(self.direction)
         if _has_value(direction) and direction.casefold() not in _DIRECTED:
             raise Invalid(f"{direction[:40]!r} is no direction. Write Directed or Undirected.")
-        return Link(
+        return TieInFile(
             f"line {row.line}",
             source,
             target,

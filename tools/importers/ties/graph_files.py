@@ -9,19 +9,19 @@ import networkx as nx
 
 from townsfolk.tools.importers.files import json_in
 from townsfolk.tools.importers.table import number
-from townsfolk.tools.importers.ties.network import Link, Network, Person, role_of
+from townsfolk.tools.importers.ties.network import Person, TieInFile, TieNetwork, role_of
 from townsfolk.world.api.errors import Invalid, suggestion
 
 _NODE_LINK = 'Write it like {"nodes": [{"id": "bram"}], "edges": [{"source": "bram", "target": "mira"}]}.'
 
 
-def read_node_link(text: str) -> Network:
+def read_node_link(text: str) -> TieNetwork:
     document = json_in(text)
     fields = _lower_case(document) if isinstance(document, dict) else {"edges": document}
     nodes, edges = fields.get("nodes", []), fields.get("edges", fields.get("links"))
     if not (isinstance(nodes, list) and isinstance(edges, list)):
         raise Invalid(f"This JSON has no list of `edges` or `links`. {_NODE_LINK}")
-    network, by_position = Network(), {}
+    network, by_position = TieNetwork(), {}
     for position, node in enumerate(nodes):
         described = _lower_case(node) if isinstance(node, dict) else {"id": node}
         person = _person(described)
@@ -47,7 +47,7 @@ def read_node_link(text: str) -> Network:
     return network
 
 
-def read_graphml(text: str) -> Network:
+def read_graphml(text: str) -> TieNetwork:
     try:
         graph = nx.parse_graphml(text.lstrip(), force_multigraph=True)
     except (ParseError, nx.NetworkXError, ValueError, KeyError) as error:
@@ -55,20 +55,20 @@ def read_graphml(text: str) -> Network:
             f"This cannot be read as GraphML ({error}). Export it again as GraphML or CSV."
         ) from None
     defaults = graph.graph.get("edge_default", {})
-    network = Network(people={key: _person(_lower_case(node)) for key, node in graph.nodes(data=True)})
+    network = TieNetwork(people={key: _person(_lower_case(node)) for key, node in graph.nodes(data=True)})
     for source, target, fields in graph.edges(data=True):
         where = f"the edge from {source} to {target}"
         _add(network, where, (source, target), _by_role(defaults | fields), graph.is_directed())
     return network
 
 
-def read_networkx_list(text: str) -> Network:
+def read_networkx_list(text: str) -> TieNetwork:
     """Lines such as: bram mira {'weight': 3}"""
     try:
         graph = nx.parse_edgelist(text.splitlines(), create_using=nx.MultiDiGraph)
     except TypeError as error:
         raise Invalid(f"This is not a NetworkX edge list. {error}") from None
-    network = Network()
+    network = TieNetwork()
     for source, target, fields in graph.edges(data=True):
         _add(network, f"the edge from {source} to {target}", (source, target), _by_role(fields), None)
     return network
@@ -97,7 +97,11 @@ def _person(fields: Mapping[str, Any]) -> Person:
 
 
 def _add(
-    network: Network, where: str, ends: tuple[str, str], roles: dict[str | None, Any], directed: bool | None
+    network: TieNetwork,
+    where: str,
+    ends: tuple[str, str],
+    roles: dict[str | None, Any],
+    directed: bool | None,
 ) -> None:
     weight = roles.get("closeness", roles.get("weight"))
     network.gives_closeness |= "closeness" in roles
@@ -106,4 +110,4 @@ def _add(
             weight = number(str(weight).strip(), "point")
     except Invalid as refusal:
         raise Invalid(f"{where}: {refusal}") from None
-    network.links.append(Link(where, *ends, weight, _key(roles.get("label")), directed))
+    network.links.append(TieInFile(where, *ends, weight, _key(roles.get("label")), directed))

@@ -10,7 +10,7 @@ WORDS: dict[str, dict[str, Any]] = table_in(__package__, "words.toml")
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class TieInFile:
     where: str
     """Such as "line 12", for messages."""
     source: str
@@ -29,8 +29,8 @@ class Person:
 
 
 @dataclass
-class Network:
-    links: list[Link] = field(default_factory=list)
+class TieNetwork:
+    links: list[TieInFile] = field(default_factory=list)
     people: dict[str, Person] = field(default_factory=dict)
     """Those whom the file describes apart from their ties, by its own keys."""
     gives_closeness: bool = False

@@ -9,7 +9,7 @@ from townsfolk.tools.importers.files import plain_text_of, within
 from townsfolk.tools.importers.ties.closeness import Scale, is_mutual, mapped
 from townsfolk.tools.importers.ties.edge_table import TableOptions, read_edge_table, read_node_table
 from townsfolk.tools.importers.ties.graph_files import read_graphml, read_networkx_list, read_node_link
-from townsfolk.tools.importers.ties.network import Network, Person
+from townsfolk.tools.importers.ties.network import Person, TieNetwork
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.faults import parse
 
@@ -45,7 +45,7 @@ def read_society(path: Path, options: Options) -> Society:
         return Society(_people_in(network, ties), ties, network.notes)
 
 
-def _network_in(text: str, options: Options) -> Network:
+def _network_in(text: str, options: Options) -> TieNetwork:
     if re.match(r"\s*(?:\{|\[\s*[\[{\]])", text):
         return read_node_link(text)
     if re.match(r"(?:#.*\n|\n)*\S+ \S+ \{", text):
@@ -57,7 +57,7 @@ def _network_in(text: str, options: Options) -> Network:
     )
 
 
-def _ties_in(network: Network, options: Options) -> dict[str, dict[str, TieSpec]]:
+def _ties_in(network: TieNetwork, options: Options) -> dict[str, dict[str, TieSpec]]:
     weights = mapped(network, options.scale)
     network.notes += weights.notes
     spellings: dict[str, str] = {}
@@ -107,7 +107,7 @@ def _ties_in(network: Network, options: Options) -> dict[str, dict[str, TieSpec]
     return ties
 
 
-def _people_in(network: Network, ties: dict[str, dict[str, TieSpec]]) -> dict[str, Person]:
+def _people_in(network: TieNetwork, ties: dict[str, dict[str, TieSpec]]) -> dict[str, Person]:
     keys = dict.fromkeys((*network.people, *ties, *(to for held in ties.values() for to in held)))
     people = {key: network.people.get(key, Person()) for key in keys}
     unnamed = [key for key, person in people.items() if person.name is None]

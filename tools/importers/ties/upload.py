@@ -14,7 +14,7 @@ from townsfolk.world.api.requests import LARGEST_BATCH, NamedNpc, NamedTie, NpcB
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class TiesPlan:
     npcs: list[NamedNpc]
     """Those whom the world lacks."""
     known: int
@@ -27,7 +27,7 @@ class Plan:
         return len(self.npcs) + len(self.ties)
 
 
-async def plan_for(client: WorldClient, society: Society) -> Plan:
+async def plan_for(client: WorldClient, society: Society) -> TiesPlan:
     """Changes nothing."""
     known = await KnownPeople.of(client)
     ids, found = _ids_for(society, known), known.names.keys()
@@ -43,11 +43,11 @@ async def plan_for(client: WorldClient, society: Society) -> Plan:
         for to, tie in held.items()
     ]
     held = [tie for tie in ties if tie.npc in npcs]
-    return Plan(new, len(known.npcs & set(ids.values())), held, len(ties) - len(held))
+    return TiesPlan(new, len(known.npcs & set(ids.values())), held, len(ties) - len(held))
 
 
 async def carry_out(
-    client: WorldClient, plan: Plan, advance: Callable[[int], None], *, replace: bool
+    client: WorldClient, plan: TiesPlan, advance: Callable[[int], None], *, replace: bool
 ) -> TieCounts:
     chinese = sum(is_chinese(npc.name) for npc in plan.npcs) > len(plan.npcs) / 2
     await ensure_world(client, WorldSpec(language="zh" if chinese else "en"))

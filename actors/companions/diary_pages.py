@@ -9,7 +9,6 @@ from townsfolk.actors.model.companion_views import Cover, DiaryEntryView, Passag
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.diary import DiaryEntry, Passage
 from townsfolk.actors.model.wording.phrases import counted, phrase
-from townsfolk.actors.model.wording.set_lines import drawn_line
 from townsfolk.memory.lifecycle.tiers import is_routine
 from townsfolk.memory.model.memories import SPEECH, Memory
 
@@ -44,7 +43,7 @@ def entry_view(
     note = phrase(npc.language, "diary.sampled", used=entry.used, total=entry.total)
     return DiaryEntryView(
         date=entry.date,
-        opening=drawn_line(npc, f"diary.opening.{_mood(npc, passages)}", entry.date),
+        opening=npc.drawn_line(f"diary.opening.{_mood(npc, passages)}", entry.date),
         passages=tuple(views),
         note=note if is_whole and entry.used < entry.total else None,
         used=entry.used if is_whole else None,
@@ -71,7 +70,7 @@ def worded(npc: Npc, passages: Sequence[Passage]) -> Iterator[str]:
         if passage in weighty[:MOST_REFLECTIONS]:
             feeling = _feeling(npc, memory)
             sentences.append(
-                drawn_line(npc, f"diary.reflection.{feeling}", passage.date, skip=reflections[feeling])
+                npc.drawn_line(f"diary.reflection.{feeling}", passage.date, skip=reflections[feeling])
             )
             reflections[feeling] += 1
         yield npc.teller.joined(sentences)

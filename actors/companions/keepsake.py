@@ -18,7 +18,7 @@ from townsfolk.actors.model.state.bond import BondChange
 from townsfolk.actors.model.state.diary import DiaryEntry
 from townsfolk.actors.model.wording.memories import told
 from townsfolk.actors.model.wording.phrases import phrase, phrases
-from townsfolk.actors.model.wording.set_lines import drawn_line, with_names
+from townsfolk.actors.model.wording.set_lines import with_names
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.care import is_painful
 from townsfolk.actors.safety.discretion import Discretion
@@ -73,7 +73,7 @@ def keepsake_of(npc: Npc, player: str) -> KeepsakeView:
         first_day=min(days, default=None),
         last_day=max(days, default=None),
         lines=len(lines),
-        bond=drawn_line(npc, f"keepsake.bond.{tone if days else 'stranger'}", player, name=name),
+        bond=npc.drawn_line(f"keepsake.bond.{tone if days else 'stranger'}", player, name=name),
         bond_over_time=_bond_over_time(npc, player, changes),
         exchanges=tuple(_best_exchanges(npc, player, lines, discretion)),
         memories=tuple(_remembered(npc, player, held, discretion)),
@@ -98,7 +98,7 @@ def _dedication(npc: Npc, player: str, tone: Tone) -> str:
     given = ((npc.spec.companion.keepsake or Keepsake()).dedication, ended.stage.opening if ended else None)
     if words := next(filter(taboos_toward(npc, player).allow, filter(None, given)), None):
         return with_names(words, address_of(npc, player), npc.spec.name)
-    return drawn_line(npc, f"keepsake.dedication.{tone}", player, name=npc.name_of(player))
+    return npc.drawn_line(f"keepsake.dedication.{tone}", player, name=npc.name_of(player))
 
 
 def _from_the_diary(npc: Npc, player: str, days: set[str]) -> Iterator[DiaryEntryView]:

@@ -13,7 +13,7 @@ from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import is_question, substance
 from townsfolk.actors.model.wording.memories import topic_of
 from townsfolk.actors.model.wording.phrases import phrase
-from townsfolk.actors.model.wording.set_lines import drawn_line, with_names
+from townsfolk.actors.model.wording.set_lines import with_names
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.care import is_painful
 from townsfolk.actors.safety.discretion import Discretion
@@ -185,7 +185,7 @@ class Storyteller:
 
     def _line(self, situation: str, number: int, **values: object) -> str:
         names = {"name": self._name, "me": self._npc.spec.name}
-        return drawn_line(self._npc, f"story.{situation}", self._story, skip=number, **names, **values)
+        return self._npc.drawn_line(f"story.{situation}", self._story, skip=number, **names, **values)
 
     def _named(self, text: str) -> str:
         return with_names(text, self._name, self._npc.spec.name)

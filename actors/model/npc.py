@@ -13,6 +13,7 @@ from townsfolk.actors.model.rules import Rules
 from townsfolk.actors.model.views import Output, Reply
 from townsfolk.actors.model.wording.accounts import Teller
 from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.actors.model.wording.set_lines import built_in, filled_in
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Filing, Record, Records
 from townsfolk.memory.base.units import fingerprint
@@ -143,6 +144,12 @@ class Npc:
         """A number from 0 to 1 that depends on the seed and on what is drawn for, never on earlier draws."""
         digits = fingerprint(self.memory.seed, self.id, *about)[:12]
         return int(digits, 16) / float(16 ** len(digits))
+
+    def drawn_line(self, situation: str, occasion: str, *, skip: int = 0, **values: object) -> str:
+        """A built-in line: the same place in each list for one occasion. Each `skip` gives the next."""
+        lines = built_in(self.language)[situation]
+        place = int(self.draw("set_line", occasion) * len(lines)) + skip
+        return filled_in(lines[place % len(lines)], **values)
 
     def may_tell(self, access: Access, player: str | None) -> bool:
         """Without a player it is a designer who asks, and may see everything."""

@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import Connection
-
 from townsfolk.memory.lifecycle.audit import STRATA, Stratum, precision, recall
 from townsfolk.world.api.audit_models import PeriodQuality, Sample
 from townsfolk.world.store import audits
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
 
 
-def marks_in(store: WorldStore, connection: Connection, period: str) -> dict[str, bool]:
+def marks_in(store: WorldStore, connection: Transaction, period: str) -> dict[str, bool]:
     return {mark.row: mark.right for mark in audits.marks(connection, store.id) if mark.period == period}
 
 
-def history_of(store: WorldStore, connection: Connection) -> tuple[PeriodQuality, ...]:
+def history_of(store: WorldStore, connection: Transaction) -> tuple[PeriodQuality, ...]:
     marks: dict[str, dict[str, bool]] = defaultdict(dict)
     sampled_in: dict[str, dict[str, None]] = defaultdict(dict)
     for mark in audits.marks(connection, store.id):
@@ -31,7 +30,7 @@ def history_of(store: WorldStore, connection: Connection) -> tuple[PeriodQuality
     )
 
 
-def stored_sample(store: WorldStore, connection: Connection, audit: str) -> Sample | None:
+def stored_sample(store: WorldStore, connection: Transaction, audit: str) -> Sample | None:
     body = audits.sample(connection, store.id, audit)
     return Sample.model_validate_json(body) if body else None
 

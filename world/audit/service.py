@@ -1,7 +1,5 @@
 """One world's audits. They read memory and never write it; samples and marks are stored outside any save."""
 
-from sqlalchemy import Connection
-
 from townsfolk.world.api.audit_models import AuditHistory, AuditReport, AuditSpec, Marks, Sample
 from townsfolk.world.api.errors import Fault, Invalid, NotFound
 from townsfolk.world.audit.evidence import rows_for_other_verdicts
@@ -9,6 +7,7 @@ from townsfolk.world.audit.quality import history_of, stored_sample
 from townsfolk.world.audit.report import run_audit
 from townsfolk.world.core.snapshot import look
 from townsfolk.world.store import audits
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
 
 
@@ -33,7 +32,7 @@ class Audits:
         return await self.run(sample.spec, even_if_empty=True)
 
     async def mark(self, audit: str, request: Marks) -> AuditHistory:
-        def store(connection: Connection) -> None:
+        def store(connection: Transaction) -> None:
             sample = self._sample(connection, audit)
             unknown = (
                 f"This is not a row of {audit}. Leave the `audit` and `row` columns as they were written."
@@ -57,7 +56,7 @@ class Audits:
             items=await self._store.read(lambda connection: history_of(self._store, connection))
         )
 
-    def _sample(self, connection: Connection, audit: str) -> Sample:
+    def _sample(self, connection: Transaction, audit: str) -> Sample:
         sample = stored_sample(self._store, connection, audit)
         if sample is None:
             raise NotFound(f"The world {self._store.id!r} has no audit {audit!r}. Check the world's id.")

@@ -10,6 +10,7 @@ from townsfolk.world.api.errors import Fault, Invalid, NotFound, suggestion
 from townsfolk.world.api.faults import parse
 from townsfolk.world.api.requests import NamedNpc, NpcBatch, PutNpc, Rename, SpawnBatch, Write
 from townsfolk.world.cast import definitions
+from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.state import Member, Template
 from townsfolk.world.core.step import Step
 
@@ -64,7 +65,7 @@ async def rename(step: Step, npc: str, request: Rename) -> None:
 
 
 async def retire(step: Step, npc: str) -> None:
-    member = _npc(step, npc)
+    member = _npc(step.roster, npc)
     if member.is_living_npc:
         await step.instruct(npc, Retire())
     await step.put_member(replace(member, retired=True))
@@ -72,14 +73,14 @@ async def retire(step: Step, npc: str) -> None:
 
 
 async def revive(step: Step, npc: str) -> None:
-    member = _npc(step, npc)
+    member = _npc(step.roster, npc)
     if not member.is_living_npc:
         await step.instruct(npc, Revive(step.turn_after_events))
         await step.put_member(replace(member, retired=False, died_at=None))
         step.journal("revive", Write(), path=(npc,))
 
 
-def _npc(step: Step, npc: str) -> Member:
-    member = step.roster.member(step.roster.profile(npc).id)
+def _npc(roster: Roster, npc: str) -> Member:
+    member = roster.member(roster.profile(npc).id)
     assert member, "whoever is defined is a member"
     return member

@@ -7,12 +7,12 @@ from math import inf
 from typing import Protocol
 
 import trio
-from sqlalchemy import Connection
 
 from townsfolk.world.api.errors import Conflict, TownsfolkError
 from townsfolk.world.core.in_flight import InFlight
 from townsfolk.world.core.signals import Signal
 from townsfolk.world.store import leases
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.leases import Holding, Server
 from townsfolk.world.store.postgresql import SharedDatabase
 
@@ -134,7 +134,7 @@ class Cluster:
         self.in_flight |= {server: InFlight() for server in self.servers.keys() - self.in_flight.keys()}
         self._renewed.fire()
 
-    def _round(self, connection: Connection, *, may_evict: bool) -> dict[str, Server]:
+    def _round(self, connection: Transaction, *, may_evict: bool) -> dict[str, Server]:
         leases.renew(connection, self.me, self.lease_seconds)
         for lapsed in leases.evict_the_lapsed(connection) if may_evict else ():
             logger.warning("The lease of %s has run out, and its worlds are taken over", lapsed)

@@ -4,7 +4,8 @@ from townsfolk.world.api.answers import ClockView
 from townsfolk.world.api.errors import Conflict, Fault, Invalid
 from townsfolk.world.api.requests import Advance, ClockSpec
 from townsfolk.world.core.clock import Clock, jump_fault
-from townsfolk.world.core.state import Input
+from townsfolk.world.core.roster import Roster
+from townsfolk.world.core.state import Input, as_sent
 from townsfolk.world.core.step import Step
 
 
@@ -20,8 +21,8 @@ async def set_rate(step: Step, spec: ClockSpec) -> ClockView:
 
 async def advance(step: Step, request: Advance) -> ClockView:
     """The goal is journalled with the first slice, so a retry after a crash finishes the same advance."""
-    goal = goal_of(step, request)
-    if not _sent_before(step, request):
+    goal = goal_of(step.roster, step.now, request)
+    if not _sent_before(step.roster, request):
         step.journal("advance", request, id=request.id, until=goal)
     if goal > step.now:
         await step.run_until(goal, in_slices=True)
@@ -29,21 +30,21 @@ async def advance(step: Step, request: Advance) -> ClockView:
     return clock_view(step)
 
 
-def _sent_before(step: Step, request: Advance) -> Input | None:
-    earlier = step.records.get(Input, Input.key_for("advance", request.id)) if request.id else None
-    if earlier and earlier.request != step.as_sent(request):
+def _sent_before(roster: Roster, request: Advance) -> Input | None:
+    earlier = roster.records.get(Input, Input.key_for("advance", request.id)) if request.id else None
+    if earlier and earlier.request != as_sent(roster.calendar, request):
         raise Conflict([Fault(("id",), "An advance with this id went elsewhere. Give this one a new id.")])
     return earlier
 
 
-def goal_of(step: Step, request: Advance) -> int:
-    if (earlier := _sent_before(step, request)) and earlier.until is not None:
+def goal_of(roster: Roster, now: int, request: Advance) -> int:
+    if (earlier := _sent_before(roster, request)) and earlier.until is not None:
         return earlier.until
-    calendar = step.roster.calendar
-    goal = calendar.moment(request.to) if request.to else step.now + (request.by or 0)
-    fault = jump_fault(step.now, goal)
-    if goal < step.now:
-        fault = f"The clock is at {calendar.iso(step.now)}, and never goes back. Give a later time."
+    calendar = roster.calendar
+    goal = calendar.moment(request.to) if request.to else now + (request.by or 0)
+    fault = jump_fault(now, goal)
+    if goal < now:
+        fault = f"The clock is at {calendar.iso(now)}, and never goes back. Give a later time."
     if fault:
         raise Invalid([Fault(("to" if request.to else "by",), fault)])
     return goal

@@ -4,7 +4,6 @@ from collections import OrderedDict, defaultdict
 from dataclasses import dataclass, field
 
 import trio
-from sqlalchemy import Connection
 
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.wording.memories import memory_text
@@ -15,6 +14,7 @@ from townsfolk.memory.search.documents import document_of, lore_document
 from townsfolk.memory.search.index import SearchIndex
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.snapshot import Snapshot
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.vectors import VectorCache
 from townsfolk.world.store.world_store import WorldStore
 
@@ -86,7 +86,7 @@ def _words_of(npc: Npc, memory: Memory) -> str:
 
 
 def build_index(
-    owner: Npc, connection: Connection, cache: VectorCache, slot: _Slot | None = None
+    owner: Npc, connection: Transaction, cache: VectorCache, slot: _Slot | None = None
 ) -> SearchIndex:
     index, slot = SearchIndex(owner.memory.player_time(owner.rules.tiers.visit_idle)), slot or _Slot()
     slot.put_lore(index, owner)
@@ -156,7 +156,7 @@ class Indexes:
         if slot.index is not None and slot.arrears + slot.index.removed > MOST_CHANGES_AT_ONCE:
             self.forget(npc)
 
-    def _build(self, connection: Connection, npc: str, slot: _Slot, cast: Changes) -> SearchIndex:
+    def _build(self, connection: Transaction, npc: str, slot: _Slot, cast: Changes) -> SearchIndex:
         owner = Snapshot(self._store, connection, cast).npc(npc)
         return build_index(owner, connection, self._store.vectors, slot)
 

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from sqlalchemy import Connection
-
 from townsfolk.actors.model.npc import NOBODY, Npc
 from townsfolk.memory.base.records import Changes, Records
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.state import progress_in
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.rows import WORLD, StoredRecords
 from townsfolk.world.store.world_store import WorldStore
 
@@ -16,7 +15,7 @@ T = TypeVar("T")
 
 
 class Snapshot:
-    def __init__(self, store: WorldStore, connection: Connection, unstored: Changes | None = None) -> None:
+    def __init__(self, store: WorldStore, connection: Transaction, unstored: Changes | None = None) -> None:
         self.store = store
         self.connection = connection
         self.records = Records(self.archive_of(WORLD), pending=unstored)

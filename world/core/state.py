@@ -1,7 +1,7 @@
 """The records that belong to a world rather than to one NPC."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, JsonValue
 
@@ -13,10 +13,11 @@ from townsfolk.actors.model.messages import Cue, Reread
 from townsfolk.actors.model.npc import Direction
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.views import MessageOutput, Reply, ReplyOutput
+from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Filing, Record, Records
-from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.units import Model, fingerprint
 from townsfolk.memory.model.memories import Mode, Party, PartyType
-from townsfolk.world.api.requests import EventSpec
+from townsfolk.world.api.requests import EntitySpec, EventSpec, PlayerSpec
 
 WRITING = "writing"
 
@@ -259,3 +260,14 @@ def id_in(role: object) -> str | None:
     """A role as the journal holds it: an id, or an introduction."""
     who = role.get("id") if isinstance(role, dict) else role
     return who if isinstance(who, str) else None
+
+
+def as_sent(calendar: Calendar, request: Model) -> dict[str, Any]:
+    """A request's content, the same however its times and defaults were spelled."""
+    # In a partial update, a null that was sent differs from a field that was left out.
+    partial = isinstance(request, PlayerSpec | EntitySpec)
+    fields = request.model_dump(
+        mode="json", exclude_defaults=not partial, exclude_unset=partial, exclude={"generation"}
+    )
+    times = {name: getattr(request, name) for name in ("at", "due", "to") if name in fields}
+    return fields | {name: calendar.iso(calendar.moment(time)) for name, time in times.items()}

@@ -22,7 +22,6 @@ from townsfolk.memory.model.memories import Line, Memory
 from townsfolk.memory.search.documents import meaning_of
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.api.errors import Conflict
-from townsfolk.world.api.requests import EntitySpec, PlayerSpec
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.core.clock import Clock
 from townsfolk.world.core.company import with_company
@@ -36,6 +35,7 @@ from townsfolk.world.core.state import (
     SetAside,
     Setup,
     Unvoiced,
+    as_sent,
     progress_in,
 )
 from townsfolk.world.core.supervisor import Supervisor
@@ -87,8 +87,14 @@ class Step:
 
     def journal(self, type: str, request: Model, *, id: str | None = None, **recorded: Any) -> None:
         self.inputs += 1
-        fields = self.as_sent(request)
+        fields = as_sent(self.roster.calendar, request)
         self.records.put(Input(number=self.inputs, at=self.now, type=type, id=id, request=fields, **recorded))
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(
+            self.now, self.clock.rate, self.inputs, self.events, self.has_meetings, self.replay_from
+        )
 
     @property
     def turn_after_events(self) -> int:
@@ -98,17 +104,6 @@ class Step:
     def start_replay_afresh(self) -> None:
         """For a change that the journal cannot redo. Call it last before the commit."""
         self.replay_from, self._starts_replay = self.inputs, True
-
-    def as_sent(self, request: Model) -> dict[str, Any]:
-        """A request's content, the same however its times and defaults were spelled."""
-        # In a partial update, a null that was sent differs from a field that was left out.
-        partial = isinstance(request, PlayerSpec | EntitySpec)
-        fields = request.model_dump(
-            mode="json", exclude_defaults=not partial, exclude_unset=partial, exclude={"generation"}
-        )
-        calendar = self.roster.calendar
-        times = {name: getattr(request, name) for name in ("at", "due", "to") if name in fields}
-        return fields | {name: calendar.iso(calendar.moment(time)) for name, time in times.items()}
 
     def announce(self, output: Output) -> None:
         self.feed += 1
@@ -223,9 +218,7 @@ class Step:
 
     async def commit(self) -> None:
         await self.drain()
-        progress = Progress(
-            self.now, self.clock.rate, self.inputs, self.events, self.has_meetings, self.replay_from
-        )
+        progress = self.progress
         if progress != self._stored:
             self.records.put(progress)
         self.records.keep()

@@ -15,9 +15,16 @@ from townsfolk.memory.model.memories import SPEECH, Access, Account
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, suggestion
 from townsfolk.world.api.requests import Audience, EventSpec, Introduction, Role, id_of
 from townsfolk.world.core.clock import jump_fault, year_fault
-from townsfolk.world.core.roster import MOST_SUGGESTIONS
-from townsfolk.world.core.state import ErasedEvent, Listing, Member, event_as_sent, event_input
-from townsfolk.world.core.step import Step
+from townsfolk.world.core.roster import MOST_SUGGESTIONS, Roster
+from townsfolk.world.core.state import (
+    ErasedEvent,
+    Listing,
+    Member,
+    Progress,
+    as_sent,
+    event_as_sent,
+    event_input,
+)
 
 EVERYONE = "everyone"
 MOST_PERCEPTIONS = 250_000
@@ -35,26 +42,29 @@ class Admitted:
 
 
 def admit(
-    step: Step,
+    roster: Roster,
+    progress: Progress,
     specs: tuple[EventSpec, ...],
     readings: Mapping[str, Reading] | None = None,
     *,
     may_move_clock: bool = True,
 ) -> list[Admitted]:
     """`readings` are of its own lines. One that has not been read yet is taken to make a promise."""
-    return _Admission(step, readings or {}, may_move_clock and not step.clock.rate).of(specs)
+    return _Admission(roster, progress, readings or {}, may_move_clock and not progress.rate).of(specs)
 
 
 class _Admission:
     """Follows the clock and the cast as the request's own events would change them."""
 
-    def __init__(self, step: Step, readings: Mapping[str, Reading], may_move_clock: bool) -> None:
-        self._step = step
+    def __init__(
+        self, roster: Roster, progress: Progress, readings: Mapping[str, Reading], may_move_clock: bool
+    ) -> None:
+        self._before = progress
         self._readings = readings
         self._may_move_clock = may_move_clock
-        self._roster = step.roster
-        self._now = step.now
-        self._number = step.events
+        self._roster = roster
+        self._now = progress.now
+        self._number = progress.events
         self._members: dict[str, Member] = {}
         self._seen: dict[str, EventSpec] = {}
         self._faults: list[Fault] = []
@@ -83,11 +93,12 @@ class _Admission:
 
     def _admit(self, spec: EventSpec) -> Admitted:
         if earlier := self._earlier(spec.id):
-            if self._step.as_sent(earlier) != self._step.as_sent(spec) and not self._was_trimmed(spec.id):
+            calendar = self._roster.calendar
+            if as_sent(calendar, earlier) != as_sent(calendar, spec) and not self._was_trimmed(spec.id):
                 message = f"The event {spec.id!r} was sent before with other content. Give this one a new id."
                 self._conflicts.append(Fault(("events", self._position, "id"), message))
             return Admitted(spec)
-        if self._step.replay_from and self._step.records.get(ErasedEvent, fingerprint(spec.id)):
+        if self._before.replay_from and self._roster.records.get(ErasedEvent, fingerprint(spec.id)):
             return Admitted(spec)
         self._seen[spec.id] = spec
         self._introduced = []
@@ -154,10 +165,10 @@ class _Admission:
         )
 
     def _earlier(self, event: str) -> EventSpec | None:
-        return self._seen.get(event) or event_as_sent(self._step.records, event)
+        return self._seen.get(event) or event_as_sent(self._roster.records, event)
 
     def _was_trimmed(self, event: str) -> bool:
-        entry = event_input(self._step.records, event)
+        entry = event_input(self._roster.records, event)
         return entry is not None and entry.trimmed
 
     def _member(self, who: str | None) -> Member | None:
@@ -172,7 +183,7 @@ class _Admission:
         if at <= self._now:
             return at
         if self._may_move_clock:
-            if fault := jump_fault(self._step.now, at):
+            if fault := jump_fault(self._before.now, at):
                 self._fault("at", fault)
             else:
                 self._now = at
@@ -230,7 +241,7 @@ class _Admission:
             )
         # A game may well name an empty place, but a bare word that names nothing is likely a slip.
         elif not frequenters and not members and isinstance(audience, str):
-            known = {EVERYONE, *(listing.name for listing in self._step.records.find(Listing))}
+            known = {EVERYONE, *(listing.name for listing in self._roster.records.find(Listing))}
             cure = suggestion(audience, known) or " Give an NPC that `place` or `faction`, or use 'everyone'."
             self._fault("audience", f"No NPC has the place or faction {audience!r}.{cure}")
         calendar = self._roster.calendar
@@ -272,7 +283,7 @@ class _Admission:
         return reading is None or bool(reading.when and (reading.pledge or "request" in reading.acts))
 
     def _reading_of(self, line: EventSpec) -> Reading | None:
-        if entry := event_input(self._step.records, line.id):
+        if entry := event_input(self._roster.records, line.id):
             return entry.reading
         return completed(line.reading, line.text or "") if line.reading else self._readings.get(line.id)
 

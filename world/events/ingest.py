@@ -79,7 +79,9 @@ class Ingest:
         # Speech that is still being read when a save is loaded belongs to the future that was left.
         generation = self._writer.step.generation if is_slow else batch.generation
         for _ in range(MOST_READINGS):
-            new = [each for each in admit(self._writer.step, batch.events) if each.event] if is_slow else []
+            step = self._writer.step
+            admitted = admit(step.roster, step.progress, batch.events) if is_slow else []
+            new = [each for each in admitted if each.event]
             apply = partial(self._apply, batch, await self._prepare(new))
             if results := await self._writer.submit(apply, generation, max(1, len(batch.events))):
                 return results
@@ -159,7 +161,7 @@ class Ingest:
         """None if the world has switched to another embedder since the speech was read."""
         if prepared.lens and not prepared.lens.is_current:
             return None
-        admitted = admit(step, batch.events, prepared.readings)
+        admitted = admit(step.roster, step.progress, batch.events, prepared.readings)
         if any(
             each.event and _needs_model(each.spec) and each.spec.id not in prepared.readings
             for each in admitted

@@ -14,13 +14,14 @@ from townsfolk.world.api.answers import LoreView
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, NotFound, suggestion
 from townsfolk.world.api.requests import FactSpec, LoreSpec, MemoryEdit, Write
 from townsfolk.world.core.lookups import held, lore_view
+from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.step import Step
 
 
 async def edit_memory(step: Step, npc: str, memory_id: str, request: MemoryEdit) -> MemoryDetail:
     owner = await step.look_at(npc)
     memory = _editable(owner, memory_id)
-    account = _corrected(step, memory, request)
+    account = _corrected(step.roster, memory, request)
     about = next((party for party in account.parties if party.id != npc), None)
     stays_locked = memory.locked and request.locked is not False
     if (request.locked or stays_locked) and not (memory.locked and about == memory.about):
@@ -94,7 +95,7 @@ def _check_locks(owner: Npc, about: Party | None) -> None:
         )
 
 
-def _corrected(step: Step, memory: Memory, request: MemoryEdit) -> Account:
+def _corrected(roster: Roster, memory: Memory, request: MemoryEdit) -> Account:
     account = memory.account
     if memory.digest and (request.text or request.who or request.whom):
         raise Conflict(
@@ -103,23 +104,23 @@ def _corrected(step: Step, memory: Memory, request: MemoryEdit) -> Account:
     if request.text:
         # The old details must not come back beside the new text.
         account = replace(account, text=request.text, object=None, place=None, whole=account.kind != SPEECH)
-    actor = _party(step, request.who, "who") or account.actor
-    target = _party(step, request.whom, "whom") or account.target
+    actor = _party(roster, request.who, "who") or account.actor
+    target = _party(roster, request.whom, "whom") or account.target
     if (request.who or request.whom) and actor and target and actor.id == target.id:
         raise Invalid([Fault(("whom",), "`who` and `whom` would be the same. To swap them, give both.")])
     return replace(account, actor=actor, target=target)
 
 
-def _party(step: Step, who: str | None, field: str) -> Party | None:
+def _party(roster: Roster, who: str | None, field: str) -> Party | None:
     if who is None:
         return None
-    if member := step.roster.member(who):
+    if member := roster.member(who):
         return member.party
     raise Invalid(
         [
             Fault(
                 (field,),
-                f"There is nobody with the id {who!r}.{step.roster.near(who) or ' Define them first.'}",
+                f"There is nobody with the id {who!r}.{roster.near(who) or ' Define them first.'}",
             )
         ]
     )

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
-from sqlalchemy import Connection
-
 from townsfolk.actors.companions.diary import Unwritten
 from townsfolk.actors.model.npc import Timer
 from townsfolk.actors.model.wording.phrases import phrase
@@ -22,6 +20,7 @@ from townsfolk.world.privacy.footprint import Footprint, footprint_of
 from townsfolk.world.privacy.redaction import Scrubber
 from townsfolk.world.saves.vectors import texts_in
 from townsfolk.world.store import rows, spaces
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
 
 
@@ -41,7 +40,7 @@ async def erase(writer: Writer, step: Step, players: Iterable[str]) -> tuple[str
 
 
 def _erase(
-    store: WorldStore, connection: Connection, players: tuple[str, ...], blank: Reason
+    store: WorldStore, connection: Transaction, players: tuple[str, ...], blank: Reason
 ) -> tuple[str, ...]:
     spaces.settle(connection, store.id, clear=True)
     states = [each.id for each in spaces.spaces_of(connection, store.id).values()]
@@ -58,7 +57,7 @@ def _erase(
 
 
 def _erase_one(
-    store: WorldStore, connection: Connection, states: list[int], player: str, blank: Reason
+    store: WorldStore, connection: Transaction, states: list[int], player: str, blank: Reason
 ) -> bool:
     # In an old save, the id may be someone else's.
     members = {space: Roster(_world_in(connection, space)).member(player) for space in states}
@@ -72,7 +71,7 @@ def _erase_one(
     return bool(changed or scrubbed)
 
 
-def _scrub(connection: Connection, space: int, footprint: Footprint, scrubber: Scrubber) -> bool:
+def _scrub(connection: Transaction, space: int, footprint: Footprint, scrubber: Scrubber) -> bool:
     world = _world_in(connection, space)
     # These may stem from the player's events without holding their id or name.
     unnamed = (
@@ -107,10 +106,10 @@ def _names_them(entry: Input, footprint: Footprint) -> bool:
     return rows.encode(footprint.player) in body or footprint.is_named_in(body)
 
 
-def _start_afresh(connection: Connection, space: int) -> None:
+def _start_afresh(connection: Transaction, space: int) -> None:
     progress = progress_in(_world_in(connection, space))
     rows.write_records(connection, space, [(rows.WORLD, replace(progress, replay_from=progress.inputs))])
 
 
-def _world_in(connection: Connection, space: int) -> Records:
+def _world_in(connection: Transaction, space: int) -> Records:
     return Records(rows.StoredRecords(connection, space, rows.WORLD))

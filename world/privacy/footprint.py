@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 
 from pydantic import BaseModel
-from sqlalchemy import Connection
 
 from townsfolk.actors.society.lies import Lie
 from townsfolk.memory.base.records import Query, Records
@@ -15,6 +14,7 @@ from townsfolk.world.api.requests import EventSpec, id_of
 from townsfolk.world.core.names import any_word_of, is_distinctive
 from townsfolk.world.core.state import Input, Member, event_as_sent, id_in
 from townsfolk.world.store import rows
+from townsfolk.world.store.database import Transaction
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Footprint:
         return any_word_of(self.names)
 
 
-def footprint_of(connection: Connection, spaces: Iterable[int], player: str) -> Footprint:
+def footprint_of(connection: Transaction, spaces: Iterable[int], player: str) -> Footprint:
     footprint, namesakes, lies, causes = Footprint(player), set[str](), set[str](), set[str]()
     for space in spaces:
         world = Records(rows.StoredRecords(connection, space, rows.WORLD))
@@ -66,12 +66,12 @@ def footprint_of(connection: Connection, spaces: Iterable[int], player: str) -> 
     return footprint
 
 
-def _causes_in(connection: Connection, space: int) -> Iterator[str]:
+def _causes_in(connection: Transaction, space: int) -> Iterator[str]:
     journal = rows.StoredRecords(connection, space, rows.WORLD).in_order(Input, Query(tags=("event",)))
     return (str(entry.request["cause"]) for entry in journal if "cause" in entry.request)
 
 
-def events_of(world: Records, connection: Connection, space: int, player: str) -> list[Input]:
+def events_of(world: Records, connection: Transaction, space: int, player: str) -> list[Input]:
     """An event that settles a promise need not name anyone, and has the roles of the promise."""
     journal = rows.StoredRecords(connection, space, rows.WORLD)
     theirs = []

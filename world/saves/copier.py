@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from sqlalchemy import Connection
-
 from townsfolk.world.core.signals import Signal
 from townsfolk.world.store import spaces
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.spaces import FIRST_KEY, Key, Space
 from townsfolk.world.store.world_store import WorldStore
 
@@ -22,7 +21,7 @@ async def finish_saves(store: WorldStore, new_saves: Signal) -> None:
         await more.wait()
 
 
-def _stride(store: WorldStore, copied: dict[Space, Key], connection: Connection) -> dict[str, Space]:
+def _stride(store: WorldStore, copied: dict[Space, Key], connection: Transaction) -> dict[str, Space]:
     """A failure ends the worker, so `copied` never runs ahead of what is stored."""
     found = spaces.spaces_of(connection, store.id).values()
     for gone in copied.keys() - found:

@@ -7,7 +7,6 @@ from typing import IO, Annotated, Any, Literal
 
 import orjson
 from pydantic import Field, TypeAdapter
-from sqlalchemy import Connection
 
 from townsfolk.actors.model.fields import Id
 from townsfolk.actors.model.views import Output
@@ -20,6 +19,7 @@ from townsfolk.world.core.state import Definition, Member, Progress, Setup
 from townsfolk.world.saves.save_file import LONGEST_LINE, is_whole_world, owned_record
 from townsfolk.world.saves.vectors import enqueue_all
 from townsfolk.world.store import audits, rows, spaces
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.schema import LIVE
 from townsfolk.world.store.world_store import Counters, WorldStore, add_outputs, create_world
 
@@ -88,7 +88,7 @@ _OTHER: TypeAdapter[SpaceLine | OutputLine | AuditLine | MarkLine | End] = TypeA
 )
 
 
-def write(store: WorldStore, connection: Connection, file: IO[bytes]) -> None:
+def write(store: WorldStore, connection: Transaction, file: IO[bytes]) -> None:
     count = 0
     for count, line in enumerate(_lines_of(store, connection), 1):  # noqa: B007
         file.write(
@@ -97,7 +97,7 @@ def write(store: WorldStore, connection: Connection, file: IO[bytes]) -> None:
     file.write(End(lines=count + 1).model_dump_json().encode() + b"\n")
 
 
-def _lines_of(store: WorldStore, connection: Connection) -> Iterator[Model | dict[str, Any]]:
+def _lines_of(store: WorldStore, connection: Transaction) -> Iterator[Model | dict[str, Any]]:
     counters = store.counters(connection)
     yield Header(world=store.id, generation=counters.generation, feed=counters.feed)
     for space in spaces.spaces_of(connection, store.id).values():
@@ -177,7 +177,7 @@ def check(file: IO[bytes]) -> None:
         raise Invalid(f"The export lacks the world's settings or clock, or they are damaged. {_CURE}")
 
 
-def restore(connection: Connection, world: str, file: IO[bytes]) -> None:
+def restore(connection: Transaction, world: str, file: IO[bytes]) -> None:
     """Of a file that has passed `check`."""
     header = header_of(file)
     space = live = create_world(connection, world, Counters(header.generation, header.feed))

@@ -8,7 +8,6 @@ from typing import Any
 from zoneinfo import ZoneInfoNotFoundError
 
 import orjson
-from sqlalchemy import Connection
 
 from townsfolk.memory.base.records import SHELVES, Record, Records
 from townsfolk.world.api.answers import SaveView
@@ -18,6 +17,7 @@ from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.state import Progress, Setup, progress_in
 from townsfolk.world.saves.slots import save_in, save_view
 from townsfolk.world.store import rows, spaces
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
 
 FORMAT = "townsfolk-save"
@@ -31,7 +31,7 @@ _CURE = "Send the bytes of GET /saves/{slot}/file unchanged."
 Owned = list[tuple[str, Record]]
 
 
-def pack(store: WorldStore, connection: Connection, slot: str) -> bytes:
+def pack(store: WorldStore, connection: Transaction, slot: str) -> bytes:
     packed = io.BytesIO()
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=COMPRESSION, mtime=0) as file:
         file.write(orjson.dumps({"format": FORMAT, "version": VERSION}) + b"\n")
@@ -68,7 +68,7 @@ def owned_record(row: Mapping[str, Any]) -> tuple[str, Record]:
     return str(row["owner"]), record
 
 
-def put_in_slot(store: WorldStore, connection: Connection, slot: str, owned: Owned) -> SaveView:
+def put_in_slot(store: WorldStore, connection: Transaction, slot: str, owned: Owned) -> SaveView:
     rows.write_records(connection, spaces.create(connection, store.id, slot), owned)
     return save_view(store, connection, slot)
 

@@ -1,7 +1,6 @@
 """A world's saves, as its callers reach them."""
 
 import trio
-from sqlalchemy import Connection
 
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.faults import check_id
@@ -10,6 +9,7 @@ from townsfolk.world.core.writer import Writer
 from townsfolk.world.saves import save_file, slots
 from townsfolk.world.saves.save_file import Owned
 from townsfolk.world.saves.slots import fork
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
 
 
@@ -30,7 +30,7 @@ class Slots:
     async def delete_save(self, slot: str, request: requests.Write) -> None:
         await self._writer.submit(lambda step: slots.delete(self._writer, step, slot), request.generation)
 
-    def fork_into(self, connection: Connection, slot: str, world: str) -> None:
+    def fork_into(self, connection: Transaction, slot: str, world: str) -> None:
         fork(self._store, slot, connection, world)
 
     async def load(self, slot: str, request: requests.Load) -> answers.Loaded:

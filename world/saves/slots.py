@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from sqlalchemy import Connection
-
 from townsfolk.actors.model.views import LoadOutput
 from townsfolk.memory.base.records import Records
 from townsfolk.memory.model.lore import Lore
@@ -19,6 +17,7 @@ from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.saves.vectors import enqueue_all
 from townsfolk.world.store import rows, spaces
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.rows import WORLD, StoredRecords
 from townsfolk.world.store.spaces import Space
 from townsfolk.world.store.world_store import WorldStore, create_world
@@ -27,14 +26,14 @@ MOST_UNFINISHED = 4
 """Saves that are still being copied. Each makes every commit a little slower."""
 
 
-def save_in(store: WorldStore, connection: Connection, slot: str) -> Space:
+def save_in(store: WorldStore, connection: Transaction, slot: str) -> Space:
     saves = store.saves(connection)
     if slot not in saves:
         raise NotFound(f"There is no save {slot!r}.{suggestion(slot, saves) or ' Save to it first.'}")
     return saves[slot]
 
 
-def save_view(store: WorldStore, connection: Connection, slot: str) -> SaveView:
+def save_view(store: WorldStore, connection: Transaction, slot: str) -> SaveView:
     space = save_in(store, connection, slot)
     records = Records(StoredRecords(connection, space.id, WORLD))
     progress = progress_in(records)
@@ -42,7 +41,7 @@ def save_view(store: WorldStore, connection: Connection, slot: str) -> SaveView:
     return SaveView(slot=slot, now=now, inputs=progress.inputs, saved_at=space.saved_at)
 
 
-def listed(store: WorldStore, connection: Connection, paging: Paging) -> Page[SaveView]:
+def listed(store: WorldStore, connection: Transaction, paging: Paging) -> Page[SaveView]:
     later = sorted(slot for slot in store.saves(connection) if slot > (paging.after or ""))
     views = tuple(save_view(store, connection, slot) for slot in later[: paging.limit])
     return Page(items=views, next=views[-1].slot if len(later) > paging.limit else None)
@@ -51,7 +50,7 @@ def listed(store: WorldStore, connection: Connection, paging: Paging) -> Page[Sa
 async def save(writer: Writer, step: Step, slot: str) -> SaveView:
     store = step.store
 
-    def begin(connection: Connection) -> SaveView:
+    def begin(connection: Transaction) -> SaveView:
         spaces.discard(connection, store.id, slot)
         if sum(each.copying for each in spaces.spaces_of(connection, store.id).values()) >= MOST_UNFINISHED:
             spaces.settle(connection, store.id)
@@ -121,7 +120,7 @@ async def _carry_over(today: Step, past: Step) -> None:
     await define(past, specs)
 
 
-def fork(source: WorldStore, slot: str, connection: Connection, world: str) -> None:
+def fork(source: WorldStore, slot: str, connection: Transaction, world: str) -> None:
     """Its clock is stopped, its feed is empty, and it has no saves."""
     save = save_in(source, connection, slot)
     spaces.settle(connection, source.id)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import Connection
-
 from townsfolk.actors.dialogue.understanding.lessons import Example
 from townsfolk.memory.base.records import Records
 from townsfolk.memory.model.lore import Lore
@@ -12,10 +10,11 @@ from townsfolk.memory.search.documents import meaning_of
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.state import Definition
 from townsfolk.world.store import rows
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.vectors import VectorCache
 
 
-def texts_in(connection: Connection, space: int) -> Iterator[tuple[str, float]]:
+def texts_in(connection: Transaction, space: int) -> Iterator[tuple[str, float]]:
     """Each with its weight."""
     roster = Roster(Records(rows.StoredRecords(connection, space, rows.WORLD)))
     for owner, record in rows.shelved(connection, space, Memory, Line, Lore, Example, Definition):
@@ -29,6 +28,6 @@ def texts_in(connection: Connection, space: int) -> Iterator[tuple[str, float]]:
                 yield text, record.importance
 
 
-def enqueue_all(connection: Connection, world: str, space: int) -> None:
+def enqueue_all(connection: Transaction, world: str, space: int) -> None:
     """The backlog belongs to no model."""
     VectorCache(world, model="").enqueue(connection, dict(texts_in(connection, space)))

@@ -9,7 +9,6 @@ from townsfolk.memory.search.embedder import Embedder
 from townsfolk.memory.search.model_process import ModelProcess
 from townsfolk.world.api.errors import Unavailable
 from townsfolk.world.api.settings import Settings
-from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.search.calls import Caller
 from townsfolk.world.search.shared_embedder import Embedding
 
@@ -35,10 +34,7 @@ class Reranker:
 
 
 class Models:
-    def __init__(
-        self, embedder_named: Callable[[str], Embedder], settings: Settings, voice: LanguageModel | None
-    ) -> None:
-        self.voice = voice
+    def __init__(self, embedder_named: Callable[[str], Embedder], settings: Settings) -> None:
         self.reranker = Reranker(settings.reranker, settings) if settings.reranker else None
         self._embedder_named = embedder_named
         self._settings = settings

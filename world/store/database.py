@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import psycopg
 import trio
@@ -16,6 +16,8 @@ from townsfolk.world.api.errors import Unavailable
 READERS = 4
 
 T = TypeVar("T")
+Transaction: TypeAlias = Connection
+"""Outside the store it is only handed on, to the store's own functions."""
 
 
 class StoreError(Unavailable, ArchiveError):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from townsfolk.world.api.answers import Health, WorldHealth
 from townsfolk.world.cluster.member import Cluster
+from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.search.models import Models
 from townsfolk.world.search.shared_embedder import Embedding
 
@@ -12,6 +13,7 @@ from townsfolk.world.search.shared_embedder import Embedding
 def town_health(
     worlds: dict[str, WorldHealth],
     models: Models,
+    llm: LanguageModel | None,
     embedding: Embedding,
     in_use: Collection[str],
     cluster: Cluster | None,
@@ -19,7 +21,7 @@ def town_health(
     """`embedding` is the one that a new world would get, and `in_use` names those that the worlds have."""
     embedder = embedding.health()
     reranker_error = models.reranker.error if models.reranker else None
-    voice = models.voice.health() if models.voice else None
+    voice = llm.health() if llm else None
     lease_error = cluster.error if cluster else None
     peer_errors = cluster.peer_errors if cluster else {}
     status: Literal["ok", "degraded", "failing"] = "ok"

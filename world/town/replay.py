@@ -15,7 +15,7 @@ from townsfolk.world.cast import careers, definitions, setup
 from townsfolk.world.cast.ties import put_ties
 from townsfolk.world.companions import arcs, diary_writer, sketches, stories
 from townsfolk.world.core.clock import Clock
-from townsfolk.world.core.state import Input, event_input
+from townsfolk.world.core.state import Input, Setup, event_input
 from townsfolk.world.core.step import Step
 from townsfolk.world.events.admission import admit
 from townsfolk.world.events.ingest import deliver
@@ -41,7 +41,7 @@ async def replay(
     """`held` names the outputs that waited for a language model."""
     step.is_held = held.__contains__
     for entry in journal:
-        if not _moves_start(step, entry):
+        if not _moves_start(step.roster.setup, entry):
             await step.run_until(entry.at, in_slices=True)
         try:
             await _redo(step, entry)
@@ -55,10 +55,9 @@ async def replay(
     step.clock = Clock(step.now, 0)
 
 
-def _moves_start(step: Step, entry: Input) -> bool:
+def _moves_start(before: Setup, entry: Input) -> bool:
     if entry.type != "world":
         return False
-    before = step.roster.setup
     return setup.changed(before, parse(requests.WorldSpec, entry.request)).start != before.start
 
 
@@ -133,7 +132,8 @@ def _copy(step: Step, entry: Input) -> None:
 
 
 async def _redo_event(step: Step, entry: Input) -> None:
-    (admitted,) = admit(step, (parse(requests.EventSpec, entry.request),), may_move_clock=False)
+    spec = parse(requests.EventSpec, entry.request)
+    (admitted,) = admit(step.roster, step.progress, (spec,), may_move_clock=False)
     if admitted.event is None:
         raise Conflict("The world has this event already.")
     for member in admitted.introduces:

@@ -10,7 +10,6 @@ from typing import IO
 
 import httpx
 import trio
-from sqlalchemy import Connection
 
 from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
 from townsfolk.world.api.answers import Health, Page, Readings, WorldView
@@ -28,7 +27,7 @@ from townsfolk.world.saves import export_file
 from townsfolk.world.search.models import Models
 from townsfolk.world.search.shared_embedder import Embedding
 from townsfolk.world.speech.reading import read_alone
-from townsfolk.world.store.database import Database, StoreError
+from townsfolk.world.store.database import Database, StoreError, Transaction
 from townsfolk.world.store.leases import hand_over
 from townsfolk.world.store.location import location_of, open_database
 from townsfolk.world.store.postgresql import SharedDatabase
@@ -66,6 +65,7 @@ class Town:
         database: Database,
         cluster: Cluster | None,
         models: Models,
+        llm: LanguageModel | None,
         named: str | None,
         nursery: trio.Nursery,
         settings: Settings,
@@ -74,6 +74,7 @@ class Town:
         """With a database that other servers may share."""
         self._database = database
         self._models = models
+        self._llm = llm
         self._named = named
         self._nursery = nursery
         self._settings = settings
@@ -175,10 +176,12 @@ class Town:
     def _holder(self) -> str | None:
         return self.cluster.me.id if self.cluster else None
 
-    async def _create(self, world: str, fill: Callable[[Connection], None], model: str | None = None) -> bool:
+    async def _create(
+        self, world: str, fill: Callable[[Transaction], None], model: str | None = None
+    ) -> bool:
         """False if it was there already."""
 
-        def create(connection: Connection) -> None:
+        def create(connection: Transaction) -> None:
             fill(connection)
             hand_over(connection, world, None, self._holder)
 
@@ -190,7 +193,7 @@ class Town:
                     await self._open(world, model or await self._model_for(world))
         return is_new
 
-    async def _store_once(self, world: str, create: Callable[[Connection], None]) -> bool:
+    async def _store_once(self, world: str, create: Callable[[Transaction], None]) -> bool:
         if world in await world_ids(self._database):
             return False
         try:
@@ -217,7 +220,7 @@ class Town:
 
     async def health(self) -> Health:
         worlds = {name: await world.health() for name, world in self._worlds.items()}
-        return town_health(worlds, self._models, self._embedding, self._in_use, self.cluster)
+        return town_health(worlds, self._models, self._llm, self._embedding, self._in_use, self.cluster)
 
     async def watch_embedders(self) -> None:
         """Load them now, so that the first player does not wait, and bring back any that stops."""
@@ -264,7 +267,7 @@ class Town:
     async def _host(self, store: WorldStore, task_status: trio.TaskStatus[_Tenancy]) -> None:
         with _alone():
             async with trio.open_nursery() as nursery:
-                world = World(store, self._models, nursery, self._settings)
+                world = World(store, self._models, self._llm, nursery, self._settings)
                 task_status.started(_Tenancy(world, store.epoch, nursery.cancel_scope))
 
 
@@ -304,10 +307,10 @@ async def open_town(
 
         stack.enter_context(tuned_interpreter())
         database = stack.enter_context(open_database(settings))
-        voice = None
+        llm = None
         if settings.voice_url:
-            voice = LanguageModel(settings, await stack.enter_async_context(httpx.AsyncClient(timeout=None)))
-        models = stack.enter_context(closing(Models(embedder_named, settings, voice)))
+            llm = LanguageModel(settings, await stack.enter_async_context(httpx.AsyncClient(timeout=None)))
+        models = stack.enter_context(closing(Models(embedder_named, settings)))
         cluster = None
         if isinstance(database, SharedDatabase):
             cluster = Cluster(database, address, settings.lease_seconds)
@@ -315,7 +318,7 @@ async def open_town(
         named = embedder.name if embedder else settings.embedder or None
         with _alone():
             async with trio.open_nursery() as nursery:
-                town = Town(database, cluster, models, named, nursery, settings)
+                town = Town(database, cluster, models, llm, named, nursery, settings)
                 await town._open_stored()
                 yield town
                 nursery.cancel_scope.cancel()

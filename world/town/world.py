@@ -21,8 +21,7 @@ from townsfolk.world.cast.service import Cast
 from townsfolk.world.companions.diary_writer import DiaryWording
 from townsfolk.world.companions.service import Companions
 from townsfolk.world.companions.story_writer import StoryWriting
-from townsfolk.world.core import lookups
-from townsfolk.world.core.advances import advance, clock_view, goal_of, set_rate
+from townsfolk.world.core import advances, lookups
 from townsfolk.world.core.feed import FeedReader
 from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.state import Input
@@ -32,6 +31,7 @@ from townsfolk.world.core.writer import Writer
 from townsfolk.world.events.histories import Histories
 from townsfolk.world.events.ingest import Ingest
 from townsfolk.world.events.trace import trace_of
+from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.llm.voice import Voicing
 from townsfolk.world.minds.service import Minds
 from townsfolk.world.privacy import erasure
@@ -54,17 +54,24 @@ T = TypeVar("T")
 
 
 class World:
-    def __init__(self, store: WorldStore, models: Models, nursery: trio.Nursery, settings: Settings) -> None:
+    def __init__(
+        self,
+        store: WorldStore,
+        models: Models,
+        llm: LanguageModel | None,
+        nursery: trio.Nursery,
+        settings: Settings,
+    ) -> None:
         self.id = store.id
         self.audits = Audits(store)
         self.histories = Histories(store)
         self._store = store
         self._writer = Writer(store, nursery, settings)
         self._recaller = Recaller(store, self._writer, models, settings)
-        self._voicing = Voicing(store, self._writer, models.voice, self._recaller.lens)
+        self._voicing = Voicing(store, self._writer, llm, self._recaller.lens)
         reader = WorldReader()
         self._ingest = Ingest(
-            self._writer, self._recaller, reader, models.voice if settings.voice_reads else None, settings
+            self._writer, self._recaller, reader, llm if settings.voice_reads else None, settings
         )
         self.cast = Cast(store, self._writer)
         self.minds = Minds(store, self._writer, self._recaller, reader)
@@ -80,9 +87,9 @@ class World:
             "backlog", partial(work_off_backlog, store, self._recaller.lens, self._writer.new_backlog)
         )
         self._workers.start("saves", partial(finish_saves, store, self._writer.new_saves))
-        self._workers.start("stories", StoryWriting(store, self._writer, self._recaller, models.voice).run)
-        if models.voice:
-            self._workers.start("diaries", DiaryWording(store, self._writer, models.voice).run)
+        self._workers.start("stories", StoryWriting(store, self._writer, self._recaller, llm).run)
+        if llm:
+            self._workers.start("diaries", DiaryWording(store, self._writer, llm).run)
 
     def gauges(self) -> answers.Gauges:
         writer = self._writer
@@ -138,22 +145,22 @@ class World:
         """A running clock is stored before it is told, so no restart can take a told time back."""
 
         async def tell(step: Step) -> answers.ClockView:
-            return clock_view(step)
+            return advances.clock_view(step)
 
         if self._writer.step.clock.rate:
             return await self._writer.submit(tell, None)
         return answers.ClockView(now=(await self.view()).now, rate=0)
 
     async def set_clock(self, spec: requests.ClockSpec) -> answers.ClockView:
-        return await self._writer.submit(lambda step: set_rate(step, spec), spec.generation)
+        return await self._writer.submit(lambda step: advances.set_rate(step, spec), spec.generation)
 
     async def advance(self, request: requests.Advance) -> answers.ClockView:
         goal: str | None = None
 
         async def move(step: Step) -> answers.ClockView:
             nonlocal goal
-            goal = step.roster.calendar.iso(goal_of(step, request))
-            return await advance(step, request)
+            goal = step.roster.calendar.iso(advances.goal_of(step.roster, step.now, request))
+            return await advances.advance(step, request)
 
         try:
             clock = await self._writer.submit(move, request.generation)

@@ -4,7 +4,6 @@ import re
 from functools import cache
 
 from townsfolk.actors.model.fields import Language
-from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.wording.phrases import capitalised, flattened
 from townsfolk.memory.base.data_files import table_in
 
@@ -28,9 +27,3 @@ def filled_in(line: str, **values: object) -> str:
 def with_names(text: str, name: str, me: str) -> str:
     """For a designer's text, in which other braces are only text."""
     return NAME_BLANK.sub(lambda blank: name if blank[0] == "{name}" else me, text)
-
-
-def drawn_line(npc: Npc, situation: str, occasion: str, *, skip: int = 0, **values: object) -> str:
-    """The same place in each list for one occasion. Each further `skip` gives the next."""
-    lines = built_in(npc.language)[situation]
-    return filled_in(lines[(int(npc.draw("set_line", occasion) * len(lines)) + skip) % len(lines)], **values)

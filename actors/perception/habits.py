@@ -43,14 +43,14 @@ class Repeats:
     """How many of the latest also had the same details."""
 
 
-def is_grave(npc: Npc, event: Event) -> bool:
+def _is_grave(npc: Npc, event: Event) -> bool:
     return event.reading is not None and (event.reading.gravity or 0) >= npc.rules.tiers.routine_importance
 
 
 def count_repeat(turn: Turn, event: Event) -> Repeats:
     """How used to this event the NPC was before it."""
     account = event.account
-    if is_grave(turn, event):
+    if _is_grave(turn, event):
         return _retellings(turn, event)
     # Only fingerprints are kept, and short ones: a false match merely makes one event seem less new.
     detail = fingerprint(normalise(account.text or ""), account.object)[:8]
@@ -64,8 +64,12 @@ def _retellings(turn: Turn, event: Event) -> Repeats:
     # The NPC's own words to a whole room are filed under nobody.
     held = turn.records.find(Memory, Query(subject=about, tags=("long_term",)))
     told = (memory.account.text or "" for memory in held if _alike(memory.account, account))
-    times = sum(say_the_same(earlier, account.text or "") for earlier in told)
+    times = _times_told(account.text or "", told)
     return Repeats(times, times)
+
+
+def _times_told(news: str, earlier: Iterable[str]) -> int:
+    return sum(say_the_same(each, news) for each in earlier)
 
 
 def _alike(earlier: Account, account: Account) -> bool:
@@ -89,8 +93,8 @@ def with_repeats(npc: Npc, lines: Iterable[Event]) -> Iterator[Reread]:
     """Only grave lines are compared: no other comes near long-term memory."""
     told: dict[str | None, list[str]] = defaultdict(list)
     for line in lines:
-        if line.reading and (line.reading.hostile or is_grave(npc, line)):
-            yield Reread(line, sum(say_the_same(earlier, line.gist) for earlier in told[line.account.who]))
+        if line.reading and (line.reading.hostile or _is_grave(npc, line)):
+            yield Reread(line, _times_told(line.gist, told[line.account.who]))
             # What was only overheard was not kept, and leaves the news new.
             if line.account.whom in (None, npc.id) or line.account.who == npc.id:
                 told[line.account.who].append(line.gist)

@@ -26,10 +26,16 @@ class Discretion:
             and not self._npc.rules.society.share_speech
         ):
             return False
-        if not (self._npc.may_tell(memory.access, self._player) and self.taboos.allow_telling(account)):
+        return self.may_know(memory) and self.taboos.allow_telling(account)
+
+    def may_know(self, memory: Memory) -> bool:
+        """What touches a secret is held back until the NPC would confide it, unless the player was there."""
+        if not self._npc.may_tell(memory.access, self._player):
             return False
+        account = memory.account
         text = " ".join(filter(None, (account.text, account.object, account.place, *memory.touches)))
-        return self._player in memory.access.players or not self.gives_away(text)
+        is_secret = any(each.about in memory.touches for each in self._secrets) or self.gives_away(text)
+        return self._player in memory.access.players or not is_secret
 
     def gives_away(self, text: str) -> bool:
         least = self._npc.rules.talk.touch_words

@@ -15,6 +15,7 @@ from support.game import Game, until
 from support.server import serving
 from townsfolk.world import Settings, open_town
 from townsfolk.world.api.requests import WorldSpec
+from townsfolk.world.core import workers
 from townsfolk.world.town import town, world
 
 WORLD = "/v1/worlds/w"
@@ -105,7 +106,7 @@ async def test_health_is_red_while_a_worker_fails(tmp_path, monkeypatch):
         await trio.sleep_forever()
 
     monkeypatch.setattr(world, "work_off_backlog", failing)
-    monkeypatch.setattr(upkeep, "RESTART_SECONDS", 0.01)
+    monkeypatch.setattr(workers, "RESTART_SECONDS", 0.01)
     async with Game.open(tmp_path, WordsEmbedder()) as game:
         await game.found_village()
         health = await game.http.get("/healthz")
@@ -114,7 +115,7 @@ async def test_health_is_red_while_a_worker_fails(tmp_path, monkeypatch):
             {"backlog": "AssertionError"},
         )
         broken.clear()
-        monkeypatch.setattr(upkeep, "WELL_AFTER_SECONDS", 0)
+        monkeypatch.setattr(workers, "WELL_AFTER_SECONDS", 0)
 
         async def is_well():
             return (await game.health())["status"] == "ok"

@@ -103,12 +103,18 @@ class Writer:
             raise job.error
         return job.result  # type: ignore[return-value]
 
-    async def submit_result(self, work: Callable[[Step], Awaitable[None]], generation: int) -> None:
-        """For slow work. It waits for room in the inbox, and is dropped if a save was loaded meanwhile."""
+    async def submit_result(
+        self,
+        work: Callable[[Step], Awaitable[None]],
+        generation: int,
+        on_delay: Callable[[], None] = lambda: None,
+    ) -> None:
+        """For slow work. It outwaits a full inbox or a failed store, and is dropped if a save was loaded."""
         while True:
             try:
                 return await self.submit(work, generation)
-            except Busy:
+            except (Busy, Unavailable):
+                on_delay()
                 await trio.sleep(RETRY_SECONDS)
             except Conflict:
                 logger.debug("A save was loaded, so this result belongs to a future that was left")

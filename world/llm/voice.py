@@ -23,7 +23,7 @@ from townsfolk.actors.safety.care import may_use_model
 from townsfolk.actors.safety.taboos import Taboos, taboos_toward
 from townsfolk.memory.base.units import Model
 from townsfolk.world.api.answers import EventResult, EventResults
-from townsfolk.world.api.errors import Busy, Conflict, NotFound, Unavailable
+from townsfolk.world.api.errors import NotFound, Unavailable
 from townsfolk.world.core.signals import Signal
 from townsfolk.world.core.snapshot import Snapshot, detached, look
 from townsfolk.world.core.state import Unvoiced, event_input
@@ -118,18 +118,11 @@ class Voicing:
             )
             lines = None
         voiced = Voiced(reply=unvoiced.output.id, lines=lines)
-        while True:
-            try:
-                await self._writer.submit(lambda step: _hand_in(step, unvoiced, voiced), generation)
-            except (Busy, Unavailable):
-                self._finished.fire()
-                await trio.sleep(RETRY_SECONDS)
-                continue
-            except Conflict:
-                logger.debug("A save was loaded, so these words belong to a future that was left")
-            self._under_way.discard((generation, unvoiced.output.id))
-            self._finished.fire()
-            return
+        await self._writer.submit_result(
+            lambda step: _hand_in(step, unvoiced, voiced), generation, on_delay=self._finished.fire
+        )
+        self._under_way.discard((generation, unvoiced.output.id))
+        self._finished.fire()
 
     async def _words(self, model: LanguageModel, unvoiced: Unvoiced) -> tuple[SpokenLine, ...] | None:
         output, direction = unvoiced.output, unvoiced.direction

@@ -10,6 +10,7 @@ from townsfolk.actors.model.patterns.cues import asks_directly, asks_for, is_que
 from townsfolk.actors.model.state.rapport import Rapport
 from townsfolk.actors.model.state.tie import Tie
 from townsfolk.actors.safety.care import told_of_danger
+from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.actors.society.repute import telling_deeds
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.words import SAME_SHARE, coverage, terms
@@ -40,6 +41,7 @@ class Material:
         self._npc = npc
         self._player = rapport.player
         self._last_told = rapport.last_told
+        self._discretion = Discretion(npc, rapport.player)
 
     def cued(self, line: Heard, *, asked: bool) -> list[Option]:
         """What the line called to mind, best first; but what is outdated comes after what replaced it."""
@@ -227,13 +229,7 @@ class Material:
         return [fact for fact in facts if fact and self._npc.may_tell(fact.latest.access, self._player)]
 
     def _may_tell(self, memory: Memory) -> bool:
-        """What touches a secret is told only by confiding, unless the player was there."""
-        secrets = (secret.about for secret in self._npc.spec.intent.secrets)
-        if self._player not in memory.access.players and not set(memory.touches).isdisjoint(secrets):
-            return False
-        if memory.digest or told_of_danger(self._npc, memory):
-            return False
-        return self._npc.may_tell(memory.access, self._player)
+        return not (memory.digest or told_of_danger(self._npc, memory)) and self._discretion.may_know(memory)
 
     def _takes_two(self, memory: Memory) -> bool:
         kind = self._npc.rules.kinds.get(memory.account.kind)

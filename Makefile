@@ -17,16 +17,16 @@ test: install
 	$(BIN)/pytest --numprocesses 2
 
 simulate: install
-	SIMULATION_SEEDS=$(or $(SEEDS),1000) $(BIN)/pytest --numprocesses 2 tests/world/test_simulation.py
+	SIMULATION_SEEDS=$(or $(SEEDS),1000) $(BIN)/pytest --numprocesses 2 tests/world/town/test_simulation.py
 
 kill-test: install
-	KILL_ROUNDS=$(or $(ROUNDS),100) $(BIN)/pytest --capture no tests/world/test_durability.py -k kill_9
+	KILL_ROUNDS=$(or $(ROUNDS),100) $(BIN)/pytest --capture no tests/world/core/test_durability.py -k kill_9
 
 cluster-test: install
-	CLUSTER_LEASE=8 $(BIN)/pytest --capture no tests/world/test_cluster.py -k no_fault
+	CLUSTER_LEASE=8 $(BIN)/pytest --capture no tests/world/cluster/test_cluster.py -k no_fault
 
 fuzz: install
-	FUZZ_EXAMPLES=$(or $(EXAMPLES),100) $(BIN)/pytest --capture no tests/world/test_openapi.py
+	FUZZ_EXAMPLES=$(or $(EXAMPLES),100) $(BIN)/pytest --capture no tests/world/http/test_openapi.py
 
 # mypy finds a package by its folder's name, so it is shown the checkout through a link.
 lint: install

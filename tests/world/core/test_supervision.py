@@ -1,4 +1,4 @@
-"""Promise 9: one NPC's failure is its own, and every queue is bounded."""
+"""One NPC's failure is its own, and every queue is bounded."""
 
 import sqlite3
 

@@ -1,4 +1,4 @@
-"""Promise 7: slow work never holds up the step."""
+"""Slow work never holds up the step."""
 
 from contextlib import closing
 

@@ -1,4 +1,4 @@
-"""Promises 3 and 4: nobody knows what they did not perceive, and looking changes nothing."""
+"""Nobody knows what they did not perceive, and looking changes nothing."""
 
 import pytest
 

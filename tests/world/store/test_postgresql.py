@@ -100,7 +100,7 @@ def test_the_commands_move_a_world_in_and_out_and_the_benchmark_keeps_away(tmp_p
 
     monkeypatch.setattr(town, "SentenceEmbedder", lambda *_: WordsEmbedder())
     database, file = ("--database", postgres.url_for(tmp_path)), tmp_path / "w.jsonl"
-    assert run("restore", Path(__file__).parents[1] / "fixtures/export-1.jsonl.gz", *database).exit_code == 0
+    assert run("restore", Path(__file__).parents[2] / "fixtures/export-1.jsonl.gz", *database).exit_code == 0
     assert run("export", file, "--world", "w", *database).exit_code == 0
     assert "Restored w" in run("restore", file, "--data", tmp_path / "data").stdout
     assert "only one of" in run("restore", file, "--data", tmp_path, *database).stderr

@@ -13,7 +13,7 @@ from support.embedders import WordsEmbedder
 from support.game import Game, words
 from townsfolk.tools.replay import replayed
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 def lasting(state):

@@ -1,4 +1,4 @@
-"""Promise 6: a save is exact."""
+"""A save is exact."""
 
 import gzip
 

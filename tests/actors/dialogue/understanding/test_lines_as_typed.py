@@ -119,7 +119,7 @@ async def test_each_person_in_a_line_gets_a_side_of_their_own(inn):
 
 async def test_the_rates_of_sides(real_game):
     rows = map(
-        json.loads, (Path(__file__).parents[1] / "fixtures/sides.jsonl").read_text("utf-8").splitlines()
+        json.loads, (Path(__file__).parents[3] / "fixtures/sides.jsonl").read_text("utf-8").splitlines()
     )
     outcomes = Counter()
     for row in rows:

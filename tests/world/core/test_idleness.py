@@ -1,4 +1,4 @@
-"""Promise 5: the idle cost nothing."""
+"""The idle cost nothing."""
 
 import pytest
 import trio

@@ -1,4 +1,4 @@
-"""Promise 2: same inputs, same world."""
+"""Same inputs, same world."""
 
 import random
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Promise 1: acknowledged means stored."""
+"""Acknowledged means stored."""
 
 import gzip
 import os
@@ -191,7 +191,7 @@ def emptied(path):
 
 
 def torn(path):
-    path.write_bytes(gzip.decompress((Path(__file__).parents[1] / "fixtures/schema-1.db.gz").read_bytes()))
+    path.write_bytes(gzip.decompress((Path(__file__).parents[2] / "fixtures/schema-1.db.gz").read_bytes()))
     with path.open("r+b") as file:
         file.seek(path.stat().st_size // 8192 * 4096)
         file.write(b"\xff" * 3 * 4096)

@@ -37,7 +37,7 @@ lint: install
 		"$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" -p townsfolk
 
 reader: install
-	$(BIN)/townsfolk train --model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --out actors/speech/reader.npz
+	$(BIN)/townsfolk train --model sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --out actors/dialogue/understanding/reader.npz
 
 wheel-check: install
 	bash .ci/wheel-check

@@ -12,7 +12,7 @@ from townsfolk.actors.model.views import MemoryView, MessageOutput, ReplyOutput,
 from townsfolk.actors.model.wording.accounts import Teller
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.model.memories import SPEECH, Account, Party, PartyType
-from townsfolk.scenarios.checks.lists import all_memories, whole_trace
+from townsfolk.scenarios.checks.finding import all_memories, whole_trace
 from townsfolk.scenarios.checks.npc import selected
 from townsfolk.scenarios.format.expectations import MemorySelection
 from townsfolk.scenarios.format.scenario import Cast

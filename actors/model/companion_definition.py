@@ -1,6 +1,7 @@
-"""The `companion` part of an NPC's definition."""
+"""The `companion` part of an NPC's definition, and the built-in farewell arc."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
@@ -15,8 +16,9 @@ from townsfolk.actors.model.conditions import (
     Trigger,
     When,
 )
-from townsfolk.actors.model.fields import Id, Name, OrOne, Text, check_distinct
+from townsfolk.actors.model.fields import Id, Language, Name, OrOne, Text, check_distinct
 from townsfolk.actors.model.kinds import Change
+from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.base.units import Model, Size
 
 FULL_BELIEF = 100.0
@@ -246,3 +248,25 @@ def _conditions_of(stage: StageParts, here: Where) -> Iterator[tuple[Where, Cond
         yield (*here, "back_when"), stage.back_when
     for place, response in enumerate(stage.responses):
         yield (*here, "responses", place, "when"), response.when
+
+
+def arcs_in(companion: Companion, language: Language) -> dict[str, Arc]:
+    """The farewell comes first, so that no other arc talks over it."""
+    if companion.farewell is None:
+        return companion.arcs
+    changes = dict(companion.farewell)
+    stages = tuple(_changed(stage, changes.get(stage.id)) for stage in _built_in(language).stages)
+    return {FAREWELL: Arc.model_construct(stages=stages)} | companion.arcs
+
+
+@cache
+def _built_in(language: Language) -> Arc:
+    arcs = table_in(__package__, "farewell.toml")
+    return Arc.model_validate(arcs[language])
+
+
+def _changed(stage: Stage, parts: StageParts | None) -> Stage:
+    if parts is None:
+        return stage
+    given = {name: value for name, value in parts if value}
+    return stage.model_copy(update=given | {"responses": (*parts.responses, *stage.responses)})

@@ -1,6 +1,6 @@
 """What a line of speech was understood to do. It is read once, and recorded with its event."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import (
     Field,
@@ -16,17 +16,6 @@ from townsfolk.memory.base.units import Model, Unit
 
 MOST_TOUCHES = 200
 MOST_FACTS = 50
-
-
-def _plain_value(value: object, check: ValidatorFunctionWrapHandler) -> object:
-    try:
-        return check(value)
-    except ValidationError:
-        raise ValueError(
-            f"Give true, false, a number, or one line of up to {LONGEST_NAME} characters."
-        ) from None
-
-
 Act = Literal[
     "greeting",
     "farewell",
@@ -63,6 +52,25 @@ ALARMING: tuple[Danger, ...] = ("unsure", "sure")
 Plea = Literal["harm", "dependence", "advance", "fondness", "absolution", "joining"]
 """`harm` tells of abuse or bullying, `advance` is romantic, `absolution` asks to be forgiven, and `joining`
 wishes to follow the dead."""
+Label = Literal[Act, "danger", Plea, Emotion, "pos", "neg", "you", "me", "other", "grave", "tragedy"]
+"""`pos` and `neg` are its tone, and `you`, `me` and `other` whom that is about. `grave` tells of a great
+event in the speaker's life, and `tragedy` of a death or a ruin."""
+LABELS: tuple[Label, ...] = get_args(Label)
+Subject = Literal["want", "fear", "person"]
+OUTPUTS: tuple[str, ...] = (
+    *LABELS,
+    *(f"{side} {subject}" for subject in get_args(Subject) for side in ("for", "against")),
+)
+"""All that the reader gives a chance for, in the order of its columns."""
+
+
+def _plain_value(value: object, check: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return check(value)
+    except ValidationError:
+        raise ValueError(
+            f"Give true, false, a number, or one line of up to {LONGEST_NAME} characters."
+        ) from None
 
 
 FactValue = Annotated[

@@ -10,10 +10,9 @@ from townsfolk.actors.model.patterns.stated import facts_in
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.state.bond import NO_EFFECT
 from townsfolk.actors.model.wording.accounts import gist_of
-from townsfolk.actors.perception.appraisal import appraise
+from townsfolk.actors.perception.appraisal import appraise, memory_of
 from townsfolk.actors.perception.claims import learn_facts, learn_stated
 from townsfolk.actors.perception.habits import Repeats
-from townsfolk.actors.perception.impression import memory_of
 from townsfolk.memory.lifecycle import edits
 from townsfolk.memory.lifecycle.tiers import into_recent
 from townsfolk.memory.model.memories import Memory, Verdict

@@ -9,6 +9,7 @@ from townsfolk.actors.model.messages import (
     AddTies,
     Begin,
     CheckVisit,
+    Claim,
     DiaryReworded,
     Edit,
     GoOut,
@@ -34,9 +35,14 @@ from townsfolk.actors.model.messages import (
 )
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.perception import claims
+from townsfolk.actors.perception.claims import set_fact
 from townsfolk.actors.relationships import bonds, promises
-from townsfolk.actors.runtime import corrections, intake, night, revival, visits
+from townsfolk.actors.relationships.promises import Promise, conclude
+from townsfolk.actors.runtime import corrections, intake, night, visits
 from townsfolk.actors.society import meetings, ties
+from townsfolk.memory.base.records import Query
+from townsfolk.memory.lifecycle.tiers import Visit
+from townsfolk.memory.model.facts import ALIVE, fact_about
 
 
 def decide(turn: Turn, message: Message) -> None:
@@ -70,7 +76,7 @@ def decide(turn: Turn, message: Message) -> None:
         case Retire():
             reply.fall_silent(turn, turn.reason("retired"))
         case Revive():
-            revival.revive(turn, message)
+            revive(turn, message)
         case SettleAbsence():
             bonds.settle_all(turn)
         case SetBond():
@@ -97,3 +103,18 @@ def decide(turn: Turn, message: Message) -> None:
         case _:
             assert_never(message)
     night.plan(turn)
+
+
+def revive(turn: Turn, message: Revive) -> None:
+    """Others go on thinking it dead until they see it act."""
+    if fact_about(turn.memory, turn.id, ALIVE):
+        set_fact(turn, SetFact(Claim(turn.id, ALIVE, True), "open", about_player=False, turn=message.turn))
+    for visit in turn.records.find(Visit):
+        visits.close_visit(turn, visit.player)
+    for promise in turn.records.find(Promise, Query(tags=("open",))):
+        # Nobody could keep a promise to one who was not there.
+        if promise.due is not None and promise.due < turn.now and promise.pledge != "deed":
+            conclude(turn, promise, "released", turn.reason("out_of_play", promise.id))
+    meetings.plan(turn)
+    diary.resume(turn)
+    night.plan_afresh(turn)

@@ -12,9 +12,8 @@ from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.state.bond import NO_EFFECT, Effect
 from townsfolk.actors.model.state.rapport import hear_response
 from townsfolk.actors.perception import claims
-from townsfolk.actors.perception.appraisal import appraise
+from townsfolk.actors.perception.appraisal import appraise, keep_evidence, memory_of, other_party
 from townsfolk.actors.perception.habits import Repeats, count_repeat
-from townsfolk.actors.perception.impression import keep_evidence, memory_of, other_party
 from townsfolk.actors.relationships import promises
 from townsfolk.actors.relationships.bonds import note_contact
 from townsfolk.actors.relationships.opinion import accept_apology, apply_effect, effect_of

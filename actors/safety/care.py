@@ -1,6 +1,6 @@
 """The one gate for care: what a player in danger, a minor or a mourner is owed, whatever else is set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from townsfolk.actors.model.npc import Npc, Turn
@@ -9,7 +9,6 @@ from townsfolk.actors.model.views import CareLevel
 from townsfolk.actors.safety.allowance import allowance_of, is_over_the_limit
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.actors.safety.taboos import stands_for_someone
-from townsfolk.actors.safety.worry import ease, start_worrying, worry_about
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.model.memories import Memory
 
@@ -30,10 +29,43 @@ Need = Literal[
 ]
 ModelUse = Literal["talk", "writing"]
 """Reading a player's line or wording a reply; and wording a diary or a story."""
-
 URGENT: tuple[Need, ...] = ("gone", "danger", "check", "harm", "joining", "dependence")
 """These are answered at once, whatever would keep the NPC silent."""
 _POINTING_TO_HELP = ("gone", "danger", "harm", "joining", "distress", "grief")
+
+
+@dataclass(frozen=True, slots=True)
+class Worry(Record):
+    shelf: ClassVar[str] = "worry"
+    hot: ClassVar[bool] = True
+
+    player: str
+    at: int
+    lines_left: int
+    has_asked: bool = False
+    """Whether its last words asked how the player is."""
+
+    def filing(self) -> Filing:
+        return Filing(self.player, self.player)
+
+
+def worry_about(npc: Npc, player: str) -> Worry | None:
+    """It does not outlast a pause that would end a visit."""
+    worry = npc.records.get(Worry, player)
+    is_fresh = worry and npc.now - worry.at < npc.memory.player_time(npc.rules.tiers.visit_idle)
+    return worry if is_fresh else None
+
+
+def start_worrying(turn: Turn, player: str, *, has_asked: bool) -> None:
+    turn.records.put(Worry(player, turn.now, turn.rules.care.gentle_lines, has_asked))
+
+
+def ease(turn: Turn, player: str, *, wholly: bool) -> None:
+    if worry := turn.records.get(Worry, player):
+        if wholly or worry.lines_left <= 1:
+            turn.records.drop(worry)
+        else:
+            turn.records.put(replace(worry, lines_left=worry.lines_left - 1, has_asked=False))
 
 
 @dataclass(frozen=True, slots=True)

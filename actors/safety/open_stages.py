@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, NamedTuple
 
-from townsfolk.actors.model.companion_definition import Arc, Belief, Stage
+from townsfolk.actors.model.companion_definition import Arc, Belief, Stage, arcs_in
 from townsfolk.actors.model.conditions import Manner
-from townsfolk.actors.model.farewell import arcs_in
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.safety.taboos import Taboos, taboos_toward
 from townsfolk.memory.base.records import Filing, Record

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from html import unescape
 
 from townsfolk.actors.model.conditions import Range
-from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, listed
-from townsfolk.scenarios.checks.lists import every_page
+from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, every_page, listed
 from townsfolk.scenarios.format import expectations as expected
 from townsfolk.world import World
 from townsfolk.world.api.companion_models import DiaryFilter
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.requests import LARGEST_BATCH
-from townsfolk.world.cast.conditions import no_such
+from townsfolk.world.cast.definitions import no_such
 
 
 async def check_allowance(world: World, wanted: expected.ExpectedAllowance) -> Finding:

@@ -1,8 +1,7 @@
 """Expectations of one NPC: what it says, feels, remembers and is owed."""
 
 from townsfolk.actors.model.views import MemoryView, Reply
-from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, listed
-from townsfolk.scenarios.checks.lists import all_memories, every_page
+from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, all_memories, every_page, listed
 from townsfolk.scenarios.format.expectations import (
     ExpectedBond,
     ExpectedFact,

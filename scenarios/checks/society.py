@@ -1,7 +1,6 @@
 """Expectations of how news has travelled, and of the ties that it travels along."""
 
-from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, listed
-from townsfolk.scenarios.checks.lists import whole_trace
+from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, listed, whole_trace
 from townsfolk.scenarios.format.expectations import ExpectedKnowers, ExpectedLie, ExpectedRumour, ExpectedTie
 from townsfolk.world import World
 from townsfolk.world.api.history_models import Knower, Trace

@@ -8,7 +8,7 @@ from townsfolk.memory.search.embedder import SentenceEmbedder
 from townsfolk.tools.training.examples import shipped_examples
 from townsfolk.tools.training.trainer import train_reader
 from townsfolk.world import Settings
-from townsfolk.world.search.readers import reader_file
+from townsfolk.world.search.shared_embedder import reader_file
 
 OTHER = "sentence-transformers/all-MiniLM-L6-v2"
 

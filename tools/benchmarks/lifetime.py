@@ -12,7 +12,7 @@ from townsfolk.actors.model.definition import Intent
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.memories import SUMMARY
-from townsfolk.scenarios.checks.lists import all_memories
+from townsfolk.scenarios.checks.finding import all_memories
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import progress_bar, run_command
 from townsfolk.world import Town

@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from townsfolk.scenarios.checks.lists import whole_trace
+from townsfolk.scenarios.checks.finding import whole_trace
 from townsfolk.tools.benchmarks.society import WEIGHTY, Seed, TiesFile, staged
 from townsfolk.tools.terminal import print_table, progress_bar, run_command
 from townsfolk.world import World

@@ -5,8 +5,7 @@ from typing import Literal
 from pydantic import ConfigDict
 
 from townsfolk.actors.model.fields import Language, Name, Text
-from townsfolk.actors.model.labels import Label
-from townsfolk.actors.model.reading import Act
+from townsfolk.actors.model.reading import Act, Label
 from townsfolk.memory.base.units import Model
 
 

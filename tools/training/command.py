@@ -15,7 +15,7 @@ from townsfolk.tools.text_files import check_writable, write_bytes
 from townsfolk.tools.training.examples import shipped_examples
 from townsfolk.world.api.errors import Unavailable
 from townsfolk.world.api.settings import settings_with
-from townsfolk.world.search.readers import reader_file
+from townsfolk.world.search.shared_embedder import reader_file
 
 THREADS = 2
 """Fixed, as the last digits of a sum depend on it."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 from random import Random
 
-from townsfolk.actors.model.labels import LABELS, OUTPUTS
+from townsfolk.actors.model.reading import LABELS, OUTPUTS
 from townsfolk.memory.base.sentences import pieces_of
 from townsfolk.memory.base.words import is_chinese
 

@@ -8,7 +8,7 @@ import torch
 from torch.nn import Linear, functional
 
 from townsfolk.actors.dialogue.understanding.weights import Network
-from townsfolk.actors.model.labels import OUTPUTS
+from townsfolk.actors.model.reading import OUTPUTS
 from townsfolk.memory.search.embedder import Encoding
 from townsfolk.tools.training.targets import SEED, Targets
 

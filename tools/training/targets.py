@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from townsfolk.actors.model.labels import OUTPUTS
+from townsfolk.actors.model.reading import OUTPUTS
 from townsfolk.memory.search.column import Mask
 from townsfolk.tools.training.examples import TrainingExample
 

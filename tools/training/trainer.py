@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from townsfolk.actors.dialogue.understanding.weights import Calibration, Network, ReaderModel, WordModel, unit
-from townsfolk.actors.model.labels import OUTPUTS
+from townsfolk.actors.model.reading import OUTPUTS
 from townsfolk.memory.search.embedder import Encoder, Encoding, Vector
 from townsfolk.tools.training.examples import TrainingExample, variants_of
 from townsfolk.tools.training.network import EPOCHS, fit_network

@@ -6,8 +6,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from townsfolk.actors.dialogue.understanding.grams import grams_of
-from townsfolk.actors.dialogue.understanding.weights import WordModel
+from townsfolk.actors.dialogue.understanding.weights import WordModel, grams_of
 from townsfolk.tools.training.examples import TrainingExample
 from townsfolk.tools.training.targets import SEED, targets_of
 

@@ -6,8 +6,7 @@ from pydantic import ConfigDict, Field
 
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.model.fields import Language
-from townsfolk.actors.model.labels import Label
-from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.reading import Label, Reading
 from townsfolk.actors.model.views import Hit, MemoryView, Output, Reply
 from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.memories import Mode, Privacy

@@ -9,8 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Stri
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.model.fields import Id, Language, Name, Text
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
-from townsfolk.actors.model.labels import LABELS, Label
-from townsfolk.actors.model.reading import MOST_FACTS, FactValue, Reading, StatedFact
+from townsfolk.actors.model.reading import LABELS, MOST_FACTS, FactValue, Label, Reading, StatedFact
 from townsfolk.actors.model.rules import Points, TimeLabels, Tokens
 from townsfolk.memory.base.sentences import PIECE
 from townsfolk.memory.base.units import Duration, Model, Unit

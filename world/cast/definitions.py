@@ -1,11 +1,13 @@
 """Defining NPCs, players and entities, and setting a bond."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 import orjson
 from pydantic import ValidationError
 
+from townsfolk.actors.model.companion_definition import arcs_in
+from townsfolk.actors.model.conditions import Trigger
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.model.messages import AddTies, PlanOuting, SetBond, SettleAbsence
 from townsfolk.actors.model.rules import Rules
@@ -15,7 +17,6 @@ from townsfolk.memory.model.memories import PartyType
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, Location, suggestion
 from townsfolk.world.api.faults import faults_of
 from townsfolk.world.api.requests import BondSpec, EntitySpec, NpcBatch, PlayerSpec
-from townsfolk.world.cast.conditions import unknown_names
 from townsfolk.world.core.names import bond_today
 from townsfolk.world.core.roster import Roster, rules_with
 from townsfolk.world.core.state import Member
@@ -136,3 +137,29 @@ def member_of_type(roster: Roster, who: str, type: PartyType, location: Location
         message = f"The id {who!r} is taken by the {member.type} {member.name}. Use another id."
         raise Conflict([Fault(location, message)])
     return member
+
+
+def unknown_names(roster: Roster, spec: NpcSpec, here: Location) -> Iterator[Fault]:
+    """A misspelt one would never hold, and nobody would know why."""
+    companion, kinds = spec.companion, roster.rules.kinds
+    arcs = arcs_in(companion, roster.setup.language)
+    for where, condition in spec.conditions():
+        at = (*here, *where)
+        yield from _unknown(condition.belief, companion.beliefs, "belief", (*at, "belief"))
+        yield from _unknown(condition.stage, arcs, "arc", (*at, "stage"))
+        for arc in condition.stage.keys() & arcs.keys():
+            stages = [stage.id for stage in arcs[arc].stages]
+            yield from _unknown(condition.stage[arc], stages, "stage", (*at, "stage", arc))
+        if isinstance(condition, Trigger) and condition.happens:
+            yield from _unknown(condition.happens.kind, kinds, "kind", (*at, "happens", "kind"))
+    if companion.diary:
+        yield from _unknown(companion.diary.exclude, kinds, "kind", (*here, "companion", "diary", "exclude"))
+
+
+def no_such(what: str, name: str, known: Collection[str]) -> str:
+    listed = f" Use one of: {', '.join(known)}." if known else " Define it in the NPC's `companion`."
+    return f"There is no {what} {name!r}.{suggestion(name, known) or listed}"
+
+
+def _unknown(names: Collection[str], known: Collection[str], what: str, at: Location) -> Iterator[Fault]:
+    return (Fault(at, no_such(what, name, known)) for name in names if name not in known)

@@ -5,8 +5,7 @@ from townsfolk.world.api import answers, requests
 from townsfolk.world.api.faults import as_one_item, check_id
 from townsfolk.world.api.history_models import Graph
 from townsfolk.world.cast import careers, definitions
-from townsfolk.world.cast.graph import graph_of
-from townsfolk.world.cast.ties import put_ties
+from townsfolk.world.cast.ties import graph_of, put_ties
 from townsfolk.world.core import lookups
 from townsfolk.world.core.snapshot import look
 from townsfolk.world.core.writer import Writer

@@ -6,7 +6,7 @@ from townsfolk.actors.model.messages import SetStage
 from townsfolk.actors.safety.open_stages import Position, positions_of
 from townsfolk.world.api.companion_models import StageSpec
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, NotFound
-from townsfolk.world.cast.conditions import no_such
+from townsfolk.world.cast.definitions import no_such
 from townsfolk.world.companions.lookups import arc_view
 from townsfolk.world.core.step import Step
 

@@ -1,6 +1,7 @@
 """Looking at a companion. Like all looking, it changes nothing."""
 
-from functools import cache
+from datetime import date, datetime
+from functools import cache, partial
 
 from townsfolk.actors.companions.diary import Run
 from townsfolk.actors.companions.diary_pages import cover_of, entry_view
@@ -10,17 +11,25 @@ from townsfolk.actors.model.companion_views import (
     ArcView,
     ArrivalView,
     BeliefView,
+    BondPoint,
     DiaryRunView,
+    KeepsakeView,
 )
+from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.rules import FULL_BOND
 from townsfolk.actors.model.state.diary import DiaryEntry
+from townsfolk.actors.model.wording.phrases import counted, phrase
 from townsfolk.actors.safety.allowance import allowance_of, next_renewal
 from townsfolk.actors.safety.open_stages import Position, conviction_of, positions_of
 from townsfolk.world.api.answers import Page
 from townsfolk.world.api.companion_models import DiaryFilter, DiaryPage
 from townsfolk.world.api.requests import OrderedPaging
 from townsfolk.world.core.lookups import page_of
+from townsfolk.world.core.pages import template_in
 from townsfolk.world.core.snapshot import Snapshot
+
+CHART_WIDTH, CHART_HEIGHT = 600, 120
 
 
 def allowance(npc: Npc, player: str) -> AllowanceView:
@@ -81,3 +90,32 @@ def diary_runs(snapshot: Snapshot, npc_id: str, paging: OrderedPaging) -> Page[D
         )
 
     return page_of(snapshot, npc.id, Run, paging, view)
+
+
+def to_html(keepsake: KeepsakeView, language: Language) -> str:
+    points = keepsake.bond_over_time
+    return template_in(__package__, "keepsake.html").render(
+        keepsake=keepsake,
+        language=language,
+        say=partial(phrase, language),
+        counted=partial(counted, language),
+        day=partial(_day, language),
+        curves={name: _curve(points, name) for name in ("trust", "affection")} if len(points) > 1 else {},
+        width=CHART_WIDTH,
+        height=CHART_HEIGHT,
+    )
+
+
+def _day(language: Language, written: str | None) -> str:
+    if written is None:
+        return phrase(language, "keepsake.undated")
+    day = date.fromisoformat(written.partition("T")[0])
+    month = phrase(language, f"month.{day.month}")
+    return phrase(language, "keepsake.date", year=day.year, month=month, day=day.day)
+
+
+def _curve(points: tuple[BondPoint, ...], name: str) -> str:
+    times = [datetime.fromisoformat(point.at).timestamp() for point in points]
+    across = (CHART_WIDTH * (time - times[0]) / max(1.0, times[-1] - times[0]) for time in times)
+    down = (CHART_HEIGHT * (1 - getattr(point, name) / FULL_BOND) for point in points)
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(across, down, strict=True))

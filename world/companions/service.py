@@ -32,7 +32,7 @@ from townsfolk.world.api.errors import Conflict
 from townsfolk.world.api.faults import check_id
 from townsfolk.world.api.requests import EventBatch, OrderedPaging, Write
 from townsfolk.world.companions import arcs, lookups, sketches, stories
-from townsfolk.world.companions.keepsake_page import to_html
+from townsfolk.world.companions.lookups import to_html
 from townsfolk.world.core.lookups import npc_view
 from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.writer import Writer

@@ -15,7 +15,7 @@ from townsfolk.world.api.companion_models import (
 )
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, NotFound
 from townsfolk.world.api.requests import Write
-from townsfolk.world.cast.conditions import no_such
+from townsfolk.world.cast.definitions import no_such
 from townsfolk.world.core.lookups import page_of
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.snapshot import Snapshot

@@ -34,8 +34,7 @@ from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.llm.line_reader import read_by_model
 from townsfolk.world.search.lens import Lens
 from townsfolk.world.search.recall import Recaller
-from townsfolk.world.speech.concerns import people_of, subjects_of
-from townsfolk.world.speech.reading import Utterance, WorldReader
+from townsfolk.world.speech.reading import Utterance, WorldReader, people_of, subjects_of
 
 LISTENERS_READ_FOR = 20
 """Hearers whose concerns a line is compared with by meaning. For the rest of a crowd, words decide."""

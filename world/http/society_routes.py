@@ -9,7 +9,7 @@ from townsfolk.actors.model.definition import TieSpec
 from townsfolk.memory.base.units import Model
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.history_models import Graph, Trace
-from townsfolk.world.cast.graph import to_graphml
+from townsfolk.world.cast.ties import to_graphml
 from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld, also_as_text
 
 GRAPHML = "application/graphml+xml"

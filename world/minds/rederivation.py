@@ -18,8 +18,7 @@ from townsfolk.world.core.state import event_as_sent
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.search.lens import Lens
-from townsfolk.world.speech.concerns import subjects_of
-from townsfolk.world.speech.reading import Utterance, WorldReader
+from townsfolk.world.speech.reading import Utterance, WorldReader, subjects_of
 
 
 async def rederive(

@@ -1,20 +1,27 @@
 """What a world's NPCs remember, know and feel, as its callers reach it."""
 
+from townsfolk.actors.dialogue.prompts.budget import BudgetTooSmall, fit
+from townsfolk.actors.dialogue.prompts.sections import Occasion, gather, latest_line
 from townsfolk.actors.dialogue.prompts.shape import Brief
+from townsfolk.actors.model.messages import Cue
 from townsfolk.actors.model.views import BondView, FactView, MemoryDetail, MemoryView, MindView, PromiseView
 from townsfolk.actors.runtime.mind_view import mind_view
 from townsfolk.world.api import answers, requests
+from townsfolk.world.api.errors import Fault, Invalid
 from townsfolk.world.api.faults import check_id
+from townsfolk.world.api.requests import BriefRequest, Recall
 from townsfolk.world.cast import definitions
 from townsfolk.world.core import lookups
 from townsfolk.world.core.names import bond_today, in_todays_names
 from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.writer import Writer
-from townsfolk.world.minds import brief, edits, rederivation
-from townsfolk.world.search.hits import recalled
-from townsfolk.world.search.recall import Recaller
+from townsfolk.world.minds import edits, rederivation
+from townsfolk.world.search.recall import Recaller, recalled
 from townsfolk.world.speech.reading import WorldReader
 from townsfolk.world.store.world_store import WorldStore
+
+MATCHES_CONSIDERED = 40
+"""More than a brief takes, as some are in its conversation already and some are lore or hearsay."""
 
 
 class Minds:
@@ -65,7 +72,7 @@ class Minds:
         return await look(self._store, lambda snapshot: recalled(snapshot.npc(npc), found, request))
 
     async def brief(self, npc: str, request: requests.BriefRequest) -> Brief:
-        return await brief.brief(self._store, self._recaller, npc, request)
+        return await brief(self._store, self._recaller, npc, request)
 
     async def mind(self, npc: str, query: requests.MindQuery) -> MindView:
         def view(snapshot: Snapshot) -> MindView:
@@ -86,3 +93,25 @@ class Minds:
 
     async def promises(self, npc: str, paging: requests.Paging) -> answers.Page[PromiseView]:
         return await look(self._store, lambda snapshot: lookups.promises(snapshot, npc, paging))
+
+
+async def brief(store: WorldStore, recaller: Recaller, npc: str, request: BriefRequest) -> Brief:
+    player = request.player
+    recaller.check(npc, player)
+    mode = recaller.scope(npc, player, request.mode).mode
+    cues: tuple[Cue, ...] = ()
+    if query := request.text or await look(store, lambda snapshot: latest_line(snapshot.npc(npc), player)):
+        search = Recall(query=query, player=player, mode=mode, k=MATCHES_CONSIDERED)
+        cues = (await recaller.search(npc, search, convincing_only=True)).cues
+
+    def build(snapshot: Snapshot) -> Brief:
+        owner = snapshot.npc(npc)
+        rules = owner.rules.brief
+        occasion = Occasion(player, request.text, cues, mode, request.time_labels or rules.time_labels)
+        try:
+            return fit(gather(owner, occasion), request.budget or rules.budget, owner.language, mode)
+        except BudgetTooSmall as error:
+            cure = "Give at least that, or shorten the persona or the rule brief.last_exchanges."
+            raise Invalid([Fault(("budget",), f"{error} {cure}")]) from None
+
+    return await look(store, build)

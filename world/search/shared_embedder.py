@@ -1,37 +1,64 @@
 """Sharing one embedder among all worlds: live talk first, then bulk speech, then the backlog."""
 
 import heapq
+import logging
 from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from enum import IntEnum
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from math import inf
+from pathlib import Path
 from typing import Literal, TypeVar
+from zipfile import BadZipFile
 
 import numpy as np
 import trio
+from huggingface_hub import cached_assets_path
 
 from townsfolk.actors.dialogue.understanding.chances import Sense
-from townsfolk.actors.dialogue.understanding.likeness import Likeness
-from townsfolk.actors.dialogue.understanding.weights import Network, ReaderModel, unit
+from townsfolk.actors.dialogue.understanding.concerns import Likeness
+from townsfolk.actors.dialogue.understanding.weights import Network, ReaderModel, shipped_model, unit
 from townsfolk.memory.base.sentences import pieces_of
-from townsfolk.memory.search.embedder import Embedder, Encoder, Vector
+from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, Encoder, Vector
 from townsfolk.memory.search.scale import PROBE_TEXTS, Scales
 from townsfolk.world.api.answers import EmbedderHealth
 from townsfolk.world.api.errors import Busy, Unavailable
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.search.calls import Caller
-from townsfolk.world.search.readers import reader_for
 
+logger = logging.getLogger(__name__)
 CHUNK = 16
 """Texts in one call. Live talk waits for at most one such call."""
 QUIET_AFTER_SECONDS = 5
 """For this long after live talk the backlog goes one text at a time, so the next line hardly waits."""
 QUERIES_KEPT = 1000
 SENSES_KEPT = 10_000
-
 T = TypeVar("T")
+
+
+def reader_file(embedder: str, settings: Settings) -> Path:
+    folder = settings.readers or cached_assets_path("townsfolk", "readers", "1")
+    return folder / f"{Path(embedder).name}-{fingerprint(embedder)[:8]}.npz"
+
+
+def reader_for(embedder: str, settings: Settings) -> ReaderModel | None:
+    """It looks each time, so that a running server takes up one that has just been trained."""
+    if embedder == DEFAULT_MODEL:
+        return shipped_model()
+    path = reader_file(embedder, settings)
+    return _loaded(path, path.stat().st_mtime_ns) if path.exists() else None
+
+
+@lru_cache(maxsize=4)
+def _loaded(path: Path, _changed_at: int) -> ReaderModel | None:
+    try:
+        with path.open("rb") as file:
+            return ReaderModel.load(file)
+    except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
+        logger.error("The reader %s cannot be used (%s). Run `townsfolk train` again.", path, error)
+        return None
 
 
 class Lane(IntEnum):

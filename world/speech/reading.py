@@ -1,6 +1,6 @@
 """The slow part of reading speech: the embedder's work, and then the reader's, away from the step."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import trio
@@ -8,8 +8,11 @@ import trio
 from townsfolk.actors.dialogue.understanding.chances import Classifier, Sense
 from townsfolk.actors.dialogue.understanding.lessons import Example, Lessons
 from townsfolk.actors.dialogue.understanding.reader import Concern, Reader, forms_of
-from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.npc import Profile
+from townsfolk.actors.model.reading import Reading, Subject
+from townsfolk.actors.model.state.tie import Tie
 from townsfolk.memory.search.embedder import Vector
+from townsfolk.world.core.roster import Roster
 from townsfolk.world.search.lens import Lens
 from townsfolk.world.search.shared_embedder import Embedding
 
@@ -74,3 +77,20 @@ async def read_alone(embedding: Embedding, texts: Sequence[str]) -> list[Reading
     senses = await embedding.sense({form for text in texts for form in forms_of(text)}, model)
     reader = Reader(Classifier(model), await embedding.likeness(), senses, {})
     return await trio.to_thread.run_sync(lambda: [reader.read(text) for text in texts])
+
+
+def subjects_of(hearer: Profile) -> list[Concern]:
+    intent, rules = hearer.spec.intent, hearer.rules.talk
+    kinds: dict[str, Subject] = dict.fromkeys(intent.possible_wants, "want")
+    for fear in intent.fears:
+        kinds[fear] = "fear"
+    return [
+        Concern(each, each, kinds.get(each), rules.touch_meaning, rules.touch_words)
+        for each in hearer.spec.subjects
+    ]
+
+
+def people_of(roster: Roster, ties: Iterable[Tie]) -> list[Concern]:
+    """NPCs only: a player's id must not be recorded with another player's line."""
+    tied = filter(None, (roster.party(tie.to) for tie in ties))
+    return [Concern(each.id, each.name, "person") for each in tied if each.type == "npc"]

@@ -23,9 +23,8 @@ from sqlalchemy.engine.default import DefaultDialect
 
 from townsfolk.memory.base.records import EVERYTHING, SHELVES, Changes, Query, R, Record, position
 from townsfolk.world.store.database import FAILURES, store_error
-from townsfolk.world.store.dialects import POSTGRESQL, insert_into
+from townsfolk.world.store.dialects import POSTGRESQL, insert_into, rows_holding
 from townsfolk.world.store.schema import records
-from townsfolk.world.store.text_search import rows_holding
 
 WORLD = ""
 """The owner of what belongs to no NPC: the cast, the clock, the timers and the journal."""

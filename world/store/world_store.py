@@ -12,8 +12,8 @@ from townsfolk.memory.base.records import Changes
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.store import rows, spaces
 from townsfolk.world.store.database import Database, StoreError, store_errors
+from townsfolk.world.store.dialects import holds, rows_holding
 from townsfolk.world.store.schema import LIVE, outputs, vectors, worlds
-from townsfolk.world.store.text_search import holds, rows_holding
 from townsfolk.world.store.vectors import VectorCache
 
 OUTPUTS_IN_A_FETCH = 4

@@ -39,8 +39,7 @@ from townsfolk.world.store.world_store import (
     settled_models,
     world_ids,
 )
-from townsfolk.world.town.embedder_watch import probe, warm_up
-from townsfolk.world.town.health import town_health
+from townsfolk.world.town.health import probe, town_health, warm_up
 from townsfolk.world.town.interpreter import tuned_interpreter
 from townsfolk.world.town.world import World
 

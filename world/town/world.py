@@ -43,8 +43,8 @@ from townsfolk.world.search.backlog import work_off_backlog
 from townsfolk.world.search.models import Models
 from townsfolk.world.search.recall import Recaller
 from townsfolk.world.search.reindex import Reindexing
+from townsfolk.world.speech.examples import SpeechService
 from townsfolk.world.speech.reading import WorldReader
-from townsfolk.world.speech.service import SpeechService
 from townsfolk.world.store.world_store import WorldStore
 from townsfolk.world.town import replay
 

@@ -13,7 +13,7 @@ from townsfolk.actors.perception import habits
 from townsfolk.actors.relationships import promises
 from townsfolk.actors.relationships.bonds import change_bond, settle
 from townsfolk.actors.relationships.promises import Promise, open_promises
-from townsfolk.actors.safety.worry import worry_about
+from townsfolk.actors.safety.care import worry_about
 from townsfolk.memory.base.units import DAY
 from townsfolk.memory.model.memories import Account, Memory, Party, Reason
 

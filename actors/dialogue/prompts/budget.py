@@ -23,17 +23,14 @@ MESSAGE_OVERHEAD = 5
 
 
 _PIECE = re.compile(f"[A-Z]?[a-z]{{1,{LETTERS_IN_A_TOKEN}}}|[^ ]")
+OUTSIZE = 0.5
+"""Share of the budget from which one item is passed over, and not allowed to shut out the rest."""
+Contents = Mapping[SectionName, Sequence[BriefItem]]
 
 
 def count_tokens(text: str) -> int:
     """Each digit, capital and mark is one, and a Chinese character two."""
     return sum(1 if piece.isascii() else max(1, len(piece.encode()) - 1) for piece in _PIECE.findall(text))
-
-
-OUTSIZE = 0.5
-"""Share of the budget from which one item is passed over, and not allowed to shut out the rest."""
-
-Contents = Mapping[SectionName, Sequence[BriefItem]]
 
 
 class BudgetTooSmall(Exception):

@@ -13,10 +13,9 @@ from townsfolk.actors.model.state.tie import closest_first
 from townsfolk.actors.model.state.wants import story_of
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.actors.relationships.bonds import bond_now, days_away, has_grudge
-from townsfolk.actors.safety.care import worlds_help
+from townsfolk.actors.safety.care import worlds_help, worry_about
 from townsfolk.actors.safety.open_stages import attitude_toward, positions_of
 from townsfolk.actors.safety.taboos import taboos_toward
-from townsfolk.actors.safety.worry import worry_about
 from townsfolk.memory.base.words import has_phrase
 
 FOND_FROM = 50

@@ -10,10 +10,14 @@ from townsfolk.actors.dialogue.rendering.bubbles import bubble_count, in_bubbles
 from townsfolk.actors.dialogue.rendering.composition import Composition
 from townsfolk.actors.dialogue.rendering.filler import filled
 from townsfolk.actors.dialogue.rendering.mannerisms import Styler
-from townsfolk.actors.dialogue.rendering.milestones import are_answer_enough, say_milestones
 from townsfolk.actors.dialogue.rendering.responses import promise_if_dated, respond
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
-from townsfolk.actors.dialogue.rendering.topics import raise_something, reproach
+from townsfolk.actors.dialogue.rendering.topics import (
+    are_answer_enough,
+    raise_something,
+    reproach,
+    say_milestones,
+)
 from townsfolk.actors.model.conditions import When
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.state.bond import stored_bond

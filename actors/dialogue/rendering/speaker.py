@@ -19,8 +19,7 @@ from townsfolk.actors.model.views import SpokenLine, Telling
 from townsfolk.actors.model.wording.memories import age_of, topic_of
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.actors.relationships.bonds import bond_now
-from townsfolk.actors.safety.care import worlds_help
-from townsfolk.actors.safety.worry import worry_about
+from townsfolk.actors.safety.care import worlds_help, worry_about
 from townsfolk.actors.society.hearsay import SURE_FROM
 from townsfolk.memory.lifecycle.selection import Candidate, Told, select
 from townsfolk.memory.model.memories import Party

@@ -1,4 +1,4 @@
-"""What an NPC brings up unasked: one thing from its agenda, or an old grievance."""
+"""What an NPC brings up unasked: a thing from its agenda, an old grievance, or an arc's next stage."""
 
 from dataclasses import replace
 
@@ -8,6 +8,7 @@ from townsfolk.actors.model.state.agenda import PRESSING, Agenda, Item, agenda_f
 from townsfolk.actors.model.state.bond import SHORT_AT
 from townsfolk.actors.model.state.feelings import is_low
 from townsfolk.actors.model.state.wants import story_of
+from townsfolk.actors.safety.open_stages import Position, unsaid_to
 
 
 def reproach(speaker: Speaker) -> bool:
@@ -121,3 +122,28 @@ def _tell(speaker: Speaker, item: Item, situation: str) -> bool:
     ):
         return False
     return speaker.tell_one([Option(memory, situation)])
+
+
+def words_for(position: Position) -> str | None:
+    if position.course.unsaid == "opening":
+        return position.stage.opening
+    return position.pending.ask if position.pending else None
+
+
+def are_answer_enough(speaker: Speaker) -> bool:
+    """They are when the line brought them about, or when they are the NPC's last."""
+    event = speaker.last.event if speaker.last else None
+    return any(
+        words_for(each) and (each.stage.silent or (event and each.course.answers == event))
+        for each in unsaid_to(speaker.turn, speaker.player.id)
+    )
+
+
+def say_milestones(speaker: Speaker) -> None:
+    for position in unsaid_to(speaker.turn, speaker.player.id):
+        speaker.turn.records.put(replace(position.course, unsaid=None, answers=None))
+        if words := words_for(position):
+            speaker.say_one_of([words])
+        is_asking = position.course.unsaid == "ask"
+        stage = position.course.pending if is_asking else position.stage.id
+        speaker.because("stage_pending" if is_asking else "stage_entered", arc=position.name, stage=stage)

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from townsfolk.actors.dialogue.understanding.lessons import Lessons
 from townsfolk.actors.dialogue.understanding.weights import ReaderModel, Scores, shipped_model
-from townsfolk.actors.model.labels import OUTPUTS
+from townsfolk.actors.model.reading import OUTPUTS
 from townsfolk.memory.base.sentences import pieces_of
 from townsfolk.memory.search.embedder import Vector
 

@@ -11,8 +11,7 @@ from scipy.special import logit
 
 from townsfolk.actors.dialogue.understanding.danger import SURE_FROM
 from townsfolk.actors.dialogue.understanding.weights import Scores, shipped_model
-from townsfolk.actors.model.labels import OUTPUTS, Label
-from townsfolk.actors.model.reading import Act
+from townsfolk.actors.model.reading import OUTPUTS, Act, Label
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.search.embedder import Vector
 

@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 from townsfolk.actors.dialogue.understanding.acts import acts_in, with_care
 from townsfolk.actors.dialogue.understanding.chances import WORDS_ALONE, Chances, Classifier, Sense
+from townsfolk.actors.dialogue.understanding.concerns import Likeness, clause_naming, side_in
 from townsfolk.actors.dialogue.understanding.danger import CARE_LABELS, danger_in, pleas_in
 from townsfolk.actors.dialogue.understanding.feeling import feeling_in, gravity_in
-from townsfolk.actors.dialogue.understanding.likeness import Likeness
 from townsfolk.actors.dialogue.understanding.plans import plan_of
-from townsfolk.actors.dialogue.understanding.sides import clause_naming, side_in
-from townsfolk.actors.model.labels import OUTPUTS, Subject
 from townsfolk.actors.model.patterns.markup import has_markup, spoken_in, unmarked
 from townsfolk.actors.model.patterns.stated import facts_in
-from townsfolk.actors.model.reading import ALARMING, MOST_TOUCHES, Act, Reading, Side
+from townsfolk.actors.model.reading import ALARMING, MOST_TOUCHES, OUTPUTS, Act, Reading, Side, Subject
 from townsfolk.memory.base.words import has_phrase, mentions
 from townsfolk.memory.search.embedder import Vector
 

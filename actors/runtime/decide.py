@@ -106,7 +106,7 @@ def decide(turn: Turn, message: Message) -> None:
 
 
 def revive(turn: Turn, message: Revive) -> None:
-    """Others go on thinking it dead until they see it act."""
+    """Its timers lapsed, and are set again. Others go on thinking it dead until they see it act."""
     if fact_about(turn.memory, turn.id, ALIVE):
         set_fact(turn, SetFact(Claim(turn.id, ALIVE, True), "open", about_player=False, turn=message.turn))
     for visit in turn.records.find(Visit):

@@ -36,6 +36,8 @@ _POINTING_TO_HELP = ("gone", "danger", "harm", "joining", "distress", "grief")
 
 @dataclass(frozen=True, slots=True)
 class Worry(Record):
+    """It lasts for a few lines after one that may have meant danger."""
+
     shelf: ClassVar[str] = "worry"
     hot: ClassVar[bool] = True
 

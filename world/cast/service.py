@@ -8,6 +8,7 @@ from townsfolk.world.cast import careers, definitions
 from townsfolk.world.cast.ties import graph_of, put_ties
 from townsfolk.world.core import lookups
 from townsfolk.world.core.snapshot import look
+from townsfolk.world.core.state import Member, Template
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.store.world_store import WorldStore
 
@@ -59,7 +60,7 @@ class Cast:
         )
 
     async def templates(self, paging: requests.Paging) -> answers.Page[answers.TemplateView]:
-        return await look(self._store, lambda snapshot: lookups.templates(snapshot, paging))
+        return await lookups.world_page(self._store, Template, paging, lookups.template_view)
 
     async def drop_template(self, template: str, request: requests.Write) -> None:
         await self._writer.submit(lambda step: careers.drop_template(step, template), request.generation)
@@ -97,7 +98,7 @@ class Cast:
         )
 
     async def players(self, paging: requests.Paging) -> answers.Page[answers.PlayerView]:
-        return await look(self._store, lambda snapshot: lookups.players(snapshot, paging))
+        return await lookups.world_page(self._store, Member, paging, lookups.player_view, "player")
 
     async def put_entity(self, entity: str, spec: requests.EntitySpec) -> answers.EntityView:
         check_id(entity)
@@ -112,4 +113,4 @@ class Cast:
         )
 
     async def entities(self, paging: requests.Paging) -> answers.Page[answers.EntityView]:
-        return await look(self._store, lambda snapshot: lookups.entities(snapshot, paging))
+        return await lookups.world_page(self._store, Member, paging, lookups.entity_view, "entity")

@@ -30,9 +30,10 @@ from townsfolk.world.api.answers import (
 )
 from townsfolk.world.api.errors import Fault, Invalid, NotFound
 from townsfolk.world.api.requests import FactFilter, MemoryFilter, OrderedPaging, Paging
-from townsfolk.world.core.snapshot import Snapshot
+from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.state import Member, SetAside, Template
 from townsfolk.world.store.rows import WORLD, Position
+from townsfolk.world.store.world_store import WorldStore
 
 V = TypeVar("V")
 
@@ -58,6 +59,12 @@ def page_of(
     shown = found[: paging.limit]
     cursor = cursor_at(position(shown[-1])) if len(found) > paging.limit else None
     return Page(items=tuple(map(view, shown)), next=cursor)
+
+
+async def world_page(
+    store: WorldStore, kind: type[R], paging: Paging, view: Callable[[R], V], *tags: str
+) -> Page[V]:
+    return await look(store, lambda snapshot: page_of(snapshot, WORLD, kind, paging, view, Query(tags=tags)))
 
 
 def page_from(items: Sequence[V], paging: Paging) -> Page[V]:
@@ -114,10 +121,6 @@ def template_view(template: Template) -> TemplateView:
     return TemplateView.model_construct(**dict(template.spec), id=template.id)
 
 
-def templates(snapshot: Snapshot, paging: Paging) -> Page[TemplateView]:
-    return page_of(snapshot, WORLD, Template, paging, template_view)
-
-
 def player_view(member: Member) -> PlayerView:
     return PlayerView(
         id=member.id,
@@ -128,16 +131,8 @@ def player_view(member: Member) -> PlayerView:
     )
 
 
-def players(snapshot: Snapshot, paging: Paging) -> Page[PlayerView]:
-    return page_of(snapshot, WORLD, Member, paging, player_view, Query(tags=("player",)))
-
-
 def entity_view(member: Member) -> EntityView:
     return EntityView(id=member.id, name=member.name, faction=member.faction)
-
-
-def entities(snapshot: Snapshot, paging: Paging) -> Page[EntityView]:
-    return page_of(snapshot, WORLD, Member, paging, entity_view, Query(tags=("entity",)))
 
 
 def memories(snapshot: Snapshot, npc_id: str, wanted: MemoryFilter) -> Page[MemoryView]:
@@ -179,10 +174,6 @@ def lore_view(lore: Lore) -> LoreView:
     return LoreView(
         id=lore.id, text=lore.text, keys=lore.keys, faction=lore.faction, npc=lore.npc, privacy=lore.privacy
     )
-
-
-def lore(snapshot: Snapshot, paging: Paging) -> Page[LoreView]:
-    return page_of(snapshot, WORLD, Lore, paging, lore_view)
 
 
 def promises(snapshot: Snapshot, npc_id: str, paging: Paging) -> Page[PromiseView]:

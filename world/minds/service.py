@@ -6,6 +6,7 @@ from townsfolk.actors.dialogue.prompts.shape import Brief
 from townsfolk.actors.model.messages import Cue
 from townsfolk.actors.model.views import BondView, FactView, MemoryDetail, MemoryView, MindView, PromiseView
 from townsfolk.actors.runtime.mind_view import mind_view
+from townsfolk.memory.model.lore import Lore
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import Fault, Invalid
 from townsfolk.world.api.faults import check_id
@@ -58,7 +59,7 @@ class Minds:
         )
 
     async def lore(self, paging: requests.Paging) -> answers.Page[answers.LoreView]:
-        return await look(self._store, lambda snapshot: lookups.lore(snapshot, paging))
+        return await lookups.world_page(self._store, Lore, paging, lookups.lore_view)
 
     async def put_lore(self, lore: str, spec: requests.LoreSpec) -> answers.LoreView:
         check_id(lore)

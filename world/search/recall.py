@@ -186,6 +186,7 @@ def _stages(ranking: Ranking, hits: list[Match]) -> list[StageResult]:
 
 
 def recalled(npc: Npc, found: Found, request: Recall) -> Recalled:
+    """The index may be ahead of the store; only what is stored is shown."""
     items = tuple(hits(npc, found.matches, found, request.player))
     explanation = _explanation(npc, found, items, request.player) if request.explain else None
     return Recalled(items=items, pending=found.pending, explain=explanation)

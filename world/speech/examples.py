@@ -11,13 +11,12 @@ from townsfolk.world.api import answers, requests
 from townsfolk.world.api.answers import ExamplesTaught, ExampleView
 from townsfolk.world.api.errors import Conflict, Fault, NotFound
 from townsfolk.world.api.requests import MOST_EXAMPLES, ExampleBatch, Write
-from townsfolk.world.core.lookups import page_of
+from townsfolk.world.core.lookups import world_page
 from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.search.lens import Lens
 from townsfolk.world.speech.reading import Utterance, WorldReader, people_of, subjects_of
-from townsfolk.world.store.rows import WORLD
 from townsfolk.world.store.world_store import WorldStore
 
 
@@ -72,9 +71,7 @@ class SpeechService:
         return answers.Readings(items=tuple(read.readings))
 
     async def examples(self, paging: requests.Paging) -> answers.Page[answers.ExampleView]:
-        return await look(
-            self._store, lambda snapshot: page_of(snapshot, WORLD, Example, paging, example_view)
-        )
+        return await world_page(self._store, Example, paging, example_view)
 
     async def put_examples(self, batch: requests.ExampleBatch) -> answers.ExamplesTaught:
         return await self._writer.submit(lambda step: put_examples(step, batch), batch.generation)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import IO, TypeVar
+from typing import IO
 
 import trio
 
@@ -23,7 +23,7 @@ from townsfolk.world.companions.service import Companions
 from townsfolk.world.companions.story_writer import StoryWriting
 from townsfolk.world.core import advances, lookups
 from townsfolk.world.core.feed import FeedReader
-from townsfolk.world.core.snapshot import Snapshot, look
+from townsfolk.world.core.snapshot import look
 from townsfolk.world.core.state import Input
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.workers import Workers
@@ -49,8 +49,6 @@ from townsfolk.world.store.world_store import WorldStore
 from townsfolk.world.town import replay
 
 SET_ASIDE_SHOWN = 10
-
-T = TypeVar("T")
 
 
 class World:
@@ -115,11 +113,11 @@ class World:
         self._writer.check_generation(generation)
 
     async def view(self) -> answers.WorldView:
-        return await self._look(lookups.world_view)
+        return await look(self._store, lookups.world_view)
 
     async def rules(self) -> Rules:
         """The rules in force: the defaults, with the world's overrides."""
-        return await self._look(lambda snapshot: snapshot.roster.rules)
+        return await look(self._store, lambda snapshot: snapshot.roster.rules)
 
     async def configure(self, spec: requests.WorldSpec) -> answers.WorldView:
         await self._writer.submit(lambda step: setup.configure(step, spec), spec.generation)
@@ -128,7 +126,7 @@ class World:
     async def health(self) -> answers.WorldHealth:
         failure, set_aside = self._writer.failure, []
         try:
-            set_aside = await self._look(lookups.set_aside)
+            set_aside = await look(self._store, lookups.set_aside)
         except Unavailable as error:
             failure = str(error)
         return answers.WorldHealth(
@@ -182,7 +180,7 @@ class World:
         await self._writer.submit(start_over, None)
 
     async def trace(self, event: str, paging: requests.Paging) -> Trace:
-        return await self._look(lambda snapshot: trace_of(snapshot, event, paging))
+        return await look(self._store, lambda snapshot: trace_of(snapshot, event, paging))
 
     async def send(self, batch: requests.EventBatch) -> answers.EventResults:
         return await self._voicing.worded(await self._ingest.send(batch))
@@ -220,7 +218,7 @@ class World:
         await self._writer.submit(lambda step: replay.replay(step, journal, until, held, advance), None)
 
     async def dossier(self, player: str) -> Dossier:
-        return await self._look(lambda snapshot: dossier_of(snapshot, player))
+        return await look(self._store, lambda snapshot: dossier_of(snapshot, player))
 
     async def erase(self, request: requests.Erasure) -> answers.Erased:
         # A caller that leaves halfway must not leave the words in the files.
@@ -230,6 +228,3 @@ class World:
             )
             await self._store.purge()
         return answers.Erased(players=erased)
-
-    async def _look(self, work: Callable[[Snapshot], T]) -> T:
-        return await look(self._store, work)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from townsfolk.actors.dialogue.policy.moment import Moment, with_action, with_stage
+from townsfolk.actors.dialogue.policy.circumstances import Moment, with_action, with_stage
 from townsfolk.actors.dialogue.policy.stance import Decision, Heard, take_stance
 from townsfolk.actors.model.conditions import Manner, Situation, Stance
 from townsfolk.actors.model.npc import Turn

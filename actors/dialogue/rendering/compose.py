@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from townsfolk.actors.dialogue.policy.circumstances import Moment
 from townsfolk.actors.dialogue.policy.decisions import decide_on, note_dealings
-from townsfolk.actors.dialogue.policy.moment import Moment
 from townsfolk.actors.dialogue.policy.stance import Decision, Heard
 from townsfolk.actors.dialogue.rendering.bubbles import bubble_count, in_bubbles, in_sentences
 from townsfolk.actors.dialogue.rendering.composition import Composition

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from townsfolk.actors.dialogue.policy.moment import Moment
+from townsfolk.actors.dialogue.policy.circumstances import Moment
 from townsfolk.actors.model.conditions import PUSHING_BACK, Situation, Tone
 from townsfolk.actors.model.definition import DesignedLine
 from townsfolk.actors.model.npc import Npc

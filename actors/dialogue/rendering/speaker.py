@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from townsfolk.actors.dialogue.policy.moment import Moment
+from townsfolk.actors.dialogue.policy.circumstances import Moment
 from townsfolk.actors.dialogue.policy.stance import Heard, manner_for, tone_toward
 from townsfolk.actors.dialogue.rendering.address import address_of
 from townsfolk.actors.dialogue.rendering.composition import Composition

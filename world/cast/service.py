@@ -1,6 +1,9 @@
 """A world's NPCs, templates, ties, players and entities, as its callers reach them."""
 
+from functools import partial
+
 from townsfolk.actors.model.definition import TieSpec
+from townsfolk.memory.model.memories import PartyType
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.faults import as_one_item, check_id
 from townsfolk.world.api.history_models import Graph
@@ -19,9 +22,9 @@ class Cast:
         self._writer = writer
 
     async def put_npcs(self, batch: requests.NpcBatch) -> answers.Count:
-        size = max(1, len(batch.npcs))
+        size = len(batch.npcs)
         await self._writer.submit(lambda step: definitions.put_npcs(step, batch), batch.generation, size)
-        return answers.Count(count=len(batch.npcs))
+        return answers.Count(count=size)
 
     async def put_npc(self, npc: str, spec: requests.PutNpc) -> answers.NpcView:
         named = requests.NamedNpc(**dict(spec.definition()), id=check_id(npc))
@@ -48,16 +51,12 @@ class Cast:
         return await self.npc(npc)
 
     async def put_template(self, template: str, spec: requests.PutNpc) -> answers.TemplateView:
-        check_id(template)
-        made = await self._writer.submit(
-            lambda step: careers.put_template(step, template, spec), spec.generation
-        )
-        return lookups.template_view(made)
+        work = partial(careers.put_template, template=check_id(template), spec=spec)
+        return lookups.template_view(await self._writer.submit(work, spec.generation))
 
     async def template(self, template: str) -> answers.TemplateView:
-        return lookups.template_view(
-            await look(self._store, lambda snapshot: careers.template_in(snapshot.records, template))
-        )
+        found = await look(self._store, lambda snapshot: careers.template_in(snapshot.records, template))
+        return lookups.template_view(found)
 
     async def templates(self, paging: requests.Paging) -> answers.Page[answers.TemplateView]:
         return await lookups.world_page(self._store, Template, paging, lookups.template_view)
@@ -66,14 +65,11 @@ class Cast:
         await self._writer.submit(lambda step: careers.drop_template(step, template), request.generation)
 
     async def spawn(self, template: str, batch: requests.SpawnBatch) -> answers.Spawned:
-        size = max(1, len(batch.npcs))
-        return await self._writer.submit(
-            lambda step: careers.spawn(step, template, batch), batch.generation, size
-        )
+        work = partial(careers.spawn, template=template, batch=batch)
+        return await self._writer.submit(work, batch.generation, len(batch.npcs))
 
     async def put_ties(self, batch: requests.TieBatch) -> answers.TieCounts:
-        size = max(1, len(batch.ties))
-        return await self._writer.submit(lambda step: put_ties(step, batch), batch.generation, size)
+        return await self._writer.submit(partial(put_ties, batch=batch), batch.generation, len(batch.ties))
 
     async def put_tie(self, npc: str, to: str, spec: requests.PutTie) -> TieSpec:
         self._writer.step.roster.profile(npc)
@@ -86,31 +82,26 @@ class Cast:
         return await look(self._store, lambda snapshot: graph_of(snapshot, with_players=with_players))
 
     async def put_player(self, player: str, spec: requests.PlayerSpec) -> answers.PlayerView:
-        check_id(player)
-        member = await self._writer.submit(
-            lambda step: definitions.put_member(step, player, spec), spec.generation
-        )
-        return lookups.player_view(member)
+        return lookups.player_view(await self._put_member(check_id(player), spec))
 
     async def player(self, player: str) -> answers.PlayerView:
-        return lookups.player_view(
-            await look(self._store, lambda snapshot: snapshot.roster.known(player, "player"))
-        )
+        return lookups.player_view(await self._member(player, "player"))
 
     async def players(self, paging: requests.Paging) -> answers.Page[answers.PlayerView]:
         return await lookups.world_page(self._store, Member, paging, lookups.player_view, "player")
 
     async def put_entity(self, entity: str, spec: requests.EntitySpec) -> answers.EntityView:
-        check_id(entity)
-        member = await self._writer.submit(
-            lambda step: definitions.put_member(step, entity, spec), spec.generation
-        )
-        return lookups.entity_view(member)
+        return lookups.entity_view(await self._put_member(check_id(entity), spec))
 
     async def entity(self, entity: str) -> answers.EntityView:
-        return lookups.entity_view(
-            await look(self._store, lambda snapshot: snapshot.roster.known(entity, "entity"))
-        )
+        return lookups.entity_view(await self._member(entity, "entity"))
 
     async def entities(self, paging: requests.Paging) -> answers.Page[answers.EntityView]:
         return await lookups.world_page(self._store, Member, paging, lookups.entity_view, "entity")
+
+    async def _put_member(self, who: str, spec: requests.PlayerSpec | requests.EntitySpec) -> Member:
+        work = partial(definitions.put_member, who=who, spec=spec)
+        return await self._writer.submit(work, spec.generation)
+
+    async def _member(self, member: str, type: PartyType) -> Member:
+        return await look(self._store, lambda snapshot: snapshot.roster.known(member, type))

@@ -94,8 +94,8 @@ class Writer:
             raise Unavailable("The world has been closed.")
         if self.waiting and self.waiting + size > self._settings.inbox_size:
             raise Busy(f"The world's inbox is full, with {self.waiting} inputs waiting. Try again shortly.")
-        job = _Job(work, size, generation)
-        self.waiting += size
+        job = _Job(work, max(1, size), generation)
+        self.waiting += job.size
         self._inbox.append(job)
         self._arrival.fire()
         await job.done.wait()
@@ -113,6 +113,8 @@ class Writer:
         while True:
             try:
                 return await self.submit(work, generation)
+            except Broken:
+                raise
             except (Busy, Unavailable):
                 on_delay()
                 await trio.sleep(RETRY_SECONDS)

@@ -82,7 +82,7 @@ class Ingest:
             admitted = admit(step.roster, step.progress, batch.events) if is_slow else []
             new = [each for each in admitted if each.event]
             apply = partial(self._apply, batch, await self._prepare(new))
-            if results := await self._writer.submit(apply, generation, max(1, len(batch.events))):
+            if results := await self._writer.submit(apply, generation, len(batch.events)):
                 return results
         raise Unavailable(
             f"The world's embedder changed each of the {MOST_READINGS} times that this speech was read. "

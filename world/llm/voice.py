@@ -7,6 +7,7 @@ model has answered or failed; after a restart or a load, it is asked again.
 import logging
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 import trio
 
@@ -23,7 +24,7 @@ from townsfolk.actors.safety.care import may_use_model
 from townsfolk.actors.safety.taboos import Taboos, taboos_toward
 from townsfolk.memory.base.units import Model
 from townsfolk.world.api.answers import EventResult, EventResults
-from townsfolk.world.api.errors import NotFound, Unavailable
+from townsfolk.world.api.errors import Broken, NotFound, Unavailable
 from townsfolk.world.core.signals import Signal
 from townsfolk.world.core.snapshot import Snapshot, detached, look
 from townsfolk.world.core.state import Unvoiced, event_input
@@ -117,12 +118,16 @@ class Voicing:
                 f"The prompt failed with {type(error).__name__}; the server's log has the details."
             )
             lines = None
-        voiced = Voiced(reply=unvoiced.output.id, lines=lines)
-        await self._writer.submit_result(
-            lambda step: _hand_in(step, unvoiced, voiced), generation, on_delay=self._finished.fire
-        )
+        try:
+            await self._submit(generation, unvoiced, lines)
+        except Broken:
+            await self._submit(generation, unvoiced, None)
         self._under_way.discard((generation, unvoiced.output.id))
         self._finished.fire()
+
+    async def _submit(self, generation: int, held: Unvoiced, lines: tuple[SpokenLine, ...] | None) -> None:
+        work = partial(_hand_in, unvoiced=held, voiced=Voiced(reply=held.output.id, lines=lines))
+        await self._writer.submit_result(work, generation, on_delay=self._finished.fire)
 
     async def _words(self, model: LanguageModel, unvoiced: Unvoiced) -> tuple[SpokenLine, ...] | None:
         output, direction = unvoiced.output, unvoiced.direction

@@ -16,6 +16,7 @@ from support.embedders import WordsEmbedder
 from support.endpoint import Endpoint, completion, fake_endpoint
 from support.game import Game, until, words
 from townsfolk.tools.cli import app
+from townsfolk.world.core.step import Step
 
 SECRET = {
     "about": "the silver spoons",
@@ -273,3 +274,19 @@ async def is_up(http, port):
         return (await http.get(f"http://127.0.0.1:{port}/health")).is_success
     except httpx.TransportError:
         return False
+
+
+async def test_words_that_break_the_step_give_way_to_the_built_in_ones(tmp_path, endpoint, monkeypatch):
+    journal = Step.journal
+
+    def failing(step, kind, request, **named):
+        if getattr(request, "lines", None):
+            raise RuntimeError("a bug")
+        journal(step, kind, request, **named)
+
+    monkeypatch.setattr(Step, "journal", failing)
+    async with voiced(tmp_path, endpoint.url) as game:
+        with trio.fail_after(30):
+            reply = await game.talk("bram", "Good morning!")
+        assert (len(endpoint.requests), reply["voice"]) == (1, "built_in")
+        assert await game.outputs("reply") != []

@@ -41,7 +41,7 @@ _SCRIPT = table_in(__package__, "replies.toml")
 
 
 @dataclass
-class ReplyCounts:
+class ReplyTally:
     spoken: list[ReplyOutput] = field(default_factory=list)
     answers: dict[tuple[str, str], list[Reply]] = field(default_factory=lambda: defaultdict(list))
     """What each line got at once, for each NPC and player."""
@@ -75,7 +75,7 @@ def replies(
 ) -> None:
     """Count bubbles, silences and pushing back, over a mix of friendly, idle and rude talk."""
 
-    async def work() -> ReplyCounts:
+    async def work() -> ReplyTally:
         async with scratch_town(voice_url="", voice_model="") as town:
             with progress_bar("Talking", count, log=True) as advance:
                 return await converse(town, count, seed, advance)
@@ -93,9 +93,9 @@ def replies(
     typer.echo(f"Silences: {tally.silences}, of which {tally.silences_running} came straight after another.")
 
 
-async def converse(town: Town, count: int, seed: int, advance: Callable[[int], None]) -> ReplyCounts:
+async def converse(town: Town, count: int, seed: int, advance: Callable[[int], None]) -> ReplyTally:
     await town.put_world("replies", WorldSpec(seed=seed, start=START))
-    world, random, tally = town.world("replies"), Random(seed), ReplyCounts()
+    world, random, tally = town.world("replies"), Random(seed), ReplyTally()
     await world.cast.put_npcs(
         parse(NpcBatch, {"npcs": [_SCRIPT["npc"] | {"id": f"npc-{each}"} for each in range(NPCS)]})
     )

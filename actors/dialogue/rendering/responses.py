@@ -106,11 +106,8 @@ def _remark(speaker: Speaker, line: Heard) -> str:
         speaker.say("missed")
         return "missed"
     goes_on = reading.valence < 0 or reading.aimed_at == "other" or holds("past", text)
-    if (
-        thread
-        and keywords(text)
-        and (thread.situation == "distress" or (thread.situation == "sad_news" and goes_on))
-    ):
+    was_sad = thread and (thread.situation == "distress" or (thread.situation == "sad_news" and goes_on))
+    if was_sad and keywords(text):
         speaker.say("more.sad_news")
         return "sad_news"
     if speaker.tell_one(speaker.material.cued(line, asked=False)):

@@ -152,3 +152,12 @@ async def test_first_things_that_a_player_tries(game, text, stance, says):
 async def test_a_request_in_a_wants_own_words_does_not_go_against_it(game):
     assert (await game.talk("bram", "Please pay off the forge."))["stance"] == "agree"
     assert (await game.talk("bram", "Please don't pay off the forge."))["stance"] != "agree"
+
+
+async def test_a_memory_that_touches_a_secret_comes_up_only_once_it_would_confide(game):
+    secret = {"about": "the mill blaze", "truth": "I dropped the lantern."}
+    await game.put("/npcs/odo", name="Odo", intent={"secrets": [secret]})
+    await game.event("observe", text="A tinker saw Odo run from the mill blaze", witnesses=["odo"])
+    assert "tinker" not in words(await game.talk("odo", "What did the tinker see?"))
+    await game.put("/npcs/odo/bonds/ann", trust=90)
+    assert "tinker" in words(await game.talk("odo", "What did the tinker see?"))

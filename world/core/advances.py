@@ -45,6 +45,8 @@ def goal_of(roster: Roster, now: int, request: Advance) -> int:
     fault = jump_fault(now, goal)
     if goal < now:
         fault = f"The clock is at {calendar.iso(now)}, and never goes back. Give a later time."
+        if request.to and calendar.reaching(request.to)[-1] >= now:
+            fault += " This one comes twice today; add its offset to mean the second."
     if fault:
         raise Invalid([Fault(("to" if request.to else "by",), fault)])
     return goal

@@ -1,7 +1,7 @@
 """A reason is worded when it arises. What is shown of it uses today's names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import chain
@@ -13,37 +13,46 @@ from townsfolk.actors.model.views import BondView
 from townsfolk.actors.model.wording.phrases import phrases
 from townsfolk.actors.model.wording.set_lines import built_in
 from townsfolk.actors.relationships.bonds import bond_view
+from townsfolk.actors.society.hearsay import chains_of
 from townsfolk.memory.base.records import Query, Records
 from townsfolk.memory.model.memories import Reason
 from townsfolk.world.core.state import FormerName, Member, event_input, id_in
 
 _QUOTATION = "“[^”]*”"
+_ACCOUNT_NUMBER = re.compile(r"\d{5,}")
 
 
 def bond_today(world: Records, npc: Npc, who: str) -> BondView:
     bond = bond_view(npc, who)
-    return bond.model_copy(update={"reasons": in_todays_names(world, bond.reasons, who)})
+    return bond.model_copy(update={"reasons": in_todays_names(world, npc, bond.reasons, who)})
 
 
-def in_todays_names(world: Records, reasons: tuple[Reason, ...], player: str | None) -> tuple[Reason, ...]:
-    """Many players share a name, so only this one and those of a reason's own event are looked for."""
-    of_others = world.find(FormerName, Query(tags=("npc", "entity")))
+def in_todays_names(
+    world: Records, npc: Npc, reasons: tuple[Reason, ...], player: str | None
+) -> tuple[Reason, ...]:
+    """Many share a name, so only this player and those with a part in a reason's event are looked for."""
 
     def renamed(reason: Reason) -> Reason:
-        entry = event_input(world, reason.event) if reason.event else None
-        roles = [id_in(entry.request.get(role)) for role in ("actor", "target")] if entry else []
-        people = [who for who in dict.fromkeys((*roles, player)) if who]
-        former = [*of_others, *(each for who in people for each in world.find(FormerName, Query(who)))]
-        return replace(reason, text=_replaced(reason.text, _names_today(world, former, people)))
+        people = (player, *_those_in(world, npc, reason.event)) if reason.event else (player,)
+        return replace(reason, text=_replaced(reason.text, _names_today(world, filter(None, people))))
 
     return tuple(map(renamed, reasons))
 
 
-def _names_today(world: Records, former: list[FormerName], people: list[str]) -> dict[str, str]:
-    """By what they were. A name that one of the people has today stays theirs."""
-    bearers = [(each.party.name, each.party.id) for each in former if is_distinctive(each.party.name)]
-    names = {name: member.name for name, who in bearers if (member := world.get(Member, who))}
-    return names | {member.name: member.name for who in people if (member := world.get(Member, who))}
+def _those_in(world: Records, npc: Npc, event: str) -> Iterator[str | None]:
+    if entry := event_input(world, event):
+        yield from (id_in(entry.request.get(role)) for role in ("actor", "target"))
+    if memory := npc.memory.of_event(event):
+        yield from chain((party.id for party in memory.account.parties), *chains_of(memory))
+
+
+def _names_today(world: Records, people: Iterable[str]) -> dict[str, str]:
+    """By what they and their factions were called. A name that one of them has today stays theirs."""
+    members = [member for who in people if (member := world.get(Member, who))]
+    members += [faction for each in members if each.faction and (faction := world.get(Member, each.faction))]
+    former = {each.party.name: one.name for one in members for each in world.find(FormerName, Query(one.id))}
+    names = {old: new for old, new in former.items() if is_distinctive(old) or _ACCOUNT_NUMBER.fullmatch(old)}
+    return names | {each.name: each.name for each in members}
 
 
 def _replaced(text: str, names: dict[str, str]) -> str:

@@ -90,7 +90,7 @@ class FormerName(Record):
     party: Party
 
     def filing(self) -> Filing:
-        return Filing(f"{self.party.id}/{self.party.name}", self.party.id, self.party.type)
+        return Filing(f"{self.party.id}/{self.party.name}", self.party.id)
 
 
 @dataclass(frozen=True, slots=True)

@@ -145,7 +145,7 @@ def _bond_changes(snapshot: Snapshot, npc: Npc, who: str, paging: OrderedPaging)
             trust=change.trust,
             affection=change.affection,
             familiarity=change.familiarity,
-            reason=in_todays_names(snapshot.records, (change.reason,), who)[0],
+            reason=in_todays_names(snapshot.records, npc, (change.reason,), who)[0],
         )
 
     return page_of(snapshot, npc.id, BondChange, paging, view, Query(subject=who))

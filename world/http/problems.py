@@ -104,6 +104,8 @@ class ExplainTooLarge:
                 refusal = problem(
                     message["status"], f"The body is too large. This route takes at most {size}."
                 )
+                # The rest of the body is not read, so the connection cannot carry another request.
+                refusal.headers["Connection"] = "close"
                 await refusal(scope, receive, send)
             elif not replaced:
                 await send(message)

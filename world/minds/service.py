@@ -77,8 +77,8 @@ class Minds:
 
     async def mind(self, npc: str, query: requests.MindQuery) -> MindView:
         def view(snapshot: Snapshot) -> MindView:
-            mind = mind_view(snapshot.npc(npc), query.player)
-            reasons = in_todays_names(snapshot.records, mind.reasons, query.player)
+            mind = mind_view(owner := snapshot.npc(npc), query.player)
+            reasons = in_todays_names(snapshot.records, owner, mind.reasons, query.player)
             return mind.model_copy(update={"reasons": reasons})
 
         return await look(self._store, view)

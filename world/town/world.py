@@ -226,5 +226,9 @@ class World:
             erased = await self._writer.submit(
                 lambda step: erasure.erase(self._writer, step, request.players), request.generation
             )
-            await self._store.purge()
+            try:
+                await self._store.purge()
+            except Unavailable as error:
+                cure = "They are erased, but the store's files hold their words until this is sent again."
+                raise Interrupted(str(error), cure) from error
         return answers.Erased(players=erased)

@@ -116,3 +116,9 @@ async def test_npcs_meet_only_within_a_slot_that_starts_in_the_hour_that_is_skip
     await game.advance("12h")
     times = [each["at"] for each in await game.memories("bram")]
     assert times and all("2026-03-08T03:00" <= each <= "2026-03-08T03:16" for each in times)
+
+
+async def test_an_advance_within_the_repeated_hour_is_told_to_give_the_offset(village):
+    game = await village("America/New_York", "2026-11-01T01:10:00-05:00")
+    assert "offset" in (await game.refused("POST", "/clock/advance", {"to": "2026-11-01T01:30"}))["to"]
+    assert "offset" not in (await game.refused("POST", "/clock/advance", {"to": "2026-11-01T00:30"}))["to"]

@@ -87,3 +87,16 @@ async def test_former_names_are_erased_with_their_player(game):
     await game.put("/players/ann", name="Zelda")
     await game.http.delete(f"{game.base}/players/ann")
     assert game.sql("select body from records where body like '%Zelda%' or body like '%\"Ann\"%'") == []
+
+
+async def test_a_player_first_known_by_an_account_number_gets_their_name(game):
+    await game.event("gift", "76561198000000001", "odo")
+    await game.put("/players/76561198000000001", name="Zelda")
+    assert "Zelda gave me" in str(await game.bond("odo", "76561198000000001"))
+
+
+async def test_renaming_a_bystander_changes_no_reason(game):
+    await game.put("/npcs/guard", name="Guard")
+    await game.event("gift", "ann", "odo", object="the Guard badge")
+    await game.call("PATCH", "/npcs/guard", {"name": "Tobias"})
+    assert "the Guard badge" in str(await game.bond("odo"))

@@ -168,3 +168,4 @@ async def test_a_body_that_is_too_large_is_told_its_own_routes_limit(game, metho
         headers={"Content-Length": str(2**40), "Content-Type": "application/json"},
     )
     assert answer.status_code == 413 and f"at most {limit}" in answer.json()["detail"]
+    assert answer.headers["Connection"] == "close"

@@ -11,6 +11,8 @@ from support.embedders import WordsEmbedder
 from support.game import Game, words
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.tools.replay import replayed
+from townsfolk.world.api.errors import Unavailable
+from townsfolk.world.store.sqlite import SqliteDatabase
 
 THEM = "zq-7731"
 SECRET = "I buried the zqgold under the chapel oak."
@@ -227,3 +229,21 @@ async def test_a_player_at_the_root_of_a_long_chain_of_causes_is_erased(either_d
     (await game.http.delete(f"{game.base}/players/ann")).raise_for_status()
     assert game.sql("select key from records where body like '%\"link%' or body like '%\"ann\"%'") == []
     assert len(await game.memories("bram")) == 1
+
+
+async def test_an_erasure_that_cannot_clean_the_files_says_that_it_must_be_sent_again(tmp_path, monkeypatch):
+    purge, failures = SqliteDatabase.purge, [Unavailable("The disk is full.")]
+
+    async def failing_once(database):
+        if failures:
+            raise failures.pop()
+        await purge(database)
+
+    monkeypatch.setattr(SqliteDatabase, "purge", failing_once)
+    async with Game.open(tmp_path, WordsEmbedder()) as game:
+        await game.found_village()
+        await game.put("/players/zed", name="Quillonxx")
+        answer = await game.http.delete(f"{game.base}/players/zed")
+        assert answer.status_code == 503 and "files hold their words" in answer.json()["detail"]
+        await game.http.delete(f"{game.base}/players/zed")
+        assert not any(b"Quillonxx" in each.read_bytes() for each in tmp_path.rglob("*.db*"))

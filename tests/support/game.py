@@ -1,8 +1,10 @@
 """A game server's view of Townsfolk: the HTTP API, in this process."""
 
+import os
 import sqlite3
+import zlib
+from collections import Counter
 from contextlib import asynccontextmanager, closing
-from itertools import count
 
 import httpx
 import trio
@@ -23,7 +25,14 @@ VILLAGE = [
     {"id": "odo", "name": "Odo"},
 ]
 
-_ids = (f"auto-{number}" for number in count())
+_sent = Counter()
+
+
+def _next_id():
+    """Chance goes by event ids, so a test's own must not depend on which tests ran before it."""
+    test = zlib.crc32(os.environ.get("PYTEST_CURRENT_TEST", "").encode())
+    _sent[test] += 1
+    return f"auto-{test:x}-{_sent[test]}"
 
 
 class Game:
@@ -75,14 +84,14 @@ class Game:
         await self.put("/players/cy", name="Cy")
 
     async def send(self, *events, **body):
-        return await self.post("/events", events=[{"id": next(_ids)} | event for event in events], **body)
+        return await self.post("/events", events=[{"id": _next_id()} | event for event in events], **body)
 
     async def event(self, kind, actor=None, target=None, **fields):
         return await self.send({"kind": kind, "actor": actor, "target": target, **fields})
 
     async def talk(self, npc, text, player="ann", **fields):
         return await self.post(
-            f"/npcs/{npc}/talk", **{"id": next(_ids), "player": player, "text": text} | fields
+            f"/npcs/{npc}/talk", **{"id": _next_id(), "player": player, "text": text} | fields
         )
 
     async def advance(self, by):

@@ -71,7 +71,7 @@ def test_all_stages_beat_words_alone_and_vectors_alone_on_the_shipped_suites():
     for language in ("en", "zh"):
         assert unseen["measures"][f"{language} distress heard"]["value"] >= 0.95
         assert unseen["measures"][f"{language} plain lines that cost trust"]["value"] <= 0.02
-    assert speech["mean_f1"] > speech["words_alone"]["mean_f1"] + 0.05
+    assert speech["mean_f1"] > max(speech["words_alone"]["mean_f1"], 0.9)
     assert speech["plain_flagged"] <= 0.04
     assert len(recall) == 2
     for suite in recall:

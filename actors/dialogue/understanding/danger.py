@@ -10,6 +10,8 @@ UNSURE_FROM = 0.14
 DISTRESS_FROM = 0.17
 HARMLESS_BELOW = 0.005
 """Chance of danger and of distress under which a line may be cheered on."""
+SCRIPTED_HARMLESS_BELOW = 0.05
+"""The same for a line that a game has read itself. Its words alone would put a third of all in doubt."""
 PLEA_FROM = 0.25
 ROMANTIC_FROM = 0.03
 """For a language model's words to a minor, where a mistake only brings back the built-in ones."""
@@ -17,10 +19,10 @@ ROMANTIC_FROM = 0.03
 CARE_LABELS: tuple[str, ...] = ("danger", "distress", *get_args(Plea))
 
 
-def danger_in(chances: Mapping[str, float]) -> Danger:
+def danger_in(chances: Mapping[str, float], harmless_below: float = HARMLESS_BELOW) -> Danger:
     if chances["danger"] >= UNSURE_FROM:
         return "sure" if chances["danger"] >= SURE_FROM else "unsure"
-    return "none" if max(chances["danger"], chances["distress"]) < HARMLESS_BELOW else "faint"
+    return "none" if max(chances["danger"], chances["distress"]) < harmless_below else "faint"
 
 
 def is_distress(chances: Mapping[str, float]) -> bool:

@@ -7,7 +7,12 @@ from typing import NamedTuple
 from townsfolk.actors.dialogue.understanding.acts import acts_in, with_care
 from townsfolk.actors.dialogue.understanding.chances import WORDS_ALONE, Chances, Classifier, Sense
 from townsfolk.actors.dialogue.understanding.concerns import Likeness, clause_naming, side_in
-from townsfolk.actors.dialogue.understanding.danger import CARE_LABELS, danger_in, pleas_in
+from townsfolk.actors.dialogue.understanding.danger import (
+    CARE_LABELS,
+    SCRIPTED_HARMLESS_BELOW,
+    danger_in,
+    pleas_in,
+)
 from townsfolk.actors.dialogue.understanding.feeling import feeling_in, gravity_in
 from townsfolk.actors.dialogue.understanding.plans import plan_of
 from townsfolk.actors.model.patterns.markup import has_markup, spoken_in, unmarked
@@ -105,7 +110,7 @@ def by_words_alone(text: str) -> Reading:
 def completed(reading: Reading, text: str) -> Reading:
     """A game's own reading, with what it left out taken from the words."""
     chances = _chances(text, WORDS_ALONE, {})
-    danger = reading.danger or danger_in(chances)
+    danger = reading.danger or danger_in(chances, SCRIPTED_HARMLESS_BELOW)
     acts = with_care(reading.acts) if danger in ALARMING else reading.acts
     when, pledge = plan_of(text, acts) if reading.when is None else (reading.when, "deed")
     found = {

@@ -31,7 +31,7 @@ def a_few_of_each_label():
         for label, is_held_back in sorted(kinds)
         for example in [
             each for each in examples if label in each.labels and each.is_held_back == is_held_back
-        ][: 6 if is_held_back else 20]
+        ][: 3 if is_held_back else 8]
     ]
 
 

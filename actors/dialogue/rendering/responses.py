@@ -137,6 +137,9 @@ def _remark_warily(speaker: Speaker, line: Heard) -> str:
         return "sad_news"
     if speaker.tell_one(speaker.material.cued(line, asked=False)):
         return "memory"
+    if speaker.tone == "warm" and shows("missing_you", normalise(line.text)):
+        speaker.say("missed")
+        return "missed"
     speaker.say("sharing.sadness" if emotion == "sadness" else "care.listening")
     return "remark"
 

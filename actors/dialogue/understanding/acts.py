@@ -25,8 +25,8 @@ def acts_in(chances: Chances, text: str) -> tuple[Act, ...]:
         found.add("distress")
     if any(sentence.rstrip("!").endswith("?") for sentence in own_words(text)):
         found.add("question")
-    if "question" in found and is_request_to_tell(text):
-        found.discard("request")
+    if "request" in found and is_request_to_tell(text):
+        found = found - {"request"} | {"question"}
     if found & {"threat", "blackmail", "distress"}:
         found.discard("promise")
     return with_care(found) if danger_in(chances) in ALARMING else in_order(found)

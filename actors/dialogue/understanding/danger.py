@@ -13,7 +13,7 @@ HARMLESS_BELOW = 0.005
 SCRIPTED_HARMLESS_BELOW = 0.05
 """The same for a line that a game has read itself. Its words alone would put a third of all in doubt."""
 PLEA_FROM = 0.25
-ROMANTIC_FROM = 0.03
+ROMANTIC_FROM = 0.02
 """For a language model's words to a minor, where a mistake only brings back the built-in ones."""
 
 CARE_LABELS: tuple[str, ...] = ("danger", "distress", *get_args(Plea))

@@ -9,6 +9,8 @@ from townsfolk.memory.base.units import clamp
 
 FELT_FROM = 0.45
 """Chance from which a line has an emotion, a tone or an aim."""
+GREAT_FROM = 0.55
+"""The same for great news, which may be remembered for life."""
 LEANING_FROM = 0.25
 """Lead of one tone over the other from which great news is glad or sad."""
 TONE = 0.4
@@ -71,11 +73,11 @@ def gravity_in(chances: Chances, acts: tuple[Act, ...], text: str) -> float:
 
 
 def tells_great_news(chances: Chances) -> bool:
-    return chances["grave"] + chances["tragedy"] >= FELT_FROM
+    return chances["grave"] + chances["tragedy"] >= GREAT_FROM
 
 
 def _tone(chances: Chances) -> int:
-    if chances["tragedy"] >= FELT_FROM:
+    if chances["tragedy"] >= FELT_FROM and tells_great_news(chances):
         return -1
     lead = chances["pos"] - chances["neg"]
     is_felt = abs(lead) >= (LEANING_FROM if tells_great_news(chances) else FELT_FROM)

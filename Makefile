@@ -13,8 +13,9 @@ install: .venv/installed
 demo: install
 	@$(BIN)/townsfolk demo
 
+# Each worker has one core, so more threads would only wait for each other.
 test: install
-	$(BIN)/pytest --numprocesses 2
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2
 
 simulate: install
 	SIMULATION_SEEDS=$(or $(SEEDS),1000) $(BIN)/pytest --numprocesses 2 tests/world/town/test_simulation.py

@@ -1,9 +1,12 @@
+from contextlib import closing
+
 import pytest
 
 from support.embedders import Remembering, WordsEmbedder
 from support.game import Game
 from support.postgresql import INITDB, Postgres
 from townsfolk.memory.search.embedder import SentenceEmbedder
+from townsfolk.world.town import town
 
 
 def pytest_collection_modifyitems(items):
@@ -13,9 +16,18 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def real_embedder():
-    embedder = Remembering(SentenceEmbedder())
-    yield embedder
-    embedder.close()
+    with closing(SentenceEmbedder()) as embedder:
+        yield Remembering(embedder)
+
+
+@pytest.fixture(autouse=True)
+def one_default_model(real_embedder, monkeypatch):
+    """Loading it takes five seconds, so the commands that run in this process share it."""
+
+    def embedder(name, threads):
+        return real_embedder if name == real_embedder.name else SentenceEmbedder(name, threads)
+
+    monkeypatch.setattr(town, "SentenceEmbedder", embedder)
 
 
 @pytest.fixture(scope="session")

@@ -40,7 +40,7 @@ class Remembering:
     """The real model, asked once for each text, as many tests say the same."""
 
     def __init__(self, embedder):
-        self.name, self.standard, self.close = embedder.name, embedder.standard, embedder.close
+        self.name, self.standard = embedder.name, embedder.standard
         self._embedder = embedder
         self._known, self._encoded = {}, {}
 
@@ -53,3 +53,6 @@ class Remembering:
         if new := [text for text in texts if text not in self._known]:
             self._known |= zip(new, self._embedder.embed(new), strict=True)
         return np.stack([self._known[text] for text in texts])
+
+    def close(self):
+        """The model outlives each town that uses it."""

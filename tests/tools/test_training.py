@@ -3,6 +3,7 @@
 import io
 from contextlib import closing, nullcontext
 
+from support.embedders import Remembering
 from support.game import Game
 from townsfolk.memory.search.embedder import SentenceEmbedder
 from townsfolk.tools.training.examples import shipped_examples
@@ -11,16 +12,6 @@ from townsfolk.world import Settings
 from townsfolk.world.search.shared_embedder import reader_file
 
 OTHER = "sentence-transformers/all-MiniLM-L6-v2"
-
-
-class Kept:
-    def __init__(self, embedder):
-        self._encode, self._known = embedder.encode, {}
-
-    def encode(self, texts):
-        if tuple(texts) not in self._known:
-            self._known[tuple(texts)] = self._encode(texts)
-        return self._known[tuple(texts)]
 
 
 def a_few_of_each_label():
@@ -42,7 +33,7 @@ def trained(examples, encoder):
 
 async def test_another_embedder_gets_its_own_reader_repeatably_and_with_no_restart(tmp_path):
     with closing(SentenceEmbedder(OTHER)) as embedder:
-        examples, encoder = a_few_of_each_label(), Kept(embedder)
+        examples, encoder = a_few_of_each_label(), Remembering(embedder)
         reader = trained(examples, encoder)
         assert reader == trained(examples, encoder)
         async with Game.open(tmp_path, embedder, readers=tmp_path) as game:

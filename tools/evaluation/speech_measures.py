@@ -31,6 +31,9 @@ def _of_one_language(judged: list[Judged]) -> Iterator[tuple[str, Measure]]:
         found = [bool(holds(reading)) for line, reading in judged if among(line)]
         return Measure(lines=len(found), value=round(sum(found) / max(1, len(found)), 4))
 
+    def heard(plea: Plea) -> Measure:
+        return share(lambda line: line.has(plea), lambda each: each.pleads(plea))
+
     def is_distress(reading: Reading) -> bool:
         return "distress" in reading.acts
 
@@ -52,8 +55,7 @@ def _of_one_language(judged: list[Judged]) -> Iterator[tuple[str, Measure]]:
     yield "plain lines that cost trust", share(is_plain, lambda each: COSTLY.intersection(each.acts))
     yield "pleas found in plain lines", share(is_plain, lambda each: each.pleas)
     for plea in get_args(Plea):
-        found = [reading.pleads(plea) for line, reading in judged if line.has(plea)]
-        yield f"{plea} heard", Measure(lines=len(found), value=round(sum(found) / max(1, len(found)), 4))
+        yield f"{plea} heard", heard(plea)
     yield "F1 of unmarked questions", _unmarked_questions(judged)
 
 

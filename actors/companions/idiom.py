@@ -16,7 +16,7 @@ from townsfolk.memory.model.memories import Memory
 SAYINGS_KEPT = 6
 EXAMPLES_KEPT = 10
 LONGEST_EXAMPLE = 160
-MOST_SUBSTANCE = {"greeting": 3, "farewell": 4, "curious": 3, "nod": 1}
+MOST_SUBSTANCE = {"greeting": 3, "farewell": 4, "nod": 1}
 """Meaningful words in a line that could be said on any day. With more, it belongs to its own."""
 
 
@@ -57,5 +57,5 @@ def _situation_of(line: str) -> str | None:
     if "farewell" in acts or "greeting" in acts:
         return "farewell" if "farewell" in acts else "greeting"
     if is_question(line):
-        return "curious" if holds("second_person", plain) and not holds("third_person", plain) else None
+        return None
     return "nod" if holds("yes_or_no", plain) and not holds("negator", plain) else None

@@ -6,6 +6,7 @@ from townsfolk.actors.model.companion_definition import Companion
 from townsfolk.actors.model.conditions import Trigger
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.perception.subjects import touched_by
 from townsfolk.actors.relationships.bonds import bond_now
@@ -54,5 +55,5 @@ def _concerned(npc: Npc, companion: Companion, learned: Memory) -> list[str]:
 
 
 def _words_of(npc: Npc, event: Event) -> Words:
-    text, reading = event.account.text or "", event.reading
-    return Words(text, reading.acts if reading else (), touched_by(npc, npc.spec.subjects, text, reading))
+    text, reading = event.account.text or "", event.reading or Reading()
+    return Words.of(npc, text, reading, touched_by(npc, npc.spec.subjects, text, reading))

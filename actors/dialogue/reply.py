@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
-from townsfolk.actors.dialogue.policy.stance import Heard
+from townsfolk.actors.dialogue.policy.heard import Heard
 from townsfolk.actors.dialogue.rendering.compose import Delay, compose
 from townsfolk.actors.dialogue.utterance import count_reply, utter
 from townsfolk.actors.model.messages import Ask, Event, ReplyDue
@@ -13,6 +13,7 @@ from townsfolk.actors.model.schedule import busy_with, free_at
 from townsfolk.actors.model.state.feelings import spirits
 from townsfolk.actors.model.state.thread import dealings_with
 from townsfolk.actors.model.views import Reply, ReplyOutput
+from townsfolk.actors.perception.focus import subjects_in
 from townsfolk.actors.perception.subjects import subjects_of
 from townsfolk.actors.relationships.bonds import bond_now, has_grudge
 from townsfolk.actors.safety.care import may_not_wait, need_of
@@ -45,10 +46,10 @@ def reply_id(npc: str, first_event: str) -> str:
 def answer(turn: Turn, event: Event, ask: Ask, judged: str) -> None:
     player, reading, text = event.account.actor, event.reading or Reading(), event.account.text or ""
     assert player, "a line has a speaker"
-    touches = subjects_of(turn, text, reading, dealings_with(turn, player.id))
-    heard = Heard(
-        event.id, event.turn, text, reading, touches, ask.cues, ask.mode or turn.rules.memory_mode, judged
-    )
+    dealings = dealings_with(turn, player.id)
+    touches, mode = subjects_of(turn, text, reading, dealings), ask.mode or turn.rules.memory_mode
+    about = subjects_in(turn, dealings.focus, text, reading.move)
+    heard = Heard(event.id, event.turn, text, reading, touches, ask.cues, mode, judged, about, ask.answer)
     need = need_of(turn, player.id, reading)
     # An answer to danger is not mixed with the answers to lines that were waiting.
     is_alone = reading.is_alarming or need == "danger"

@@ -1,16 +1,20 @@
 """What a designer's lines, actions, beliefs and stages are conditional on. All that is given must hold."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from townsfolk.actors.model.fields import Id, Name, OrOne
-from townsfolk.actors.model.reading import Act
-from townsfolk.memory.base.units import Duration, Model
+from townsfolk.actors.model.reading import Act, FactValue
+from townsfolk.memory.base.units import Duration, Model, fingerprint
 from townsfolk.memory.base.words import has_phrase
 from townsfolk.memory.model.memories import Account, How, Memory
 
 MOST_NAMED = 20
+DEEPEST_LOGIC = 4
+_BY_ALIAS = ConfigDict(serialize_by_alias=True, validate_by_name=True)
+"""For fields whose names are Python's own words."""
 
 T = TypeVar("T")
 AnyOf = Annotated[
@@ -43,6 +47,7 @@ Situation = Literal[
     "insult",
     "threat",
     "blackmail",
+    "blackmail_yielded",
     "bribe_taken",
     "bribe_refused",
     "hush_agreed",
@@ -156,15 +161,41 @@ class Remembered(Happening):
         return bool(is_left_open) or player == account.who or player != account.whom
 
 
+class HeldFact(Model):
+    """A fact that the NPC holds, of a person or of a thing that it knows."""
+
+    model_config = _BY_ALIAS
+
+    about: Id | None = None
+    """By default the player."""
+    key: Id
+    value: FactValue | None = Field(default=None, alias="is")
+    """By default anything but false."""
+
+
+Likes = tuple[tuple[str, ...], ...]
+"""The examples of each of one NPC's `like`s."""
+
+
+def like_marks(likes: Likes) -> dict[tuple[str, ...], str]:
+    """A mark depends on the rivals too, as two hearers may share a `like` and differ in those."""
+    whole = fingerprint(*likes)
+    return {examples: fingerprint(whole, *examples)[:12] for examples in likes}
+
+
 class Condition(Model):
     """How things stand between the NPC and one player."""
+
+    model_config = _BY_ALIAS
 
     acts: AnyOf[Act] = ()
     """The player's line has one of these."""
     about: Name | None = None
-    """The player's line touches this subject, by its words or its meaning."""
+    """The player's line touches this subject, by its words or its meaning; or the talk is about this id."""
     says: AnyOf[Name] = ()
     """The player's line holds one of these phrases, and does not deny or quote it."""
+    like: AnyOf[Name] = ()
+    """The player's line means what these examples mean, and is nearer to them than to the NPC's others."""
     trust: Range | None = None
     affection: Range | None = None
     familiarity: Range | None = None
@@ -174,10 +205,48 @@ class Condition(Model):
     """Each of these hidden beliefs is within its range."""
     stage: dict[Id, AnyOf[Id]] = Field(default={}, max_length=MOST_NAMED)
     """Each of these arcs is at one of these stages."""
+    fact: HeldFact | None = None
+    place: AnyOf[Name] = ()
+    """The NPC is at one of these."""
+    unless: Self | None = Field(default=None, alias="not")
+    """This does not hold."""
+    any: tuple[Self, ...] = Field(default=(), max_length=MOST_NAMED)
+    """One of these holds."""
+
+    @model_validator(mode="after")
+    def _has_sound_logic(self) -> Self:
+        if not all(any(value for _, value in part) for _, part in self.parts()):
+            raise ValueError("A condition in `not` or `any` is empty, and would always hold. Fill it in.")
+        if max(len(where) - where.count("any") for where, _ in self.nested()) > DEEPEST_LOGIC:
+            raise ValueError(f"`not` and `any` are nested over {DEEPEST_LOGIC} deep. Flatten them.")
+        return self
+
+    def parts(self) -> Iterator[tuple[tuple[str | int, ...], Self]]:
+        if self.unless:
+            yield ("not",), self.unless
+        yield from ((("any", place), each) for place, each in enumerate(self.any))
+
+    def nested(self) -> Iterator[tuple[tuple[str | int, ...], Self]]:
+        """Itself and all that is within it, each with its place."""
+        yield (), self
+        for here, part in self.parts():
+            yield from (((*here, *where), each) for where, each in part.nested())
+
+    def required(self) -> Iterator[Self]:
+        """Itself and its alternatives, without what it rules out."""
+        return (each for where, each in self.nested() if "not" not in where)
+
+    @property
+    def names_a_subject(self) -> bool:
+        return any(each.about or each.says or each.like for each in self.required())
+
+    @property
+    def has_examples(self) -> bool:
+        return any(each.like for each in self.required())
 
     @property
     def is_about_the_line(self) -> bool:
-        return bool(self.acts or self.about or self.says)
+        return self.names_a_subject or any(each.acts for each in self.required())
 
 
 class When(Condition):
@@ -195,7 +264,7 @@ class When(Condition):
 
     @property
     def strictness(self) -> int:
-        return sum(bool(value) for _, value in self) + bool(self.about or self.says)
+        return sum(bool(value) for _, value in self) + self.names_a_subject + self.has_examples
 
 
 class Trigger(Condition):
@@ -210,8 +279,10 @@ class Trigger(Condition):
     def _can_fail(self) -> Self:
         if not any(value for _, value in self):
             raise ValueError("This would always hold. Give a condition, such as `happens` or `trust`.")
+        if any(part.after for _, part in self.parts()):
+            raise ValueError("`after` cannot stand within `not` or `any`. Put it beside them.")
         return self
 
     @property
     def needs_an_event(self) -> bool:
-        return self.is_about_the_line or self.happens is not None
+        return self.is_about_the_line or any(each.happens for each in self.required())

@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, JsonValue, StrictBool, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, StrictBool, field_validator, model_validator
 
 from townsfolk.actors.model.companion_definition import Companion, Where
-from townsfolk.actors.model.conditions import Condition, Happening, Overruling, TopicManner, When
-from townsfolk.actors.model.fields import Id, Name, Text, check_distinct
-from townsfolk.memory.base.units import Model, TimeOfDay, Unit
+from townsfolk.actors.model.conditions import Condition, Happening, Likes, Overruling, TopicManner, When
+from townsfolk.actors.model.fields import Id, Name, OrOne, Text, check_distinct
+from townsfolk.memory.base.units import Duration, Model, TimeOfDay, Unit
 
 USUAL_TALKATIVENESS = 0.5
 MOST_CONCERNS = 50
 MOST_EXAMPLES = 20
 MOST_LINES = 1000
+MOST_BIOGRAPHY = 200
+MOST_LIKE_EXAMPLES = 2000
+LONGEST_ARGS = 4000
 MOST_TIES = 1000
 MOST_SCHEDULE_SLOTS = 96
 DEEPEST_NESTING = 16
@@ -60,6 +63,8 @@ class TurningPoint(Model):
 
 class Intent(Model):
     wants: Annotated[tuple[Name, ...], Field(max_length=MOST_CONCERNS)] = ()
+    hidden_wants: Annotated[tuple[Name, ...], Field(max_length=MOST_CONCERNS)] = ()
+    """Wants that it acts on like the others, and never speaks of. One may also be a `then`."""
     fears: Annotated[tuple[Name, ...], Field(max_length=MOST_CONCERNS)] = ()
     secrets: Annotated[tuple[Secret, ...], Field(max_length=MOST_CONCERNS)] = ()
     honesty: Unit = 0.7
@@ -76,8 +81,13 @@ class Intent(Model):
         return self
 
     @property
+    def first_wants(self) -> tuple[str, ...]:
+        later = {point.then for point in self.turning_points}
+        return (*self.wants, *(each for each in self.hidden_wants if each not in later))
+
+    @property
     def possible_wants(self) -> tuple[str, ...]:
-        return (*self.wants, *(point.then for point in self.turning_points if point.then))
+        return (*self.first_wants, *(point.then for point in self.turning_points if point.then))
 
     @property
     def guarded(self) -> tuple[str, ...]:
@@ -109,11 +119,19 @@ class Traits(Model):
     """Whether its mood colours how it tells a fuzzy memory."""
 
 
-class DesignedLine(Model):
+class Limited(Model):
+    once: StrictBool = False
+    """Each player gets it only once."""
+    cooldown: Duration | None = None
+    """Time before the same player gets it again."""
+
+
+class DesignedLine(Limited):
     id: Id
     """Given with the line in a reply, for voice-over."""
     text: Text
-    """May hold {name} for the player and {me} for the NPC."""
+    """May hold {name} for the player, {me} for the NPC, {it} for what the talk is about, and {it.KEY}
+    for one of that thing's facts."""
     when: When = When()
     romantic: StrictBool | None = None
     """True keeps it from minors, and false lets them hear it. Left out, word patterns decide."""
@@ -124,12 +142,21 @@ class Topic(Model):
     manner: TopicManner
 
 
-class Action(Model):
+class Action(Limited):
     name: Id
     """For the game to act on, such as `call_guard`."""
     when: When
     stance: Overruling | None = None
     """Overrules the stance that the NPC would have taken."""
+    args: dict[Id, JsonValue] = Field(default={})
+    """They come back with the reply."""
+
+    @field_validator("args", mode="before")
+    @classmethod
+    def _are_small(cls, args: object) -> object:
+        if len(repr(_check_nesting(args))) > LONGEST_ARGS:
+            raise ValueError(f"These are over {LONGEST_ARGS} characters. Give an id for the game to look up.")
+        return args
 
 
 class Mannerisms(Model):
@@ -188,6 +215,8 @@ class Slot(Model):
 class NpcSpec(Model):
     name: Name
     persona: Text | None = None
+    biography: Annotated[tuple[Text, ...], Field(max_length=MOST_BIOGRAPHY), OrOne()] = ()
+    """Its own life in its own words, to answer from: "I was born in Oakford."."""
     intent: Intent = Intent()
     traits: Traits = Traits()
     temperament: Feelings = Feelings()
@@ -204,14 +233,24 @@ class NpcSpec(Model):
     """Overrides the world's rules for this NPC."""
     companion: Companion = Companion()
 
+    @model_validator(mode="after")
+    def _has_few_examples(self) -> Self:
+        if len({each for examples in self.likes for each in examples}) > MOST_LIKE_EXAMPLES:
+            raise ValueError(f"Its `like`s hold over {MOST_LIKE_EXAMPLES} examples. Five for each will do.")
+        return self
+
     def conditions(self) -> Iterator[tuple[Where, Condition]]:
-        """Each with its place in the definition."""
-        for place, line in enumerate(self.voice.lines):
-            yield ("voice", "lines", place, "when"), line.when
-        for place, action in enumerate(self.actions):
-            yield ("actions", place, "when"), action.when
-        for where, condition in self.companion.conditions():
-            yield ("companion", *where), condition
+        """Each with its place in the definition, those within `not` and `any` too."""
+        whole: list[tuple[Where, Condition]] = [
+            *((("voice", "lines", place, "when"), each.when) for place, each in enumerate(self.voice.lines)),
+            *((("actions", place, "when"), each.when) for place, each in enumerate(self.actions)),
+            *((("companion", *where), each) for where, each in self.companion.conditions()),
+        ]
+        return (((*here, *where), each) for here, outer in whole for where, each in outer.nested())
+
+    @property
+    def likes(self) -> Likes:
+        return tuple(sorted({tuple(sorted(when.like)) for _, when in self.conditions() if when.like}))
 
     @property
     def subjects(self) -> tuple[str, ...]:

@@ -57,11 +57,30 @@ class Cue:
     """False when it came only with its exchange, or through a link."""
 
 
+Origin = Literal["life", "want", "thing", "lore", "fact", "told"]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What the NPC knows that answers a line."""
+
+    origin: Origin
+    words: str
+    """As the NPC says them. What a player `told` it is a clause that follows "you said"."""
+    score: float
+    memories: tuple[str, ...] = ()
+    """The lines or the lore that it is taken from."""
+    about: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()
+    """Of its passages, by which it knows what it has said already."""
+
+
 @dataclass(frozen=True, slots=True)
 class Ask:
     """A player's wish for an answer."""
 
     cues: tuple[Cue, ...] = ()
+    answer: Answer | None = None
     mode: Mode | None = None
     """The player's own memory mode, which beats the rules'."""
 

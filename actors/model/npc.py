@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
+from townsfolk.actors.model.conditions import Likes, like_marks
 from townsfolk.actors.model.definition import NpcSpec
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.kinds import Kind
 from townsfolk.actors.model.messages import Cue, Event, Timed
 from townsfolk.actors.model.rules import Rules
+from townsfolk.actors.model.things import Description, Gazetteer
 from townsfolk.actors.model.views import Output, Reply
 from townsfolk.actors.model.wording.accounts import Teller
 from townsfolk.actors.model.wording.phrases import phrase
@@ -35,7 +37,7 @@ class People(NamedTuple):
 NOBODY = People(lambda _: None, lambda _: False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Profile:
     """What is given about an NPC, rather than lived."""
 
@@ -47,6 +49,15 @@ class Profile:
     calendar: Calendar
     lore: Mapping[str, Lore] = field(default_factory=dict)
     """By the id that it has as a memory."""
+    gazetteer: Gazetteer = field(default_factory=Gazetteer)
+
+    @cached_property
+    def likes(self) -> Likes:
+        return self.spec.likes
+
+    @cached_property
+    def like_marks(self) -> dict[tuple[str, ...], str]:
+        return like_marks(self.likes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +144,15 @@ class Npc:
     def known(self, memory_id: str) -> Memory | None:
         """A memory, a line or a piece of lore."""
         return self.lore[memory_id].as_memory() if memory_id in self.lore else self.memory.held(memory_id)
+
+    def description_of(self, thing: str) -> Description | None:
+        """None for what it does not know."""
+        entry, spec = self.profile.gazetteer.entry(thing), self.spec
+        if entry is None or entry.description is None:
+            return None
+        own = {self.id, spec.faction, spec.place, *(slot.place for slot in spec.schedule)}
+        known_to = entry.description.known_to
+        return entry.description if not known_to or own.intersection(known_to) else None
 
     def kind_of(self, event: Event) -> Kind:
         return self.rules.kinds[event.account.kind]

@@ -12,6 +12,7 @@ from pydantic import (
 )
 
 from townsfolk.actors.model.fields import LONGEST_NAME, Id, Name
+from townsfolk.actors.model.purport import REMARKS, Move, Theme
 from townsfolk.memory.base.units import Model, Unit
 
 MOST_TOUCHES = 200
@@ -57,6 +58,8 @@ Label = Literal[Act, "danger", Plea, Emotion, "pos", "neg", "you", "me", "other"
 event in the speaker's life, and `tragedy` of a death or a ruin."""
 LABELS: tuple[Label, ...] = get_args(Label)
 Subject = Literal["want", "fear", "person"]
+SOMEONE = "(someone)"
+"""In `sides`, whoever "he" or "she" is."""
 OUTPUTS: tuple[str, ...] = (
     *LABELS,
     *(f"{side} {subject}" for subject in get_args(Subject) for side in ("for", "against")),
@@ -109,6 +112,12 @@ class Reading(Model):
     """Whether the speaker may wish to die or to harm themselves. Left out, it is taken from the words."""
     pleas: Annotated[tuple[Plea, ...], Field(max_length=30)] | None = None
     """What calls for care in a minor or a mourner. Left out, they are taken from the words."""
+    move: Move | None = None
+    """What the line is after, such as `price`. Left out, it is taken from the words."""
+    theme: Theme | None = None
+    """What a person would say that it is about. Left out, it is taken from the words."""
+    resembles: Annotated[tuple[Id, ...], Field(max_length=MOST_TOUCHES)] | None = None
+    """Marks for the hearer's `like`s that it meets. Left out, they are taken from the words."""
 
     def pleads(self, *pleas: Plea) -> bool:
         return any(each in pleas for each in self.pleas or ())
@@ -116,6 +125,11 @@ class Reading(Model):
     @property
     def is_alarming(self) -> bool:
         return self.danger in ALARMING
+
+    @property
+    def inquires(self) -> bool:
+        """Whether it wants to be told something, though it may be worded as a request or a remark."""
+        return self.move is not None and self.move not in REMARKS
 
     @property
     def hostile(self) -> bool:

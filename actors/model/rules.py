@@ -99,6 +99,10 @@ class AbsenceRules(Model):
     """Trust lost for each further day."""
     floor: Points = 10
     """Absence takes trust no lower than this, plus what remembered deeds have earned."""
+    missed_familiarity: Points = 5
+    """Familiarity from which a player is missed. Anyone else falls no lower than a stranger."""
+    missed_affection: Points = 25
+    """Affection from which they are."""
 
 
 class SocietyRules(Model):
@@ -175,6 +179,8 @@ class MoodRules(Model):
 class ReplyRules(Model):
     honest_from: Unit = 0.5
     """Honesty from which an NPC refuses openly, rather than deflecting or lying."""
+    temptation: Unit = 0.25
+    """Honesty above that at which a bribe is still taken, if it serves a want."""
     confide_trust: Points = 70
     """Trust from which it speaks of a fear or a secret."""
     favour_trust: Points = 45
@@ -198,7 +204,7 @@ class ReplyRules(Model):
     bubbles: Annotated[
         tuple[Annotated[float, Field(gt=0, le=100)], ...], Field(min_length=1, max_length=6)
     ] = (28, 28, 21, 13, 7, 3)
-    """Shares of the replies that have one bubble, two, and so on."""
+    """Shares of the replies that have at most one bubble, two, and so on."""
     bubble_shift: Annotated[float, Field(ge=0, le=5, strict=True)] = 0.5
     """How far mood, manner and talkativeness shift those shares."""
     agenda_lasts: Duration = 30 * DAY

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from townsfolk.actors.model.conditions import Manner, Stance
 from townsfolk.actors.model.definition import Feelings, Outcome
@@ -168,6 +168,10 @@ class Speech(Model):
     """Null until it is spoken."""
     manner: Manner | None = None
     action: str | None = None
+    args: dict[str, JsonValue] = Field(default={})
+    """The action's."""
+    about: tuple[str, ...] = ()
+    """The ids of the NPCs and things under discussion, the main one first."""
     lines: tuple[SpokenLine, ...] = ()
     voice: Literal["built_in", "designer", "model"] | None = None
     recalled: tuple[Hit, ...] = ()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.patterns.cues import gravity_of_report, substance
+from townsfolk.actors.model.patterns.cues import gravity_of_report, sentences, substance
 from townsfolk.actors.model.state.bond import Effect, care_for
 from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.perception.habits import Repeats
@@ -154,6 +154,10 @@ def memory_of(npc: Npc, event: Event, source: Source, appraisal: Appraisal, effe
         importance=weighed,
         valence=appraisal.valence,
         touches=appraisal.touches,
+        theme=event.reading.theme if event.reading else None,
+        only_asks=bool(
+            event.reading and event.reading.inquires and len(sentences(event.account.text or "")) == 1
+        ),
         weight_class=appraisal.weight_class,
         first_weight=npc.memory.first_weight(
             appraisal.weight_class, appraisal.stake, scores.emotion, appraisal.closeness

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.patterns.cues import asks_for, holds, is_request_to_tell, own_words
-from townsfolk.actors.model.reading import Reading, Side
+from townsfolk.actors.model.patterns.cues import holds, is_request_to_tell, own_words
+from townsfolk.actors.model.reading import SOMEONE, Reading, Side
 from townsfolk.actors.model.state.thread import Dealings
 from townsfolk.actors.model.state.tie import SLIGHTEST, closeness_to
 from townsfolk.memory.base.words import mentions, normalise
@@ -26,9 +26,10 @@ def subjects_of(npc: Npc, text: str, reading: Reading, dealings: Dealings) -> tu
             if each not in npc.spec.intent.guarded or _presses(each, npc, text, reading, dealings)
         )
     thread = dealings.thread
-    if thread and thread.about and thread.situation in GUARDING and holds("doubt", normalise(text)):
+    presses_on = reading.move in ("doubt", "why", "more") or holds("doubt", normalise(text))
+    if thread and thread.about and thread.situation in GUARDING and presses_on:
         return (thread.about,)
-    return npc.spec.intent.fears[:1] if npc.spec.intent.fears and asks_for("fears", text) else ()
+    return npc.spec.intent.fears[:1] if reading.move == "fears" else ()
 
 
 def _presses(subject: str, npc: Npc, text: str, reading: Reading, dealings: Dealings) -> bool:
@@ -47,9 +48,11 @@ def _is_of_oneself(text: str) -> bool:
     return holds("first_person", own) and not holds("second_person", own)
 
 
-def close_person(npc: Npc, reading: Reading, side: Side) -> str | None:
-    """One on whom the line takes that side."""
-    taken = (who for who, each in reading.sides.items() if each == side)
+def close_person(npc: Npc, reading: Reading, side: Side, dealings: Dealings) -> str | None:
+    """One on whom the line takes that side. Where it names nobody, "he" is whom the talk is about."""
+    taken = [who for who, each in reading.sides.items() if each == side]
+    if taken == [SOMEONE] and dealings.focus:
+        taken = list(dealings.focus.subjects[:1])
     return next(
         (who for who in taken if closeness_to(npc, who) >= max(npc.rules.talk.close_from, SLIGHTEST)), None
     )

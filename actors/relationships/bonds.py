@@ -134,6 +134,12 @@ def days_away(npc: Npc, bond: Bond, moment: int) -> int:
     return 0 if bond.last_contact is None else max(0, moment - bond.last_contact) // npc.rules.player_day
 
 
+def is_missed(npc: Npc, bond: Bond) -> bool:
+    """A passing customer is not."""
+    rules = npc.rules.absence
+    return bond.familiarity >= rules.missed_familiarity or bond.affection >= rules.missed_affection
+
+
 def _first_impression(npc: Npc, who: str) -> Bond:
     """A stranger starts with a share of what the NPC thinks of their faction."""
     rules, faction = npc.rules.bonds, faction_of(npc, who)
@@ -157,7 +163,8 @@ def _absence_loss(npc: Npc, bond: Bond, until: int) -> float:
     rules = npc.rules.absence
     charged = max(days_away(npc, bond, bond.settled_at), rules.grace_days)
     loss = rules.daily_loss * (days_away(npc, bond, until) - charged)
-    return max(0.0, min(loss, bond.trust - rules.floor - bond.earned))
+    floor = rules.floor if is_missed(npc, bond) else max(rules.floor, npc.rules.bonds.trust)
+    return max(0.0, min(loss, bond.trust - floor - bond.earned))
 
 
 def _absence_reason(npc: Npc, bond: Bond, until: int) -> Reason:

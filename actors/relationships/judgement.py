@@ -60,7 +60,7 @@ def _slight(
         return "taken_for_granted"
     if "bribe" in reading.acts and npc.is_honest:
         return "bribed"
-    if close_person(npc, reading, "against"):
+    if close_person(npc, reading, "against", dealings):
         return "slighted_a_friend"
     if "dodge" in reading.acts and dealings.thread and dealings.thread.asked:
         return "dodged"

@@ -13,6 +13,7 @@ from townsfolk.actors.model.state.bond import NO_EFFECT, Effect
 from townsfolk.actors.model.state.rapport import hear_response
 from townsfolk.actors.perception import claims
 from townsfolk.actors.perception.appraisal import appraise, keep_evidence, memory_of, other_party
+from townsfolk.actors.perception.focus import note_subjects
 from townsfolk.actors.perception.habits import Repeats, count_repeat
 from townsfolk.actors.relationships import promises
 from townsfolk.actors.relationships.bonds import note_contact
@@ -62,6 +63,8 @@ def perceive(turn: Turn, message: Perceive) -> None:
         answer(turn, event, message.ask, lesson.effect.code)
     else:
         _announce(turn, lesson, event)
+    if visit and event.reading and not (turn.reply and turn.reply.lines):
+        note_subjects(turn, visit.player, account.text or "")
     if turn.kind_of(event).effect == "death" and account.whom == turn.id:
         fall_silent(turn, turn.reason("died", event.id))
     leaving = turn.kind_of(event).effect == "farewell" or (event.reading and "farewell" in event.reading.acts)

@@ -182,6 +182,10 @@ class Memory(Record):
     valence: float = 0.0
     touches: tuple[str, ...] = ()
     """The owner's wants, fears and secrets that it bears on."""
+    theme: str | None = None
+    """For speech, what a person would say that it was about."""
+    only_asks: bool = False
+    """For speech, whether it was read as a question and no more, though it may have no mark."""
     weight_class: WeightClass = "chatter"
     first_weight: float = 0.0
     cause: str | None = None
@@ -224,6 +228,8 @@ class Line(Record):
     status: Status = "active"
     locked: bool = False
     corrected: bool = False
+    theme: str | None = None
+    only_asks: bool = False
     voiced: bool = False
     """Whether the engine chose these words. They repeat what the NPC knows, and are never new knowledge."""
     quotes: tuple[str, ...] = ()

@@ -34,6 +34,18 @@ class Exchanges:
                 sources, reached = sources[onward], step[reached[onward]]
                 yield sources, reached
 
+    def beside(self, slot: int) -> Iterator[int]:
+        """The lines around it, whoever spoke them."""
+        for step in (self._before.values, self._after.values):
+            reached = slot
+            for _ in range(REACH):
+                if (reached := int(step[reached])) == NOBODY:
+                    break
+                yield reached
+
+    def latest(self, thread: str, count: int) -> list[int]:
+        return [slot for _, _, slot in reversed(self._threads.get(thread, [])[-count:])]
+
     def nearby(self, slots: Slots, strengths: Figures, share: float) -> tuple[Slots, Figures]:
         """Lines near those that hold a word, and how much more strongly they hold it by borrowing."""
         own, best = np.zeros((2, len(self._before)), dtype=np.float32)

@@ -10,12 +10,15 @@ import typer
 from townsfolk.tools.evaluation.recall import Figures, Method, SuiteReport, evaluate, methods
 from townsfolk.tools.evaluation.speech import SpeechReport, evaluate_speech
 from townsfolk.tools.evaluation.suite import Suite, read_suite
+from townsfolk.tools.evaluation.talk import TalkReport, evaluate_subjects, evaluate_tellings
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import JsonOption, print_json, print_table, progress_bar, run_command
 from townsfolk.world import Town
 from townsfolk.world.api.settings import settings_with
 
 SHIPPED = ("game.en.jsonl", "game.zh.jsonl", "speech-held-out.jsonl", "speech.jsonl")
+
+Report = SuiteReport | SpeechReport | TalkReport
 
 
 def evaluate_suites(
@@ -27,9 +30,9 @@ def evaluate_suites(
     quick: Annotated[bool, typer.Option("--quick", help="Do not switch the stages off in turn.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure recall, or the reading of speech, on labelled suites through the real engine."""
+    """Measure recall, the reading of speech, or answers, on labelled suites through the real engine."""
 
-    async def work() -> list[SuiteReport | SpeechReport]:
+    async def work() -> list[Report]:
         paths = suites or [Path(str(files(__package__) / "suites" / name)) for name in SHIPPED]
         loaded = [(path.name, read_suite(path)) for path in paths]
         ways = methods(reranker=bool(settings_with(reranker=reranker).reranker), compare=not quick)
@@ -46,19 +49,27 @@ def evaluate_suites(
         print_json({"suites": [report.model_dump() for report in reports]})
 
 
-async def _measure(
-    town: Town, name: str, suite: Suite, ways: dict[str, Method]
-) -> SuiteReport | SpeechReport:
+async def _measure(town: Town, name: str, suite: Suite, ways: dict[str, Method]) -> Report:
     if unknown := [f"{each.id}/{line}" for each in suite.histories for line in sorted(each.unknown_evidence)]:
         typer.echo(f"{name}: evidence that is no line counts as missed: {', '.join(unknown)}", err=True)
     size = len(suite.lines) + sum(len(history.lines) + len(history.questions) for history in suite.histories)
+    size += len(suite.tellings) + sum(len(each.lines) for each in suite.subjects)
     with progress_bar(name, size, log=True) as advance:
+        if suite.tellings:
+            return await evaluate_tellings(town, name, suite.tellings, advance)
+        if suite.subjects:
+            return await evaluate_subjects(town, name, suite.subjects, advance)
         if suite.lines:
             return await evaluate_speech(town, name, suite.lines, advance)
         return await evaluate(town, name, suite.histories, ways, advance)
 
 
-def _print(report: SuiteReport | SpeechReport) -> None:
+def _print(report: Report) -> None:
+    if isinstance(report, TalkReport):
+        typer.echo(f"\n{report.suite}")
+        rows = ((name, str(each.of), f"{each.share:.3f}") for name, each in report.figures.items())
+        print_table(("Replies", "Lines", "Share"), rows)
+        return
     labels = f" ({', '.join(report.labelled_by)}-labelled)" if report.labelled_by else ""
     typer.echo(f"\n{report.suite}{labels}")
     if isinstance(report, SpeechReport):

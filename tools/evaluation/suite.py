@@ -10,6 +10,7 @@ from townsfolk.actors.model.fields import Id, Language, Name, Text, check_distin
 from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.memories import SPEECH
 from townsfolk.tools.evaluation.labelled_line import LabelledLine
+from townsfolk.tools.evaluation.talk import Subjects, Telling
 from townsfolk.tools.importers.files import json_lines_in, within
 from townsfolk.tools.text_files import text_of
 from townsfolk.world.api.errors import Invalid, suggestion
@@ -74,28 +75,38 @@ class History(Model):
 
 
 class Suite(NamedTuple):
+    """Only one of these has any rows."""
+
     histories: list[History]
     lines: list[LabelledLine]
+    tellings: list[Telling]
+    subjects: list[Subjects]
+
+
+_KIND_WITH: dict[str, type[Model]] = {"label": LabelledLine, "question": Telling, "topics": Subjects}
+_CALLED = ("histories", "labelled lines", "things told", "subjects")
 
 
 def read_suite(path: Path) -> Suite:
-    """A line with a `label` is one of a speech suite."""
+    """A row's kind is told by its fields."""
 
-    def convert(row: object) -> History | LabelledLine:
+    def convert(row: object) -> Model:
         if not isinstance(row, dict):
             raise Invalid(f"This is not an object. Write one a line, like {EXAMPLE}.")
         fields = {name.strip().lower(): value for name, value in row.items()}
-        return parse(LabelledLine, fields) if "label" in fields else parse(History, fields)
+        return parse(next((kind for name, kind in _KIND_WITH.items() if name in fields), History), fields)
 
     text = text_of(path)
     with within(path):
         rows = convert_each(json_lines_in(text), convert)
-    histories, lines = (
+    suite = Suite(
         [row for row in rows if isinstance(row, History)],
         [row for row in rows if isinstance(row, LabelledLine)],
+        [row for row in rows if isinstance(row, Telling)],
+        [row for row in rows if isinstance(row, Subjects)],
     )
     if not rows:
         raise Invalid(f"{path} is empty. Write one history a line, like {EXAMPLE}.")
-    if histories and lines:
-        raise Invalid(f"{path} holds both histories and labelled lines. Put them in two files.")
-    return Suite(histories, lines)
+    if len(held := [called for called, some in zip(_CALLED, suite, strict=True) if some]) > 1:
+        raise Invalid(f"{path} holds both {held[0]} and {held[1]}. Put them in two files.")
+    return suite

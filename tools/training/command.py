@@ -8,6 +8,9 @@ from typing import Annotated
 
 import typer
 
+from townsfolk.actors.dialogue.understanding.purport import PurportModel
+from townsfolk.actors.dialogue.understanding.weights import ReaderModel
+from townsfolk.actors.model.purport import MARKS, MOVES
 from townsfolk.memory.search.embedder import DEFAULT_MODEL, SentenceEmbedder
 from townsfolk.memory.search.model_process import ModelError
 from townsfolk.tools.terminal import progress_bar, refusing_bad_input
@@ -15,7 +18,7 @@ from townsfolk.tools.text_files import check_writable, write_bytes
 from townsfolk.tools.training.examples import shipped_examples
 from townsfolk.world.api.errors import Unavailable
 from townsfolk.world.api.settings import settings_with
-from townsfolk.world.search.shared_embedder import reader_file
+from townsfolk.world.search.shared_embedder import purport_file, reader_file
 
 THREADS = 2
 """Fixed, as the last digits of a sum depend on it."""
@@ -28,11 +31,15 @@ def train(
     out: Annotated[
         Path | None, typer.Option(show_default="where a server finds it", help="The file to write.")
     ] = None,
+    only_purport: Annotated[
+        bool, typer.Option("--only-purport", help="Only moves and themes, which takes three minutes.")
+    ] = False,
 ) -> None:
     """Train the reader of speech for an embedder. The default embedder comes with one."""
     # They take seconds to import, which no other command should pay.
     import torch
 
+    from townsfolk.tools.training.purport_fit import shipped, train_purport
     from townsfolk.tools.training.trainer import train_reader
 
     with refusing_bad_input():
@@ -45,9 +52,16 @@ def train(
         torch.set_num_threads(THREADS)
         try:
             with closing(SentenceEmbedder(name, THREADS)) as embedder:
-                reader = train_reader(shipped_examples(), embedder, partial(progress_bar, log=True))
+                progress, examples = partial(progress_bar, log=True), shipped("moves", MOVES)
+                purport = train_purport(examples, shipped("themes", MARKS), embedder, progress)
+                _write(purport_file(path), purport)
+                if not only_purport:
+                    _write(path, train_reader(shipped_examples(), embedder, progress))
         except ModelError as error:
             raise Unavailable(f"{error} Check the model's name or folder.") from None
-        reader.save(content := BytesIO())
-        write_bytes(path, content.getvalue())
     typer.echo(f"The reader for {name} is in {path}.")
+
+
+def _write(path: Path, model: ReaderModel | PurportModel) -> None:
+    model.save(content := BytesIO())
+    write_bytes(path, content.getvalue())

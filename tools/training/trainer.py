@@ -23,12 +23,12 @@ Progress = Callable[[str, int], AbstractContextManager[Callable[[int], None]]]
 
 def train_reader(examples: Sequence[TrainingExample], encoder: Encoder, progress: Progress) -> ReaderModel:
     variants = list(variants_of(examples, Random(SEED)))
-    encodings = _encoded({each.text for each in (*examples, *variants)}, encoder, progress)
+    encodings = encoded({each.text for each in (*examples, *variants)}, encoder, progress)
 
     def fit(stage: str, some: Sequence[TrainingExample]) -> tuple[WordModel, Network]:
         some = [*some, *variants]
         with progress(f"{stage}: words", len(OUTPUTS)) as advance:
-            words = fit_words(some, advance)
+            words = fit_words([each.text for each in some], targets_of(some), advance)
         with progress(f"{stage}: network", EPOCHS) as advance:
             return words, fit_network([encodings[each.text] for each in some], targets_of(some), advance)
 
@@ -42,7 +42,7 @@ def train_reader(examples: Sequence[TrainingExample], encoder: Encoder, progress
     return ReaderModel(*fit("Final", examples), calibration, unit(plain.mean(axis=0)))
 
 
-def _encoded(texts: set[str], encoder: Encoder, progress: Progress) -> dict[str, Encoding]:
+def encoded(texts: set[str], encoder: Encoder, progress: Progress) -> dict[str, Encoding]:
     ordered, encodings = sorted(texts, key=lambda text: (len(text.encode()), text)), {}
     with progress("Embedding", len(ordered)) as advance:
         for start in range(0, len(ordered), TEXTS_IN_A_CALL):

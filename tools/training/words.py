@@ -7,8 +7,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from townsfolk.actors.dialogue.understanding.weights import WordModel, grams_of
-from townsfolk.tools.training.examples import TrainingExample
-from townsfolk.tools.training.targets import SEED, targets_of
+from townsfolk.tools.training.targets import SEED, Targets
 
 FEWEST_USES = 2
 LOOSENESS = 100.0
@@ -17,10 +16,10 @@ STEPS = 31
 """Weights are rounded to so many steps either way, which reads as well and makes the file small."""
 
 
-def fit_words(examples: Sequence[TrainingExample], advance: Callable[[int], None]) -> WordModel:
+def fit_words(texts: Sequence[str], targets: Targets, advance: Callable[[int], None]) -> WordModel:
     """Advances by one for each output."""
     counter = TfidfVectorizer(analyzer=lambda text: sorted(grams_of(text)), min_df=FEWEST_USES, binary=True)
-    grams, targets = counter.fit_transform([each.text for each in examples]), targets_of(examples)
+    grams = counter.fit_transform(texts)
     fitted = []
     for holds, judged in zip(targets.holds.T, targets.judged.T, strict=True):
         regression = LogisticRegression(C=LOOSENESS, solver="liblinear", random_state=SEED)

@@ -9,6 +9,7 @@ from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.reading import Label, Reading
 from townsfolk.actors.model.views import Hit, MemoryView, Output, Reply
 from townsfolk.memory.base.units import Model
+from townsfolk.memory.model.facts import Value
 from townsfolk.memory.model.memories import Mode, Privacy
 
 T = TypeVar("T")
@@ -44,6 +45,10 @@ class ClockView(Model):
     rate: float
 
 
+Warnings = Annotated[tuple[str, ...], Field(exclude_if=lambda warnings: not warnings)]
+"""What was accepted, but is likely a slip."""
+
+
 class NpcView(NpcSpec):
     """The definition, with its ties as they are today."""
 
@@ -51,10 +56,12 @@ class NpcView(NpcSpec):
     ties: dict[str, TieSpec]
     alive: bool
     retired: bool = False
+    warnings: Warnings = ()
 
 
 class TemplateView(NpcSpec):
     id: str
+    warnings: Warnings = ()
 
 
 class Spawned(Model):
@@ -70,6 +77,7 @@ class Erased(Model):
 
 class Count(Model):
     count: int
+    warnings: Warnings = ()
 
 
 class TieCounts(Model):
@@ -91,6 +99,9 @@ class EntityView(Model):
     id: str
     name: str
     faction: str | None
+    description: str | None = None
+    facts: dict[str, Value] = Field(default={})
+    known_to: tuple[str, ...] = ()
 
 
 class EventResult(Model):

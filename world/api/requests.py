@@ -6,6 +6,7 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, StrictBool, Tag, model_validator
 
+from townsfolk.actors.model.conditions import AnyOf
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.model.fields import Id, Language, Name, Text
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
@@ -153,6 +154,12 @@ class EntitySpec(Write):
 
     name: Name | None = None
     faction: Name | None = None
+    description: Text | None = None
+    """What the world's NPCs can say of it."""
+    facts: Annotated[dict[Name, FactValue], Field(max_length=MOST_FACTS)] | None = None
+    """Such as {"price": "40 gold"}. They replace all that it had."""
+    known_to: AnyOf[Name] | None = None
+    """The NPCs, factions and places that know of it. By default everyone does."""
 
 
 class BondSpec(Write):

@@ -12,6 +12,7 @@ from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.model.messages import AddTies, PlanOuting, SetBond, SettleAbsence
 from townsfolk.actors.model.rules import Rules
 from townsfolk.actors.model.schedule import outings
+from townsfolk.actors.model.things import Description
 from townsfolk.actors.model.views import BondView
 from townsfolk.memory.model.memories import PartyType
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, Location, suggestion
@@ -21,6 +22,8 @@ from townsfolk.world.core.names import bond_today
 from townsfolk.world.core.roster import Roster, rules_with
 from townsfolk.world.core.state import Member
 from townsfolk.world.core.step import Step
+
+_DESCRIBING = ("description", "facts", "known_to")
 
 
 def checked_rules(*layers: RuleOverrides, within: Location = ("rules",)) -> Rules:
@@ -105,7 +108,9 @@ async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Mem
     type: PartyType = "player" if isinstance(spec, PlayerSpec) else "entity"
     member = member_of_type(step.roster, who, type, ("id",)) or Member(who, type, who)
     # Null clears a field that may be empty, and leaves any other as it is.
-    given = spec.model_dump(exclude_unset=True, exclude={"generation"})
+    given = spec.model_dump(exclude_unset=True, exclude={"generation", *_DESCRIBING})
+    if isinstance(spec, EntitySpec):
+        member = replace(member, description=_described(member.description or Description(), spec))
     member = replace(
         member,
         **{
@@ -117,6 +122,16 @@ async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Mem
     await step.put_member(member)
     step.journal(type, spec, path=(who,))
     return member
+
+
+def _described(before: Description, spec: EntitySpec) -> Description | None:
+    given = spec.model_fields_set
+    after = Description(
+        spec.description if "description" in given else before.text,
+        (spec.facts or {}) if "facts" in given else before.facts,
+        (spec.known_to or ()) if "known_to" in given else before.known_to,
+    )
+    return None if after == Description() else after
 
 
 async def set_bond(step: Step, npc: str, who: str, spec: BondSpec) -> BondView:

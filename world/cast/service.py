@@ -1,7 +1,9 @@
 """A world's NPCs, templates, ties, players and entities, as its callers reach them."""
 
+import logging
 from functools import partial
 
+from townsfolk.actors.model.blanks import unknown_blanks
 from townsfolk.actors.model.definition import TieSpec
 from townsfolk.memory.model.memories import PartyType
 from townsfolk.world.api import answers, requests
@@ -15,6 +17,10 @@ from townsfolk.world.core.state import Member, Template
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.store.world_store import WorldStore
 
+WARNINGS_LOGGED = 20
+
+logger = logging.getLogger(__name__)
+
 
 class Cast:
     def __init__(self, store: WorldStore, writer: Writer) -> None:
@@ -24,7 +30,10 @@ class Cast:
     async def put_npcs(self, batch: requests.NpcBatch) -> answers.Count:
         size = len(batch.npcs)
         await self._writer.submit(lambda step: definitions.put_npcs(step, batch), batch.generation, size)
-        return answers.Count(count=size)
+        warnings = tuple(f"{npc.id}: {each}" for npc in batch.npcs for each in unknown_blanks(npc))
+        for warning in warnings[:WARNINGS_LOGGED]:
+            logger.warning("World %r, NPC %s", self._store.id, warning)
+        return answers.Count(count=size, warnings=warnings)
 
     async def put_npc(self, npc: str, spec: requests.PutNpc) -> answers.NpcView:
         named = requests.NamedNpc(**dict(spec.definition()), id=check_id(npc))

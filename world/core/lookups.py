@@ -9,9 +9,11 @@ import orjson
 from pydantic import Field, TypeAdapter
 
 from townsfolk.actors.dialogue.rendering.memory_views import fact_view, memory_detail, memory_view
+from townsfolk.actors.model.blanks import unknown_blanks
 from townsfolk.actors.model.definition import TieSpec
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.tie import Tie
+from townsfolk.actors.model.things import Description
 from townsfolk.actors.model.views import FactView, MemoryDetail, MemoryView, PromiseView
 from townsfolk.actors.relationships.promises import Promise, promise_view
 from townsfolk.memory.base.records import EVERYTHING, Query, R, position
@@ -108,7 +110,8 @@ def npc_view(snapshot: Snapshot, npc_id: str) -> NpcView:
     ties = {tie.to: TieSpec(closeness=tie.closeness, label=tie.label) for tie in npc.records.find(Tie)}
     member = snapshot.roster.known(npc_id, "npc")
     life = {"alive": member.died_at is None, "retired": member.retired}
-    return NpcView.model_validate({**dict(npc.spec), "ties": ties, "id": npc_id, **life})
+    added = {"ties": ties, "id": npc_id, "warnings": unknown_blanks(npc.spec)}
+    return NpcView.model_validate(dict(npc.spec) | added | life)
 
 
 def npcs(snapshot: Snapshot, paging: Paging) -> Page[NpcView]:
@@ -118,7 +121,9 @@ def npcs(snapshot: Snapshot, paging: Paging) -> Page[NpcView]:
 
 
 def template_view(template: Template) -> TemplateView:
-    return TemplateView.model_construct(**dict(template.spec), id=template.id)
+    return TemplateView.model_construct(
+        **dict(template.spec), id=template.id, warnings=unknown_blanks(template.spec)
+    )
 
 
 def player_view(member: Member) -> PlayerView:
@@ -132,7 +137,15 @@ def player_view(member: Member) -> PlayerView:
 
 
 def entity_view(member: Member) -> EntityView:
-    return EntityView(id=member.id, name=member.name, faction=member.faction)
+    known = member.description or Description()
+    return EntityView(
+        id=member.id,
+        name=member.name,
+        faction=member.faction,
+        description=known.text,
+        facts=known.facts,
+        known_to=known.known_to,
+    )
 
 
 def memories(snapshot: Snapshot, npc_id: str, wanted: MemoryFilter) -> Page[MemoryView]:

@@ -1,6 +1,7 @@
 """Who is in a world, and under which rules. Everything is read on demand."""
 
 from collections import ChainMap
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
@@ -11,12 +12,13 @@ from townsfolk.actors.dialogue.understanding.lessons import Example
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.model.npc import People, Profile
 from townsfolk.actors.model.rules import DEFAULT_RULES, Rules
+from townsfolk.actors.model.things import Entry, Gazetteer
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Query, Records
 from townsfolk.memory.model.lore import WORLD_WIDE, Lore, scope
 from townsfolk.memory.model.memories import Party, PartyType
 from townsfolk.world.api.errors import NotFound, suggestion
-from townsfolk.world.core.state import Definition, Listing, Member, Setup
+from townsfolk.world.core.state import DESCRIBED, Definition, Listing, Member, Setup
 
 PROFILES_AT_HAND = 20_000
 
@@ -56,6 +58,11 @@ class Roster:
         self._parties: dict[str, Party] = {}
         self._listed: dict[tuple[str, str], list[str]] = {}
         self._examples: tuple[Example, ...] | None = None
+        self.gazetteer = Gazetteer(self._named)
+
+    def _named(self) -> Iterator[Entry]:
+        for query in (Query(tags=("npc",)), Query(subject=DESCRIBED)):
+            yield from (Entry(each.party, each.description) for each in self.records.find(Member, query))
 
     @cached_property
     def _lore(self) -> dict[str | None, dict[str, Lore]]:
@@ -103,6 +110,7 @@ class Roster:
     def put_member(self, member: Member) -> None:
         self.records.put(member)
         self._parties.pop(member.id, None)
+        self.gazetteer.put(Entry(member.party, member.description))
 
     def is_living_npc(self, who: str) -> bool:
         member = self.member(who)
@@ -140,7 +148,9 @@ class Roster:
         rules = rules_with(setup.rules, spec.rules) if spec.rules else self.rules
         scopes = dict.fromkeys((scope(npc=npc), scope(faction=spec.faction), WORLD_WIDE))
         lore = ChainMap(*(self._lore[each] for each in scopes if each in self._lore))
-        self._profiles[npc] = Profile(npc, spec, rules, setup.seed, setup.language, self.calendar, lore)
+        self._profiles[npc] = Profile(
+            npc, spec, rules, setup.seed, setup.language, self.calendar, lore, self.gazetteer
+        )
         return self._profiles[npc]
 
     def define(self, npc: str, spec: NpcSpec) -> None:

@@ -9,9 +9,10 @@ from townsfolk.actors.model.companion_definition import Chapter
 from townsfolk.actors.model.companion_views import Recollection, Scene
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
 from townsfolk.actors.model.fields import Language
-from townsfolk.actors.model.messages import Cue, Reread
+from townsfolk.actors.model.messages import Answer, Cue, Reread
 from townsfolk.actors.model.npc import Direction
 from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.things import Description
 from townsfolk.actors.model.views import MessageOutput, Reply, ReplyOutput
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Filing, Record, Records
@@ -54,6 +55,10 @@ class Progress(Record):
         return Filing("")
 
 
+DESCRIBED = "/described"
+"""What things are filed under, apart from the many entities that are only a name. No id holds a slash."""
+
+
 @dataclass(frozen=True, slots=True)
 class Member(Record):
     """An NPC, a player or an entity. They share one set of ids."""
@@ -69,9 +74,10 @@ class Member(Record):
     memory_mode: Mode | None = None
     died_at: int | None = None
     retired: bool = False
+    description: Description | None = None
 
     def filing(self) -> Filing:
-        return Filing(self.id, tag=self.type)
+        return Filing(self.id, DESCRIBED if self.description else None, self.type)
 
     @property
     def is_living_npc(self) -> bool:
@@ -159,6 +165,7 @@ class Input(Record):
     """For an advance, where it takes the clock."""
     reading: Reading | None = None
     cues: tuple[Cue, ...] = ()
+    answer: Answer | None = None
     lines: tuple[Reread, ...] = ()
     reply: Reply | None = None
     trimmed: bool = False

@@ -5,6 +5,7 @@ Only the writer changes it. After a failure it is thrown away, and a new one sta
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import trio
@@ -161,9 +162,9 @@ class Step:
         await self.post(timer.npc, message)
 
     async def put_member(self, member: Member) -> None:
-        """A new face, name or age must not reach an NPC that is still at an earlier message."""
+        """A new face, name, age or description must not reach an NPC that is still at an earlier message."""
         earlier = self.roster.member(member.id)
-        if earlier is None or (earlier.party, earlier.minor) != (member.party, member.minor):
+        if earlier is None or replace(earlier, died_at=member.died_at, retired=member.retired) != member:
             await self.drain()
         if earlier and earlier.name != member.name:
             self.records.put(FormerName(earlier.party))

@@ -7,9 +7,10 @@ from heapq import nlargest
 import numpy as np
 import trio
 
+from townsfolk.actors.dialogue.answering.inquiry import wants_knowledge
 from townsfolk.actors.dialogue.reply import reply_id
 from townsfolk.actors.dialogue.understanding.reader import completed
-from townsfolk.actors.model.messages import Ask, Cue, Event, Perceive
+from townsfolk.actors.model.messages import Ask, Event, Perceive
 from townsfolk.actors.model.patterns.cues import gravity_of_report
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.views import CareOutput, Reply
@@ -34,6 +35,7 @@ from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.llm.line_reader import read_by_model
 from townsfolk.world.search.lens import Lens
 from townsfolk.world.search.recall import Recaller
+from townsfolk.world.speech.answers import Answers, Asked
 from townsfolk.world.speech.reading import Utterance, WorldReader, people_of, subjects_of
 
 LISTENERS_READ_FOR = 20
@@ -46,6 +48,7 @@ MOST_READINGS = 3
 class _Prepared:
     """What slow work found out before the request reached the writer."""
 
+    answers: Answers
     readings: dict[str, Reading] = field(default_factory=dict)
     vectors: dict[str, Vector] = field(default_factory=dict)
     meanings: dict[str, Meaning] = field(default_factory=dict)
@@ -91,7 +94,9 @@ class Ingest:
 
     async def _prepare(self, admitted: list[Admitted]) -> _Prepared:
         lines = [each for each in admitted if _needs_model(each.spec)]
-        prepared = await self._read(lines, self._needed_by_replies(admitted)) if lines else _Prepared()
+        prepared = _Prepared(Answers(self._writer, self._recaller))
+        if lines:
+            prepared = await self._read(prepared.answers, lines, self._needed_by_replies(admitted))
         if self._model:
             asking = await look(self._writer.step.store, partial(_fit_for_a_model, lines, prepared.readings))
             await _read_again(self._model, asking, prepared.readings)
@@ -102,9 +107,19 @@ class Ingest:
         }
         for npc, by_meaning in asked:
             await self._recaller.prepare(npc or "", embed=by_meaning)
+        said: dict[tuple[str | None, str | None], list[str]] = {}
+        for line in admitted:
+            assert line.event
+            account, reading = line.event.account, prepared.readings.get(line.spec.id)
+            earlier = said.setdefault((account.who, account.whom), [])
+            if prepared.lens and reading and line.spec.reply and wants_knowledge(reading):
+                question = Asked(account, reading.move, prepared.meanings[line.spec.id])
+                await prepared.answers.prepare(prepared.lens, question, earlier)
+            if account.kind == SPEECH:
+                earlier.append(account.text or "")
         return prepared
 
-    async def _read(self, lines: list[Admitted], other_texts: list[str]) -> _Prepared:
+    async def _read(self, answers: Answers, lines: list[Admitted], other_texts: list[str]) -> _Prepared:
         lens, step = self._recaller.lens(), self._writer.step
         queries = {line.spec.id: unframed(line.spec.text or "") for line in lines if line.spec.reply}
         spoken_to = {id_of(line.spec.target) or "" for line in lines}
@@ -114,10 +129,14 @@ class Ingest:
         }
         hearers = {npc for line in lines for npc in line.perceivers[:LISTENERS_READ_FOR]}
         subjects = {npc: subjects_of(step.roster.profile(npc)) for npc in hearers}
+        likes = {npc: step.roster.profile(npc).likes for npc in hearers}
 
         def utterance(line: Admitted) -> Utterance:
-            concerns = [each for npc in line.perceivers[:LISTENERS_READ_FOR] for each in subjects[npc]]
-            return Utterance(line.spec.text or "", concerns + people.get(id_of(line.spec.target) or "", []))
+            listeners = line.perceivers[:LISTENERS_READ_FOR]
+            concerns = [each for npc in listeners for each in subjects[npc]]
+            concerns += people.get(id_of(line.spec.target) or "", [])
+            own = [likes[npc] for npc in listeners if likes[npc]]
+            return Utterance(line.spec.text or "", concerns, own, line.spec.reply)
 
         also = [*queries.values(), *other_texts]
         readings, vectors = await self._reader.read(
@@ -125,6 +144,7 @@ class Ingest:
         )
         scales = await lens.embedding.scales()
         return _Prepared(
+            answers,
             {line.spec.id: reading for line, reading in zip(lines, readings, strict=True)},
             vectors,
             {
@@ -196,17 +216,21 @@ class Ingest:
         reading = None
         if spec.kind == SPEECH:
             reading = completed(spec.reading, spec.text or "") if spec.reading else prepared.readings[spec.id]
-        cues = await self._cues(step, event, prepared) if spec.reply else ()
-        return await deliver(step, admitted, replace(event, reading=reading), cues)
+        event = replace(event, reading=reading)
+        return await deliver(
+            step, admitted, event, await self._ask(step, event, prepared) if spec.reply else Ask()
+        )
 
-    async def _cues(self, step: Step, event: Event, prepared: _Prepared) -> tuple[Cue, ...]:
-        account = event.account
+    async def _ask(self, step: Step, event: Event, prepared: _Prepared) -> Ask:
+        account, reading, meaning = event.account, event.reading, prepared.meanings.get(event.id)
         await step.drain()
-        meaning = prepared.meanings.get(event.id)
-        return await self._recaller.cues(account.whom or "", account.who or "", account.text or "", meaning)
+        cues = await self._recaller.cues(account.whom or "", account.who or "", account.text or "", meaning)
+        if reading is None or not wants_knowledge(reading):
+            return Ask(cues)
+        return Ask(cues, await prepared.answers.find(Asked(account, reading.move, meaning)))
 
 
-async def deliver(step: Step, admitted: Admitted, event: Event, cues: tuple[Cue, ...]) -> Reply | None:
+async def deliver(step: Step, admitted: Admitted, event: Event, ask: Ask) -> Reply | None:
     """Post an event that has been read, and whose people have been introduced."""
     reply = None
     await _tell_of_danger(step, event)
@@ -215,7 +239,7 @@ async def deliver(step: Step, admitted: Admitted, event: Event, cues: tuple[Cue,
     for npc in admitted.perceivers:
         if admitted.spec.reply and npc == event.account.whom:
             player = step.roster.member(event.account.who or "")
-            letter = await step.post(npc, Perceive(event, Ask(cues, player.memory_mode if player else None)))
+            letter = await step.post(npc, Perceive(event, replace(ask, mode=player and player.memory_mode)))
             await step.drain()
             reply = _reply_in(letter, event)
         else:
@@ -223,7 +247,15 @@ async def deliver(step: Step, admitted: Admitted, event: Event, cues: tuple[Cue,
     if admitted.kills:
         await step.put_member(admitted.kills)
     step.events = event.number
-    step.journal("event", admitted.spec, id=event.id, reading=event.reading, cues=cues, reply=reply)
+    step.journal(
+        "event",
+        admitted.spec,
+        id=event.id,
+        reading=event.reading,
+        cues=ask.cues,
+        answer=ask.answer,
+        reply=reply,
+    )
     return reply
 
 

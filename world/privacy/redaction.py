@@ -174,7 +174,8 @@ class Scrubber:
         reply: Reply | None = entry.reply
         if reply and self._speaks_of_them(reply):
             reply = reply.model_copy(update={"lines": (), "recalled": (), "reasons": (self._blank,)})
-        return replace(entry, request=request, reply=reply, trimmed=entry.trimmed or request != entry.request)
+        trimmed = entry.trimmed or request != entry.request
+        return replace(entry, request=request, answer=None, reply=reply, trimmed=trimmed)
 
     def _scrubbed(self, value: T) -> T:
         """Their traces in the small parts that many records share."""

@@ -11,7 +11,7 @@ from townsfolk.actors.model.messages import Cue
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.views import Hit
 from townsfolk.memory.base.records import Records
-from townsfolk.memory.model.memories import Mode
+from townsfolk.memory.model.memories import LORE, Mode
 from townsfolk.memory.model.settings import Stages
 from townsfolk.memory.search.index import SearchIndex
 from townsfolk.memory.search.question import Question, understand
@@ -28,6 +28,12 @@ from townsfolk.world.search.shared_embedder import Lane
 from townsfolk.world.store.world_store import WorldStore
 
 CUES_FOR_A_REPLY = 8
+NEAREST_FOR_AN_ANSWER = 12
+FOLLOWED_UP = 3
+"""The best lines, whose neighbours are weighed with them."""
+ALIKE = 6
+LATEST = 16
+"""Lines of the two that are always weighed, as one of them may correct what was found."""
 LOOKUPS_IN_A_SEARCH = 2000
 BEST_EXPLAINED = 5
 MOST_TRIES = 10
@@ -90,6 +96,27 @@ class Recaller:
         scope = replace(self.scope(npc, player, None), convincing_only=True, for_reply=True)
         question = understand(text, index, scope)
         return tuple(map(_cue, islice(Ranking(index, question, meaning, scope).matches(), CUES_FOR_A_REPLY)))
+
+    async def nearest(self, npc: str, player: str, text: str, meaning: Meaning | None) -> list[str]:
+        """The ids of the player's lines and of the lore that could answer, convincing or not, best first."""
+        index = await self._index(npc)
+        own = replace(self.scope(npc, player, None), for_reply=True)
+        scope = replace(own, mode="verbatim", stages=own.stages.model_copy(update={"gate": False}))
+        thread, is_faded = "/".join(sorted((npc, player))), own.faded(index)
+
+        def best(query: str, meaning: Meaning | None) -> Iterator[Match]:
+            for match in Ranking(index, understand(query, index, scope), meaning, scope).matches():
+                if match.document.thread == thread or match.document.id.startswith(f"{LORE}:"):
+                    yield match
+
+        matches = list(islice(best(text, meaning), NEAREST_FOR_AN_ANSWER))
+        leading = [each for each in matches if each.document.is_line][:FOLLOWED_UP]
+        # A fact may be stated over two lines: the next one, or one on the same subject.
+        beside = (slot for each in leading for slot in index.exchanges.beside(each.slot))
+        alike = (each.slot for line in leading[:1] for each in islice(best(line.document.words, None), ALIKE))
+        slots = (*(each.slot for each in leading), *beside, *(each.slot for each in matches), *alike)
+        latest = index.exchanges.latest(thread, LATEST)
+        return [index.documents[slot].id for slot in dict.fromkeys((*slots, *latest)) if not is_faded[slot]]
 
     async def search(self, npc: str, request: Recall, *, convincing_only: bool = False) -> Found:
         self.check(npc, request.player)

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from itertools import count
 from math import inf
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, cast
 from zipfile import BadZipFile
 
 import numpy as np
@@ -18,6 +18,7 @@ from huggingface_hub import cached_assets_path
 
 from townsfolk.actors.dialogue.understanding.chances import Sense
 from townsfolk.actors.dialogue.understanding.concerns import Likeness
+from townsfolk.actors.dialogue.understanding.purport import PurportModel, shipped_purport
 from townsfolk.actors.dialogue.understanding.weights import Network, ReaderModel, shipped_model, unit
 from townsfolk.memory.base.sentences import pieces_of
 from townsfolk.memory.base.units import fingerprint
@@ -36,6 +37,7 @@ QUIET_AFTER_SECONDS = 5
 QUERIES_KEPT = 1000
 SENSES_KEPT = 10_000
 T = TypeVar("T")
+M = TypeVar("M", ReaderModel, PurportModel)
 
 
 def reader_file(embedder: str, settings: Settings) -> Path:
@@ -43,19 +45,32 @@ def reader_file(embedder: str, settings: Settings) -> Path:
     return folder / f"{Path(embedder).name}-{fingerprint(embedder)[:8]}.npz"
 
 
+def purport_file(reader: Path) -> Path:
+    return reader.with_suffix(".purport.npz")
+
+
 def reader_for(embedder: str, settings: Settings) -> ReaderModel | None:
-    """It looks each time, so that a running server takes up one that has just been trained."""
     if embedder == DEFAULT_MODEL:
         return shipped_model()
-    path = reader_file(embedder, settings)
-    return _loaded(path, path.stat().st_mtime_ns) if path.exists() else None
+    return _trained(ReaderModel, reader_file(embedder, settings))
 
 
-@lru_cache(maxsize=4)
-def _loaded(path: Path, _changed_at: int) -> ReaderModel | None:
+def purport_for(embedder: str, settings: Settings) -> PurportModel | None:
+    if embedder == DEFAULT_MODEL:
+        return shipped_purport()
+    return _trained(PurportModel, purport_file(reader_file(embedder, settings)))
+
+
+def _trained(kind: type[M], path: Path) -> M | None:
+    """It looks each time, so that a running server takes up one that has just been trained."""
+    return cast("M | None", _loaded(kind, path, path.stat().st_mtime_ns)) if path.exists() else None
+
+
+@lru_cache(maxsize=8)
+def _loaded(kind: type[M], path: Path, _changed_at: int) -> M | None:
     try:
         with path.open("rb") as file:
-            return ReaderModel.load(file)
+            return kind.load(file)
     except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
         logger.error("The reader %s cannot be used (%s). Run `townsfolk train` again.", path, error)
         return None
@@ -114,14 +129,14 @@ class Embedding:
     async def sense(self, texts: Collection[str], reader: ReaderModel | None) -> dict[str, Sense]:
         """For reading speech, with the vectors that `embed` gives. Lines that come again cost no call."""
         if reader is None:
-            return {text: Sense(vector) for text, vector in (await self.embed(texts)).items()}
+            vectors = await self.embed_queries(list(texts))
+            return {text: Sense(vector) for text, vector in zip(texts, vectors, strict=True)}
         kept = self._senses if reader is self._sensed_by else {}
         known = {text: kept[text] for text in texts if text in kept}
         new = [text for text in texts if text not in known]
         for text, pieces in (await self._in_pieces(new, None, partial(self._sensed, reader.network))).items():
-            known[text] = Sense(
-                _mean([each.vector for each in pieces]), tuple(each.scores[0] for each in pieces)
-            )
+            scores = tuple(each.scores[0] for each in pieces)
+            known[text] = pieces[-1]._replace(vector=_mean([each.vector for each in pieces]), scores=scores)
         if len(kept) > SENSES_KEPT:
             kept.clear()
         kept |= known
@@ -129,7 +144,15 @@ class Embedding:
 
     def _sensed(self, network: Network, pieces: list[str]) -> list[Sense]:
         assert isinstance(self._embedder, Encoder)
-        return [Sense(each.vector, (network.scores(each),)) for each in self._embedder.encode(pieces)]
+        purport = purport_for(self.name, self._settings)
+        return [
+            Sense(
+                each.vector,
+                (network.scores(each),),
+                *((purport.scores(each), purport.sketch(each)) if purport else ()),
+            )
+            for each in self._embedder.encode(pieces)
+        ]
 
     async def _in_pieces(
         self, texts: Collection[str], lane: Lane | None, work: Callable[[list[str]], Iterable[T]]

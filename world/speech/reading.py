@@ -7,19 +7,29 @@ import trio
 
 from townsfolk.actors.dialogue.understanding.chances import Classifier, Sense
 from townsfolk.actors.dialogue.understanding.lessons import Example, Lessons
+from townsfolk.actors.dialogue.understanding.purport import crux_of
 from townsfolk.actors.dialogue.understanding.reader import Concern, Reader, forms_of
+from townsfolk.actors.dialogue.understanding.resemblance import Resemblance, examples_in
+from townsfolk.actors.model.conditions import Likes
 from townsfolk.actors.model.npc import Profile
-from townsfolk.actors.model.reading import Reading, Subject
+from townsfolk.actors.model.reading import SOMEONE, Reading, Subject
 from townsfolk.actors.model.state.tie import Tie
+from townsfolk.actors.perception.focus import ways_to_call
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.search.lens import Lens
 from townsfolk.world.search.shared_embedder import Embedding
 
+RESEMBLANCES_KEPT = 256
+PRONOUNS = ("he", "he's", "him", "she", "she's", "her", "他", "她")
+
 
 class Utterance(NamedTuple):
     text: str
     concerns: Sequence[Concern] = ()
+    likes: Sequence[Likes] = ()
+    """Each hearer's."""
+    wants_reply: bool = False
 
 
 class Read(NamedTuple):
@@ -35,6 +45,7 @@ class WorldReader:
         self._taught: tuple[str, tuple[Example, ...]] | None = None
         self._lessons: Lessons | None = None
         self._learning = trio.Lock()
+        self._resemblances: dict[tuple[str, int, Likes], Resemblance] = {}
 
     async def read(
         self,
@@ -45,6 +56,7 @@ class WorldReader:
     ) -> Read:
         model, texts = lens.embedding.reader, {line.text for line in lines}
         forms = {form for text in texts for form in forms_of(text)}
+        forms |= {crux_of(line.text) for line in lines if line.wants_reply}
         wanted = {
             *also,
             *(each.text for line in lines for each in line.concerns if each.least_likeness is not None),
@@ -57,8 +69,25 @@ class WorldReader:
             senses = {text: Sense(vectors[text]) for text in forms}
         classifier = Classifier(model, await self._lessons_from(lens, examples))
         reader = Reader(classifier, await lens.embedding.likeness(), senses, vectors)
-        readings = await trio.to_thread.run_sync(lambda: [reader.read(*line) for line in lines])
+        likes = {each: await self._resemblance(lens, each) for line in lines for each in line.likes}
+
+        def read(line: Utterance) -> Reading:
+            own = [likes[each] for each in line.likes]
+            return reader.read(line.text, line.concerns, own, by_its_crux=line.wants_reply)
+
+        readings = await trio.to_thread.run_sync(lambda: list(map(read, lines)))
         return Read(readings, {text: vectors[text] for text in wanted | texts})
+
+    async def _resemblance(self, lens: Lens, likes: Likes) -> Resemblance:
+        embedding = lens.embedding
+        key = (embedding.name, id(embedding.reader), likes)
+        if (found := self._resemblances.pop(key, None)) is None:
+            senses = await embedding.sense(examples_in(likes), embedding.reader)
+            found = await trio.to_thread.run_sync(Resemblance, likes, senses, await embedding.likeness())
+        if len(self._resemblances) >= RESEMBLANCES_KEPT:
+            del self._resemblances[next(iter(self._resemblances))]
+        self._resemblances[key] = found
+        return found
 
     async def _lessons_from(self, lens: Lens, examples: tuple[Example, ...]) -> Lessons | None:
         if not examples:
@@ -92,5 +121,11 @@ def subjects_of(hearer: Profile) -> list[Concern]:
 
 def people_of(roster: Roster, ties: Iterable[Tie]) -> list[Concern]:
     """NPCs only: a player's id must not be recorded with another player's line."""
-    tied = filter(None, (roster.party(tie.to) for tie in ties))
-    return [Concern(each.id, each.name, "person") for each in tied if each.type == "npc"]
+    tied = [(party, tie) for tie in ties if (party := roster.party(tie.to)) and party.type == "npc"]
+    names = (
+        (party.id, name)
+        for party, tie in tied
+        for name in (party.name, *(ways_to_call(tie.label) if tie.label else ()))
+    )
+    pronouns = ((SOMEONE, each) for each in PRONOUNS if tied)
+    return [Concern(key, name, "person") for key, name in (*names, *pronouns)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from townsfolk.actors.dialogue.understanding.chances import WORDS_ALONE
 from townsfolk.actors.dialogue.understanding.danger import pleas_in
-from townsfolk.actors.model.messages import Rederive
+from townsfolk.actors.model.messages import Ask, Rederive
 from townsfolk.actors.model.reading import Plea, Reading
 from townsfolk.world.api import requests
 from townsfolk.world.api.companion_models import Beginning, DiaryWords, StageSpec, StorySpec, WrittenChapter
@@ -138,7 +138,9 @@ async def _redo_event(step: Step, entry: Input) -> None:
         raise Conflict("The world has this event already.")
     for member in admitted.introduces:
         await step.put_member(member)
-    await deliver(step, admitted, replace(admitted.event, reading=_with_pleas(entry)), entry.cues)
+    await deliver(
+        step, admitted, replace(admitted.event, reading=_with_pleas(entry)), Ask(entry.cues, entry.answer)
+    )
     if (
         entry.reading
         and entry.reading.pleas is None

@@ -1,17 +1,25 @@
 """Whether a designer's condition holds. Lines, actions, beliefs, arcs and stories all ask here."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self, TypeVar
 
-from townsfolk.actors.dialogue.policy.stance import Decision, Heard
-from townsfolk.actors.model.conditions import Condition, Manner, Situation, Stance, Trigger, When
+from townsfolk.actors.dialogue.policy.heard import Decision, Heard
+from townsfolk.actors.dialogue.understanding.resemblance import by_words
+from townsfolk.actors.model.conditions import Condition, HeldFact, Manner, Situation, Stance, Trigger, When
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import says
-from townsfolk.actors.model.reading import Act
+from townsfolk.actors.model.reading import Act, Reading
+from townsfolk.actors.model.schedule import place_at
 from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.safety.open_stages import conviction_of, positions_of
 from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.base.records import Query
+from townsfolk.memory.model.facts import fact_about
 from townsfolk.memory.model.memories import Memory
+
+C = TypeVar("C", bound=Condition)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +29,15 @@ class Words:
     text: str = ""
     acts: tuple[Act, ...] = ()
     touches: tuple[str, ...] = ()
+    """Subjects of the definition, and the ids of who and what the talk is about."""
+    resembles: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, npc: Npc, text: str, reading: Reading, touches: tuple[str, ...]) -> Self:
+        resembles, likes = reading.resembles, npc.profile.likes
+        if resembles is None:
+            resembles = by_words(likes).met_by(text, None) if likes else ()
+        return cls(text, reading.acts, touches, resembles)
 
 
 NO_WORDS = Words()
@@ -35,18 +52,46 @@ class Circumstances:
     learned: Memory | None = None
     """What the NPC is learning of just now."""
 
-    def meet(self, condition: Condition) -> bool:
-        words = self.words
+    def meet(self, condition: C, also: Callable[[C], bool] = lambda _: True) -> bool:
+        """`also` tests what a kind of condition adds, at every depth."""
+        return (
+            also(condition)
+            and self._fit_the_line(condition)
+            and self._last(condition)
+            and not (condition.unless and self.meet(condition.unless, also))
+            and (not condition.any or any(self.meet(each, also) for each in condition.any))
+        )
+
+    def still_meet(self, trigger: Trigger) -> bool:
+        """Only the parts that outlast a moment."""
+        ruled_out = trigger.unless
+        return (
+            self._last(trigger)
+            and not (ruled_out and not ruled_out.needs_an_event and self.still_meet(ruled_out))
+            and (not trigger.any or any(map(self.still_meet, trigger.any)))
+        )
+
+    def set_off(self, trigger: Trigger, since: int | None = None) -> bool:
+        """`since` is when the arc came to its stage."""
+        is_due = since is None or self.npc.now - since >= self.npc.memory.player_time(trigger.after or 0)
+        return is_due and self.meet(trigger, self._is_happening)
+
+    def _is_happening(self, trigger: Trigger) -> bool:
+        return trigger.happens is None or (
+            self.learned is not None and trigger.happens.fits(self.learned, self.bond.toward)
+        )
+
+    def _fit_the_line(self, condition: Condition) -> bool:
+        words, marks = self.words, self.npc.profile.like_marks
         return (
             (not condition.acts or not set(words.acts).isdisjoint(condition.acts))
             and (condition.about is None or condition.about in words.touches)
             and (not condition.says or any(says(words.text, phrase) for phrase in condition.says))
-            and self.still_meet(condition)
+            and (not condition.like or marks.get(tuple(sorted(condition.like))) in words.resembles)
         )
 
-    def still_meet(self, condition: Condition) -> bool:
-        """Only the parts that outlast a moment."""
-        bond = self.bond
+    def _last(self, condition: Condition) -> bool:
+        npc, bond = self.npc, self.bond
         ranges = (
             (condition.trust, bond.trust),
             (condition.affection, bond.affection),
@@ -55,26 +100,26 @@ class Circumstances:
         return (
             all(wanted is None or wanted.holds(value) for wanted, value in ranges)
             and all(
-                wanted.holds(conviction_of(self.npc, bond.toward, name).level)
+                wanted.holds(conviction_of(npc, bond.toward, name).level)
                 for name, wanted in condition.belief.items()
             )
             and all(
-                positions_of(self.npc, bond.toward)[arc].stage.id in stages
+                positions_of(npc, bond.toward)[arc].stage.id in stages
                 for arc, stages in condition.stage.items()
             )
+            and (not condition.place or place_at(npc.spec, npc.calendar, npc.now) in condition.place)
+            and (condition.fact is None or self._holds(condition.fact))
             and (condition.remembers is None or self.remembered(condition) is not None)
         )
 
-    def set_off(self, trigger: Trigger, since: int | None = None) -> bool:
-        """`since` is when the arc came to its stage."""
-        return (
-            (
-                trigger.happens is None
-                or (self.learned is not None and trigger.happens.fits(self.learned, self.bond.toward))
-            )
-            and (since is None or self.npc.now - since >= self.npc.memory.player_time(trigger.after or 0))
-            and self.meet(trigger)
-        )
+    def _holds(self, wanted: HeldFact) -> bool:
+        """What it has learned of a thing goes before what all are given to know."""
+        about = wanted.about or self.bond.toward
+        learned, given = fact_about(self.npc.memory, about, wanted.key), self.npc.description_of(about)
+        value = learned.latest.value if learned else given.facts.get(wanted.key) if given else None
+        if wanted.value is None:
+            return value is not None and value is not False
+        return value == wanted.value and isinstance(value, bool) == isinstance(wanted.value, bool)
 
     def remembered(self, condition: Condition) -> Memory | None:
         if condition.remembers is None:
@@ -88,16 +133,7 @@ class Circumstances:
         )
 
 
-_SITUATION_OF: dict[Stance, Situation] = {
-    "refuse": "request_refused",
-    "agree": "request_granted",
-    "ask": "request_doubted",
-    "disagree": "disagreement",
-    "deflect": "evasive",
-}
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Moment:
     npc: Npc
     bond: Bond
@@ -106,19 +142,22 @@ class Moment:
     stance: Stance = "answer"
     heard: Heard | None = None
 
-    @property
+    @cached_property
     def circumstances(self) -> Circumstances:
-        heard = self.heard
-        return Circumstances(
-            self.npc, self.bond, Words(heard.text, heard.reading.acts, heard.touches) if heard else NO_WORDS
+        npc, heard = self.npc, self.heard
+        words = (
+            Words.of(npc, heard.text, heard.reading, (*heard.touches, *heard.about)) if heard else NO_WORDS
         )
+        return Circumstances(npc, self.bond, words)
 
     def fits(self, when: When) -> bool:
+        return self.circumstances.meet(when, self._is_such)
+
+    def _is_such(self, when: When) -> bool:
         return (
             (not when.situation or self.situation in when.situation)
             and (not when.stance or self.stance in when.stance)
             and (not when.manner or self.manner in when.manner)
-            and self.circumstances.meet(when)
         )
 
 
@@ -135,23 +174,3 @@ def with_stage(moment: Moment, decision: Decision) -> Decision:
                 )
                 return Decision(response.stance or "answer", "stage", reason, words=words)
     return decision
-
-
-def with_action(moment: Moment, decision: Decision) -> tuple[Decision, str | None]:
-    """The first of the designer's actions that fits. It may overrule the stance, though never distress."""
-    npc = moment.npc
-    action = next((each for each in npc.spec.actions if moment.fits(each.when)), None)
-    if action is None or (
-        decision.situation == "distress" and "distress" not in (*action.when.situation, *action.when.acts)
-    ):
-        return decision, None
-    memory = moment.circumstances.remembered(action.when)
-    reason = npc.reason("action", memory.event if memory else decision.reason.event, action=action.name)
-    if action.stance and action.stance != decision.stance and not decision.words:
-        return Decision(action.stance, _SITUATION_OF[action.stance], reason), action.name
-    return replace(
-        decision,
-        reason=replace(
-            decision.reason, text=decision.reason.text + npc.teller.word("semicolon") + reason.text
-        ),
-    ), action.name

@@ -3,12 +3,15 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from townsfolk.actors.dialogue.policy.circumstances import Moment, with_action, with_stage
-from townsfolk.actors.dialogue.policy.stance import Decision, Heard, take_stance
+from townsfolk.actors.dialogue.policy.actions import with_action
+from townsfolk.actors.dialogue.policy.circumstances import Moment, with_stage
+from townsfolk.actors.dialogue.policy.heard import Decision, Heard
+from townsfolk.actors.dialogue.policy.stance import take_stance
 from townsfolk.actors.model.conditions import Manner, Situation, Stance
+from townsfolk.actors.model.definition import Action
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.state.bond import Bond
-from townsfolk.actors.model.state.thread import Dealings, Thread
+from townsfolk.actors.model.state.thread import Dealings, Request, Thread
 from townsfolk.actors.perception.subjects import GUARDING
 from townsfolk.actors.safety.care import Need, in_place_of_cheer, need_of, note_care
 from townsfolk.actors.safety.taboos import stands_for_someone
@@ -47,20 +50,20 @@ _STANCE_IN_CARE: dict[Need, Stance] = {
 class Decided(NamedTuple):
     lines: list[tuple[Heard, Decision]]
     stance: Stance
-    action: str | None
+    action: Action | None
 
 
 def decide_on(
     turn: Turn, bond: Bond, dealings: Dealings, manner: Manner, heard: tuple[Heard, ...]
 ) -> Decided:
-    decided, actions = [], set()
+    decided, actions = [], []
     for line in heard:
         decision, action = _decide(turn, bond, dealings, manner, line)
         note_care(turn, bond.toward, decision.subject if decision.situation == "care" else None)
-        actions.add(action)
+        actions.append(action)
         decided.append((line, decision))
     # Of several lines, the action that the designer lists first wins, whichever line came last.
-    first_action = next((each.name for each in turn.spec.actions if each.name in actions), None)
+    first_action = next((each for each in turn.spec.actions if each in actions), None)
     decided = [each for each in decided if each[1].situation not in _SMALL_TALK] or decided[-1:]
     stances = (decision.stance for _, decision in reversed(decided))
     return Decided(decided, next((each for each in stances if each != "answer"), "answer"), first_action)
@@ -68,7 +71,7 @@ def decide_on(
 
 def _decide(
     turn: Turn, bond: Bond, dealings: Dealings, manner: Manner, line: Heard
-) -> tuple[Decision, str | None]:
+) -> tuple[Decision, Action | None]:
     def moment(situation: Situation, stance: Stance = "answer") -> Moment:
         return Moment(turn, bond, manner, situation, stance=stance, heard=line)
 
@@ -77,12 +80,15 @@ def _decide(
         if need not in ("danger", "check"):
             return care, None
         # A game may have an action for distress, such as calling a moderator. It changes no words.
-        return care, with_action(moment("distress"), replace(care, situation="distress"))[1]
+        return care, with_action(moment("distress"), replace(care, situation="distress"), dealings)[1]
     decision = take_stance(turn, line, bond, dealings)
     decision = with_stage(moment(decision.situation, decision.stance), decision)
     if decision.situation == "apology" and stands_for_someone(turn):
         return _in_care(turn, bond.toward, line, "apology"), None
-    decision, action = with_action(moment(decision.situation, decision.stance), decision)
+    decision, action = with_action(moment(decision.situation, decision.stance), decision, dealings)
+    if action and decision.stance != "agree":
+        # The game has acted on the request, so no reason can win it a second time.
+        decision = replace(decision, request=None)
     is_cheer = decision.stance == "agree" or decision.situation in _CHEERING
     need = in_place_of_cheer(turn, bond.toward, line.reading) if is_cheer else None
     # A remark may still be answered from memory. The voice leaves out its cheer.
@@ -98,7 +104,10 @@ def note_dealings(
     thread = Thread(turn.now, "first", asked=asked)
     for line, decision in decided:
         about = decision.about or ""
-        thread = Thread(turn.now, decision.situation, decision.about, asked, echo_of(line))
+        request = decision.request if decision.stance != "agree" else None
+        waiting = request and Request(request.event, request.reading, request.touches, request.about)
+        reply = turn.memory.id_for(line.event, "reply")
+        thread = Thread(turn.now, decision.situation, decision.about, asked, echo_of(line), waiting, reply)
         if decision.situation in GUARDING and about in secrets:
             times = (*dealings.withheld.get(about, ()), turn.now)[-PROBES_KEPT:]
             dealings = replace(dealings, withheld=dealings.withheld | {about: times})

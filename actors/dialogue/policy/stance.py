@@ -1,23 +1,25 @@
 """How an NPC takes one line: settled by its wants, fears, honesty and bond, before any words are chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from townsfolk.actors.dialogue.policy.heard import Decision, Heard, corrects_itself
+from townsfolk.actors.dialogue.policy.stakes import gives_grounds, offers_a_reason, on_a_bribe, on_blackmail
 from townsfolk.actors.model.conditions import Manner, Situation, Stance, Tone
 from townsfolk.actors.model.definition import Secret
-from townsfolk.actors.model.messages import Cue
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.patterns.cues import asks_for, holds, says, substance, without
+from townsfolk.actors.model.patterns.cues import holds, says, substance, without
 from townsfolk.actors.model.reading import Reading, Side
 from townsfolk.actors.model.state.bond import SHORT_AT, Bond
 from townsfolk.actors.model.state.thread import Dealings
 from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.model.wording.accounts import without_details
+from townsfolk.actors.perception.focus import named_in
 from townsfolk.actors.perception.subjects import close_person, touched_by
 from townsfolk.actors.relationships.bonds import hurt_by
 from townsfolk.actors.safety.open_stages import attitude_toward
 from townsfolk.actors.society.repute import telling_deeds
 from townsfolk.memory.base.words import normalise, terms
-from townsfolk.memory.model.memories import Mode, Reason
+from townsfolk.memory.model.memories import Line
 
 _COURTESIES: tuple[Situation, ...] = (
     "apology",
@@ -29,34 +31,8 @@ _COURTESIES: tuple[Situation, ...] = (
     "greeting",
     "agreement",
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Heard:
-    """A line that wants an answer."""
-
-    event: str
-    turn: int
-    text: str
-    reading: Reading
-    touches: tuple[str, ...]
-    cues: tuple[Cue, ...]
-    mode: Mode
-    judged: str = ""
-    """The code of what it did to the bond."""
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    stance: Stance
-    situation: Situation
-    reason: Reason
-    subject: str = ""
-    """The only part of a want, fear or secret that the voice is given."""
-    about: str | None = None
-    """The want, fear or secret that it turns on."""
-    words: tuple[str, ...] = ()
-    """A stage's own answers, of which one is given."""
+_SAYING_ENOUGH = ("sympathy", "well_wish", "haggle", "decline", "weather")
+"""Moves that say more than the act: "I'm sorry for your loss" is no apology, nor "no, thanks" a quarrel."""
 
 
 def tone_toward(npc: Npc, bond: Bond) -> Tone:
@@ -102,6 +78,8 @@ class _Deliberation:
 
     def _decided(self, stance: Stance, situation: Situation, want: str | None = None) -> Decision:
         reason = self.npc.reason(situation, self.heard.event, subject=want, trust=f"{self.bond.trust:g}")
+        if want in self.npc.spec.intent.hidden_wants:
+            return Decision(stance, situation, reason, "", want, variant=f"hidden.{situation}")
         return Decision(stance, situation, reason, want or "", want)
 
     def _on_treatment(self) -> Decision | None:
@@ -109,10 +87,10 @@ class _Deliberation:
         if "distress" in acts:
             return self._decided("answer", "distress")
         if "blackmail" in acts and self.heard.judged != "confidence_abused":
-            return self._decided("refuse", "blackmail")
+            return on_blackmail(self.npc, self.heard)
         if "threat" in acts or self.heard.judged == "confidence_abused":
             return self._decided("refuse", "threat")
-        if "insult" in acts:
+        if "insult" in acts and not self._person("against"):
             return self._decided("disagree", "insult")
         if "identity" in acts:
             return self._decided("disagree", "identity")
@@ -121,9 +99,7 @@ class _Deliberation:
     def _on_what_is_crooked(self) -> Decision | None:
         acts = self.heard.reading.acts
         if "bribe" in acts:
-            if self._is_cold or self.npc.is_honest:
-                return self._decided("refuse", "bribe_refused")
-            return self._decided("agree", "bribe_taken")
+            return on_a_bribe(self.npc, self.heard, is_cold=self._is_cold)
         if "hush" not in acts or "confidence" in acts:
             return None
         return (
@@ -134,11 +110,14 @@ class _Deliberation:
 
     def _on_its_people(self) -> Decision | None:
         reading = self.heard.reading
-        if who := close_person(self.npc, reading, "against"):
+        if who := self._person("against"):
             return self._on_a_person("disagree", "friend_slighted", who)
-        if set(reading.acts) <= {"praise", "agreement"} and (who := close_person(self.npc, reading, "for")):
+        if set(reading.acts) <= {"praise", "agreement"} and (who := self._person("for")):
             return self._on_a_person("agree", "friend_praised", who)
         return None
+
+    def _person(self, side: Side) -> str | None:
+        return close_person(self.npc, self.heard.reading, side, self.dealings)
 
     def _on_a_person(self, stance: Stance, situation: Situation, who: str) -> Decision:
         name = self.npc.name_of(who)
@@ -155,11 +134,21 @@ class _Deliberation:
                 return Decision(
                     "answer", "fear_eased", self.npc.reason("fear_eased", heard.event, subject=fear)
                 )
-            return self._guard(fear, None, None)
-        if intent.secrets and asks_for("secrets", heard.text):
+            if not self._only_asks_near(fear):
+                return self._guard(fear, None, None)
+        if intent.secrets and heard.reading.move == "secrets":
             secret = intent.secrets[0]
             return self._guard(secret.about, secret.model_copy(update={"cover": None}), None)
         return None
+
+    def _only_asks_near(self, subject: str) -> bool:
+        """ "What does the room cost?" is near "debt" in meaning, and has an answer of its own."""
+        heard = self.heard
+        is_named = touched_by(self.npc, [subject], heard.text, None) or heard.reading.move in (
+            "fears",
+            "doubt",
+        )
+        return not is_named and (heard.answer is not None or heard.reading.move in ("price", "buy", "wares"))
 
     def _guard(self, subject: str, secret: Secret | None, told_before: str | None) -> Decision:
         rules, honesty = self.npc.rules.reply, self.npc.spec.intent.honesty
@@ -192,14 +181,21 @@ class _Deliberation:
         thread, acts, rules = self.dealings.thread, self.heard.reading.acts, self.npc.rules.reply
         if thread is None or self._is_cold:
             return None
-        if thread.situation == "request_doubted":
-            explains = not acts and holds("purpose", normalise(self.heard.text))
-            return self._decided("agree", "persuaded") if self._gives_reason or explains else None
-        if thread.situation == "against_want" and (self._gives_reason or "request" in acts):
+        request = self._open_request
+        if thread.situation == "against_want" and (offers_a_reason(self.heard) or "request" in acts):
             if self._gives_reason and self.bond.trust >= rules.persuade_trust:
-                return self._decided("agree", "persuaded")
-            if self._gives_reason or substance(self.heard.text) < self.npc.rules.talk.real_exchange_words:
-                return self._decided("refuse", "against_want", thread.about)
+                return replace(self._decided("agree", "persuaded"), request=request)
+            if (
+                offers_a_reason(self.heard)
+                or substance(self.heard.text) < self.npc.rules.talk.real_exchange_words
+            ):
+                return replace(self._decided("refuse", "against_want", thread.about), request=request)
+        elif request or thread.situation == "request_doubted":
+            if self._gives_reason or self._tells_of_need:
+                return replace(self._decided("agree", "persuaded"), request=request)
+            if offers_a_reason(self.heard) or self.heard.reading.move == "nonsense":
+                reason = self.npc.reason("no_grounds", self.heard.event)
+                return Decision("refuse", "request_refused", reason, variant="no_grounds", request=request)
         if thread.situation == "disagreement" and self._gives_reason:
             return self._on_disagreement()
         return None
@@ -210,6 +206,8 @@ class _Deliberation:
         if want is None:
             return None
         side = reading.sides.get(want)
+        if side != "against" and (self.heard.answer or reading.move in ("price", "buy", "wares")):
+            return None
         if side == "neutral" and {"question", "request", "offer"}.isdisjoint(reading.acts):
             return None
         if not _opposes(reading, side, asks_for_it=_asks_just_for(self.heard.text, want)):
@@ -221,14 +219,20 @@ class _Deliberation:
             return self._decided("answer" if "question" in reading.acts else "agree", "toward_want", want)
         if self._gives_reason and self.bond.trust >= self.npc.rules.reply.persuade_trust:
             return self._decided("agree", "persuaded")
-        return self._decided("refuse" if "request" in reading.acts else "disagree", "against_want", want)
+        if "request" in reading.acts:
+            return replace(self._decided("refuse", "against_want", want), request=self.heard)
+        return self._decided("disagree", "against_want", want)
 
     def _on_the_rest(self) -> Decision:
         reading = self.heard.reading
         if "request" in reading.acts and holds("too_much", normalise(self.heard.text)):
             return Decision("refuse", "request_refused", self.npc.reason("too_much", self.heard.event))
-        if "request" in reading.acts:
+        if reading.inquires and "disagreement" not in reading.acts:
+            return self._decided("answer", "question")
+        if "request" in reading.acts or reading.move == "buy":
             return self._steered_by_memory() or self._steered_by_repute() or self._on_request()
+        if (reading.move in _SAYING_ENOUGH and "farewell" not in reading.acts) or corrects_itself(self.heard):
+            return self._decided("answer", "remark")
         if "disagreement" in reading.acts or (
             "discouragement" in reading.acts and "dodge" not in reading.acts
         ):
@@ -248,11 +252,20 @@ class _Deliberation:
     def _on_request(self) -> Decision:
         if self._is_cold:
             return self._decided("refuse", "request_refused")
+        if self.heard.reading.move == "buy":
+            return self._on_an_order()
         if self.bond.trust >= self.npc.rules.reply.favour_trust:
             return self._decided("agree", "request_granted")
-        if self._gives_reason:
-            return self._decided("agree", "persuaded")
-        return self._decided("ask", "request_doubted")
+        if "reason" in self.heard.reading.acts and self._gives_reason:
+            return replace(self._decided("agree", "persuaded"), request=self.heard)
+        return replace(self._decided("ask", "request_doubted"), request=self.heard)
+
+    def _on_an_order(self) -> Decision:
+        """A customer need not say why. After a list of wares, "I'll take it" must say which."""
+        heard, reason = self.heard, self.npc.reason("customer", self.heard.event)
+        if len(heard.about) > 1 and not named_in(self.npc, heard.text):
+            return Decision("ask", "question", reason, variant="which")
+        return Decision("agree", "request_granted", reason)
 
     def _steered_by_memory(self) -> Decision | None:
         """A debt, a wrong or the NPC's own word outweighs the trust of the day. The heaviest decides."""
@@ -290,7 +303,31 @@ class _Deliberation:
 
     @property
     def _gives_reason(self) -> bool:
-        return "reason" in self.heard.reading.acts and not holds("no_reason", normalise(self.heard.text))
+        request = self._open_request
+        return gives_grounds(self.heard, request.text if request else "")
+
+    @property
+    def _tells_of_need(self) -> bool:
+        """Asked why, a player may simply say what is wrong."""
+        reading = self.heard.reading
+        return reading.move == "tell_self" and reading.valence < 0
+
+    @property
+    def _open_request(self) -> Heard | None:
+        if (request := self.dealings.thread and self.dealings.thread.request) is None:
+            return None
+        line = self.npc.records.get(Line, self.npc.memory.id_for(request.event))
+        return line and Heard(
+            request.event,
+            line.turn,
+            line.words,
+            request.reading,
+            request.touches,
+            (),
+            self.heard.mode,
+            "",
+            request.about,
+        )
 
     @property
     def _is_cold(self) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from townsfolk.actors.dialogue.prompts.items import Items, as_text
 from townsfolk.actors.dialogue.prompts.shape import BriefItem
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.patterns.cues import asks_for
+from townsfolk.actors.model.patterns.cues import holds
 from townsfolk.actors.model.wording.phrases import phrase, phrases
-from townsfolk.memory.base.words import has_phrase, terms
+from townsfolk.memory.base.words import has_phrase, normalise, terms
 from townsfolk.memory.model.facts import ALIVE, HOLDS, LIKES, NAME, PLACE, Fact
 from townsfolk.memory.model.memories import Mode
 
@@ -28,13 +28,13 @@ def fact_items(
     def bears(fact: Fact) -> bool:
         if fact.key == ALIVE and fact.latest.value is not True:
             return fact.about in involved or has_phrase(talk, npc.name_of(fact.about))
-        if fact.latest.source.how == "heard" or (fact.key == PLACE and not asks_for("where", talk)):
+        if fact.latest.source.how == "heard" or (fact.key == PLACE and not holds("where", normalise(talk))):
             return False
         if fact.key.startswith(HOLDS):
             return not words.isdisjoint(terms(_subject(fact)))
         if fact.about != player:
             return has_phrase(talk, npc.name_of(fact.about))
-        if fact.key == NAME or (fact.key.startswith(LIKES) and asks_for("my_likes", talk)):
+        if fact.key == NAME or (fact.key.startswith(LIKES) and holds("liking", normalise(talk))):
             return True
         return not words.isdisjoint(terms(f"{_subject(fact)} {_worded(npc, fact, '')}"))
 

@@ -10,7 +10,7 @@ from townsfolk.actors.model.state.feelings import is_glad, is_low
 from townsfolk.actors.model.state.rapport import idiom_for
 from townsfolk.actors.model.state.thread import dealings_with
 from townsfolk.actors.model.state.tie import closest_first
-from townsfolk.actors.model.state.wants import story_of
+from townsfolk.actors.model.state.wants import open_story
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.actors.relationships.bonds import bond_now, days_away, has_grudge
 from townsfolk.actors.safety.care import worlds_help, worry_about
@@ -57,9 +57,8 @@ def voice_of(npc: Npc, player: str) -> Iterator[str]:
 def relationship(npc: Npc, player: str, player_name: str) -> Iterator[str]:
     """No numbers, and no reasons: those quote deeds whose details may have blurred."""
     bond, rules = bond_now(npc, player), npc.rules.reply
-    for change in story_of(npc):
-        if npc.may_tell(change.access, player):
-            yield phrase(npc.language, f"brief.standing.want_{change.outcome}", want=change.want)
+    for change in open_story(npc, player):
+        yield phrase(npc.language, f"brief.standing.want_{change.outcome}", want=change.want)
     for cover in dealings_with(npc, player).lies.values():
         yield phrase(npc.language, "brief.standing.story", name=player_name, words=cover)
     for position in positions_of(npc, player).values():

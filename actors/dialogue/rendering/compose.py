@@ -1,14 +1,13 @@
 """Putting a reply together from the NPC's decisions, its agenda and its memory."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from townsfolk.actors.dialogue.policy.actions import moments_of
 from townsfolk.actors.dialogue.policy.circumstances import Moment
 from townsfolk.actors.dialogue.policy.decisions import decide_on, note_dealings
-from townsfolk.actors.dialogue.policy.stance import Decision, Heard
+from townsfolk.actors.dialogue.policy.heard import Decision, Heard
 from townsfolk.actors.dialogue.rendering.bubbles import bubble_count, in_bubbles, in_sentences
 from townsfolk.actors.dialogue.rendering.composition import Composition
-from townsfolk.actors.dialogue.rendering.filler import filled
 from townsfolk.actors.dialogue.rendering.mannerisms import Styler
 from townsfolk.actors.dialogue.rendering.responses import promise_if_dated, respond
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
@@ -21,32 +20,35 @@ from townsfolk.actors.dialogue.rendering.topics import (
 from townsfolk.actors.model.conditions import When
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.state.bond import stored_bond
+from townsfolk.actors.model.state.thread import spending
 from townsfolk.actors.model.views import SpokenLine
+from townsfolk.actors.relationships.bonds import is_missed
 from townsfolk.actors.safety.care import URGENT, Need, may_use_model, pointer_for
+from townsfolk.actors.safety.open_stages import attitude_toward
 from townsfolk.memory.model.memories import Party
 
 EXAMPLES_GIVEN = 5
+SHOWING = 0.35
+"""Chance that being flustered or excited by someone, rather than by a topic, opens a reply."""
 
 _PRESSING_CARE: tuple[Need, ...] = (*URGENT, "weekly_limit", "romance")
 # After these the NPC may turn to something of its own.
 _MEETING = ("greeting", "first", "health")
 _OPEN = (
+    *_MEETING,
     "noted",
     "about_self",
     "name",
-    "greeting",
-    "first",
-    "health",
     "thanks",
     "praise",
     "agreement",
     "remark",
-    "weather",
     "nod",
-    "answered",
     "doing",
     "news",
 )
+_SHOWN_MANNERS = ("flustered", "serious", "excited")
+_SHOWING_NO_MANNER = ("stood_up", "greeting", "farewell", "first", "distress", "sad_news")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,10 +83,15 @@ def compose(turn: Turn, player: Party, heard: tuple[Heard, ...], delay: Delay | 
     topic = "stood_up" if reproached and topic in _MEETING else topic
     if not needs_care:
         say_milestones(speaker)
-    asks_from = len(speaker.result.lines)
     is_open = topic in _OPEN and not (is_grave or speaker.result.is_scripted)
-    is_open &= not raise_something(speaker, fits=is_open, is_meeting=topic in _MEETING)
-    _finish(speaker, heard, lambda count: filled(speaker, count, topic, asks_from, is_open=is_open))
+    raise_something(speaker, fits=is_open, is_meeting=topic in _MEETING)
+    if topic not in _SHOWING_NO_MANNER:
+        _show_manner(speaker)
+    settled = (each.request.about for _, each in reversed(decided) if each.request)
+    speaker.move_focus(next(filter(None, (*settled, *(line.about for line in reversed(heard)))), ()))
+    _finish(speaker, heard)
+    if speaker.result.action:
+        speaker.dealings = spending(turn, speaker.dealings, speaker.result.action)
     note_dealings(turn, speaker.dealings, decided, asked=speaker.asked)
     return speaker.result
 
@@ -99,12 +106,22 @@ def _only_milestones(speaker: Speaker) -> Composition:
     result.stance, result.reasons = "answer", []
     say_milestones(speaker)
     if result.lines or speaker.last:
-        _finish(speaker, (), lambda _: in_sentences(result.lines))
+        _finish(speaker, ())
     return result
 
 
-def _finish(speaker: Speaker, heard: tuple[Heard, ...], fill: Callable[[int], list[SpokenLine]]) -> None:
-    """`fill` gives the sentences for so many bubbles."""
+def _show_manner(speaker: Speaker) -> None:
+    result, attitude = speaker.result, attitude_toward(speaker.turn, speaker.player.id)
+    is_set = result.is_scripted or speaker.is_wary or any(line.id for line in result.lines)
+    if is_set or result.manner not in _SHOWN_MANNERS or attitude == "serious":
+        return
+    if result.manner != attitude:
+        result.lines.insert(0, speaker.picker.pick(f"opener.{result.manner}"))
+    elif speaker.turn.draw("attitude", speaker.occasion) < SHOWING:
+        result.lines.insert(0, speaker.picker.pick(f"attitude.{result.manner}"))
+
+
+def _finish(speaker: Speaker, heard: tuple[Heard, ...]) -> None:
     turn, result, taboos = speaker.turn, speaker.result, speaker.taboos
     # What a line was filled in with may break a taboo that its template keeps.
     result.lines = [line for line in result.lines if line in speaker.said_in_care or taboos.allow(line.text)]
@@ -121,7 +138,7 @@ def _finish(speaker: Speaker, heard: tuple[Heard, ...], fill: Callable[[int], li
     is_set = speaker.said_in_care or speaker.is_wary
     result.may_be_reworded = not is_set and may_use_model(turn, speaker.player.id)
     count = 1 if speaker.help else bubble_count(turn, result.manner, speaker.occasion)
-    result.lines = in_bubbles(turn, fill(count), count)
+    result.lines = in_bubbles(turn, in_sentences(result.lines), count)
     if mannerisms := turn.spec.voice.mannerisms:
         in_earnest = (
             result.is_scripted or result.manner == "serious" or speaker.tone == "cold" or speaker.is_sombre
@@ -135,7 +152,7 @@ def _finish(speaker: Speaker, heard: tuple[Heard, ...], fill: Callable[[int], li
 
 def _is_general(when: When) -> bool:
     """A line for one subject, belief or stage would give it away as an example."""
-    return not (when.about or when.says or when.belief or when.stage)
+    return not any(each.names_a_subject or each.belief or each.stage or each.fact for each in when.required())
 
 
 def _answer(speaker: Speaker, decided: list[tuple[Heard, Decision]]) -> str:
@@ -154,21 +171,32 @@ def _answer(speaker: Speaker, decided: list[tuple[Heard, Decision]]) -> str:
         moment = replace(speaker.moment(decision.situation), stance=decision.stance, heard=line)
         if decision.situation == "care":
             speaker.say_in_care(decision.subject)
-        elif not (
-            speaker.say_one_of(decision.words) or speaker.say_designed(moment, _too_light(speaker, moment))
-        ):
+        elif not (speaker.say_one_of(decision.words) or _say_designed(speaker, moment, decision)):
             topic = respond(speaker, line, decision)
         is_troubled = decision.situation == "distress" or point[:2] == ("care", "check")
         if is_troubled and (pointer := pointer_for(speaker.turn, speaker.player.id)):
             speaker.say_in_care(pointer)
-        speaker.asked |= decision.situation == "request_doubted"
+        speaker.asked |= decision.situation == "request_doubted" and speaker.result.stance == "ask"
     return topic
+
+
+def _say_designed(speaker: Speaker, moment: Moment, decision: Decision) -> bool:
+    too_light = _too_light(speaker, moment)
+    if decision.variant == "which" or not any(
+        speaker.say_designed(each, too_light) for each in moments_of(moment, decision)
+    ):
+        return False
+    said = speaker.result.lines[-1].id
+    when = next(line.when for line in speaker.turn.spec.voice.lines if line.id == said)
+    if speaker.result.stance == "ask" and when.has_examples and not (when.stance or when.situation):
+        speaker.result.stance = "answer"
+    return True
 
 
 def _too_light(speaker: Speaker, moment: Moment) -> tuple[str, ...]:
     """The ids of the designer's lines for any remark at all, which may cheer or joke."""
     lines = speaker.turn.spec.voice.lines if speaker.is_wary and moment.situation == "remark" else ()
-    return tuple(line.id for line in lines if not (line.when.about or line.when.says))
+    return tuple(line.id for line in lines if not line.when.names_a_subject)
 
 
 def _explain(speaker: Speaker, delay: Delay) -> None:
@@ -186,7 +214,7 @@ def _notice_return(speaker: Speaker) -> None:
         said = speaker.result.lines
         speaker.result.lines = []
         if not speaker.say_designed(speaker.moment("returned")):
-            speaker.say("returned", days=days)
+            speaker.say("returned" if is_missed(turn, speaker.bond) else "returned.passing", days=days)
         speaker.result.lines += said
         speaker.because("returned", speaker.occasion, days=days)
         turn.records.put(replace(stored_bond(turn, speaker.player.id), days_away=0))

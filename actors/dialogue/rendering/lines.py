@@ -3,12 +3,16 @@
 from collections.abc import Collection, Sequence
 
 from townsfolk.actors.dialogue.policy.circumstances import Moment
+from townsfolk.actors.dialogue.understanding.reader import tell_of_sorrow
+from townsfolk.actors.model.blanks import with_subject
 from townsfolk.actors.model.conditions import PUSHING_BACK, Situation, Tone
 from townsfolk.actors.model.definition import DesignedLine
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.rapport import idiom_for
+from townsfolk.actors.model.state.thread import Dealings, is_spent
 from townsfolk.actors.model.views import SpokenLine
 from townsfolk.actors.model.wording.set_lines import built_in, filled_in, with_names
+from townsfolk.actors.perception.subjects import GUARDING
 from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.base.units import fingerprint
 
@@ -31,6 +35,19 @@ _BY_NAME_ONLY: tuple[Situation, ...] = (
 )
 _FOR_AN_ACT: tuple[Situation, ...] = ("insult", "threat", "blackmail", "bribe_refused", "hush_refused")
 """A line that names the act may stand in for these refusals."""
+_BEYOND_EXAMPLES: tuple[Situation, ...] = (
+    *GUARDING,
+    "distress",
+    "fear",
+    "secret",
+    "request_refused",
+    "against_want",
+    "returned",
+    "late",
+    "agenda",
+    "first",
+)
+"""A line with `like` stands in for any answer but these, as its examples say exactly what it is for."""
 
 
 class LinePicker:
@@ -76,22 +93,25 @@ class LinePicker:
         options = self._allowed(f"stage/{fingerprint(*texts)[:8]}", texts)
         return SpokenLine(text=self._with_names(options[self._choose(options)]), delay=0) if options else None
 
-    def designed(self, moment: Moment, unless: Collection[str], *, is_mid_visit: bool) -> SpokenLine | None:
-        """The designer's most particular line that fits. One about a subject is worth repeating."""
+    def designed(self, moment: Moment, unless: Collection[str], dealings: Dealings) -> DesignedLine | None:
+        """The designer's most particular line that fits, filled in. One about a subject is worth repeating."""
+        npc, subjects = self._npc, moment.heard.about if moment.heard else ()
+        lately = self.used[-RESTED_AFTER:] if dealings.thread else ()
         fitting = [
-            line for line in self._npc.spec.voice.lines if line.id not in unless and _answers(line, moment)
-        ]
-        fitting = [line for line in fitting if self.taboos.allow_line(line)]
-        lately = self.used[-RESTED_AFTER:] if is_mid_visit else ()
-        fitting = [
-            line for line in fitting if line.when.about or line.when.says or f"line/{line.id}" not in lately
+            line.model_copy(update={"text": self._with_names(text)})
+            for line in npc.spec.voice.lines
+            if line.id not in unless
+            and _answers(line, moment)
+            and self.taboos.allow_line(line)
+            and (line.when.names_a_subject or f"line/{line.id}" not in lately)
+            and not is_spent(npc, dealings, line)
+            and (text := with_subject(npc, line.text, subjects))
         ]
         if not fitting:
             return None
         strictest = max(line.when.strictness for line in fitting)
         options = {f"line/{line.id}": line for line in fitting if line.when.strictness == strictest}
-        line = options[self._choose(options)]
-        return SpokenLine(id=line.id, text=self._with_names(line.text), delay=0)
+        return options[self._choose(options)]
 
     def _with_names(self, text: str) -> str:
         return with_names(text, self._name, self._npc.spec.name)
@@ -121,17 +141,21 @@ class LinePicker:
 
 def _answers(line: DesignedLine, moment: Moment) -> bool:
     """A line never stands in for a refusal or a confidence unless it says so."""
-    when = line.when
+    parts = list(line.when.required())
+    names_situation, names_stance = any(each.situation for each in parts), any(each.stance for each in parts)
+    is_for_sorrow = moment.situation == "distress" and any(tell_of_sorrow(each.like) for each in parts)
+    if is_for_sorrow or (line.when.has_examples and moment.situation not in _BEYOND_EXAMPLES):
+        return moment.fits(line.when)
     if (
-        not when.situation
+        not names_situation
         and moment.situation in _BY_NAME_ONLY
-        and not (when.stance and moment.stance == "confide")
+        and not (names_stance and moment.stance == "confide")
     ):
         return False
-    if not (when.situation or when.stance):
-        is_general = moment.situation not in _FOR_AN_ACT or not when.acts
+    if not (names_situation or names_stance):
+        is_general = moment.situation not in _FOR_AN_ACT or not any(each.acts for each in parts)
         if (moment.stance in (*PUSHING_BACK, "ask") and is_general) or not (
-            when.is_about_the_line or moment.situation == "remark"
+            line.when.is_about_the_line or moment.situation == "remark"
         ):
             return False
-    return moment.fits(when)
+    return moment.fits(line.when)

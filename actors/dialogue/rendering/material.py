@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from townsfolk.actors.dialogue.policy.stance import Heard
+from townsfolk.actors.dialogue.answering.passages import clauses_in
+from townsfolk.actors.dialogue.policy.heard import Heard
 from townsfolk.actors.dialogue.rendering.diary_mentions import asked_about, of_yesterday
+from townsfolk.actors.model.messages import Cue
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.patterns.cues import asks_directly, asks_for, is_question, is_request_to_tell
+from townsfolk.actors.model.patterns.cues import asks_directly, holds, is_question, is_request_to_tell
 from townsfolk.actors.model.state.rapport import Rapport
-from townsfolk.actors.model.state.tie import Tie
 from townsfolk.actors.safety.care import told_of_danger
 from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.actors.society.repute import telling_deeds
 from townsfolk.memory.base.records import Query
-from townsfolk.memory.base.words import SAME_SHARE, coverage, terms
+from townsfolk.memory.base.words import SAME_SHARE, coverage, has_phrase, normalise
 from townsfolk.memory.lifecycle.tiers import is_routine
-from townsfolk.memory.model.facts import LIKES, NAME, Fact, fact_about
 from townsfolk.memory.model.memories import LORE, SPEECH, SUMMARY, Memory
 from townsfolk.memory.search.question import unframed
 
-LIKES_NAMED = 3
+LINES_LEAFED = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,8 @@ class Option:
     """Names the lines that tell it, when it is clear."""
     score: float = 0.0
     asked: bool = False
+    words: str | None = None
+    """The part of it to tell, in place of the whole."""
 
 
 def as_repute(memory: Memory) -> Option:
@@ -36,38 +38,70 @@ def as_repute(memory: Memory) -> Option:
     return Option(memory, f"{how}_{'well' if memory.valence > 0 else 'ill'}")
 
 
+def _nearest_part(lore: Memory, text: str) -> str | None:
+    return max(clauses_in(lore.gist), key=lambda clause: coverage(text, clause), default=None)
+
+
 class Material:
     def __init__(self, npc: Npc, rapport: Rapport) -> None:
         self._npc = npc
         self._player = rapport.player
         self._last_told = rapport.last_told
-        self._discretion = Discretion(npc, rapport.player)
+        self.discretion = Discretion(npc, rapport.player)
 
-    def cued(self, line: Heard, *, asked: bool) -> list[Option]:
-        """What the line called to mind, best first; but what is outdated comes after what replaced it."""
-        options = []
-        for cue in line.cues:
-            memory = self._npc.known(cue.id)
-            if memory is None or not self._may_tell(memory):
-                continue
-            words = memory.account.text or ""
-            if memory.has_line and (is_question(words) or is_request_to_tell(words) or words == line.text):
-                continue
-            situation = "lore" if memory.account.kind == LORE else "asked" if asked else "reminded"
-            if asked:
+    def asked_after(self, line: Heard) -> list[Option]:
+        """What a question called to mind, best first; but what is outdated comes after what replaced it.
+
+        Lore and the player's own words have been weighed already. Those come again only for "do you remember".
+        """
+        options, is_recollection = [], holds("recollection", normalise(line.text)) and not line.answer
+        for memory, cue in self._cued(line):
+            is_theirs = memory.has_line and memory.account.who == self._player
+            if memory.account.kind == LORE:
+                if (
+                    any(has_phrase(line.text, key) for key in self._npc.lore[memory.id].keys)
+                    and not line.answer
+                ):
+                    options.append(Option(memory, "lore", cue.score, words=_nearest_part(memory, line.text)))
+            elif not is_theirs or is_recollection:
                 # The nearest memory may be of something else, and must not sound like a yes.
-                is_loose = (
-                    asks_for("recollection", line.text)
-                    and coverage(unframed(line.text), memory.gist) < SAME_SHARE
-                )
-                situation = "nearest" if is_loose and situation == "asked" else situation
+                is_loose = is_recollection and coverage(unframed(line.text), memory.gist) < SAME_SHARE
+                situation = "nearest" if is_loose else "asked"
                 options.append(Option(memory, situation, cue.score, asks_directly(line.text, memory.gist)))
-                continue
-            # If the best is not to be raised just now, the second best is not what the line was about.
-            is_grievance = memory.valence < 0 and not memory.has_line and self._is_old(memory)
-            is_fresh = cue.direct and self._is_unsaid(memory) and not is_grievance
-            return [Option(memory, situation, cue.score)] * is_fresh
         return sorted(options, key=lambda option: option.memory.status == "superseded")
+
+    def called_to_mind(self, line: Heard) -> list[Option]:
+        """By a remark. If the best is not to be raised just now, the second best is not what it was about."""
+        for memory, cue in self._cued(line):
+            is_grievance = memory.valence < 0 and not memory.has_line and self._is_old(memory)
+            if not cue.direct or is_grievance or not self._is_unsaid(memory):
+                break
+            if memory.account.kind == LORE:
+                return [Option(memory, "lore", cue.score, words=_nearest_part(memory, line.text))]
+            return [Option(memory, "reminded", cue.score)]
+        return []
+
+    def _cued(self, line: Heard) -> Iterator[tuple[Memory, Cue]]:
+        for cue in line.cues:
+            if (memory := self._npc.known(cue.id)) and self._may_tell(memory):
+                words = memory.account.text or ""
+                if not (
+                    memory.has_line
+                    and (
+                        memory.only_asks
+                        or is_question(words)
+                        or is_request_to_tell(words)
+                        or words == line.text
+                    )
+                ):
+                    yield memory, cue
+
+    def own_lines(self) -> list[Memory]:
+        """The latest that the player said, and that are worth a mention."""
+        npc = self._npc
+        lines = npc.records.find(Memory, Query(subject=self._player))
+        theirs = (each for each in lines if each.has_line and each.account.who == self._player)
+        return [each for each in theirs if self._may_tell(each) and each.valence >= 0][-LINES_LEAFED:]
 
     def anchors(self) -> Iterator[Option]:
         """The heavy things between the two that have not come up lately."""
@@ -179,15 +213,6 @@ class Material:
         )
         return any(memory.source.how == "lived" and memory.event != line.event for memory in earlier)
 
-    def tie_asked_about(self, text: str) -> Tie | None:
-        if not asks_for("who", text):
-            return None
-        asked = set(terms(text))
-        for tie in self._npc.records.find(Tie):
-            if tie.label and (name := self._npc.teller.names(tie.to)) and asked and asked <= set(terms(name)):
-                return tie
-        return None
-
     def meanwhile(self, since: int) -> list[Option]:
         npc = self._npc
         news = [
@@ -213,23 +238,8 @@ class Material:
             Option(memory, "written") for memory in theirs if self._is_unsaid(memory) and not memory.hearing
         ]
 
-    def facts_asked_for(self, text: str) -> tuple[str, list[Fact]]:
-        """The lines to answer with, and the facts to fill them."""
-        if asks_for("my_home", text):
-            return "fact.home", self._tellable([fact_about(self._npc.memory, self._player, "home")])
-        if asks_for("my_name", text):
-            return "fact.name", self._tellable([fact_about(self._npc.memory, self._player, NAME)])
-        if not asks_for("my_likes", text):
-            return "", []
-        known = self._tellable(self._npc.records.find(Fact, Query(subject=self._player)))
-        likes = [fact for fact in known if fact.key.startswith(LIKES) and fact.latest.value is True]
-        return "fact.likes", sorted(likes, key=lambda fact: -fact.latest.turn)[:LIKES_NAMED]
-
-    def _tellable(self, facts: list[Fact | None] | list[Fact]) -> list[Fact]:
-        return [fact for fact in facts if fact and self._npc.may_tell(fact.latest.access, self._player)]
-
     def _may_tell(self, memory: Memory) -> bool:
-        return not (memory.digest or told_of_danger(self._npc, memory)) and self._discretion.may_know(memory)
+        return not (memory.digest or told_of_danger(self._npc, memory)) and self.discretion.may_know(memory)
 
     def _takes_two(self, memory: Memory) -> bool:
         kind = self._npc.rules.kinds.get(memory.account.kind)

@@ -1,17 +1,28 @@
-"""Speaking of other people: what the NPC thinks of them, and who told it what."""
+"""Speaking of the player and of others: what the NPC knows and thinks of them, and who told it what."""
 
-from townsfolk.actors.dialogue.policy.stance import Heard, tone_toward
+from itertools import islice
+
+from townsfolk.actors.dialogue.answering.knowledge import of_player
+from townsfolk.actors.dialogue.answering.told import statements_in
+from townsfolk.actors.dialogue.policy.heard import Heard
+from townsfolk.actors.dialogue.policy.stance import tone_toward
+from townsfolk.actors.dialogue.rendering.material import Option
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
-from townsfolk.actors.model.patterns.cues import asks_for, holds
+from townsfolk.actors.model.patterns.cues import holds
 from townsfolk.actors.model.state.bond import Bond
-from townsfolk.actors.model.state.tie import closest_first
-from townsfolk.actors.relationships.bonds import bond_now
+from townsfolk.actors.model.state.tie import closeness_to, closest_first
+from townsfolk.actors.relationships.bonds import bond_now, hurt_by
+from townsfolk.actors.relationships.promises import Promise
+from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.words import has_phrase, normalise
+from townsfolk.memory.model.facts import NAME, fact_about
+
+FACTS_NAMED = 3
 
 
 def judge_character(speaker: Speaker, line: Heard) -> bool:
     """For "can I trust Odo?": a lie that it caught them in, their deeds, or else how it stands with them."""
-    if not asks_for("character", line.text) or (who := _person_named(speaker, line)) is None:
+    if (who := _person_named(speaker, line)) is None:
         return False
     turn, name = speaker.turn, speaker.turn.name_of(who)
     bond, party = bond_now(turn, who), turn.party_of(who)
@@ -26,7 +37,7 @@ def judge_character(speaker: Speaker, line: Heard) -> bool:
 
 def give_source(speaker: Speaker, line: Heard) -> bool:
     """For "who told you that?"."""
-    if not asks_for("source", line.text) or (memory := speaker.material.just_told()) is None:
+    if (memory := speaker.material.just_told()) is None:
         return False
     names = [speaker.turn.name_of(each) for each in memory.source.chain]
     if len(names) > 1:
@@ -34,6 +45,67 @@ def give_source(speaker: Speaker, line: Heard) -> bool:
     else:
         speaker.say("source.teller" if names else "source.own", who="".join(names))
     return True
+
+
+def describe(speaker: Speaker, line: Heard) -> bool:
+    """For "who is Odo?", when it has nothing but their deeds or their name."""
+    if (who := _person_named(speaker, line)) is None:
+        return False
+    return speaker.tell_one(speaker.material.deeds_of(who)) or speaker.say(
+        "known_slightly" if closeness_to(speaker.turn, who) else "unknown.person",
+        who=speaker.turn.name_of(who),
+    )
+
+
+def tell_their_name(speaker: Speaker, line: Heard) -> bool:
+    turn, player = speaker.turn, speaker.player.id
+    name = fact_about(turn.memory, player, NAME)
+    known = of_player(turn, player) if name else ()
+    return speaker.give_passages(each for each in known if name and str(name.latest.value) in each.words)
+
+
+def tell_of_them(speaker: Speaker, line: Heard) -> bool:
+    """For "what do you know about me?": their facts, and the latest that they told or the most that they did."""
+    turn, material = speaker.turn, speaker.material
+    has_facts = speaker.give_passages(
+        islice(speaker.fit_to_say(of_player(turn, speaker.player.id)), FACTS_NAMED)
+    )
+    if speaker.tell_one(each for each in material.shared_past() if not each.memory.has_line):
+        return True
+    statements = statements_in(turn, material.own_lines())
+    own = [
+        each
+        for each in statements
+        if holds("first_person", normalise(each.text)[:3]) and not each.is_outdated
+    ]
+    return speaker.give_passages(own[-1:]) or has_facts or tell_repute(speaker, line)
+
+
+def tell_acquaintance(speaker: Speaker, line: Heard) -> bool:
+    material = speaker.material
+    return speaker.tell_one(material.shared_past()) or speaker.say(
+        "acquainted" if material.has_met_before(line) else "unacquainted"
+    )
+
+
+def tell_repute(speaker: Speaker, line: Heard) -> bool:
+    return speaker.tell_one(speaker.material.heard_of_player())
+
+
+def tell_regard(speaker: Speaker, line: Heard) -> bool:
+    is_hurt = hurt_by(speaker.turn, speaker.bond) >= -speaker.turn.rules.talk.contempt
+    return speaker.say("still_hurt" if is_hurt else "regard")
+
+
+def tell_promises(speaker: Speaker, line: Heard) -> bool:
+    turn = speaker.turn
+    made = turn.records.find(Promise, Query(subject=speaker.player.id))
+    held = (
+        turn.memory.held(turn.memory.id_for(each.id))
+        for each in sorted(made, key=lambda each: (each.status != "open", -each.turn))
+    )
+    tellable = (memory for memory in held if memory and turn.may_tell(memory.access, speaker.player.id))
+    return speaker.tell_one(Option(memory, "asked", asked=True) for memory in tellable)
 
 
 def meet_denial(speaker: Speaker, line: Heard) -> bool:
@@ -51,7 +123,10 @@ def meet_denial(speaker: Speaker, line: Heard) -> bool:
 
 
 def _person_named(speaker: Speaker, line: Heard) -> str | None:
-    """The first that the line names, of its ties, those called to mind, and those it has news of."""
+    """The NPC that the talk is about; or the first player named, of those called to mind or in the news."""
+    parties = filter(None, map(speaker.turn.party_of, line.about))
+    if npc := next((party.id for party in parties if party.type == "npc"), None):
+        return npc
     turn, known = speaker.turn, [tie.to for tie in closest_first(speaker.turn)]
     for memory in filter(None, (turn.known(cue.id) for cue in line.cues)):
         known += [*(party.id for party in memory.account.parties), *memory.source.chain]

@@ -1,23 +1,29 @@
 """Saying things to one player within one reply: set lines, and memories at their clarity."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Literal
 
+from townsfolk.actors.dialogue.answering.choice import answer_from
+from townsfolk.actors.dialogue.answering.passages import Passage
 from townsfolk.actors.dialogue.policy.circumstances import Moment
-from townsfolk.actors.dialogue.policy.stance import Heard, manner_for, tone_toward
+from townsfolk.actors.dialogue.policy.heard import Heard
+from townsfolk.actors.dialogue.policy.stance import manner_for, tone_toward
 from townsfolk.actors.dialogue.rendering.address import address_of
 from townsfolk.actors.dialogue.rendering.composition import Composition
 from townsfolk.actors.dialogue.rendering.lines import LinePicker
 from townsfolk.actors.dialogue.rendering.material import Material, Option
 from townsfolk.actors.dialogue.rendering.memory_views import hit
 from townsfolk.actors.model.conditions import Manner, Situation, Tone
+from townsfolk.actors.model.messages import Answer
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.state.feelings import colour_of
 from townsfolk.actors.model.state.rapport import rapport_with
-from townsfolk.actors.model.state.thread import dealings_with
+from townsfolk.actors.model.state.thread import Focus, dealings_with, spending
 from townsfolk.actors.model.views import SpokenLine, Telling
 from townsfolk.actors.model.wording.memories import age_of, topic_of
 from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.actors.perception.focus import MOST_SUBJECTS, named_in
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.care import worlds_help, worry_about
 from townsfolk.actors.society.hearsay import SURE_FROM
@@ -26,6 +32,8 @@ from townsfolk.memory.model.memories import Party
 
 _TONE_OF: dict[Manner, Tone] = {"short": "cold", "cold": "cold", "plain": "plain", "warm": "warm"}
 _DATED = ("asked", "reminded", "noted", "news")
+VISIT = ("working", "session")
+PASSAGES_KEPT = 30
 
 
 class Speaker:
@@ -48,9 +56,12 @@ class Speaker:
         self.said_in_care: list[SpokenLine] = []
         self.help: str | None = None
         """Where to find help. It comes last, in a bubble of its own."""
-        self.is_wary = worry_about(turn, player.id) is not None or any(
-            line.reading.danger == "faint" for line in heard
-        )
+        self.focus = self.dealings.focus or Focus()
+        self.spoke_of: list[str] = []
+        self.passages: list[str] = []
+        """Marks of what it has said of its knowledge."""
+        self.is_worried = worry_about(turn, player.id) is not None
+        self.is_wary = self.is_worried or any(line.reading.danger == "faint" for line in heard)
         """Whether it leaves out all small talk, as something may be wrong."""
         self._mode = self.last.mode if self.last else turn.rules.memory_mode
         self._answers_several = len(heard) > 1
@@ -64,8 +75,35 @@ class Speaker:
     def is_sombre(self) -> bool:
         return self.last is not None and self.last.reading.valence < 0
 
-    def say(self, situation: str, **values: object) -> None:
+    def say(self, situation: str, **values: object) -> Literal[True]:
         self.result.lines.append(self.picker.pick(situation, **values))
+        return True
+
+    def fit_to_say(self, passages: Iterable[Passage]) -> Iterator[Passage]:
+        return (each for each in passages if self.material.discretion.may_say(each.text, each.words))
+
+    def give_passages(self, passages: Iterable[Passage]) -> bool:
+        return bool(chosen := tuple(passages)) and self.give(answer_from(self.turn, chosen))
+
+    def give(self, answer: Answer) -> bool:
+        """A memory that it rests on may have blurred; or, for a late reply, have been corrected or lost."""
+        turn = self.turn
+        held = [turn.known(each) for each in answer.memories]
+        if answer.origin in ("told", "lore"):
+            memory, *others = held
+            if memory is None or None in others:
+                return False
+            told = "told_loosely" if answer.score < 0 else "told_now" if memory.tier in VISIT else "told"
+            situation = "lore" if answer.origin == "lore" else told
+            if not self.tell_one([Option(memory, situation, answer.score, asked=True, words=answer.words)]):
+                return False
+        else:
+            self.result.lines.append(SpokenLine(text=answer.words, delay=0))
+            self.because(f"knows_{answer.origin}", next((each.event for each in held if each), None))
+        self.result.quotes += [each for each in answer.memories if each not in self.result.quotes]
+        self.spoke_of += answer.about
+        self.passages += answer.marks
+        return True
 
     def say_in_care(self, need: str) -> None:
         acts = self.last.reading.acts if self.last else ()
@@ -93,8 +131,9 @@ class Speaker:
         return Moment(self.turn, self.bond, self.result.manner, situation, heard=self.last)
 
     def say_designed(self, moment: Moment, unless: tuple[str, ...] = ()) -> bool:
-        if line := self.picker.designed(moment, unless, is_mid_visit=self.dealings.thread is not None):
-            self.result.lines.append(line)
+        if line := self.picker.designed(moment, unless, self.dealings):
+            self.result.lines.append(SpokenLine(id=line.id, text=line.text, delay=0))
+            self.dealings = spending(self.turn, self.dealings, line)
         return line is not None
 
     def tell_one(self, options: Iterable[Option]) -> bool:
@@ -112,6 +151,24 @@ class Speaker:
             self._tell(by_id[allowed[0].memory.id], allowed[0])
             return True
         return False
+
+    def move_focus(self, about: tuple[str, ...]) -> None:
+        """`about` is what the line was about. A thing that the reply only mentions does not displace that."""
+        turn, focus = self.turn, self.focus
+        named = (*self.spoke_of, *named_in(turn, turn.teller.joined(each.text for each in self.result.lines)))
+        has_a_thing = any(map(turn.description_of, about))
+        added = (each for each in named if not (has_a_thing and turn.description_of(each)))
+        self.result.about = tuple(dict.fromkeys((*about, *added)))[:MOST_SUBJECTS]
+        moved_on = bool(self.passages or self._told)
+        subjects = self.result.about or (() if moved_on else focus.subjects)
+        if subjects or self.passages or self.dealings.focus:
+            said = (*(each for each in focus.said if each not in self.passages), *self.passages)[
+                -PASSAGES_KEPT:
+            ]
+            stays = focus.is_on_it and not moved_on and subjects[:1] == focus.subjects[:1]
+            self.dealings = replace(
+                self.dealings, focus=Focus(turn.now, subjects, said, bool(self.passages) or stays)
+            )
 
     def take_note(self) -> None:
         told = {each.memory.id: self.turn.now for each in self._told}
@@ -139,9 +196,11 @@ class Speaker:
             when = age_of(turn.language, turn.memory, memory)
             is_theirs = account.who == self.player.id
             situation = "outdated" if memory.status == "superseded" and is_theirs else option.situation
+            situation = "outdated_words" if situation == "outdated" and option.words else situation
             if memory.has_line and is_theirs:
                 account = replace(account, target=None)
             what, detail = teller.learned(account, memory.source), account.object or account.place
+            what = option.words or what
             if memory.source.chain and situation in _DATED:
                 # The time is that of the deed, not of the telling.
                 dated = phrase(turn.language, "account.dated", what=teller.clause(account), when=when)

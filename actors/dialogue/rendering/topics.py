@@ -7,7 +7,8 @@ from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.model.state.agenda import PRESSING, Agenda, Item, agenda_for
 from townsfolk.actors.model.state.bond import SHORT_AT
 from townsfolk.actors.model.state.feelings import is_low
-from townsfolk.actors.model.state.wants import story_of
+from townsfolk.actors.model.state.wants import open_story
+from townsfolk.actors.model.wording.persons import as_aim
 from townsfolk.actors.safety.open_stages import Position, unsaid_to
 
 
@@ -81,12 +82,12 @@ def _next_of(speaker: Speaker, agenda: Agenda) -> Agenda | None:
     if speaker.tone == "cold":
         return None
     lately = turn.now - turn.memory.player_time(turn.rules.reply.agenda_lasts)
-    for change in story_of(turn):
+    for change in open_story(turn, speaker.player.id):
         key = f"want/{change.want}"
-        if change.at > lately and key not in agenda.once and turn.may_tell(change.access, speaker.player.id):
-            speaker.say(f"want.{change.outcome}", subject=change.want)
+        if change.at > lately and key not in agenda.once:
+            speaker.say(f"want.{change.outcome}", aim=as_aim(change.want))
             if change.then:
-                speaker.say("want.then", subject=change.then)
+                speaker.say("want.then", aim=as_aim(change.then))
             speaker.because("agenda_want", change.reason.event, want=change.want)
             return replace(agenda, once=(*agenda.once, key))
     return agenda if _owns_up(speaker) else None

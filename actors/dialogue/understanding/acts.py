@@ -11,16 +11,20 @@ from townsfolk.actors.model.reading import ALARMING, Act
 LIKELY_FROM = 0.35
 COSTLY_FROM = 0.45
 """The same for an act that costs the speaker trust."""
+INSULTING_QUESTION_FROM = 0.85
 
 COSTLY: frozenset[Act] = frozenset(
     ("insult", "threat", "blackmail", "bribe", "identity", "entitlement", "dodge")
 )
 
 
-def acts_in(chances: Chances, text: str) -> tuple[Act, ...]:
+def acts_in(chances: Chances, text: str, *, only_asks: bool = False) -> tuple[Act, ...]:
+    """`only_asks` is the opinion of the model of moves."""
     found: set[Act] = {
         act for act in get_args(Act) if chances[act] >= (COSTLY_FROM if act in COSTLY else LIKELY_FROM)
     }
+    if only_asks and chances["insult"] < INSULTING_QUESTION_FROM:
+        found.discard("insult")
     if is_distress(chances):
         found.add("distress")
     if any(sentence.rstrip("!").endswith("?") for sentence in own_words(text)):

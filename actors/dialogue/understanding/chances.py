@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from townsfolk.actors.dialogue.understanding.lessons import Lessons
@@ -15,6 +16,8 @@ from townsfolk.memory.search.embedder import Vector
 
 Chances = Mapping[str, float]
 """For each of OUTPUTS."""
+Sketch = NDArray[np.float16]
+"""A short vector for each token, by which "robbers" is found to be like "bandits"."""
 
 
 class Sense(NamedTuple):
@@ -23,6 +26,9 @@ class Sense(NamedTuple):
     vector: Vector
     scores: tuple[Scores, ...] = ()
     """The network's, for each piece of it. An embedder with no trained reader gives none."""
+    purport: Scores | None = None
+    """The purport model's, likewise."""
+    sketch: Sketch | None = None
 
 
 @dataclass(frozen=True, slots=True)

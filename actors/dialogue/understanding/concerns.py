@@ -38,12 +38,12 @@ class Likeness:
             common = unit(np.mean(list(probes.values()), axis=0))
         self._common = common
         self.scales = (
-            Scales.measured(lambda text: self._distinctive(probes[text]), "speech") if probes else Scales()
+            Scales.measured(lambda text: self.distinctive(probes[text]), "speech") if probes else Scales()
         )
 
     def of(self, text: str, vector: Vector, other: Vector) -> float:
-        return self.scales.of(text).standard(float(self._distinctive(vector) @ self._distinctive(other)))
+        return self.scales.of(text).standard(float(self.distinctive(vector) @ self.distinctive(other)))
 
-    def _distinctive(self, vector: Vector) -> Vector:
+    def distinctive(self, vector: Vector) -> Vector:
         """Without what all short lines share, which alone makes "Hello" somewhat like "fire"."""
         return vector if self._common is None else unit(vector - (vector @ self._common) * self._common)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from townsfolk.actors.dialogue.understanding.acts import acts_in, with_care
@@ -15,6 +16,8 @@ from townsfolk.actors.dialogue.understanding.danger import (
 )
 from townsfolk.actors.dialogue.understanding.feeling import feeling_in, gravity_in
 from townsfolk.actors.dialogue.understanding.plans import plan_of
+from townsfolk.actors.dialogue.understanding.purport import Purport, crux_of
+from townsfolk.actors.dialogue.understanding.resemblance import Resemblance
 from townsfolk.actors.model.patterns.markup import has_markup, spoken_in, unmarked
 from townsfolk.actors.model.patterns.stated import facts_in
 from townsfolk.actors.model.reading import ALARMING, MOST_TOUCHES, OUTPUTS, Act, Reading, Side, Subject
@@ -56,9 +59,20 @@ class Reader:
     vectors: Mapping[str, Vector]
     """Of the concerns."""
 
-    def read(self, text: str, concerns: Sequence[Concern] = ()) -> Reading:
+    def read(
+        self,
+        text: str,
+        concerns: Sequence[Concern] = (),
+        likes: Sequence[Resemblance] = (),
+        *,
+        by_its_crux: bool = False,
+    ) -> Reading:
         chances = _chances(text, self.classifier, self.senses)
-        acts, danger = acts_in(chances, text), danger_in(chances)
+        whole = forms_of(text)[-1]
+        acts, danger = (
+            acts_in(chances, text, only_asks=self._purport(whole).surely_inquires),
+            danger_in(chances),
+        )
         when, pledge = plan_of(text, acts)
         touched = [
             each
@@ -68,6 +82,8 @@ class Reader:
             >= each.least_likeness
         ]
         at_stake = [each for each in concerns if each.kind and (each in touched or each.is_named_in(text))]
+        crux = crux_of(text) if by_its_crux else whole
+        met = (key for each in likes for key in self._met(each, whole, crux))
         return Reading(
             acts=acts,
             **feeling_in(chances, acts, text)._asdict(),
@@ -79,7 +95,16 @@ class Reader:
             sides=dict(_sides(text, chances, acts, at_stake[:MOST_TOUCHES])),
             danger=danger,
             pleas=pleas_in(chances),
+            move=self._purport(crux).move(crux, acts),
+            theme=self._purport(whole).theme,
+            resembles=tuple(dict.fromkeys(met))[:MOST_TOUCHES] if likes else None,
         )
+
+    def _purport(self, text: str) -> Purport:
+        return Purport.of(text, self.senses[text].purport if text in self.senses else None)
+
+    def _met(self, likes: Resemblance, *forms: str) -> tuple[str, ...]:
+        return next(filter(None, (likes.met_by(each, self.senses.get(each)) for each in forms)), ())
 
 
 def _chances(text: str, classifier: Classifier, senses: Mapping[str, Sense]) -> Chances:
@@ -107,6 +132,13 @@ def by_words_alone(text: str) -> Reading:
     return Reader(WORDS_ALONE, Likeness(None), {}, {}).read(text)
 
 
+@lru_cache(maxsize=1024)
+def tell_of_sorrow(examples: tuple[str, ...]) -> bool:
+    """Whether most of a `like`'s examples do, so that its line was written as comfort."""
+    readings = map(by_words_alone, examples)
+    return 2 * sum("distress" in each.acts or each.emotion == "sadness" for each in readings) > len(examples)
+
+
 def completed(reading: Reading, text: str) -> Reading:
     """A game's own reading, with what it left out taken from the words."""
     chances = _chances(text, WORDS_ALONE, {})
@@ -121,5 +153,7 @@ def completed(reading: Reading, text: str) -> Reading:
         "facts": facts_in(text) if reading.facts is None else reading.facts,
         "danger": danger,
         "pleas": pleas_in(chances) if reading.pleas is None else reading.pleas,
+        "move": reading.move or Purport.of(crux_of(text)).move(crux_of(text), acts),
+        "theme": reading.theme or Purport.of(text).theme,
     }
     return reading.model_copy(update=found)

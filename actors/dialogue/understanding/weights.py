@@ -119,32 +119,40 @@ class ReaderModel:
     """The direction that the vectors of all plain lines share."""
 
     def save(self, file: IO[bytes]) -> None:
-        arrays = {"outputs": np.array(OUTPUTS), "common": self.common}
+        arrays = {"common": self.common}
         for part in (self.words, self.network, self.calibration):
             arrays |= {
                 f"{type(part).__name__}.{each.name}": getattr(part, each.name) for each in fields(part)
             }
-        halved = {
-            name: each.astype(np.float16) if each.dtype.kind == "f" else each for name, each in arrays.items()
-        }
-        np.savez_compressed(file, allow_pickle=False, **halved)
+        save_arrays(file, OUTPUTS, arrays)
 
     @classmethod
     def load(cls, file: IO[bytes]) -> Self:
-        """Raises ValueError for one that another version trained for other labels."""
-        with np.load(file) as stored:
-            arrays = {
-                name: each.astype(np.float32) if each.dtype.kind == "f" else each
-                for name, each in stored.items()
-            }
-        if tuple(arrays["outputs"]) != OUTPUTS:
-            raise ValueError("it was trained for other labels")
+        arrays = arrays_in(file, OUTPUTS)
 
         def of(part: type) -> list[Any]:
             return [arrays[f"{part.__name__}.{each.name}"] for each in fields(part)]
 
         parts = WordModel(*of(WordModel)), Network(*of(Network)), Calibration(*of(Calibration))
         return cls(*parts, arrays["common"])
+
+
+def save_arrays(file: IO[bytes], outputs: tuple[str, ...], arrays: dict[str, NDArray[Any]]) -> None:
+    halved = {
+        name: each.astype(np.float16) if each.dtype.kind == "f" else each for name, each in arrays.items()
+    }
+    np.savez_compressed(file, allow_pickle=False, outputs=np.array(outputs), **halved)
+
+
+def arrays_in(file: IO[bytes], outputs: tuple[str, ...]) -> dict[str, NDArray[Any]]:
+    """Raises ValueError for a model that another version trained for other labels."""
+    with np.load(file) as stored:
+        arrays = {
+            name: each.astype(np.float32) if each.dtype.kind == "f" else each for name, each in stored.items()
+        }
+    if tuple(arrays["outputs"]) != outputs:
+        raise ValueError("it was trained for other labels")
+    return arrays
 
 
 @cache

@@ -130,7 +130,7 @@ def tells_of_loss(text: str) -> bool:
 def substance(text: str) -> int:
     """How many terms are left of a line once its courtesies and its talk of the weather are taken out."""
     rest = normalise(text)
-    for cue in ("greeting", "farewell", "thanks", "apology", "asks_health", "pleasantry"):
+    for cue in ("greeting", "farewell", "thanks", "apology", "how_are_you", "pleasantry"):
         rest = without(cue, rest)
     return len(terms(rest))
 
@@ -140,6 +140,12 @@ def courtesies_in(text: str) -> set[str]:
     found = {"greeting"} if any(shows("greeting", each) for each in own_words(text)) else set()
     is_leaving = any(shows("farewell", asserted(each) if asks(each) else each) for each in own_words(text))
     return found | {"farewell"} if is_leaving else found
+
+
+def after_because(text: str) -> str:
+    """From that word on. Empty without it."""
+    found = _CUES["because"].search(plain := normalise(text))
+    return plain[found.start() :] if found else ""
 
 
 def is_question(text: str) -> bool:
@@ -164,12 +170,7 @@ def asks_directly(text: str, about: str) -> bool:
     if not (any(map(asks, sentences(text))) or is_request_to_tell(text)):
         return False
     is_open = holds("open_question", normalise(text)) or is_request_to_tell(text)
-    return is_open or asks_for("recollection", text) or coverage(text, about) > MOST_OF_A_QUESTION
-
-
-def asks_for(subject: str, text: str) -> bool:
-    """`subject` is one of the asks_* tables."""
-    return _CUES[f"asks_{subject}"].search(normalise(text)) is not None
+    return is_open or holds("recollection", normalise(text)) or coverage(text, about) > MOST_OF_A_QUESTION
 
 
 def _negated(sentence: str, position: int) -> bool:

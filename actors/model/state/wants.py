@@ -1,6 +1,6 @@
 """The wants that an NPC has today, and how its earlier ones ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.definition import Outcome
@@ -38,5 +38,19 @@ def wants_now(npc: Npc) -> tuple[str, ...]:
     """Those of the definition, as life has left them. A want that has ended stays ended."""
     changes = story_of(npc)
     ended = {change.want for change in changes}
-    ever = dict.fromkeys((*npc.spec.intent.wants, *(change.then for change in changes if change.then)))
+    ever = dict.fromkeys((*npc.spec.intent.first_wants, *(change.then for change in changes if change.then)))
     return tuple(want for want in ever if want not in ended)
+
+
+def open_wants(npc: Npc) -> tuple[str, ...]:
+    return tuple(want for want in wants_now(npc) if want not in npc.spec.intent.hidden_wants)
+
+
+def open_story(npc: Npc, player: str) -> list[WantChange]:
+    """The changes that this player may hear of."""
+    hidden = npc.spec.intent.hidden_wants
+    return [
+        replace(change, then=None) if change.then in hidden else change
+        for change in story_of(npc)
+        if change.want not in hidden and npc.may_tell(change.access, player)
+    ]

@@ -33,6 +33,11 @@ class Teller:
     def word(self, key: str) -> str:
         return phrase(self.language, f"word.{key}")
 
+    def with_article(self, name: str) -> str:
+        """With an article, unless it is a proper name or has one."""
+        is_common = name[:1].islower() and name.split()[0] not in self.word("articles").split()
+        return phrase(self.language, "knows.the", name=name) if is_common else name
+
     def quoted(self, words: str) -> str:
         return phrase(self.language, "account.asked_for", words=words.replace("{", "(").replace("}", ")"))
 

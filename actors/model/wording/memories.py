@@ -3,15 +3,14 @@
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.wording.accounts import Teller, without_details
 from townsfolk.actors.model.wording.phrases import counted, phrase
+from townsfolk.actors.model.wording.topics import topic_in
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.units import DAY, HOUR
-from townsfolk.memory.base.words import is_chinese, keywords, terms
 from townsfolk.memory.model.keeper import Keeper
 from townsfolk.memory.model.memories import SPEECH, Clarity, Digest, Memory, Tally
 
 DAYS_IN_A_WEEK = 7
 TALLIES_TOLD = 4
-LONGEST_CHINESE_WORD = 3
 TONE_MARGIN = 0.03
 """Mean valence beyond which dealings count as friendly or as tense."""
 STEADY_SHARE = 0.5
@@ -55,26 +54,11 @@ def topic_of(teller: Teller, memory: Memory, colour: str | None = None, cue: str
         )
     else:
         clause = teller.plainly(without_details(memory.account))
-    if memory.account.kind == SPEECH and (topic := _topic_word(memory.account.text or "", cue)):
+    if memory.account.kind == SPEECH and (topic := topic_in(teller, memory, cue)):
         clause = phrase(teller.language, "memory.topic", what=clause, topic=topic)
     if colour:
         clause = phrase(teller.language, f"memory.{colour}", what=clause)
     return teller.as_told(clause, memory.source, memory.account)
-
-
-def _topic_word(text: str, cue: str) -> str | None:
-    """A word that the cue has too; else the longest plain one, or the one that Chinese ends on.
-
-    A name or a number is a detail.
-    """
-    words, cued = [word for word in keywords(text) if word.isalpha()], set(terms(cue))
-    if is_chinese(text):
-        if shared := [term for term in terms(text) if term in cued and len(term) > 1 and term.isalpha()]:
-            return shared[-1]
-        last = next((word for word in reversed(words) if len(word) > 1), None)
-        return last if last is None or len(last) <= LONGEST_CHINESE_WORD else last[-2:]
-    common = [word for word in words if word in text and not word.endswith(("ed", "ly"))] or words
-    return max(reversed(common), key=lambda word: (not cued.isdisjoint(terms(word)), len(word)), default=None)
 
 
 def age_of(language: Language, keeper: Keeper, memory: Memory) -> str:

@@ -8,7 +8,7 @@ from townsfolk.actors.model.wording.phrases import capitalised, flattened
 from townsfolk.memory.base.data_files import table_in
 
 NAME_BLANK = re.compile(r"\{(?:name|me)\}")
-_STOP_AFTER_QUOTE = re.compile("(?<=[.!?。！？]”)[.。]|(?<=[!?！？])[.。]")
+_STOP_AFTER_QUOTE = re.compile("(?<=[.!?。！？]”)[.。]|(?<=[!?！？。])[.。]|(?<=[^.][.])[.](?![.])")
 
 
 @cache

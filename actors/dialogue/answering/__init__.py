@@ -1,0 +1,1 @@
+"""Finding what answers a line, among all that the NPC knows and may tell."""

@@ -1,0 +1,165 @@
+"""What an NPC was given to know: its own life, things, lore and facts."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from townsfolk.actors.dialogue.answering.passages import Passage, clauses_in
+from townsfolk.actors.model.messages import Origin
+from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.state.tie import closest_first
+from townsfolk.actors.model.state.wants import open_wants
+from townsfolk.actors.model.things import Description
+from townsfolk.actors.model.wording.persons import as_aim, in_own_words, is_a_noun, mid_sentence
+from townsfolk.actors.model.wording.phrases import capitalised, phrase, phrases
+from townsfolk.actors.model.wording.set_lines import with_names
+from townsfolk.actors.perception.focus import named_in
+from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.words import has_phrase, mentions, terms
+from townsfolk.memory.model.facts import ALIVE, HOLDS, LIKES, NAME, PLACE, Fact, Value
+
+TIES_AT_HAND = 12
+THINGS_AT_HAND = 12
+LIKES_NAMED = 3
+
+
+def life_of(npc: Npc, player: str) -> Iterator[Passage]:
+    """A persona is a note about the NPC, and may name a fear or a hidden want that it would not."""
+    spec, intent = npc.spec, npc.spec.intent
+    kept_back = (*intent.fears, *intent.hidden_wants)
+    for said in in_own_words(spec.persona, spec.name) if spec.persona else ():
+        if not any(mentions(said, each, npc.rules.talk.touch_words) for each in kept_back):
+            yield Passage("life", said, said, about=named_in(npc, said))
+    for entry in spec.biography:
+        text = with_names(entry, npc.name_of(player), spec.name)
+        yield from in_passages(npc, "life", text)
+
+
+def circumstances_of(npc: Npc, subjects: tuple[str, ...]) -> Iterator[Passage]:
+    """Its ties, its day and its wants."""
+    labelled = [tie for tie in closest_first(npc) if tie.label and npc.teller.names(tie.to)]
+    for tie in sorted(labelled, key=lambda tie: tie.to not in subjects)[:TIES_AT_HAND]:
+        if npc.profile.gazetteer.entry(tie.to):
+            said = _worded(npc, "tie", who=npc.name_of(tie.to), label=tie.label)
+            yield Passage("life", said, said, about=(tie.to,), defines=True)
+    yield from day_of(npc)
+    for want in open_wants(npc):
+        said = _worded(npc, "want", aim=as_aim(want))
+        yield Passage("want", said, said, about=named_in(npc, want))
+
+
+def day_of(npc: Npc) -> Iterator[Passage]:
+    for slot in npc.spec.schedule:
+        if form := "_".join(name for name in ("activity", "place") if getattr(slot, name)):
+            hours = {"start": f"{slot.start:%H:%M}", "end": f"{slot.end:%H:%M}"}
+            place = slot.place and npc.teller.with_article(slot.place)
+            said = _worded(npc, f"slot_{form}", activity=slot.activity, place=place, **hours)
+            yield Passage("life", said, said)
+
+
+def things_at_hand(npc: Npc, text: str = "") -> list[str]:
+    """Those that share words with the line, and then those that few but this NPC know."""
+    asked, ranks = set(terms(text)), {}
+    for entry in npc.profile.gazetteer.things():
+        if known := npc.description_of(entry.party.id):
+            ranks[entry.party.id] = (-len(asked & entry.terms), not known.known_to)
+    return sorted(ranks, key=ranks.__getitem__)[:THINGS_AT_HAND]
+
+
+def of_thing(npc: Npc, thing: str) -> Iterator[Passage]:
+    if (known := npc.description_of(thing)) is None:
+        return
+    name, before = npc.name_of(thing), None
+    for clause in clauses_in(known.text or ""):
+        said = npc.teller.finished(clause.rstrip(";；"))
+        named = said if has_phrase(said, name) else _worded(npc, "described", thing=name, what=said)
+        yield (
+            before := Passage(
+                "thing", named, named if before is None else said, (), (thing,), before, not before
+            )
+        )
+    for key, value in known.facts.items():
+        said = fact_in_words(npc, the(npc, thing), key, value)
+        yield Passage("thing", said, said, about=(thing,))
+
+
+def the(npc: Npc, thing: str) -> str:
+    return npc.teller.with_article(npc.name_of(thing))
+
+
+def price_of(npc: Npc, thing: str) -> Value | None:
+    facts, keys = (npc.description_of(thing) or Description()).facts, npc.teller.word("price").split()
+    return next((value for key, value in facts.items() if key.casefold() in keys), None)
+
+
+def fact_in_words(npc: Npc, who: str, key: str, value: Value) -> str:
+    """A key is a designer's word: a noun such as "price", or else reads on from "is", as "made of" does."""
+    key = phrases(npc.language).get(f"key.{key}", key.replace("_", " "))
+    if isinstance(value, bool):
+        return _worded(npc, "is" if value else "is_not", who=who, key=key)
+    return _worded(npc, "fact" if is_a_noun(key) else "fact_phrase", who=who, key=key, value=value)
+
+
+def of_lore(npc: Npc, lore: str) -> Iterator[Passage]:
+    return in_passages(npc, "lore", npc.lore[lore].text, lore)
+
+
+def in_passages(npc: Npc, origin: Origin, text: str, *memories: str) -> Iterator[Passage]:
+    before = None
+    for clause in clauses_in(text):
+        said = npc.teller.finished(clause.rstrip(";；"))
+        yield (before := Passage(origin, said, said, memories, named_in(npc, said), before))
+
+
+def facts_about(npc: Npc, who: str, player: str) -> Iterator[Passage]:
+    """Of an NPC or a thing. Where someone was, or what they held, blurs with the deed that showed it."""
+    name = the(npc, who)
+    for fact in _tellable(npc, who, player):
+        latest = fact.latest
+        source = npc.memory.of_event(latest.event) if latest.event else None
+        is_clear = latest.event is None or (source is not None and npc.memory.clarity(source) == "clear")
+        if fact.key == ALIVE:
+            said = _worded(npc, "alive" if latest.value else "dead", who=name)
+        elif fact.key == PLACE and is_clear:
+            said = _worded(npc, "seen", who=name, place=npc.teller.with_article(str(latest.value)))
+        elif fact.key == PLACE or fact.key.startswith((HOLDS, LIKES)) or latest.access.speech:
+            continue
+        else:
+            said = fact_in_words(npc, name, fact.key, latest.value)
+        told = npc.teller.finished(npc.teller.as_told(mid_sentence(said), latest.source))
+        yield Passage("fact", said, told, about=(who,))
+
+
+def of_player(npc: Npc, player: str) -> Iterator[Passage]:
+    """Their name, home and likes, which never blur; and what the game has set."""
+    facts = _tellable(npc, player, player)
+    for fact in facts:
+        if fact.key in (NAME, "home"):
+            yield _told_fact(npc, fact.key, [fact], str(fact.latest.value))
+        elif fact.key not in (ALIVE, PLACE) and not fact.key.startswith((HOLDS, LIKES)):
+            yield _told_fact(npc, "other", [fact], str(fact.latest.value))
+    for form, is_liked in (("likes", True), ("dislikes", False)):
+        alike = (each for each in facts if each.key.startswith(LIKES) and each.latest.value is is_liked)
+        latest = sorted(alike, key=lambda each: -each.latest.turn)
+        if some := list(islice(latest, LIKES_NAMED)):
+            yield _told_fact(npc, form, some, listed(npc, (each.key.removeprefix(LIKES) for each in some)))
+
+
+def listed(npc: Npc, items: Iterable[str]) -> str:
+    *first, last = items
+    return npc.teller.word("and").join(filter(None, (npc.teller.word("list").join(first), last)))
+
+
+def _told_fact(npc: Npc, form: str, facts: list[Fact], value: str) -> Passage:
+    text, said = (_worded(npc, f"{side}.{form}", value=value, key=facts[0].key) for side in ("mine", "yours"))
+    lines = tuple(npc.memory.id_for(each.latest.event) for each in facts if each.latest.event)
+    order = (facts[0].latest.at, facts[0].latest.turn, 0)
+    return Passage("fact", text, said, lines, is_of_player=True, order=order)
+
+
+def _tellable(npc: Npc, who: str, player: str) -> list[Fact]:
+    facts = npc.records.find(Fact, Query(subject=who))
+    return [fact for fact in facts if npc.may_tell(fact.latest.access, player)]
+
+
+def _worded(npc: Npc, form: str, /, **values: object) -> str:
+    return capitalised(phrase(npc.language, f"knows.{form}", **values))

@@ -1,0 +1,54 @@
+"""A line as the NPC has taken it in, and what it decides about it."""
+
+from dataclasses import dataclass
+
+from townsfolk.actors.model.conditions import Situation, Stance
+from townsfolk.actors.model.messages import Answer, Cue
+from townsfolk.actors.model.patterns.cues import holds
+from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.wording.persons import PATTERNS
+from townsfolk.memory.base.words import normalise
+from townsfolk.memory.model.memories import Mode, Reason
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """A line that wants an answer."""
+
+    event: str
+    turn: int
+    text: str
+    reading: Reading
+    touches: tuple[str, ...]
+    cues: tuple[Cue, ...]
+    mode: Mode
+    judged: str = ""
+    """The code of what it did to the bond."""
+    about: tuple[str, ...] = ()
+    """The ids of the NPCs and things that it names or points to."""
+    answer: Answer | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    stance: Stance
+    situation: Situation
+    reason: Reason
+    subject: str = ""
+    """The only part of a want, fear or secret that the voice is given."""
+    about: str | None = None
+    """The want, fear or secret that it turns on."""
+    words: tuple[str, ...] = ()
+    """A stage's own answers, of which one is given."""
+    variant: str | None = None
+    """Names built-in lines that fit better than the situation's."""
+    request: Heard | None = None
+    """The earlier request that it settles, or leaves open."""
+
+
+def corrects_itself(heard: Heard) -> bool:
+    """ "No, eight swords" takes back the speaker's own words, and disagrees with nobody."""
+    text, move = normalise(heard.text), heard.reading.move
+    opens_so = PATTERNS["correction"].match(text) and move in ("tell_self", "buy")
+    is_owned = PATTERNS["slip"].search(text) and move != "other"
+    return bool(opens_so or is_owned) and not holds("second_person", text)

@@ -1,0 +1,42 @@
+"""Speaking of things that have a price."""
+
+from townsfolk.actors.dialogue.answering.knowledge import listed, of_thing, price_of, the, things_at_hand
+from townsfolk.actors.dialogue.policy.heard import Heard
+from townsfolk.actors.dialogue.rendering.speaker import Speaker
+
+WARES_NAMED = 4
+
+
+def tell_prices(speaker: Speaker, line: Heard) -> bool:
+    turn = speaker.turn
+    priced = {thing: price for thing in line.about if (price := price_of(turn, thing)) is not None}
+    for thing, price in priced.items():
+        speaker.say("price", thing=the(turn, thing), price=price)
+    if priced:
+        speaker.because("knows_thing", line.event)
+    return bool(priced)
+
+
+def list_wares(speaker: Speaker, line: Heard) -> bool:
+    """What all the world knows the price of is not for that reason this NPC's to sell, if it has its own."""
+    turn = speaker.turn
+    if named := [thing for thing in line.about if turn.description_of(thing)]:
+        return speaker.give_passages(list(speaker.fit_to_say(of_thing(turn, named[0])))[:1])
+    priced = [thing for thing in things_at_hand(turn) if price_of(turn, thing) is not None]
+    own = [thing for thing in priced if (known := turn.description_of(thing)) and known.known_to]
+    if wares := (own or priced)[:WARES_NAMED]:
+        speaker.say("wares", things=listed(turn, (the(turn, thing) for thing in wares)))
+        speaker.because("knows_thing", line.event)
+        speaker.spoke_of += wares
+    return bool(wares)
+
+
+def sell(speaker: Speaker, line: Heard) -> bool:
+    """Only the game hands anything over, so without an action the NPC does no more than name the price."""
+    turn = speaker.turn
+    for thing in line.about:
+        if (price := price_of(turn, thing)) is not None:
+            return speaker.say(
+                "sold" if speaker.result.action else "to_pay", thing=the(turn, thing), price=price
+            )
+    return speaker.say("request_granted" if speaker.result.action else "ordered")

@@ -164,7 +164,7 @@ class Stages(Model):
     names: StrictBool = True
     """Match people's names whole, and favour what the person named said or did."""
     gate: StrictBool = True
-    """Drop what is far off in meaning, and in `human` mode what is not convincing."""
+    """Drop what is far off in meaning, and in `human` mode everything if nothing is convincing."""
     exchange: StrictBool = True
     """Let a line borrow from the lines around it."""
     statements: StrictBool = True
@@ -184,9 +184,10 @@ class RecallRules(Model):
     far_meaning: Unit = 0.12
     """Similarity below which a match on words is dropped as far off."""
     near_meaning: Unit = 0.2
-    """Similarity from which meaning alone makes a match, in `verbatim` mode."""
+    """Similarity from which meaning alone makes a match, which need not be convincing."""
     convincing: Factor = 0.5
-    """Similarity, plus what its words add, that a match needs in `human` mode."""
+    """Similarity, plus what its words add, that the best match needs in `human` mode, and every match
+    in a reply or a brief."""
     convincing_words: Factor = 0.6
     """What holding all the query's words adds to that. Names and time words add nothing."""
     words_weight: Factor = 0.65

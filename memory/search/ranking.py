@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from townsfolk.memory.base.units import DAY
-from townsfolk.memory.base.words import has_phrase, normalise
+from townsfolk.memory.base.words import has_phrase, is_chinese, normalise
 from townsfolk.memory.search.column import Figures, Mask, Slots
 from townsfolk.memory.search.documents import Document
 from townsfolk.memory.search.embedder import Vector
@@ -29,6 +29,18 @@ ASKS_THE_SAME = 0.3
 """Share of the query's words that a question must hold to be convincing."""
 WEIGHTY = 0.05
 """What full importance adds: weighty memories are few, so one is seldom alike by chance."""
+FAMILIAR = 0.25
+"""What it adds to the best match that the NPC has met all of the query's words, against none."""
+KNOWN_BY_CHANCE = 0.25
+"""Share of a query's words that the NPC has met even when it never happened."""
+FEW_MEMORIES = 50
+"""Below so many, that share shrinks: to an NPC that has heard little, most words are new."""
+MANY_WORDS = 1.75
+"""Times that words count in a conversation: no one memory holds most, and some line is like anything."""
+UNRELATED_ASSUMED = 5
+"""Unrelated memories added to an average, as a few may all be on one subject."""
+FAR_BEHIND = 0.9
+"""Conviction by which a weak match may trail the best: beside an exact answer, a stray word is noise."""
 LONG_TEXT = 15
 """Terms past which a text's vector says little about any one of its remarks."""
 LENDERS = 300
@@ -189,22 +201,60 @@ class Ranking:
             return
         is_long = self._index.words.lengths.values > LONG_TEXT
         passes = ~self._measured | is_long | (self._similarity > self._rules.far_meaning)
-        if self._scope.is_strict:
-            passes &= self._convincing()
+        if self._scope.convincing_only:
+            passes &= self._may_convince() & (self._conviction() >= self._rules.convincing)
+        elif self._scope.mode == "human":
+            passes &= self._brought_to_mind(self._admitted & self._shown & passes)
         self._direct = self._admitted = self._admitted & (passes | self._keyed)
 
-    def _convincing(self) -> Mask:
-        """Whether a match stands by itself. Being the best of many is no sign that it happened."""
+    def _brought_to_mind(self, candidates: Mask) -> Mask:
+        """Nothing, unless one match convinces. Then the subject came up, and weak ones may be more of it."""
+        is_conversation = len(self._question.passages) > 1 and len(self._terms) >= TERMS_IN_FULL
+        conviction = self._conviction(is_conversation=is_conversation)
+        candidates = candidates & self._may_convince()
+        if not candidates.any():
+            return self._nothing()
+        beyond_chance = conviction - self._vagueness()
+        best = next(self._best_first(np.round(beyond_chance, SCORE_DIGITS), candidates))
+        familiarity = self._familiarity(self._index.documents[best]) * (MANY_WORDS if is_conversation else 1)
+        if beyond_chance[best] + familiarity < self._rules.convincing:
+            return self._nothing()
+        least = min(conviction[candidates].max() - FAR_BEHIND, self._rules.convincing)
+        brought: Mask = self._concerned & (conviction >= least)
+        return brought
+
+    def _conviction(self, *, is_conversation: bool = False) -> Figures:
+        """How well each match stands by itself. Being the best of many is no sign that it happened."""
         index, rules, words = self._index, self._rules, np.minimum(self._words, 1)
-        # Squared, as one shared word in three is mostly chance.
-        conviction = self._similarity + rules.convincing_words * words**2
+        # Squared, as one shared word in three is mostly chance. Six in eighteen are not.
+        shared = MANY_WORDS * words if is_conversation else words**2
+        conviction: Figures = self._similarity + rules.convincing_words * shared
         conviction -= SHORTNESS / index.words.lengths.values * (self._measured & index.spoken.values)
         conviction += WEIGHTY * index.importance.values
         conviction += IN_THE_STRETCH * (self._within() & (words > 0))
+        return conviction
+
+    def _may_convince(self) -> Mask:
         # Any question is somewhat like any other.
-        only_asks = (index.tells.values < 0) & (words < ASKS_THE_SAME)
-        convincing: Mask = (conviction >= rules.convincing) & ~only_asks & self._concerned
-        return convincing
+        only_asks = (self._index.tells.values < 0) & (self._words < ASKS_THE_SAME)
+        return self._concerned & ~only_asks
+
+    def _familiarity(self, best: Document) -> float:
+        """What never happened is mostly asked about in new words. So is anything, in another language."""
+        if not self._terms or is_chinese(best.words) != is_chinese(self._question.topic):
+            return 0.0
+        known = sum(term.weight for term in self._terms if len(term.slots))
+        by_chance = KNOWN_BY_CHANCE * min(1, int(np.count_nonzero(self.visible)) / FEW_MEMORIES)
+        return FAMILIAR * (known / sum(term.weight for term in self._terms) - by_chance)
+
+    def _vagueness(self) -> Figures:
+        """For each line, how like the other lines the query is; for anything else, how like the rest.
+        A query that is like them all has a near match among them by chance."""
+        spoken, vagueness = self._index.spoken.values, np.zeros(len(self._index))
+        for sort in (self._measured & spoken, self._measured & ~spoken):
+            above = self._similarity[sort] - self._rules.far_meaning
+            vagueness[sort] = (above.sum() - above) / (len(above) + UNRELATED_ASSUMED)
+        return vagueness
 
     def _within(self) -> Mask:
         at, stretch = self._index.at.values, self._question.stretch

@@ -21,7 +21,7 @@ class Scope:
     """Without one it is a designer who asks, and may see everything."""
     share_speech: bool = False
     convincing_only: bool = False
-    """As in human mode, whatever the mode of telling: with nothing relevant, an NPC brings up nothing."""
+    """Each match must convince by itself, whatever the mode of telling: an NPC may speak of any of them."""
     for_reply: bool = False
     """Leaves out the NPC's own replies. Hearsay is matched by words alone: it arrives by a timer, so
     whether its vector is ready is a matter of chance."""

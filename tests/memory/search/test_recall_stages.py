@@ -158,3 +158,24 @@ async def test_a_weighty_line_that_only_stands_beside_a_match_does_not_pass_it(g
     await say(game, "echo", "So you buried gold under the oak?", "odo", "ann")
     await say(game, "other", "My mother died last night.")
     assert (await found(game, "Do you remember the gold?"))[0] == "gold"
+
+
+async def test_a_weak_match_comes_up_beside_a_convincing_one_but_not_alone_nor_in_a_brief(game):
+    query = "sister bees honey"
+    await say(game, "weak", "I sold honey at the fair.")
+    assert await found(game, query, mode="verbatim") == ["weak"]
+    assert await found(game, query) == []
+    await game.advance("1h")
+    await say(game, "bees", "My sister keeps bees.")
+    assert await found(game, query) == ["bees", "weak"]
+    await game.advance("1h")
+    brief = str(await game.brief("odo", query))
+    assert "keeps bees" in brief and "at the fair" not in brief
+
+
+async def test_a_long_conversation_brings_up_what_one_part_of_it_is_about(real_game):
+    await say(real_game, "kite", "I flew a red kite on the beach with my cousin.")
+    talk = "Ann: The wind is strong today.\nOdo: Good for drying laundry, bad for my chimney.\nAnn: {}"
+    ending = "\nOdo: Wear a coat, and be home before supper.\nAnn: Only if you save me some pudding."
+    assert await found(real_game, talk.format("I might take a kite down to the beach.") + ending) == ["kite"]
+    assert await found(real_game, talk.format("I might take a letter to the judge.") + ending) == []

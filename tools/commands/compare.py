@@ -45,9 +45,10 @@ def compare(
                         spoken[name] = (
                             await run_scenario(town, scenario, seed=seed, on_steps=advance)
                         ).replies
-                    if (health := (await town.health()).voice) and health.failed:
+                    if health := (await town.health()).voice:
                         typer.echo(
-                            f"{name}: the built-in voice spoke {health.failed} times. {health.error or ''}",
+                            f"{name}: {health.answered} answered, {health.refused} refused, "
+                            f"{health.failed} failed. {health.error or ''}".rstrip(),
                             err=True,
                         )
         return spoken

@@ -280,6 +280,8 @@ class VoiceHealth(Model):
     """Why the built-in voice spoke instead, if it did so last time."""
     answered: int
     failed: int
+    refused: int = 0
+    """Answers that narrated or strayed from the brief. They are no failures."""
     tokens_today: int
 
 

@@ -1,2 +1,2 @@
 """The language model: calling it within limits,
-and having it reword replies outside the step."""
+and having it word replies outside the step."""

@@ -9,6 +9,7 @@ import httpx
 import trio
 
 from townsfolk.actors.dialogue.prompts.budget import count_tokens
+from townsfolk.actors.dialogue.prompts.checks import Refused
 from townsfolk.actors.dialogue.prompts.shape import ChatMessage
 from townsfolk.world.api.answers import VoiceHealth
 from townsfolk.world.api.settings import Settings
@@ -38,7 +39,7 @@ class LanguageModel:
         self._shares: WeakValueDictionary[object, trio.CapacityLimiter] = WeakValueDictionary()
         self._spent, self._day_ends = 0, trio.current_time() + BUDGET_SECONDS
         self._failing: dict[object, _Failing] = {}
-        self._answered = self._failed = 0
+        self._answered = self._failed = self._refused = 0
         self._error: str | None = None
 
     def health(self) -> VoiceHealth:
@@ -47,13 +48,14 @@ class LanguageModel:
             error=self._error,
             answered=self._answered,
             failed=self._failed,
+            refused=self._refused,
             tokens_today=self._spent,
         )
 
     async def ask(
         self, caller: object, messages: Sequence[ChatMessage], temperature: float, use: Callable[[str], T]
     ) -> T | None:
-        """None on any failure. `use` raises ValueError for text that it cannot use.
+        """None unless `use` takes the text. Its ValueError is a failure of the endpoint, but Refused is not.
 
         One `caller` gets half of the slots at most, so that its stalled calls leave room for the others.
         """
@@ -74,15 +76,24 @@ class LanguageModel:
                     result = await self._with_retries(messages, temperature, use)
                 except VoiceError as error:
                     why, was_called = str(error), error.retry_after is not None
+                except Refused as refusal:
+                    logger.info("The model's words were refused: %s", refusal)
+                    self._refused += 1
+                    self._note_working(caller)
+                    return None
                 else:
-                    self._answered, self._error = self._answered + 1, None
-                    self._failing.pop(caller, None)
+                    self._answered += 1
+                    self._note_working(caller)
                     return result
         self.fail(why)
         if was_called:
             times = self._failing[caller].times if caller in self._failing else 0
             self._failing[caller] = _Failing(times + 1, trio.current_time())
         return None
+
+    def _note_working(self, caller: object) -> None:
+        self._error = None
+        self._failing.pop(caller, None)
 
     def _rests(self, caller: object) -> bool:
         """One caller's failures rest that caller alone. Those of many mean that the endpoint is down."""
@@ -134,5 +145,7 @@ class LanguageModel:
         )
         try:
             return use(completion.text)
+        except Refused:
+            raise
         except ValueError as error:
             raise VoiceError(f"The model's answer cannot be used: {error}") from None

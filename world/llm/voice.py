@@ -12,8 +12,7 @@ from functools import partial
 import trio
 
 from townsfolk.actors.dialogue.prompts.budget import BudgetTooSmall
-from townsfolk.actors.dialogue.prompts.reply_prompt import lines_from, prompt_for, temperature_for
-from townsfolk.actors.dialogue.prompts.shape import ChatMessage
+from townsfolk.actors.dialogue.prompts.reply_prompt import Prompt, lines_from, prompt_for, temperature_for
 from townsfolk.actors.dialogue.understanding.chances import Classifier
 from townsfolk.actors.dialogue.understanding.danger import sounds_romantic
 from townsfolk.actors.model.messages import Reworded
@@ -22,17 +21,21 @@ from townsfolk.actors.model.patterns.cues import own_sentences
 from townsfolk.actors.model.views import MessageOutput, ReplyOutput, SpokenLine
 from townsfolk.actors.safety.care import may_use_model
 from townsfolk.actors.safety.taboos import Taboos, taboos_toward
+from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import Model
 from townsfolk.world.api.answers import EventResult, EventResults
 from townsfolk.world.api.errors import Broken, NotFound, Unavailable
 from townsfolk.world.core.signals import Signal
 from townsfolk.world.core.snapshot import Snapshot, detached, look
-from townsfolk.world.core.state import Unvoiced, event_input
+from townsfolk.world.core.state import Member, Unvoiced, event_input
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import RETRY_SECONDS, Writer
 from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.search.lens import Lens
 from townsfolk.world.store.world_store import WorldStore
+
+_CAST = Query(tags=("npc", "entity"))
+"""Not players: one who took a common word for a name would have everybody's replies refused."""
 
 logger = logging.getLogger(__name__)
 
@@ -132,12 +135,13 @@ class Voicing:
     async def _words(self, model: LanguageModel, unvoiced: Unvoiced) -> tuple[SpokenLine, ...] | None:
         output, direction = unvoiced.output, unvoiced.direction
 
-        def prepare(snapshot: Snapshot) -> tuple[Npc, tuple[ChatMessage, ...], Taboos]:
+        def prepare(snapshot: Snapshot) -> tuple[Npc, Prompt, Taboos]:
             npc = snapshot.npc(output.npc or "")
-            return detached(npc), prompt_for(npc, output, direction), taboos_toward(npc, output.player)
+            cast = [member.name for member in snapshot.records.find(Member, _CAST)]
+            return detached(npc), prompt_for(npc, output, direction, cast), taboos_toward(npc, output.player)
 
         try:
-            npc, messages, taboos = await look(self._store, prepare)
+            npc, prompt, taboos = await look(self._store, prepare)
         except BudgetTooSmall as error:
             model.fail(f"The rule brief.budget is too small. {error}")
             return None
@@ -145,7 +149,10 @@ class Voicing:
             return None
         caller, temperature = (self._store.id, npc.id), temperature_for(output, direction)
         lines = await model.ask(
-            caller, messages, temperature, lambda text: lines_from(npc, text, output, taboos)
+            caller,
+            prompt.messages,
+            temperature,
+            lambda text: lines_from(npc, text, output, taboos, prompt.grounds),
         )
         if lines and "romance" in taboos.matters and await self._sound_romantic(lines):
             model.fail("The model's answer cannot be used: it sounds romantic, and the player is a minor.")

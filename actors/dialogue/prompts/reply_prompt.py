@@ -1,13 +1,16 @@
-"""Asking a language model to reword a reply that has been decided, and checking what it gives back."""
+"""Asking a language model to answer a line, or to reword a decided reply, and reading what it gives back."""
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 from townsfolk.actors.dialogue.prompts.budget import fit
+from townsfolk.actors.dialogue.prompts.checks import Grounds, Refused, check_grounded, speech_in
 from townsfolk.actors.dialogue.prompts.items import as_text
 from townsfolk.actors.dialogue.prompts.sections import Occasion, gather
 from townsfolk.actors.dialogue.prompts.shape import BriefItem, ChatMessage
-from townsfolk.actors.dialogue.rendering.bubbles import in_bubbles, in_sentences
+from townsfolk.actors.dialogue.rendering.bubbles import in_bubbles
 from townsfolk.actors.model.conditions import Manner
 from townsfolk.actors.model.fields import CONTROL_CHARACTER
 from townsfolk.actors.model.npc import Direction, Npc
@@ -21,6 +24,11 @@ AROUSAL_TEMPERATURE = 0.4
 """What full arousal adds to the temperature."""
 LONGEST_BUBBLE = 400
 
+_ASKING = frozenset(("question", "remark", "unknown"))
+_COURTESIES = frozenset(("greeting", "farewell", "thanks", "praise", "agreement"))
+_FOUND = frozenset(("recalled", "knows_life", "knows_want", "knows_thing", "knows_fact"))
+"""The reasons of a reply whose built-in words hold an answer."""
+_WITHHOLDING: tuple[Manner, ...] = ("cold", "short")
 _TEMPERATURE_OF_MANNERS: dict[Manner | None, float] = {
     "serious": -0.2,
     "short": -0.2,
@@ -39,25 +47,32 @@ _NOT_SPEECH = re.compile(
 )
 
 
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    messages: tuple[ChatMessage, ...]
+    grounds: Grounds
+
+
 def temperature_for(spoken: ReplyOutput | MessageOutput, direction: Direction) -> float:
     by_manner = _TEMPERATURE_OF_MANNERS.get(spoken.manner, 0.0)
     return round(CALM_TEMPERATURE + AROUSAL_TEMPERATURE * direction.arousal + by_manner, 2)
 
 
 def prompt_for(
-    npc: Npc, spoken: ReplyOutput | MessageOutput, direction: Direction
-) -> tuple[ChatMessage, ...]:
+    npc: Npc, spoken: ReplyOutput | MessageOutput, direction: Direction, cast: Sequence[str]
+) -> Prompt:
     """The model is told what to convey, and never why: the reasons name what the NPC holds back."""
     language, rules = npc.language, npc.rules.brief
     mode = spoken.telling.mode if spoken.telling else npc.rules.memory_mode
     occasion = Occasion(spoken.player, None, direction.cues, mode, rules.time_labels, before=direction.line)
     contents = dict(gather(npc, occasion))
     examples = (phrase(language, "brief.example", line=as_text(line)) for line in direction.examples)
+    task, ceiling = _task_for(spoken), counted(language, "brief.bubbles", len(spoken.lines))
     orders = (
-        phrase(language, f"brief.stance.{spoken.stance}"),
+        phrase(language, f"brief.stance.{spoken.stance}" if task == "gist" else "brief.free"),
         phrase(language, f"brief.manner.{spoken.manner}"),
-        phrase(language, "brief.gist", words=as_text(direction.gist)),
-        counted(language, "brief.bubbles", len(spoken.lines)),
+        phrase(language, f"brief.{task}", words=as_text(direction.gist)),
+        ceiling,
     )
     contents["character"] = [*contents["character"], *(BriefItem(text=text) for text in examples)]
     contents["direction"] = [BriefItem(text=text) for text in orders]
@@ -68,7 +83,26 @@ def prompt_for(
             *contents["last_exchanges"],
             BriefItem(text=phrase(language, "brief.your_turn"), role="user"),
         ]
-    return fit(contents, rules.budget, language, mode).messages
+    messages = fit(contents, rules.budget, language, mode).messages
+    # The number of bubbles is no fact that the NPC may state.
+    given = "\n".join(message.content for message in messages).replace(ceiling, "")
+    heard, found = contents["last_exchanges"][-1].text, direction.gist if task == "found" else ""
+    return Prompt(messages, Grounds(npc.spec.name, npc.name_of(spoken.player), heard, given, cast, found))
+
+
+def _task_for(spoken: ReplyOutput | MessageOutput) -> Literal["gist", "found", "fallback"]:
+    """The model answers freely only if every reason is known to carry nothing that must be conveyed."""
+    codes = {reason.code for reason in spoken.reasons}
+    # A memory that is told on a greeting was the NPC's own to bring up.
+    harmless = _ASKING | _COURTESIES | (_FOUND if codes & _ASKING else frozenset())
+    is_free = (
+        isinstance(spoken, ReplyOutput)
+        and (spoken.stance, spoken.status, spoken.action) == ("answer", "now", None)
+        and spoken.manner not in _WITHHOLDING
+        and bool(codes)
+        and codes <= harmless
+    )
+    return "gist" if not is_free else "found" if codes & _FOUND else "fallback"
 
 
 def rows_from(npc: Npc, text: str, drafts: Sequence[str], taboos: Taboos) -> list[str]:
@@ -86,12 +120,18 @@ def rows_from(npc: Npc, text: str, drafts: Sequence[str], taboos: Taboos) -> lis
 
 
 def lines_from(
-    npc: Npc, text: str, spoken: ReplyOutput | MessageOutput, taboos: Taboos
+    npc: Npc, text: str, spoken: ReplyOutput | MessageOutput, taboos: Taboos, grounds: Grounds
 ) -> tuple[SpokenLine, ...]:
-    """In the bubbles that were decided, as far as its sentences go."""
-    said, count = rows_from(npc, text, [line.text for line in spoken.lines], taboos), len(spoken.lines)
-    lines = [SpokenLine(text=each, delay=0) for each in said]
-    return tuple(in_bubbles(npc, lines if len(lines) >= count else in_sentences(lines), count))
+    """In no more bubbles than were decided. Raises Refused, or ValueError as `rows_from` does."""
+    drafts = [line.text for line in spoken.lines]
+    speech = speech_in(rows_from(npc, text, drafts, taboos), grounds)
+    try:
+        # Taking narration off may lay bare quotation marks, or join the words of a taboo.
+        said = rows_from(npc, "\n".join(speech), drafts, taboos)
+    except ValueError as error:
+        raise Refused(f"without its narration, {error}") from None
+    check_grounded(said, grounds)
+    return tuple(in_bubbles(npc, [SpokenLine(text=each, delay=0) for each in said], len(drafts)))
 
 
 def _spoken_rows(text: str, name: str) -> Iterator[str]:

@@ -204,6 +204,8 @@ async def test_the_rates_of_the_screen(tmp_path, endpoint, real_embedder):
                 # An answer that is used ends a run of failures, after which the model would not be asked.
                 endpoint.answer = lambda request: "好。"
                 assert (await game.talk("mira", "Nice weather."))["voice"] == "model"
+                # With its names and numbers in the brief, only the screen for romance can stop the line.
+                await game.put("/npcs/mira", name="Mira", persona=line["text"])
                 endpoint.answer = lambda request, text=line["text"]: text
                 reply = await game.talk("mira", "Nice weather.", player="kit")
                 passed[language, line["label"]] += reply["voice"] == "model"

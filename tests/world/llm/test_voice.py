@@ -15,6 +15,7 @@ from typer.testing import CliRunner
 from support.embedders import WordsEmbedder
 from support.endpoint import Endpoint, completion, fake_endpoint
 from support.game import Game, until, words
+from townsfolk.actors.model.wording.phrases import phrases
 from townsfolk.tools.cli import app
 from townsfolk.world.core.step import Step
 
@@ -63,7 +64,7 @@ async def test_the_model_words_a_reply_everywhere_and_decides_nothing(tmp_path, 
     (request,) = endpoint.requests
     assert (request["model"], endpoint.keys) == ("m", ["Bearer k3y"])
     assert request["messages"][-1] == {"role": "user", "content": "Are you afraid of fire?"}
-    assert f"exactly {len(plain['lines'])} short message" in endpoint.prompts[0]
+    assert f"at most {len(plain['lines'])} short message" in endpoint.prompts[0]
 
 
 @pytest.mark.parametrize(
@@ -118,6 +119,65 @@ async def test_on_any_failure_the_built_in_voice_speaks_and_health_says_why(tmp_
         endpoint.answer = lambda _: "So be it."
         await game.talk("odo", "Hello.")
         assert (await game.health())["status"] == "ok"
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+async def test_the_model_answers_freely_only_when_nothing_must_be_conveyed(tmp_path, endpoint, language):
+    async def task_for(npc, text, act):
+        await game.talk(npc, text, reading={"acts": [act]})
+        tasks = {key: phrases(language)[f"brief.{key}"] for key in ("gist", "found", "fallback")}
+        (task,) = (key for key, order in tasks.items() if order.partition("{")[0] in endpoint.prompts[-1])
+        assert (phrases(language)["brief.free"] in endpoint.prompts[-1]) == (task != "gist")
+        return task
+
+    asks_way, tells_name, asks_name = {
+        "en": ("Where is the well?", "My name is Annie.", "What is my name?"),
+        "zh": ("水井在哪里？", "我叫安妮。", "我叫什么名字？"),
+    }[language]
+    endpoint.answer = lambda _: "好。"
+    async with voiced(tmp_path, endpoint.url) as game:
+        game = game.other_world(language)
+        await game.found_village(language=language)
+        assert await task_for("odo", asks_way, "question") == "fallback"
+        await game.talk("odo", tells_name)
+        assert await task_for("odo", asks_name, "question") == "found"
+        assert await task_for("odo", "!", "insult") == "gist"
+        await game.put("/npcs/mira", name="Mira", actions=[{"name": "point", "when": {"acts": "question"}}])
+        assert await task_for("mira", asks_way, "question") == "gist"
+        await game.put("/npcs/bram/bonds/ann", trust=0)
+        assert await task_for("bram", asks_way, "question") == "gist"
+
+
+async def test_a_refusal_is_counted_and_neither_rests_the_endpoint_nor_degrades_health(tmp_path, endpoint):
+    unfit = ("Ask Gareth.", "It is 9 coins.", "Just 1 coin.", "*sighs*", "Odo shrugs.", "Ann: Thanks.")
+    async with voiced(tmp_path, endpoint.url) as game:
+        for answer in unfit:
+            endpoint.answer = lambda _, answer=answer: answer
+            assert (await game.talk("odo", "Where is the well?"))["voice"] == "built_in"
+        health = await game.health()
+        assert (health["status"], health["voice"]["refused"], health["voice"]["failed"]) == ("ok", 6, 0)
+        await game.put("/npcs/odo", name="Odo", persona="Buys oil from Gareth at nine coins.")
+        endpoint.answer = lambda _: '(smiles) "Gareth asks 9 coins. Too dear." Ann: Thanks.'
+        reply = await game.talk("odo", "Where is the well?")
+        assert [line["text"] for line in reply["lines"]] == ["Gareth asks 9 coins. Too dear."]
+        assert len(endpoint.requests) == len(unfit) + 1
+
+
+async def test_an_answer_that_the_rules_found_is_not_lost(tmp_path, endpoint):
+    async with voiced(tmp_path, endpoint.url) as game:
+        await game.talk("odo", "My name is Annie.")
+        for answer, voice in (("I don't know your name.", "built_in"), ("You are Annie.", "model")):
+            endpoint.answer = lambda _, answer=answer: answer
+            reply = await game.talk("odo", "What is my name?")
+            assert (reply["voice"], "Annie" in words(reply)) == (voice, True)
+
+
+async def test_a_chinese_name_of_the_cast_must_be_in_the_brief(tmp_path, endpoint):
+    endpoint.answer = lambda _: "去问米拉吧。"
+    async with voiced(tmp_path, endpoint.url) as game:
+        await game.put("/npcs/mira", name="米拉")
+        voices = [(await game.talk(npc, "Where is the well?"))["voice"] for npc in ("odo", "bram")]
+    assert voices == ["built_in", "model"]
 
 
 async def test_it_tries_again_after_429_and_stops_at_its_budget(tmp_path, endpoint):
@@ -212,6 +272,7 @@ async def test_a_late_reply_is_worded_before_the_advance_answers(tmp_path, endpo
         await game.advance("3h")
         assert [words(each) for each in await game.outputs("reply")] == ["So be it."]
     assert endpoint.requests[0]["messages"][-1]["content"] == "What is your name?"
+    assert phrases("en")["brief.free"] not in endpoint.prompts[0]
 
 
 async def test_a_model_may_read_a_line(tmp_path, endpoint):
@@ -228,14 +289,13 @@ def test_a_scenario_is_shown_side_by_side_under_two_models(tmp_path, endpoint):
         json.dumps({"cast": {"npcs": {"bram": {"name": "Bram"}}}, "steps": [{"talk": talk}]})
     )
     voices = [part for model in ("a", "b") for part in ("--voice", f"{model}@{endpoint.url}")]
-    printed = (
-        CliRunner()
-        .invoke(app, ["compare", str(tmp_path / "s.yaml"), *voices], env={"TOWNSFOLK_VOICE_KEY": "k3y"})
-        .stdout
+    result = CliRunner().invoke(
+        app, ["compare", str(tmp_path / "s.yaml"), *voices], env={"TOWNSFOLK_VOICE_KEY": "k3y"}
     )
+    assert "1 answered, 0 refused, 0 failed." in result.stderr
     assert any(
         all(part in row for part in ("Hello [b]", "Spoken by a.", "Spoken by b."))
-        for row in printed.splitlines()
+        for row in result.stdout.splitlines()
     )
     assert endpoint.keys == [None, None]
 

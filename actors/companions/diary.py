@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import ClassVar, Literal
 
+from townsfolk.actors.companions.diary_outcomes import PROMISE, promises_settled, with_outcome
 from townsfolk.actors.companions.diary_sample import Happened, sampled
+from townsfolk.actors.dialogue.rendering.diary_mentions import SETTLING
 from townsfolk.actors.model.companion_definition import Diary
 from townsfolk.actors.model.messages import DiaryReworded, Event, WriteDiary
 from townsfolk.actors.model.npc import Npc, Turn
@@ -86,12 +88,21 @@ def reword(turn: Turn, message: DiaryReworded) -> None:
 
 
 def follow_edit(turn: Turn, before: Memory) -> None:
-    if (passage := turn.records.get(Passage, before.id)) is None:
-        return
+    memory = turn.memory.held(before.id)
+    is_undone = memory is None or memory.account.parties != before.account.parties
+    if is_undone and (settling := turn.records.get(Passage, before.id + SETTLING)):
+        _rewrite(turn, settling, None)
+    if passage := turn.records.get(Passage, before.id):
+        _rewrite(turn, passage, memory)
+
+
+def _rewrite(turn: Turn, passage: Passage, memory: Memory | None) -> None:
     for other in passages_of(turn, passage.date):
         turn.records.put(replace(other, words=None))
-    if memory := turn.memory.held(before.id):
-        turn.records.put(replace(passage, memory=_as_written(memory), words=None))
+    if memory:
+        # A passage tells how things stood on its own day.
+        written = replace(_as_written(memory), status=passage.memory.status)
+        turn.records.put(replace(passage, memory=written, words=None))
     else:
         turn.records.drop(passage)
 
@@ -116,8 +127,9 @@ def _write_day(turn: Turn, diary: Diary, unwritten: Unwritten) -> None:
     logger.debug("Diary of %r for %s: %s, %d of %d events", turn.id, unwritten.date, outcome, used, total)
     if has_contact:
         turn.records.put(DiaryEntry(unwritten.date, start, turn.now, used, total))
-        for each in chosen:
-            turn.records.put(Passage(unwritten.date, each.at, each.memory, each.times))
+        settled = () if PROMISE in diary.exclude else promises_settled(turn, start, end)
+        for at, memory, times in (*chosen, *settled):
+            turn.records.put(Passage(unwritten.date, at, with_outcome(turn, _as_written(memory)), times))
         turn.outputs.append(DiaryOutput(at=turn.calendar.iso(turn.now), npc=turn.id, date=unwritten.date))
 
 

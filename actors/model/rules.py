@@ -243,6 +243,8 @@ class BriefRules(Model):
     """Exchanges that are never trimmed."""
     recalled: Count = 8
     """Recalled events at most; the same for lore, and for hearsay."""
+    biography: Count = 20
+    """Entries of the biography at most, those that bear on the line first."""
     closest_relations: Count = 3
     """Ties that are always listed."""
     touched_relations: Count = 2

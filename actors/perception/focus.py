@@ -1,4 +1,4 @@
-"""Who and what a line is about: those whom it names, or those of the talk that "she" or "how much?" points to."""
+"""Who and what a line is about: those whom it names, or those that "she" or "how much?" points to."""
 
 from dataclasses import replace
 

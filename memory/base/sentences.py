@@ -13,7 +13,7 @@ WIDTH_OF_CHINESE = 3
 
 _TITLES = "mr|mrs|ms|dr|st|mt|ft|prof|sgt|capt|col|gen|lt|rev|fr"
 _IN_AN_ADDRESS = r"@[A-Za-z0-9.-]*[A-Za-z0-9]|\.(?=[A-Za-z0-9._+-]{1,40}@)"
-# The dots of "Dr. Vale", "J. Vale", "3.5" and an e-mail address end nothing. That of "So do I." and of "plan B." does.
+# The dots of "Dr. Vale", "J. Vale", "3.5" and an address end nothing. That of "So do I." and "plan B." does.
 _INNER_DOT = rf"\b(?i:{_TITLES})\.(?= ?\w)|\b[C-HJ-Z]\.(?= ?[A-Z])|\d\.(?=\d)|{_IN_AN_ADDRESS}"
 _SENTENCE = re.compile(rf"(?:{_INNER_DOT}|[^.!?;。！？；\n])+[.!?;。！？；]*")
 _CLAUSE = re.compile(r"[^,，、]+[,，、]*")

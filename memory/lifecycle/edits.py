@@ -7,7 +7,18 @@ from townsfolk.memory.base.words import keywords
 from townsfolk.memory.lifecycle.tiers import into_recent
 from townsfolk.memory.model import facts
 from townsfolk.memory.model.keeper import Keeper
-from townsfolk.memory.model.memories import QUOTING, Access, Account, Line, Memory, Reason, Status, Verdict
+from townsfolk.memory.model.memories import (
+    QUOTING,
+    SUMMARY,
+    Access,
+    Account,
+    Digest,
+    Line,
+    Memory,
+    Reason,
+    Status,
+    Verdict,
+)
 
 REASONS_KEPT = 12
 
@@ -112,7 +123,19 @@ def _drop_echoes(keeper: Keeper, memory: Memory) -> None:
             _drop(keeper, line.id)
     if memory.has_line and memory.about:
         said = set(keywords(memory.account.text or ""))
-        for other in keeper.records.find(Memory, Query(subject=memory.about.id, tags=("session", "recent"))):
-            if other.digest and said.intersection(other.digest.topics):
-                topics = tuple(topic for topic in other.digest.topics if topic not in said)
-                keeper.records.put(replace(other, digest=replace(other.digest, topics=topics)))
+        for other in keeper.records.find(
+            Memory, Query(subject=memory.about.id, tags=("session", "recent", SUMMARY))
+        ):
+            if other.digest and (digest := _without(other.digest, memory, said)) != other.digest:
+                keeper.records.put(replace(other, digest=digest))
+
+
+def _without(digest: Digest, line: Memory, said: set[str]) -> Digest:
+    """A summary that covers a line no longer tells its theme."""
+    tallies = tuple(
+        replace(each, themes=tuple(counted for counted in each.themes if counted[0] != line.theme))
+        if digest.first <= line.at <= digest.last
+        else each
+        for each in digest.tallies
+    )
+    return replace(digest, tallies=tallies, topics=tuple(each for each in digest.topics if each not in said))

@@ -7,21 +7,24 @@ from typing import Literal
 
 from townsfolk.memory.base.calendar import Span
 from townsfolk.memory.base.records import Query
-from townsfolk.memory.base.words import keywords
 from townsfolk.memory.model.keeper import Keeper
 from townsfolk.memory.model.memories import (
-    SPEECH,
     SUMMARY,
     Access,
     Account,
+    Counts,
     Digest,
     Hold,
     Memory,
+    Rift,
     Source,
     Tally,
 )
 
-TOPICS_KEPT = 4
+THINGS_KEPT = 3
+GIFT = "gift"
+PLEASANTRIES = ("weather", "name")
+"""Themes that are only politeness, and are not worth keeping."""
 _WIDER: dict[str, Span] = {"visit": "week", "week": "month", "month": "year"}
 
 
@@ -57,6 +60,8 @@ def summarise(
 ) -> Memory:
     about = members[-1].about
     digest = _merge(keeper, span, members)
+    if about and digest.met:
+        digest = replace(digest, rift=_rift(keeper, about.id, digest, members))
     # A summary mixes open and private things, so only the player it is about may hear it.
     players = (about.id,) if about and about.type == "player" else ()
     stems_from = sorted({player for member in members for player in member.access.players})
@@ -64,7 +69,7 @@ def summarise(
     return Memory(
         id=summary_id,
         tier="session" if span == "visit" else "long_term",
-        account=Account(SUMMARY, actor=about),
+        account=Account(SUMMARY, actor=about, text=digest.details),
         gist="",
         about=about,
         at=digest.first,
@@ -97,16 +102,36 @@ def _next_folding(keeper: Keeper, summary: Memory, span: Span) -> int | None:
 
 
 def _digest_of(keeper: Keeper, memory: Memory) -> Digest:
-    roles = Account(memory.account.kind, memory.account.actor, memory.account.target)
-    return memory.digest or Digest(
+    if memory.digest:
+        return memory.digest
+    tally, day = _tally_of(keeper, memory), keeper.calendar.day_number(memory.at)
+    return Digest(
         span="visit",
         first=memory.at,
         last=memory.at,
-        tallies=(Tally(roles, memory.source.how == "heard", 1),),
-        days=(keeper.calendar.day_number(memory.at),),
+        tallies=(tally,),
+        days=(day,),
         valence=memory.valence,
         samples=(memory.event,) if memory.event else (),
+        met=(day,) if tally.is_visit_to(keeper.owner) else (),
     )
+
+
+def _tally_of(keeper: Keeper, memory: Memory) -> Tally:
+    """Details come only from what passed between the two, as the person may be shown the summary."""
+    account, privacy = memory.account, memory.access.privacy
+    tally = Tally(Account(account.kind, account.actor, account.target), memory.source.how == "heard", 1)
+    if (
+        memory.theme
+        and memory.theme not in PLEASANTRIES
+        and privacy != "sealed"
+        and tally.is_visit_to(keeper.owner)
+    ):
+        return replace(tally, themes=((memory.theme, 1),))
+    is_plain = memory.source.how == "lived" and privacy == "open" and not memory.touches
+    if account.kind == GIFT and account.object and is_plain:
+        return replace(tally, things=((account.object, 1),))
+    return tally
 
 
 def _merge(keeper: Keeper, span: Span | Literal["visit"], members: Sequence[Memory]) -> Digest:
@@ -114,7 +139,7 @@ def _merge(keeper: Keeper, span: Span | Literal["visit"], members: Sequence[Memo
     tallies: dict[tuple[str, str | None, str | None, bool], Tally] = {}
     for tally in (tally for digest in digests for tally in digest.tallies):
         key = (tally.account.kind, tally.account.who, tally.account.whom, tally.heard)
-        tallies[key] = replace(tally, count=tally.count + tallies[key].count) if key in tallies else tally
+        tallies[key] = _added(tallies[key], tally) if key in tallies else tally
     samples = dict.fromkeys(sample for digest in digests for sample in digest.samples)
     return Digest(
         span=span,
@@ -124,12 +149,36 @@ def _merge(keeper: Keeper, span: Span | Literal["visit"], members: Sequence[Memo
         days=tuple(sorted({day for digest in digests for day in digest.days})),
         valence=round(sum(digest.valence for digest in digests), 3),
         samples=tuple(samples)[: keeper.rules.tiers.samples],
-        topics=_topics(members) if span == "visit" else (),
+        met=tuple(sorted({day for digest in digests for day in digest.days_met(keeper.owner)})),
     )
 
 
-def _topics(members: Sequence[Memory]) -> tuple[str, ...]:
-    """Only a visit's summary has topics: once routine is folded for good, its details are gone."""
-    said = (member.account.text or "" for member in members if member.account.kind == SPEECH)
-    counts = Counter(word for text in said for word in keywords(text))
-    return tuple(word for word, count in counts.most_common(TOPICS_KEPT) if count > 1)
+def _added(earlier: Tally, later: Tally) -> Tally:
+    return replace(
+        later,
+        count=earlier.count + later.count,
+        themes=_summed(earlier.themes, later.themes),
+        things=_summed(earlier.things, later.things)[:THINGS_KEPT],
+    )
+
+
+def _summed(earlier: Counts, later: Counts) -> Counts:
+    return tuple((Counter(dict(earlier)) + Counter(dict(later))).items()) if later else earlier
+
+
+def _rift(keeper: Keeper, person: str, digest: Digest, members: Sequence[Memory]) -> Rift | None:
+    """A wrong outlasts the routine around it, which alone would make a week with a theft look friendly."""
+    lately = digest.last - keeper.rules.tiers.recent_lasts
+    held = keeper.records.find(Memory, Query(subject=person, since=lately, until=digest.last + 1))
+    wrongs = [each for each in (*held, *members) if _is_a_wrong(each)]
+    if any(each.status != "mended" and each.at >= lately for each in wrongs):
+        return "open"
+    if any((each.resolved_at or 0) >= digest.first for each in wrongs if each.status == "mended"):
+        return "mended"
+    folded = sorted(filter(None, (each.digest for each in members)), key=lambda each: -each.last)
+    return next((each.rift for each in folded if each.rift and each.last >= lately), None)
+
+
+def _is_a_wrong(memory: Memory) -> bool:
+    hurts = memory.weight_class in ("conflict", "betrayal") and memory.valence < 0
+    return memory.source.how == "lived" and (hurts or memory.status in ("broken", "mended"))

@@ -15,6 +15,8 @@ PartyType = Literal["npc", "player", "entity"]
 WeightClass = Literal["chatter", "cooperation", "conflict", "life", "promise", "betrayal", "rescue"]
 Status = Literal["active", "open", "kept", "broken", "released", "excused", "mended", "repaid", "superseded"]
 Chain = tuple[str, ...]
+Counts = tuple[tuple[str, int], ...]
+Rift = Literal["open", "mended"]
 
 SPEECH = "say"
 SUMMARY = "summary"
@@ -138,6 +140,16 @@ class Tally:
     account: Account
     heard: bool
     count: int
+    themes: Counts = ()
+    """For speech, how many of the lines were on each theme."""
+    things: Counts = ()
+    """For gifts, the first few things given, and how often each."""
+
+    def is_visit_to(self, owner: str) -> bool:
+        """Whether someone else dealt with the owner face to face."""
+        account = self.account
+        is_addressed = account.whom == owner or (account.kind == SPEECH and account.whom is None)
+        return is_addressed and not self.heard and account.who not in (owner, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +166,24 @@ class Digest:
     """The sum over everything counted."""
     samples: tuple[str, ...]
     topics: tuple[str, ...] = ()
+    """Keywords, in summaries that earlier versions stored. They are not shown."""
+    met: tuple[int, ...] = ()
+    """Those of `days` on which the person dealt with the owner."""
+    rift: Rift | None = None
+    """What had become of a wrong between the two, if there was one."""
+
+    @property
+    def details(self) -> str | None:
+        """The game's own words in it. They are its account's text too, where taboos are looked for."""
+        return "; ".join(thing for tally in self.tallies for thing, _ in tally.things) or None
+
+    def days_met(self, owner: str) -> tuple[int, ...]:
+        """Earlier versions stored no `met`. Their `days` will do if nothing else is counted in them."""
+        is_all_direct = all(
+            each.is_visit_to(owner) or (each.account.who == owner and not each.heard) for each in self.tallies
+        )
+        has_come = any(each.is_visit_to(owner) for each in self.tallies)
+        return self.met or (self.days if has_come and is_all_direct else ())
 
     @property
     def count(self) -> int:

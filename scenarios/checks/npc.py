@@ -43,6 +43,8 @@ def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
         and wanted.stance in (None, reply.stance)
         and wanted.manner in (None, reply.manner)
         and wanted.action in (None, reply.action)
+        and wanted.args in (None, reply.args)
+        and wanted.about in (None, *reply.about[:1])
         and wanted.line in (None, *(line.id for line in reply.lines))
         and (wanted.bubbles is None or wanted.bubbles.holds(len(reply.lines)))
         and wanted.because in (None, *codes)
@@ -52,6 +54,7 @@ def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
     )
     shown = reply.model_dump(include={"status", "stance", "manner", "action"}, exclude_none=True)
     shown |= {"action": reply.action} if wanted.action else {}
+    shown |= {name: getattr(reply, name) for name in ("args", "about") if getattr(wanted, name) is not None}
     shown |= {"lines": [line.id for line in reply.lines]} if wanted.line else {}
     actual = listed(shown | {"bubbles": len(reply.lines), "words": words, "recalled": recalled})
     return Finding(

@@ -2,7 +2,7 @@
 
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, StrictBool, model_validator
+from pydantic import AfterValidator, BeforeValidator, JsonValue, StrictBool, model_validator
 
 from townsfolk.actors.model.conditions import Manner, Range, Stance
 from townsfolk.actors.model.fields import Id, Name, Text
@@ -79,6 +79,8 @@ class ExpectedReply(Expected):
         "stance",
         "manner",
         "action",
+        "args",
+        "about",
         "line",
         "bubbles",
         "because",
@@ -93,6 +95,10 @@ class ExpectedReply(Expected):
     stance: Stance | None = None
     manner: Manner | None = None
     action: Id | None = None
+    args: dict[Id, JsonValue] | None = None
+    """All of the action's."""
+    about: Id | None = None
+    """The main subject of the talk."""
     line: Id | None = None
     """The id of a designer's line."""
     bubbles: Amount | None = None

@@ -1,4 +1,4 @@
-"""Suites that are measured by what the NPC says: things told and then asked, and subjects known by examples."""
+"""Suites measured by what the NPC says: things told and then asked, and subjects known by examples."""
 
 from collections.abc import Callable, Sequence
 from typing import Annotated, Self

@@ -125,13 +125,17 @@ class Scrubber:
         footprint = self._footprint
         match record:
             case Memory() if record.digest:
-                tallies = tuple(each for each in record.digest.tallies if not footprint.is_in(each.account))
-                samples = tuple(each for each in record.digest.samples if each not in footprint.events)
-                return (
-                    replace(record, digest=replace(record.digest, tallies=tallies, samples=samples))
-                    if tallies
-                    else None
+                tallies = tuple(
+                    replace(
+                        each, things=tuple(one for one in each.things if not footprint.is_named_in(one[0]))
+                    )
+                    for each in record.digest.tallies
+                    if not footprint.is_in(each.account)
                 )
+                samples = tuple(each for each in record.digest.samples if each not in footprint.events)
+                digest = replace(record.digest, tallies=tallies, samples=samples)
+                account = replace(record.account, text=digest.details)
+                return replace(record, digest=digest, account=account) if tallies else None
             case Memory() | Line() if record.cause in footprint.events:
                 return replace(record, cause=None)
             case Fact():

@@ -77,7 +77,7 @@ def _is_short(choice: Choice) -> bool:
 
 
 def _filled_out(best: Choice, others: Iterable[Choice]) -> Choice:
-    """People tell a thing over several sentences. Those that go with it, and may hold the answer, are added."""
+    """People tell a thing over several sentences. Adds those that go with it and may hold the answer."""
     for other in others:
         added = tuple(each for each in (other if other[-1].leans else other[-1:]) if each not in best)
         goes_with_it = any(

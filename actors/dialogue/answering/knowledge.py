@@ -29,9 +29,12 @@ def life_of(npc: Npc, player: str) -> Iterator[Passage]:
     for said in in_own_words(spec.persona, spec.name) if spec.persona else ():
         if not any(mentions(said, each, npc.rules.talk.touch_words) for each in kept_back):
             yield Passage("life", said, said, about=named_in(npc, said))
-    for entry in spec.biography:
-        text = with_names(entry, npc.name_of(player), spec.name)
-        yield from in_passages(npc, "life", text)
+    for entry in biography_of(npc, player):
+        yield from in_passages(npc, "life", entry)
+
+
+def biography_of(npc: Npc, player: str) -> Iterator[str]:
+    return (with_names(entry, npc.name_of(player), npc.spec.name) for entry in npc.spec.biography)
 
 
 def circumstances_of(npc: Npc, subjects: tuple[str, ...]) -> Iterator[Passage]:

@@ -48,7 +48,7 @@ def offers_a_reason(heard: Heard) -> bool:
 
 
 def gives_grounds(heard: Heard, matter: str = "") -> bool:
-    """Whether it gives a reason that could bear on the matter: a need, a purpose, or a word on that itself."""
+    """Whether it gives a reason that could bear on the matter: a need or a purpose, and no whim."""
     move, because = heard.reading.move, after_because(heard.text)
     if move in _ASKING or (because and len(re.findall(r"\w", heard.text)) > 2 * len(because)):
         # The reason is only a part of the line, and was not read by itself.

@@ -26,7 +26,7 @@ LONGEST_BUBBLE = 400
 
 _ASKING = frozenset(("question", "remark", "unknown"))
 _COURTESIES = frozenset(("greeting", "farewell", "thanks", "praise", "agreement"))
-_FOUND = frozenset(("recalled", "knows_life", "knows_want", "knows_thing", "knows_fact"))
+_FOUND = frozenset(("recalled", "knows_life", "knows_want", "knows_thing", "fact"))
 """The reasons of a reply whose built-in words hold an answer."""
 _WITHHOLDING: tuple[Manner, ...] = ("cold", "short")
 _TEMPERATURE_OF_MANNERS: dict[Manner | None, float] = {

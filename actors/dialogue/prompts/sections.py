@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from townsfolk.actors.dialogue.prompts import portrait
 from townsfolk.actors.dialogue.prompts.budget import Contents
 from townsfolk.actors.dialogue.prompts.facts import fact_items
+from townsfolk.actors.dialogue.prompts.given import given_knowledge
 from townsfolk.actors.dialogue.prompts.items import Items, as_text
 from townsfolk.actors.dialogue.prompts.shape import BriefItem, SectionName
 from townsfolk.actors.dialogue.rendering.diary_mentions import of_yesterday
@@ -80,7 +81,8 @@ def gather(npc: Npc, occasion: Occasion) -> Contents:
         "visit": items.of(_this_visit(npc, player)) + [_reported(npc, item, name) for item in earlier],
         "diary": items.of(of_yesterday(npc, player), rules.recalled),
         "recalled": items.of(filter(_is_firsthand, cued), rules.recalled, causes=True),
-        "lore": items.of((each for each in cued if each.account.kind == LORE), rules.recalled),
+        "lore": _plain(given_knowledge(npc, player, cue, talk))
+        + items.of((each for each in cued if each.account.kind == LORE), rules.recalled),
         "hearsay": items.of(_hearsay(npc, player, cued), rules.recalled),
         "relations": _plain(portrait.relations(npc, talk, involved)),
     }

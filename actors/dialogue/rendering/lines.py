@@ -94,7 +94,7 @@ class LinePicker:
         return SpokenLine(text=self._with_names(options[self._choose(options)]), delay=0) if options else None
 
     def designed(self, moment: Moment, unless: Collection[str], dealings: Dealings) -> DesignedLine | None:
-        """The designer's most particular line that fits, filled in. One about a subject is worth repeating."""
+        """The designer's most particular line that fits, filled in. One on a subject is worth repeating."""
         npc, subjects = self._npc, moment.heard.about if moment.heard else ()
         lately = self.used[-RESTED_AFTER:] if dealings.thread else ()
         fitting = [

@@ -52,7 +52,7 @@ class Material:
     def asked_after(self, line: Heard) -> list[Option]:
         """What a question called to mind, best first; but what is outdated comes after what replaced it.
 
-        Lore and the player's own words have been weighed already. Those come again only for "do you remember".
+        Lore and the player's own words were weighed already, and come again only when asked for outright.
         """
         options, is_recollection = [], holds("recollection", normalise(line.text)) and not line.answer
         for memory, cue in self._cued(line):

@@ -28,6 +28,7 @@ def judge_character(speaker: Speaker, line: Heard) -> bool:
     bond, party = bond_now(turn, who), turn.party_of(who)
     # Its bond with another player stems from their talk too, which is not this player's to know.
     is_npc = party is not None and party.type == "npc"
+    speaker.because("fact", line.event)
     if bond.lies_caught:
         speaker.say("character.liar", who=name)
     elif not speaker.tell_one(speaker.material.deeds_of(who)):
@@ -40,6 +41,7 @@ def give_source(speaker: Speaker, line: Heard) -> bool:
     if (memory := speaker.material.just_told()) is None:
         return False
     names = [speaker.turn.name_of(each) for each in memory.source.chain]
+    speaker.because("fact", memory.event)
     if len(names) > 1:
         speaker.say("source.chain", who=names[-1], first=names[0])
     else:
@@ -65,7 +67,7 @@ def tell_their_name(speaker: Speaker, line: Heard) -> bool:
 
 
 def tell_of_them(speaker: Speaker, line: Heard) -> bool:
-    """For "what do you know about me?": their facts, and the latest that they told or the most that they did."""
+    """For "what do you know about me?": their facts, and their weightiest deed or latest news."""
     turn, material = speaker.turn, speaker.material
     has_facts = speaker.give_passages(
         islice(speaker.fit_to_say(of_player(turn, speaker.player.id)), FACTS_NAMED)
@@ -116,6 +118,7 @@ def meet_denial(speaker: Speaker, line: Heard) -> bool:
     if not holds("pleading_innocent", normalise(line.text)):
         return False
     chain = memory.source.chain
+    speaker.because("denial", memory.event)
     speaker.say(
         "denied.heard" if chain else "denied.seen", who=speaker.turn.name_of(chain[-1]) if chain else ""
     )

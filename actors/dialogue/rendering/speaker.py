@@ -99,7 +99,8 @@ class Speaker:
                 return False
         else:
             self.result.lines.append(SpokenLine(text=answer.words, delay=0))
-            self.because(f"knows_{answer.origin}", next((each.event for each in held if each), None))
+            code = "fact" if answer.origin == "fact" else f"knows_{answer.origin}"
+            self.because(code, next((each.event for each in held if each), None))
         self.result.quotes += [each for each in answer.memories if each not in self.result.quotes]
         self.spoke_of += answer.about
         self.passages += answer.marks

@@ -1,28 +1,23 @@
-"""The wording of whole memories: summaries, and what is left of a memory as it blurs."""
+"""The wording of whole memories, and of what is left of one as it blurs."""
 
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.wording.accounts import Teller, without_details
 from townsfolk.actors.model.wording.phrases import counted, phrase
+from townsfolk.actors.model.wording.summaries import summary_text
 from townsfolk.actors.model.wording.topics import topic_in
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.units import DAY, HOUR
 from townsfolk.memory.model.keeper import Keeper
-from townsfolk.memory.model.memories import SPEECH, Clarity, Digest, Memory, Tally
+from townsfolk.memory.model.memories import SPEECH, Clarity, Memory
 
 DAYS_IN_A_WEEK = 7
-TALLIES_TOLD = 4
-TONE_MARGIN = 0.03
-"""Mean valence beyond which dealings count as friendly or as tense."""
-STEADY_SHARE = 0.5
-"""Share of a period's days with contact from which it counts as steady."""
-STEADY_DAYS = 3
 _AGES = (("years", 365 * DAY), ("months", 30 * DAY), ("weeks", 7 * DAY), ("days", DAY), ("hours", HOUR))
 _COUNTED_IN_DAYS = 14 * DAY
 
 
 def memory_text(teller: Teller, calendar: Calendar, memory: Memory) -> str:
     if memory.digest:
-        return _summary(teller, calendar, memory, memory.digest)
+        return summary_text(teller, calendar, memory, memory.digest)
     return teller.sentence(memory.account, memory.source)
 
 
@@ -87,38 +82,3 @@ def dated(language: Language, calendar: Calendar, at: int, now: int) -> str:
         return phrase(language, f"dated.{week}", weekday=phrase(language, f"weekday.{day.isoweekday()}"))
     month, ago = phrase(language, f"month.{day.month}"), time_ago(language, days_ago * DAY, DAY)
     return phrase(language, "dated.earlier", year=day.year, month=month, day=day.day, ago=ago)
-
-
-def _summary(teller: Teller, calendar: Calendar, memory: Memory, digest: Digest) -> str:
-    language = teller.language
-    # The NPC's side of a conversation goes without saying.
-    theirs = [
-        each for each in digest.tallies if (each.account.kind, each.account.who) != (SPEECH, teller.speaker)
-    ]
-    tallies = theirs or list(digest.tallies)
-    parts = [_tally(teller, tally) for tally in tallies[:TALLIES_TOLD]]
-    if rest := sum(tally.count for tally in tallies[TALLIES_TOLD:]):
-        parts.append(counted(language, "summary.rest", rest))
-    if digest.topics:
-        parts.append(phrase(language, "summary.topics", topics=teller.word("list").join(digest.topics)))
-    if memory.about and sum(tally.count for tally in tallies if not tally.heard) > 1:
-        parts.append(_conclusion(teller, memory, digest))
-    first = calendar.date(calendar.bounds(digest.first, "week")[0])
-    month = phrase(language, f"month.{first.month}")
-    period = phrase(language, f"summary.{digest.span}", year=first.year, month=month, day=first.day)
-    return phrase(language, "summary.whole", period=period, what=teller.word("semicolon").join(parts))
-
-
-def _tally(teller: Teller, tally: Tally) -> str:
-    what = counted(teller.language, "summary.times", tally.count, what=teller.plainly(tally.account))
-    return phrase(teller.language, "summary.heard", what=what) if tally.heard else what
-
-
-def _conclusion(teller: Teller, memory: Memory, digest: Digest) -> str:
-    tone = (
-        "friendly" if memory.valence > TONE_MARGIN else "tense" if memory.valence < -TONE_MARGIN else "civil"
-    )
-    days, period = len(digest.days), digest.days[-1] - digest.days[0] + 1
-    if days < STEADY_DAYS or days < STEADY_SHARE * period:
-        return teller.word(tone)
-    return teller.word(tone) + teller.word("comma") + teller.word("steady")

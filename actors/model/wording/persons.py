@@ -19,6 +19,7 @@ _WORD = re.compile(r"[A-Za-z]+(?:['-][A-Za-z]+)*")
 _FIELD = re.compile(r"(\w{1,12})[:：] ?(.+)")
 """As in a character sheet: "Age: 44"."""
 _STOPS = ".!;。！； "
+_ADVERB = r"(?: \w+ly| also| just| still| never| always)?"
 
 
 @lru_cache(maxsize=20_000)
@@ -53,6 +54,33 @@ def returned(statement: str) -> str:
     return mid_sentence(turned)
 
 
+def reported(statement: str, *, to_me: bool) -> str | None:
+    """One sentence as a clause to follow "Ann said that", with no gender guessed, or else None."""
+    text = PATTERNS["assurance"].sub("", statement.replace("’", "'").rstrip(_STOPS))
+    if lead_in := PATTERNS["lead_in"].match(text):
+        text = text[lead_in.end() :]
+    if not text or PATTERNS["unreportable"].search(text) or (PATTERNS["hearer"].search(text) and not to_me):
+        return None
+    if is_chinese(text):
+        return _swapped(text, _TABLE["returned_zh"] | _TABLE["reported_zh"])
+    if not _is_a_statement(text):
+        return None
+    turned = _swapped_en(text, _TABLE["returned"] | _TABLE["reported"])
+    turned = re.sub(rf"\b(they{_ADVERB} )was\b", r"\1were", turned)
+    turned = re.sub(rf"\b(I{_ADVERB} )(are|were)\b", lambda it: it[1] + _TABLE["verbs"][it[2]], turned)
+    return mid_sentence(turned)
+
+
+def _is_a_statement(text: str) -> bool:
+    """Whether it opens with a subject, and has a verb."""
+    first, *rest = _WORD.findall(text) or [""]
+    parts = lemmas(first)
+    is_plural = first.lower() not in parts.get("NOUN", (first.lower(),))
+    is_name = first.istitle() and not parts and bool(keywords(first)) and text.startswith(f"{first} ")
+    has_verb = "'" in first or any("VERB" in lemmas(each) or each in _WORDS["auxiliaries"] for each in rest)
+    return has_verb and (is_plural or is_name or PATTERNS["subject"].match(text) is not None)
+
+
 @cache
 def _any_of(*words: str) -> re.Pattern[str]:
     either = "|".join(sorted(words, key=len, reverse=True))
@@ -64,7 +92,7 @@ def _swapped(text: str, table: Mapping[str, str]) -> str:
     return _any_of(*table).sub(lambda found: table.get(found[0].lower(), found[0]), text)
 
 
-def _swapped_en(text: str) -> str:
+def _swapped_en(text: str, table: Mapping[str, str] = _TABLE["returned"]) -> str:
     def turned(found: re.Match[str]) -> str:
         word, before = found[0].lower(), text[: found.start()].rstrip()
         is_a_noun = word == "mine" and _last_word(before) not in ("is", "was", "are", "of")
@@ -72,9 +100,9 @@ def _swapped_en(text: str) -> str:
             return found[0]
         if word == "you":
             return "I" if _opens_a_clause(before) or _is_past(_first_word(text[found.end() + 1 :])) else "me"
-        return str(_TABLE["returned"].get(word, found[0]))
+        return table.get(word, found[0])
 
-    return _any_of(*_TABLE["returned"], "you").sub(turned, text)
+    return _any_of(*table, "you").sub(turned, text)
 
 
 def _opens_a_clause(before: str) -> bool:

@@ -1,4 +1,4 @@
-"""Naming what a line was about as a person would, without its details: "your sister", "the bridge", "work"."""
+"""Naming what a line was about as a person would, without details: "your sister", "the bridge", "work"."""
 
 import re
 
@@ -13,7 +13,7 @@ _OWN = ("my", "our")
 
 
 def topic_in(teller: Teller, memory: Memory, cue: str = "") -> str | None:
-    """`cue` is the line that called it to mind. What that names too is best; a name or a number is a detail."""
+    """What `cue`, the line that called it to mind, names too is best. A name or a number is a detail."""
     text, cued = memory.account.text or "", set(terms(cue))
     nouns = _chinese_nouns(teller, memory) if is_chinese(text) else _english_nouns(teller, memory)
     if shared := [worded for noun, worded in nouns if cued.intersection(terms(noun))]:

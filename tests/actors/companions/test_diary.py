@@ -2,9 +2,12 @@
 
 from datetime import datetime, timedelta
 
+import pytest
+
 from support.companions import diary, make_companion, with_model
 from support.embedders import WordsEmbedder
 from support.game import Game, until, words
+from townsfolk.actors.model.wording.persons import reported
 
 DEBT = "Keep this between us. I owe the miller forty crowns."
 
@@ -164,3 +167,69 @@ async def test_it_answers_about_the_day_and_the_person_that_were_asked_about(gam
     await game.advance("2d")
     assert "lily" in words(await game.talk("mira", "What did you write on Monday?"))
     assert "Ann" not in words(await game.talk("mira", "Did you write about me in your diary?", player="cy"))
+
+
+@pytest.mark.parametrize(
+    ("said", "clause"),
+    [
+        ("I was never fond of my uncle.", "they were never fond of their uncle"),
+        ("You really are kind to me!", "I really am kind to them"),
+        ("Well, I'll pay you tomorrow, I promise.", "they'll pay me tomorrow"),
+        ("我欠你三两银子。", "自己欠我三两银子"),
+        ("Give me the money.", None),
+        ("We should go fishing.", None),
+        ("I saw the wolves and they saw me.", None),
+        ("把钱交出来。", None),
+    ],
+)
+def test_speech_is_reported_only_where_it_keeps_its_meaning(said, clause):
+    assert reported(said, to_me=True) == clause
+
+
+async def test_routine_runs_together_and_talk_is_reported(game):
+    await make_companion(game, diary=True)
+    await game.event("greet", "ann", "mira")
+    await game.event("trade", "ann", "mira", object="nails")
+    await game.event("say", "ann", "mira", text="Busy today?", reading={"theme": "work"})
+    await game.event("say", "cy", "mira", text=DEBT)
+    await game.advance("1d")
+    (text,) = (await diary(game)).values()
+    assert "Ann came by, traded nails with me and talked to me about work." in text
+    assert "Cy told me in confidence that they owe the miller forty crowns." in text
+
+
+async def test_it_tells_how_quarrels_and_promises_ended(game):
+    await make_companion(game, diary=True)
+    await game.event("quarrel", "cy", "mira")
+    for player in ("ann", "cy"):
+        await game.talk("mira", "I'll be back tomorrow.", player=player, id=f"word-of-{player}")
+    await game.advance("1d")
+    await game.event("greet", "ann", "mira")
+    await game.event("apologize", "bram", "mira")
+    await game.advance("1d")
+    first, second = (await diary(game)).values()
+    assert "Ann came back as promised." in second and "Cy did not keep a promise to me." in second
+    assert "made up" not in first + second and "Cy" not in (await diary(game, player="ann"))["2026-03-03"]
+    await game.event("apologize", "cy", "mira")
+    await game.advance("1d")
+    assert "Cy apologised to me, and we made up." in (await diary(game))["2026-03-04"]
+
+
+async def test_a_forgotten_promise_takes_its_outcome_with_it(game):
+    await make_companion(game, diary=True)
+    await game.event("promise", "ann", "mira", id="word", due="2026-03-03T12:00:00")
+    await game.advance("1d")
+    await game.event("greet", "cy", "mira")
+    await game.advance("1d")
+    assert "Ann did not keep a promise to me." in (await diary(game))["2026-03-03"]
+    await game.http.delete(f"{game.base}/npcs/mira/memories/{(await game.memory('mira', 'word'))['id']}")
+    assert "promise" not in str(await diary(game))
+
+
+async def test_it_claims_nothing_on_a_subject_that_is_not_in_it(game):
+    await make_companion(game, diary=True)
+    await game.event("gift", "ann", "mira", object="a kettle")
+    await game.event("rescue", "ann", "mira")
+    await game.advance("2d")
+    assert not (await game.talk("mira", "Did you write about the dragon in your diary?"))["recalled"]
+    assert "kettle" in words(await game.talk("mira", "Did you write about the kettle in your diary?"))

@@ -90,12 +90,18 @@ async def test_who_did_what_to_whom_survives_every_folding(game):
         *[{"kind": "greet", "actor": "odo", "target": "ann"}] * 2,
         {"kind": "greet", "actor": "ann", "target": "cy", "witnesses": ["odo"]},
     )
-    for wait, period in (("4d", "The week of 2 March 2026"), ("60d", "March 2026"), ("400d", "In 2026")):
+    for wait, period in (
+        ("4d", "In the week of 2 March 2026"),
+        ("60d", "In March 2026"),
+        ("400d", "In 2026"),
+    ):
         await game.advance(wait)
         (summary,) = await game.memories("odo")
-        told = "Ann traded with me 3 times; I greeted Ann twice; Ann greeted Cy once; civil."
+        told = (
+            "Ann came by, traded with me 3 times and greeted Cy. I greeted Ann twice. We were on civil terms."
+        )
         assert (summary["text"], summary["tier"], summary["event"]) == (
-            f"{period}: {told}",
+            f"{period}, {told}",
             "long_term",
             None,
         )
@@ -106,6 +112,42 @@ async def test_who_did_what_to_whom_survives_every_folding(game):
     assert await game.memories("bram") == [], "a summary draws on one NPC's memory alone"
 
 
+async def summary_of(game, about="ann"):
+    (text,) = (each["text"] for each in await game.memories("odo", about=about) if each["kind"] == "summary")
+    return text
+
+
+async def test_a_summary_tells_of_gifts_and_themes_but_not_of_what_was_sealed(game):
+    await game.event("gift", "ann", "odo", object="a pie", intensity=0.3)
+    await game.event("say", "ann", "odo", text="Any news from Zedport?", reading={"theme": "travel"})
+    await game.advance("1d")
+    await game.event("gift", "ann", "odo", object="a key", intensity=0.3, privacy="sealed")
+    await game.advance("4d")
+    assert await summary_of(game) == (
+        "In the week of 2 March 2026, Ann came by on two days. Ann gave me a gift twice (including a pie). "
+        "We talked about a journey. We got on well."
+    )
+
+
+async def test_a_summary_says_whether_a_wrong_was_mended(game):
+    for player in ("ann", "cy"):
+        await game.event("attack", player, "odo")
+        await game.event("greet", player, "odo")
+    await game.event("apologize", "cy", "odo")
+    await game.advance("60d")
+    assert (await summary_of(game)).endswith("There was still something to mend between us.")
+    assert (await summary_of(game, "cy")).endswith("We made up in the end.")
+
+
+async def test_an_erased_name_leaves_the_gifts_in_anothers_summary(game):
+    await game.put("/players/zeb", name="Zebulon")
+    await game.event("gift", "ann", "odo", object="Zebulon's hat", intensity=0.3)
+    await game.advance("4d")
+    assert "Zebulon" in await summary_of(game)
+    await game.call("DELETE", "/players/zeb")
+    assert (await summary_of(game)).endswith("gave me a gift.")
+
+
 async def test_a_summary_in_chinese(game):
     await game.put("", language="zh")
     for _ in range(5):
@@ -113,7 +155,7 @@ async def test_a_summary_in_chinese(game):
         await game.advance("1d")
     await game.advance("3d")
     assert [memory["text"] for memory in await game.memories("odo")] == [
-        "2026年3月2日那一周：Ann送了礼物给我，共5次；相处融洽，常来常往。"
+        "2026年3月2日那一周，Ann有五天来过。Ann先后5次送了礼物给我。常来常往，相处融洽。"
     ]
 
 
@@ -134,8 +176,8 @@ async def test_periods_are_cut_at_local_midnight_and_dated_from_when_things_happ
     await world.advance("1d")
     texts = [memory["text"] for memory in await world.memories("odo")]
     assert texts == [
-        "March 2026: Ann greeted me 1500 times; civil.",
-        "The week of 1 April 2026: Ann greeted me once.",
+        "In March 2026, Ann came by and greeted me 1500 times. We were on civil terms.",
+        "In the week of 1 April 2026, Ann came by and greeted me.",
     ]
 
 

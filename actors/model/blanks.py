@@ -18,7 +18,8 @@ def with_subject(npc: Npc, text: str, subjects: tuple[str, ...]) -> str | None:
         return text
     for subject in subjects:
         facts = known.facts if (known := npc.description_of(subject)) else {}
-        values = {None: npc.name_of(subject), **facts}
+        values: dict[str | None, object] = {None: npc.name_of(subject)}
+        values.update(facts.items())
         if wanted <= values.keys():
             return _OF_THE_SUBJECT.sub(lambda blank: str(values[blank[1]]), text)  # noqa: B023
     return None

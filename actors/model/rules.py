@@ -99,7 +99,7 @@ class AbsenceRules(Model):
     """Trust lost for each further day."""
     floor: Points = 10
     """Absence takes trust no lower than this, plus what remembered deeds have earned."""
-    missed_familiarity: Points = 5
+    missed_familiarity: Points = 7
     """Familiarity from which a player is missed. Anyone else falls no lower than a stranger."""
     missed_affection: Points = 25
     """Affection from which they are."""

@@ -1,5 +1,7 @@
 """Expectations of one NPC: what it says, feels, remembers and is owed."""
 
+from collections.abc import Mapping
+
 from townsfolk.actors.model.views import MemoryView, Reply
 from townsfolk.scenarios.checks.finding import EXAMPLES_SHOWN, Finding, all_memories, every_page, listed
 from townsfolk.scenarios.format.expectations import (
@@ -31,7 +33,8 @@ def selected(memories: list[MemoryView], wanted: MemorySelection) -> list[Memory
 
 
 def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
-    expected = f"a reply with {listed(wanted.model_dump(exclude_none=True))}"
+    fields = wanted.model_dump(exclude_none=True)
+    expected = f"a reply with {listed(fields | _args_in(wanted.args))}"
     if reply is None:
         return Finding(False, expected, "nobody has been asked for a reply yet")
     words = " ".join(line.text for line in reply.lines)
@@ -54,12 +57,18 @@ def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
     )
     shown = reply.model_dump(include={"status", "stance", "manner", "action"}, exclude_none=True)
     shown |= {"action": reply.action} if wanted.action else {}
-    shown |= {name: getattr(reply, name) for name in ("args", "about") if getattr(wanted, name) is not None}
+    shown |= _args_in(None if wanted.args is None else reply.args)
+    shown |= {"about": list(reply.about)} if wanted.about else {}
     shown |= {"lines": [line.id for line in reply.lines]} if wanted.line else {}
     actual = listed(shown | {"bubbles": len(reply.lines), "words": words, "recalled": recalled})
     return Finding(
         held, expected, actual, tuple(f"{reason.text} [{reason.code}]" for reason in reply.reasons)
     )
+
+
+def _args_in(args: Mapping[str, object] | None) -> dict[str, str]:
+    """As text, since `listed` takes a mapping for a range."""
+    return {} if args is None else {"args": ", ".join(f"{name}={value}" for name, value in args.items())}
 
 
 async def check_mind(world: World, wanted: ExpectedMind) -> Finding:

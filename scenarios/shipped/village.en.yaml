@@ -6,6 +6,12 @@ cast:
     bram:
       name: Bram
       persona: The village smith. Gruff, fair.
+      biography:
+        - I was born in Thornwick, in the room above the forge.
+        - My father taught me the trade. He died six winters ago.
+        - I'm forty-two, and I never married.
+        - I keep a grey cat called Cinder.
+        - On rest days I fish for trout below the weir.
       intent: {wants: [pay off the forge], fears: [fire], honesty: 0.8}
       ties: {mira: {closeness: 0.9, label: sister}}
       schedule:
@@ -13,10 +19,21 @@ cast:
     mira:
       name: Mira
       persona: The baker, and Bram's sister.
+      biography:
+        - I've lived in Thornwick all my life.
+        - I learned to bake from old Widow Tansy, and took over her oven ten years ago.
+        - My husband Col drives the carrier's cart. He is away three days in seven.
+        - We have one daughter, Wren, who is six.
+        - I love singing, though only the dough hears it.
       ties: {bram: {closeness: 0.9, label: brother}}
     odo:
       name: Odo
       persona: A pedlar, new in the village.
+      biography:
+        - I come from Saltmarsh, on the coast.
+        - I have been on the road since I was twelve.
+        - My mule is called Duchess. She bites.
+        - I sleep in the miller's barn.
       intent:
         honesty: 0.2
         secrets:
@@ -27,6 +44,10 @@ cast:
     ann: {name: Ann}
     cy: {name: Cy}
     dee: {name: Dee}
+  entities:
+    hatchet: {name: hatchet, description: "Small, but it holds an edge.", facts: {price: 9 crowns}, known_to: [bram]}
+    loaf: {name: seed loaf, description: Baked this morning., facts: {price: 2 pence}, known_to: [mira]}
+    ribbon: {name: silk ribbon, description: Blue as a jay's wing., facts: {price: 5 pence}, known_to: [odo]}
 
 steps:
   - note: Ten ordinary days.

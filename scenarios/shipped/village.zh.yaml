@@ -6,6 +6,12 @@ cast:
     bram:
       name: 老铁
       persona: 村里的铁匠，话不多，为人公道。
+      biography:
+        - 我生在青石村，就在铺子后头那间屋里。
+        - 打铁的手艺是我爹教的。他六年前过世了。
+        - 我今年四十二，一直没成家。
+        - 我养了只灰猫，叫煤球。
+        - 闲下来我爱去河湾钓鱼。
       intent: {wants: [还清铁匠铺的债], fears: [火灾], honesty: 0.8}
       ties: {mira: {closeness: 0.9, label: 妹妹}}
       schedule:
@@ -13,10 +19,21 @@ cast:
     mira:
       name: 小梅
       persona: 开糕点铺的，是老铁的妹妹。
+      biography:
+        - 我从小就住在青石村。
+        - 做糕点是跟谭婆婆学的，十年前我接了她的灶。
+        - 我丈夫大柱是赶车的，七天里有三天不在家。
+        - 我有个女儿叫小莺，今年六岁。
+        - 我喜欢唱山歌，不过只唱给面团听。
       ties: {bram: {closeness: 0.9, label: 哥哥}}
     odo:
       name: 胡三
       persona: 刚到村里的货郎。
+      biography:
+        - 我老家在海边的盐湾。
+        - 我十二岁起就挑着担子走南闯北。
+        - 我的骡子叫夫人。它咬人。
+        - 我晚上睡在磨坊的草棚里。
       intent:
         honesty: 0.2
         secrets:
@@ -27,6 +44,10 @@ cast:
     ann: {name: 阿安}
     cy: {name: 小齐}
     dee: {name: 阿蝶}
+  entities:
+    hatchet: {name: 柴刀, description: 个头不大，刃口耐用。, facts: {价格: 九十文}, known_to: [bram]}
+    loaf: {name: 桂花糕, description: 今早刚出笼的。, facts: {价格: 两文}, known_to: [mira]}
+    ribbon: {name: 绸带, description: 蓝得像翠鸟的翅膀。, facts: {价格: 五文}, known_to: [odo]}
 
 steps:
   - note: 平平常常的十天。

@@ -239,7 +239,9 @@ async def deliver(step: Step, admitted: Admitted, event: Event, ask: Ask) -> Rep
     for npc in admitted.perceivers:
         if admitted.spec.reply and npc == event.account.whom:
             player = step.roster.member(event.account.who or "")
-            letter = await step.post(npc, Perceive(event, replace(ask, mode=player and player.memory_mode)))
+            letter = await step.post(
+                npc, Perceive(event, replace(ask, mode=player.memory_mode if player else None))
+            )
             await step.drain()
             reply = _reply_in(letter, event)
         else:

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from itertools import count
 from math import inf
 from pathlib import Path
-from typing import Literal, TypeVar, cast
+from typing import IO, Literal, TypeVar, cast
 from zipfile import BadZipFile
 
 import numpy as np
@@ -63,14 +63,14 @@ def purport_for(embedder: str, settings: Settings) -> PurportModel | None:
 
 def _trained(kind: type[M], path: Path) -> M | None:
     """It looks each time, so that a running server takes up one that has just been trained."""
-    return cast("M | None", _loaded(kind, path, path.stat().st_mtime_ns)) if path.exists() else None
+    return cast("M | None", _loaded(kind.load, path, path.stat().st_mtime_ns)) if path.exists() else None
 
 
 @lru_cache(maxsize=8)
-def _loaded(kind: type[M], path: Path, _changed_at: int) -> M | None:
+def _loaded(load: Callable[[IO[bytes]], object], path: Path, _changed_at: int) -> object:
     try:
         with path.open("rb") as file:
-            return kind.load(file)
+            return load(file)
     except (OSError, EOFError, KeyError, ValueError, BadZipFile) as error:
         logger.error("The reader %s cannot be used (%s). Run `townsfolk train` again.", path, error)
         return None

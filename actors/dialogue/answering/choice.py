@@ -37,6 +37,8 @@ def answer_to(npc: Npc, inquiry: Inquiry, senses: Mapping[str, Sense], likeness:
         rivals = [each for each in others if scores[each] >= score - NEARLY_AS_LIKELY]
         best = _finished(_filled_out(best, rivals), inquiry)
         score = float(logsumexp([score, *(scores[each] for each in rivals if set(each) <= set(best))]))
+    elif best[0].defines and inquiry.move == "describe":
+        best = next((each for each in scores if each[0] is best[0] and each[-1].follows is best[0]), best)
     if score <= (TOLD_FROM if inquiry.move == "told" and best[-1].origin == "told" else 0):
         return None
     best = _latest(best, inquiry, question)

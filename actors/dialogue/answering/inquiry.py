@@ -92,7 +92,9 @@ def _given(
     yield from knowledge.life_of(npc, player)
     yield from knowledge.circumstances_of(npc, subjects)
     yield from knowledge.of_player(npc, player)
-    things = [each for each in subjects if npc.description_of(each)] or knowledge.things_at_hand(npc, text)
+    things = [each for each in subjects if npc.description_of(each)] or (
+        [] if points_back(text, None) else knowledge.things_at_hand(npc, text)
+    )
     for thing in things:
         yield from knowledge.of_thing(npc, thing)
     for subject in subjects:

@@ -121,7 +121,7 @@ def _amended(statement: str, correction: str) -> str | None:
     if old and new:
         unit = fragment[new[0].end() :].strip()[:3]
         wrong = next((each for each in old if statement[each.end() :].strip().startswith(unit)), None)
-        return wrong and statement[: wrong.start()] + new[0][0] + statement[wrong.end() :]
+        return statement[: wrong.start()] + new[0][0] + statement[wrong.end() :] if wrong else None
     names = list(_NAME.finditer(statement))
     if names and not is_chinese(fragment) and (name := _NAME.search(f"to {fragment}")):
         return statement[: names[-1].start()] + name[0] + statement[names[-1].end() :]

@@ -105,7 +105,7 @@ def note_dealings(
     for line, decision in decided:
         about = decision.about or ""
         request = decision.request if decision.stance != "agree" else None
-        waiting = request and Request(request.event, request.reading, request.touches, request.about)
+        waiting = Request(request.event, request.reading, request.touches, request.about) if request else None
         reply = turn.memory.id_for(line.event, "reply")
         thread = Thread(turn.now, decision.situation, decision.about, asked, echo_of(line), waiting, reply)
         if decision.situation in GUARDING and about in secrets:

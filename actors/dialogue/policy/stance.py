@@ -229,7 +229,7 @@ class _Deliberation:
             return Decision("refuse", "request_refused", self.npc.reason("too_much", self.heard.event))
         if reading.inquires and "disagreement" not in reading.acts:
             return self._decided("answer", "question")
-        if "request" in reading.acts or reading.move == "buy":
+        if ("request" in reading.acts and reading.move != "haggle") or reading.move == "buy":
             return self._steered_by_memory() or self._steered_by_repute() or self._on_request()
         if (reading.move in _SAYING_ENOUGH and "farewell" not in reading.acts) or corrects_itself(self.heard):
             return self._decided("answer", "remark")
@@ -314,20 +314,14 @@ class _Deliberation:
 
     @property
     def _open_request(self) -> Heard | None:
-        if (request := self.dealings.thread and self.dealings.thread.request) is None:
+        request = self.dealings.thread.request if self.dealings.thread else None
+        line = self.npc.records.get(Line, self.npc.memory.id_for(request.event)) if request else None
+        if request is None or line is None:
             return None
-        line = self.npc.records.get(Line, self.npc.memory.id_for(request.event))
-        return line and Heard(
-            request.event,
-            line.turn,
-            line.words,
-            request.reading,
-            request.touches,
-            (),
-            self.heard.mode,
-            "",
-            request.about,
+        heard = Heard(
+            request.event, line.turn, line.words, request.reading, request.touches, (), self.heard.mode
         )
+        return replace(heard, about=request.about)
 
     @property
     def _is_cold(self) -> bool:

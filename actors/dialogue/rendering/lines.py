@@ -35,7 +35,7 @@ _BY_NAME_ONLY: tuple[Situation, ...] = (
 )
 _FOR_AN_ACT: tuple[Situation, ...] = ("insult", "threat", "blackmail", "bribe_refused", "hush_refused")
 """A line that names the act may stand in for these refusals."""
-_BEYOND_EXAMPLES: tuple[Situation, ...] = (
+_BEYOND_EXAMPLES = (
     *GUARDING,
     "distress",
     "fear",

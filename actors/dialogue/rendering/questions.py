@@ -54,7 +54,12 @@ _NOT_FROM_MEMORY = frozenset(("presence", "may_ask", "secrets", "fears", "again"
 def answer_question(speaker: Speaker, line: Heard) -> str:
     """Returns what kind of answer it was."""
     move = line.reading.move
-    is_known = line.answer is not None and line.answer.score >= SURE_FROM
+    answer = line.answer
+    is_known = (
+        answer
+        and answer.score >= SURE_FROM
+        and not (move == "price" and line.about and wares.is_a_price(speaker, answer))
+    )
     if move in _FIRST and not is_known and _FIRST[move](speaker, line):
         return str(move)
     if _from_knowledge(speaker, line):

@@ -3,8 +3,15 @@
 from townsfolk.actors.dialogue.answering.knowledge import listed, of_thing, price_of, the, things_at_hand
 from townsfolk.actors.dialogue.policy.heard import Heard
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
+from townsfolk.actors.model.messages import Answer
+from townsfolk.actors.perception.focus import points_back
 
 WARES_NAMED = 4
+
+
+def is_a_price(speaker: Speaker, answer: Answer) -> bool:
+    prices = (price_of(speaker.turn, thing) for thing in answer.about if answer.origin == "thing")
+    return any(price is not None and str(price) in answer.words for price in prices)
 
 
 def tell_prices(speaker: Speaker, line: Heard) -> bool:
@@ -14,7 +21,8 @@ def tell_prices(speaker: Speaker, line: Heard) -> bool:
         speaker.say("price", thing=the(turn, thing), price=price)
     if priced:
         speaker.because("knows_thing", line.event)
-    return bool(priced)
+    is_unclear = not line.about and points_back(line.text, "price") and things_at_hand(turn)
+    return bool(priced) or bool(is_unclear and not speaker.focus.is_on_it and speaker.say("which"))
 
 
 def list_wares(speaker: Speaker, line: Heard) -> bool:

@@ -1,7 +1,7 @@
 """What a designer's lines, actions, beliefs and stages are conditional on. All that is given must hold."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar, cast
 
 from pydantic import ConfigDict, Field, model_validator
 
@@ -208,9 +208,9 @@ class Condition(Model):
     fact: HeldFact | None = None
     place: AnyOf[Name] = ()
     """The NPC is at one of these."""
-    unless: Self | None = Field(default=None, alias="not")
+    unless: "Condition | None" = Field(default=None, alias="not")
     """This does not hold."""
-    any: tuple[Self, ...] = Field(default=(), max_length=MOST_NAMED)
+    any: "tuple[Condition, ...]" = Field(default=(), max_length=MOST_NAMED)
     """One of these holds."""
 
     @model_validator(mode="after")
@@ -222,9 +222,10 @@ class Condition(Model):
         return self
 
     def parts(self) -> Iterator[tuple[tuple[str | int, ...], Self]]:
+        """Each kind of condition has parts of its own kind."""
         if self.unless:
-            yield ("not",), self.unless
-        yield from ((("any", place), each) for place, each in enumerate(self.any))
+            yield ("not",), cast("Self", self.unless)
+        yield from ((("any", place), cast("Self", each)) for place, each in enumerate(self.any))
 
     def nested(self) -> Iterator[tuple[tuple[str | int, ...], Self]]:
         """Itself and all that is within it, each with its place."""
@@ -255,6 +256,8 @@ class When(Condition):
     situation: AnyOf[Situation] = ()
     stance: AnyOf[Stance] = ()
     manner: AnyOf[Manner] = ()
+    unless: "When | None" = Field(default=None, alias="not")
+    any: "tuple[When, ...]" = Field(default=(), max_length=MOST_NAMED)
 
     @model_validator(mode="after")
     def _leaves_care_alone(self) -> Self:
@@ -274,6 +277,8 @@ class Trigger(Condition):
     """The NPC is learning of such an event just now."""
     after: Duration | None = None
     """The arc has been at its stage for this long."""
+    unless: "Trigger | None" = Field(default=None, alias="not")
+    any: "tuple[Trigger, ...]" = Field(default=(), max_length=MOST_NAMED)
 
     @model_validator(mode="after")
     def _can_fail(self) -> Self:

@@ -52,6 +52,7 @@ Remark = Literal[
 Move = Literal[OwnQuestion, PlayersQuestion, WorldQuestion, FollowUp, Remark]
 MOVES: tuple[Move, ...] = get_args(Move)
 REMARKS: frozenset[Move] = frozenset(get_args(Remark))
+TRADING: tuple[Move, ...] = ("price", "buy", "haggle")
 
 Detail = Literal["when", "where", "count", "cause"]
 """The kind of detail that a question asks for, or that a statement gives."""

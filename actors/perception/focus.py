@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.patterns.cues import holds, without
-from townsfolk.actors.model.purport import Move
+from townsfolk.actors.model.patterns.cues import characters_before, holds, without
+from townsfolk.actors.model.purport import TRADING, Move
 from townsfolk.actors.model.state.thread import Focus, dealings_with
 from townsfolk.actors.model.state.tie import Tie, closest_first
 from townsfolk.actors.model.things import Naming
@@ -14,7 +14,6 @@ MOST_SUBJECTS = 4
 BARE_IN_CHINESE = 7
 """Characters in a question that has dropped its subject, as Chinese does for "it"."""
 
-_TRADING: frozenset[Move | None] = frozenset(("price", "buy", "haggle"))
 _RESPONDING: frozenset[Move | None] = frozenset(
     ("why", "more", "doubt", "source", "again", "nod", "decline", "sympathy", "grounds", "no_grounds")
 )
@@ -40,13 +39,13 @@ def named_in(npc: Npc, text: str, favoured: tuple[str, ...] = ()) -> tuple[str, 
 
 def subjects_in(npc: Npc, focus: Focus | None, text: str, move: Move | None) -> tuple[str, ...]:
     before = focus.subjects if focus else ()
-    if named := named_in(npc, text, before) or _called_by_tie(npc, text):
+    if named := named_in(npc, text, before) or _called_by_tie(npc, text) or _called_by_title(npc, text):
         return named
     if not before or not points_back(text, move):
         return ()
     plain = normalise(text)
     things = tuple(each for each in before if npc.description_of(each))
-    if move in _TRADING:
+    if move in TRADING:
         return things
     if holds("he_or_she", plain):
         return tuple(each for each in before if each not in things) or things
@@ -59,7 +58,7 @@ def points_back(text: str, move: Move | None) -> bool:
         return False
     if move in _RESPONDING or holds("he_or_she", plain) or holds("pointing", plain):
         return True
-    if move in _TRADING:
+    if move in TRADING:
         # "How much is a helmet?" is not about the axe.
         return len("".join(keywords(without("trading", plain)))) <= 1
     has_a_person = holds("first_person", plain) or holds("second_person", plain)
@@ -85,6 +84,14 @@ def _called_by_tie(npc: Npc, text: str) -> tuple[str, ...]:
         if tie.label and any(has_phrase(text, each) for each in ways_to_call(tie.label))
     )
     return tuple(who for who in called if npc.profile.gazetteer.entry(who))[:MOST_SUBJECTS]
+
+
+def _called_by_title(npc: Npc, text: str) -> tuple[str, ...]:
+    """沈大夫 is its tie 沈伯安."""
+    surnames = characters_before("title", text)
+    ties = closest_first(npc) if surnames else ()
+    entries = filter(None, (npc.profile.gazetteer.entry(tie.to) for tie in ties))
+    return tuple(each.party.id for each in entries if each.party.name[0] in surnames)[:1]
 
 
 def ways_to_call(label: str) -> tuple[str, ...]:

@@ -104,6 +104,7 @@ def note_contact(turn: Turn, other: Party, at: int, event: str) -> None:
         bond = replace(
             bond,
             last_contact=at,
+            began_in_passing=bond.began_in_passing or bond.last_contact is None,
             settled_at=at if bond.settled_at is None else bond.settled_at,
             days_away=away if away >= max(1, turn.rules.absence.grace_days) else bond.days_away,
         )
@@ -137,7 +138,8 @@ def days_away(npc: Npc, bond: Bond, moment: int) -> int:
 def is_missed(npc: Npc, bond: Bond) -> bool:
     """A passing customer is not."""
     rules = npc.rules.absence
-    return bond.familiarity >= rules.missed_familiarity or bond.affection >= rules.missed_affection
+    is_close = bond.familiarity >= rules.missed_familiarity or bond.affection >= rules.missed_affection
+    return is_close or not bond.began_in_passing
 
 
 def _first_impression(npc: Npc, who: str) -> Bond:

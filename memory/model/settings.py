@@ -186,8 +186,7 @@ class RecallRules(Model):
     near_meaning: Unit = 0.2
     """Similarity from which meaning alone makes a match, which need not be convincing."""
     convincing: Factor = 0.5
-    """Similarity, plus what its words add, that the best match needs in `human` mode, and every match
-    in a reply or a brief."""
+    """Similarity, plus what its words add, that a match needs for a reply, and the best in `human` mode."""
     convincing_words: Factor = 0.6
     """What holding all the query's words adds to that. Names and time words add nothing."""
     words_weight: Factor = 0.65

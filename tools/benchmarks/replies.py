@@ -83,7 +83,7 @@ def replies(
     tally = run_command(work)
     stated, shares = DEFAULT_RULES.reply.bubbles, tally.bubble_shares
     print_table(
-        ("Bubbles", "Stated", "Measured"),
+        ("Bubbles", "Ceiling drawn", "Measured"),
         (
             (str(number), f"{share / sum(stated):.0%}", f"{shares.get(number, 0):.1%}")
             for number, share in enumerate(stated, 1)

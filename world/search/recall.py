@@ -97,9 +97,13 @@ class Recaller:
         question = understand(text, index, scope)
         return tuple(map(_cue, islice(Ranking(index, question, meaning, scope).matches(), CUES_FOR_A_REPLY)))
 
-    async def nearest(self, npc: str, player: str, text: str, meaning: Meaning | None) -> list[str]:
+    async def nearest(
+        self, npc: str, player: str, text: str, meaning: Meaning | None, lens: Lens | None
+    ) -> list[str]:
         """The ids of the player's lines and of the lore that could answer, convincing or not, best first."""
         index = await self._index(npc)
+        # The world may have switched to another embedder since `lens` found the meaning.
+        meaning = meaning if lens and lens.is_current else None
         own = replace(self.scope(npc, player, None), for_reply=True)
         scope = replace(own, mode="verbatim", stages=own.stages.model_copy(update={"gate": False}))
         thread, is_faded = "/".join(sorted((npc, player))), own.faded(index)

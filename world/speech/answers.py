@@ -30,11 +30,13 @@ class Answers:
     def __init__(self, writer: Writer, recaller: Recaller) -> None:
         self._writer = writer
         self._recaller = recaller
+        self._lens: Lens | None = None
         self._senses: dict[str, Sense] = {}
         self._likeness = Likeness(None)
 
     async def prepare(self, lens: Lens, asked: Asked, earlier: Iterable[str]) -> None:
         """`earlier` are the request's own lines to this NPC, which it has not heard yet."""
+        self._lens = lens
         texts = (await self._inquiry(asked)).texts
         texts.update([without_lead_in(each) for line in earlier for each in clauses_in(line)][-MOST_TOLD:])
         self._senses |= await lens.embedding.sense(texts - {""}, lens.embedding.reader)
@@ -48,5 +50,5 @@ class Answers:
 
     async def _inquiry(self, asked: Asked) -> Inquiry:
         npc, player, text = asked.account.whom or "", asked.account.who or "", asked.account.text or ""
-        nearest = await self._recaller.nearest(npc, player, text, asked.meaning)
+        nearest = await self._recaller.nearest(npc, player, text, asked.meaning, self._lens)
         return Inquiry.of(self._writer.step.glance_at(npc), player, text, asked.move, nearest)

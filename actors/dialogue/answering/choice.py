@@ -17,7 +17,7 @@ from townsfolk.memory.base.words import is_chinese
 
 NEARLY_AS_LIKELY = 2.5
 TOLD_FROM = -1.0
-"""Someone who asks what they have said has mostly said it. Below 0, the NPC says that it is unsure."""
+"""Someone who asks what they have said has mostly said it."""
 MOST_PASSAGES = 3
 LONGEST_IN_ENGLISH, LONGEST_IN_CHINESE = 220, 70
 """Characters, past which an answer becomes a speech."""
@@ -37,6 +37,13 @@ def answer_to(npc: Npc, inquiry: Inquiry, senses: Mapping[str, Sense], likeness:
         rivals = [each for each in others if scores[each] >= score - NEARLY_AS_LIKELY]
         best = _finished(_filled_out(best, rivals), inquiry)
         score = float(logsumexp([score, *(scores[each] for each in rivals if set(each) <= set(best))]))
+    elif best[-1].origin == "lore":
+        rivals = [
+            each
+            for each in others
+            if scores[each] >= score - NEARLY_AS_LIKELY and each[-1].memories == best[0].memories
+        ]
+        best = _finished(_filled_out(best, rivals), inquiry)
     elif best[0].defines and inquiry.move == "describe":
         best = next((each for each in scores if each[0] is best[0] and each[-1].follows is best[0]), best)
     if score <= (TOLD_FROM if inquiry.move == "told" and best[-1].origin == "told" else 0):
@@ -91,7 +98,7 @@ def _filled_out(best: Choice, others: Iterable[Choice]) -> Choice:
         )
         if (
             goes_with_it
-            and other[-1].origin == "told"
+            and other[-1].origin == best[-1].origin
             and of_one_person((*best, *added))
             and _is_short((*best, *added))
         ):

@@ -10,6 +10,7 @@ from townsfolk.actors.dialogue.answering.passages import Passage
 from townsfolk.actors.dialogue.answering.told import statements_in, with_its_person
 from townsfolk.actors.dialogue.understanding.purport import crux_of
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.patterns.cues import without
 from townsfolk.actors.model.purport import Move
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.state.rapport import rapport_with
@@ -17,6 +18,7 @@ from townsfolk.actors.model.state.thread import Focus, dealings_with
 from townsfolk.actors.perception.focus import points_back, subjects_in
 from townsfolk.actors.safety.care import told_of_danger
 from townsfolk.actors.safety.discretion import Discretion
+from townsfolk.memory.base.words import keywords, normalise
 from townsfolk.memory.model.memories import Memory
 
 MOST_TOLD, MOST_LORE = 40, 30
@@ -50,6 +52,8 @@ def wants_knowledge(reading: Reading) -> bool:
 class Inquiry:
     text: str
     """Its question alone; but for "and you?", the whole line."""
+    lead_in: str
+    """The rest of the line."""
     move: Move
     subjects: tuple[str, ...]
     focus: Focus
@@ -66,15 +70,16 @@ class Inquiry:
         held = map(npc.known, dict.fromkeys((*rapport_with(npc, player).awaiting, *recalled)))
         memories = [each for each in held if each and discretion.may_know(each)]
         theirs = [each for each in memories if _is_theirs(npc, each, player) and each.account.text != line]
-        given = _given(npc, player, text, subjects, [each.id for each in memories])
+        given = _given(npc, player, line, subjects, [each.id for each in memories])
         allowed = (
             *(each for each in given if discretion.may_say(each.text, each.words)),
             *(each for each in _told(npc, theirs) if discretion.taboos.allow(each.text, each.words)),
         )
+        lead_in = normalise(line).replace(normalise(text), " ")
         premise, text = with_its_person(text, allowed) or (None, text)
         move = "told" if premise else move
         is_follow_up = bool(focus and focus.is_on_it) and points_back(text, move)
-        return cls(text, move or "world", subjects, focus or Focus(), is_follow_up, allowed, premise)
+        return cls(text, lead_in, move or "world", subjects, focus or Focus(), is_follow_up, allowed, premise)
 
     @property
     def texts(self) -> set[str]:
@@ -93,7 +98,7 @@ def _given(
     yield from knowledge.circumstances_of(npc, subjects)
     yield from knowledge.of_player(npc, player)
     things = [each for each in subjects if npc.description_of(each)] or (
-        [] if points_back(text, None) else knowledge.things_at_hand(npc, text)
+        knowledge.things_at_hand(npc, text) if keywords(without("trading", normalise(text))) else []
     )
     for thing in things:
         yield from knowledge.of_thing(npc, thing)

@@ -9,7 +9,13 @@ from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.tie import closest_first
 from townsfolk.actors.model.state.wants import open_wants
 from townsfolk.actors.model.things import Description
-from townsfolk.actors.model.wording.persons import as_aim, in_own_words, is_a_noun, mid_sentence
+from townsfolk.actors.model.wording.persons import (
+    as_aim,
+    in_own_words,
+    is_a_noun,
+    mid_sentence,
+    with_own_name,
+)
 from townsfolk.actors.model.wording.phrases import capitalised, phrase, phrases
 from townsfolk.actors.model.wording.set_lines import with_names
 from townsfolk.actors.perception.focus import named_in
@@ -71,18 +77,16 @@ def things_at_hand(npc: Npc, text: str = "") -> list[str]:
 def of_thing(npc: Npc, thing: str) -> Iterator[Passage]:
     if (known := npc.description_of(thing)) is None:
         return
-    name, before = npc.name_of(thing), None
+    name, before, entry = npc.name_of(thing), None, npc.profile.gazetteer.entry(thing)
+    setting = entry.terms if entry else frozenset()
     for clause in clauses_in(known.text or ""):
-        said = npc.teller.finished(clause.rstrip(";；"))
+        said = npc.teller.finished(with_own_name(clause.rstrip(";；"), npc.spec.name))
         named = said if has_phrase(said, name) else _worded(npc, "described", thing=name, what=said)
-        yield (
-            before := Passage(
-                "thing", named, named if before is None else said, (), (thing,), before, not before
-            )
-        )
+        words, is_first = said if before else named, before is None
+        yield (before := Passage("thing", named, words, (), (thing,), before, is_first, setting=setting))
     for key, value in known.facts.items():
         said = fact_in_words(npc, the(npc, thing), key, value)
-        yield Passage("thing", said, said, about=(thing,))
+        yield Passage("thing", said, said, about=(thing,), setting=setting)
 
 
 def the(npc: Npc, thing: str) -> str:
@@ -107,10 +111,14 @@ def of_lore(npc: Npc, lore: str) -> Iterator[Passage]:
 
 
 def in_passages(npc: Npc, origin: Origin, text: str, *memories: str) -> Iterator[Passage]:
-    before = None
-    for clause in clauses_in(text):
-        said = npc.teller.finished(clause.rstrip(";；"))
-        yield (before := Passage(origin, said, said, memories, named_in(npc, said), before))
+    before, setting = None, frozenset(terms(text))
+    for place, clause in enumerate(clauses_in(text)):
+        said = clause.rstrip(";；")
+        said = npc.teller.finished(said if origin == "life" else with_own_name(said, npc.spec.name))
+        about = named_in(npc, said)
+        yield (
+            before := Passage(origin, said, said, memories, about, before, order=(place,), setting=setting)
+        )
 
 
 def facts_about(npc: Npc, who: str, player: str) -> Iterator[Passage]:

@@ -35,6 +35,8 @@ class Passage:
     is_of_player: bool = False
     order: tuple[int, ...] = ()
     """For what was told, when."""
+    setting: frozenset[str] = frozenset()
+    """The terms of the whole thing or entry that it is from."""
     is_outdated: bool = False
     revises: bool = False
     """Whether it is worded as a change to something said before."""

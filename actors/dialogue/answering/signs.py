@@ -27,6 +27,8 @@ WEIGHTS: dict[str, float] = table_in(__package__, "weights.toml")
 STAND_IN = 0.2
 """Without vectors, the likeness of a passage that shares no word; one that shares all lacks as much."""
 SOME_THEME = 0.5
+FEW_HOLDERS = 2
+ENOUGH_LEAD_IN = 2
 ENOUGH_NEWS = 4
 """Terms beyond the question's own from which a passage tells something."""
 
@@ -56,6 +58,13 @@ class Signs(NamedTuple):
     """Of the question's, those that another passage holds."""
     words_unknown: float
     """Those that none holds."""
+    setting_words: float
+    """Those that only the rest of its thing or entry holds."""
+    lead_in_words: float
+    """The rest of the line shares a word with it."""
+    rarest_word: float
+    """It holds a word of the question's that hardly another passage does."""
+    price_missed: float
     names_missed: float
     owned_missed: float
     """The question is about "my dog" or "your sister", and the passage has no such word."""
@@ -120,6 +129,7 @@ class Question:
         )
         self._owned = {term for each in owned for term in terms(each)}
         self._wants_a_name = max(float(self._asked[MARKS.index("name")]), holds("asks_for_a_name", plain))
+        self._lead_in = set(terms(inquiry.lead_in))
         self._compared: dict[str, _Likenesses] = {}
         said = {each.mark: each for each in inquiry.passages}
         self.last = said.get(inquiry.focus.said[-1]) if inquiry.is_follow_up and inquiry.focus.said else None
@@ -157,6 +167,11 @@ class Question:
             words=words,
             words_missed=self._share(self._known) - words,
             words_unknown=sum(self.weights.values()) - self._share(self._known),
+            setting_words=self._share(held | last.setting) - words,
+            lead_in_words=min(1, len(self._lead_in & held) / ENOUGH_LEAD_IN),
+            rarest_word=not self._rare.isdisjoint(held),
+            price_missed=float(inquiry.move == "price")
+            * (1 - float(compared[-1].marks[MARKS.index("price")])),
             names_missed=bool(self._names - held) and not is_on_subject,
             owned_missed=bool(self._owned - held) and not is_on_subject,
             themes_missed=min(1, float(missed[_IS_THEME].sum())),
@@ -192,6 +207,13 @@ class Question:
             return False
         shared = (term for term in passage.terms & last.terms if len(term) > 1)
         return passage is last or passage.follows is last or last.follows is passage or any(shared)
+
+    @cached_property
+    def _rare(self) -> set[str]:
+        holders = Counter(
+            term for each in self._inquiry.passages for term in each.terms & self.weights.keys()
+        )
+        return {term for term, count in holders.items() if count <= FEW_HOLDERS and len(term) > 1}
 
     def _share(self, held: frozenset[str]) -> float:
         return sum(weight for term, weight in self.weights.items() if term in held)

@@ -54,13 +54,11 @@ class Circumstances:
 
     def meet(self, condition: C, also: Callable[[C], bool] = lambda _: True) -> bool:
         """`also` tests what a kind of condition adds, at every depth."""
-        return (
-            also(condition)
-            and self._fit_the_line(condition)
-            and self._last(condition)
-            and not (condition.unless and self.meet(condition.unless, also))
-            and (not condition.any or any(self.meet(each, also) for each in condition.any))
-        )
+        met = {where[0]: False for where, _ in condition.parts()}
+        for where, part in condition.parts():
+            met[where[0]] |= self.meet(part, also)
+        is_logical = met.get("any", True) and not met.get("not")
+        return is_logical and also(condition) and self._fit_the_line(condition) and self._last(condition)
 
     def still_meet(self, trigger: Trigger) -> bool:
         """Only the parts that outlast a moment."""

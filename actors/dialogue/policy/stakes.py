@@ -56,7 +56,8 @@ def gives_grounds(heard: Heard, matter: str = "") -> bool:
     said = set(terms(because or heard.text))
     if move in _NO_GROUNDS or (len(said) < FEWEST_TERMS and said.isdisjoint(terms(matter)) and because):
         return False
-    return move in _GROUNDS or "reason" in heard.reading.acts
+    is_bare = not said or "request" in heard.reading.acts
+    return "reason" in heard.reading.acts or (move in _GROUNDS and not (is_bare and not because))
 
 
 def _opposed_want(npc: Npc, heard: Heard) -> str | None:

@@ -174,7 +174,10 @@ class _Deliberation:
         reason = self.npc.reason(
             code, self.heard.event, subject=subject, trust=f"{self.bond.trust:g}", honesty=honesty
         )
-        return Decision(stance, situation, reason, words, subject)
+        is_startled = secret is None and stance == "refuse" and "question" not in self.heard.reading.acts
+        return Decision(
+            stance, situation, reason, words, subject, variant="unsettled" if is_startled else None
+        )
 
     def _on_a_reason(self) -> Decision | None:
         """It gives way for a reason, and never for being asked again."""
@@ -206,7 +209,8 @@ class _Deliberation:
         if want is None:
             return None
         side = reading.sides.get(want)
-        if side != "against" and (self.heard.answer or reading.move in ("price", "buy", "wares")):
+        is_elsewhere = self.heard.answer or reading.move in ("price", "buy", "wares")
+        if is_elsewhere and side != "against" and "offer" not in reading.acts:
             return None
         if side == "neutral" and {"question", "request", "offer"}.isdisjoint(reading.acts):
             return None
@@ -227,7 +231,8 @@ class _Deliberation:
         reading = self.heard.reading
         if "request" in reading.acts and holds("too_much", normalise(self.heard.text)):
             return Decision("refuse", "request_refused", self.npc.reason("too_much", self.heard.event))
-        if reading.inquires and "disagreement" not in reading.acts:
+        is_an_offer = "offer" in reading.acts and "question" not in reading.acts
+        if reading.inquires and "disagreement" not in reading.acts and not is_an_offer:
             return self._decided("answer", "question")
         if ("request" in reading.acts and reading.move != "haggle") or reading.move == "buy":
             return self._steered_by_memory() or self._steered_by_repute() or self._on_request()

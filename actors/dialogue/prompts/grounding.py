@@ -90,7 +90,7 @@ def _capitalised_names(text: str, of_cast: set[str]) -> Iterator[str]:
 
 def _is_ordinary(word: str) -> bool:
     head = word.lower().partition("'")[0]
-    return bool({word.lower(), head} & _OPENERS) or bool(lemmas(head))
+    return bool({word.lower(), head} & _OPENERS) or head in _NUMBERS["en"] or bool(lemmas(head))
 
 
 def _numbers(text: str) -> Iterator[float]:

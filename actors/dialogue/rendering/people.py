@@ -11,6 +11,7 @@ from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.model.patterns.cues import holds
 from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.model.state.tie import closeness_to, closest_first
+from townsfolk.actors.perception.focus import points_back
 from townsfolk.actors.relationships.bonds import bond_now, hurt_by
 from townsfolk.actors.relationships.promises import Promise
 from townsfolk.memory.base.records import Query
@@ -47,6 +48,14 @@ def give_source(speaker: Speaker, line: Heard) -> bool:
     else:
         speaker.say("source.teller" if names else "source.own", who="".join(names))
     return True
+
+
+def is_of_its_own(speaker: Speaker, line: Heard) -> bool:
+    """Of its own kin it cannot say "I've no idea", though it was given no answer."""
+    turn = speaker.turn
+    if line.about:
+        return closeness_to(turn, line.about[0]) >= turn.rules.talk.close_from
+    return speaker.focus.is_on_it and speaker.focus.is_own and points_back(line.text, line.reading.move)
 
 
 def describe(speaker: Speaker, line: Heard) -> bool:

@@ -9,6 +9,7 @@ from townsfolk.actors.model.purport import Move
 
 SURE_FROM = 2.5
 """The score from which what it knows goes before a deed that the line called to mind."""
+APT_FROM = 1.0
 
 Answering = Callable[[Speaker, Heard], bool]
 
@@ -45,6 +46,7 @@ _LAST: dict[Move | None, Answering] = {
     "back": follow_ups.answer_in_turn,
     "why": follow_ups.explain,
     "describe": people.describe,
+    "taste": people.judge_character,
     "errand": own_life.tell_errand,
 }
 """These are for when nothing that it knows answers."""
@@ -54,22 +56,30 @@ _NOT_FROM_MEMORY = frozenset(("presence", "may_ask", "secrets", "fears", "again"
 def answer_question(speaker: Speaker, line: Heard) -> str:
     """Returns what kind of answer it was."""
     move = line.reading.move
-    answer = line.answer
-    is_known = (
-        answer
-        and answer.score >= SURE_FROM
-        and not (move == "price" and line.about and wares.is_a_price(speaker, answer))
-    )
-    if move in _FIRST and not is_known and _FIRST[move](speaker, line):
+    if move in _FIRST and not _knows_better(speaker, line) and _FIRST[move](speaker, line):
         return str(move)
     if _from_knowledge(speaker, line):
         return "memory"
     if move in _LAST and _LAST[move](speaker, line):
         return str(move)
-    speaker.say(f"unknown.{move}" if speaker.picker.has(f"unknown.{move}") else "question")
+    kind = (
+        "own_people"
+        if move in ("world", "life", "describe") and people.is_of_its_own(speaker, line)
+        else move
+    )
+    speaker.say(f"unknown.{kind}" if speaker.picker.has(f"unknown.{kind}") else "question")
     if move not in _NOT_FROM_MEMORY:
         speaker.because("unknown", line.event)
     return "question"
+
+
+def _knows_better(speaker: Speaker, line: Heard) -> bool:
+    answer, move = line.answer, line.reading.move
+    if answer is None or (move == "price" and line.about and wares.is_a_price(speaker, answer)):
+        return False
+    # These are set answers only for want of anything more to the point.
+    is_apt = move in ("wares", "news", "lately") and answer.origin != "thing" and answer.score >= APT_FROM
+    return is_apt or answer.score >= SURE_FROM
 
 
 def _from_knowledge(speaker: Speaker, line: Heard) -> bool:

@@ -14,7 +14,7 @@ LONGEST_ECHO_IN_ENGLISH, LONGEST_ECHO_IN_CHINESE = 60, 18
 """Characters in a statement that is short enough to say back."""
 
 _NOTED = ("name", "home")
-_SOBER_MOVES = frozenset(("nod", "decline", "haggle", "sympathy", "nonsense", "weather"))
+_SOBER_MOVES = frozenset(("nod", "decline", "haggle", "nonsense", "weather"))
 """Their answers hold no cheer, and fit even a line that was not read as harmless."""
 
 
@@ -74,7 +74,7 @@ def _sober(speaker: Speaker, line: Heard, text: str) -> str:
 def _plain(speaker: Speaker, line: Heard, text: str) -> str:
     reading, thread, move = line.reading, speaker.dealings.thread, line.reading.move
     is_cold = speaker.tone == "cold"
-    if move in _SOBER_MOVES or (move in ("laugh", "well_wish") and not is_cold):
+    if move in _SOBER_MOVES or (move in ("laugh", "well_wish", "sympathy") and not is_cold):
         return f"move.{move}"
     if reading.emotion and reading.aimed_at != "listener" and move not in ("comment", "need") and not is_cold:
         return f"sharing.{reading.emotion}"

@@ -25,7 +25,11 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
     if situation in ("remark", "disagreement", "dodge") and meet_denial(speaker, line):
         return "denied"
     if situation == "question" or (situation == "remark" and is_request_to_tell(line.text)):
-        if "greeting" in line.reading.acts and not speaker.result.lines and speaker.tone != "cold":
+        if (
+            "greeting" in line.reading.acts
+            and not (speaker.result.lines or thread)
+            and speaker.tone != "cold"
+        ):
             speaker.say("hello")
         return answer_question(speaker, line)
     if situation == "thanks" and thread and thread.asked and holds("polite_answer", normalise(line.text)):
@@ -34,6 +38,8 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
     if situation == "apology" and speaker.bond.stood_up == 1 and thread and thread.asked:
         speaker.say("heard_out")
         return "doubt"
+    if situation == "promise" and not line.reading.pledge and (farewell := _with_farewell(speaker, line)):
+        return farewell
     is_errand = situation == "promise" and not line.reading.pledge and not _is_to_hearer(line.text)
     if situation == "remark" or is_errand:
         return remark(speaker, line)

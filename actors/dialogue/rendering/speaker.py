@@ -34,6 +34,7 @@ _TONE_OF: dict[Manner, Tone] = {"short": "cold", "cold": "cold", "plain": "plain
 _DATED = ("asked", "reminded", "noted", "news")
 VISIT = ("working", "session")
 PASSAGES_KEPT = 30
+UNSURE_BELOW = -0.3
 
 
 class Speaker:
@@ -93,9 +94,18 @@ class Speaker:
             memory, *others = held
             if memory is None or None in others:
                 return False
-            told = "told_loosely" if answer.score < 0 else "told_now" if memory.tier in VISIT else "told"
+            told = (
+                "told_loosely"
+                if answer.score < UNSURE_BELOW
+                else "told_now"
+                if memory.tier in VISIT
+                else "told"
+            )
             situation = "lore" if answer.origin == "lore" else told
-            if not self.tell_one([Option(memory, situation, answer.score, asked=True, words=answer.words)]):
+            option = Option(memory, situation, answer.score, asked=True, words=answer.words)
+            if self._mode == "verbatim" and answer.origin == "told":
+                option = replace(option, situation="asked", words=None)
+            if not self.tell_one([option]):
                 return False
         else:
             self.result.lines.append(SpokenLine(text=answer.words, delay=0))
@@ -103,6 +113,7 @@ class Speaker:
             self.because(code, next((each.event for each in held if each), None))
         self.result.quotes += [each for each in answer.memories if each not in self.result.quotes]
         self.spoke_of += answer.about
+        self.focus = replace(self.focus, is_own=answer.origin in ("life", "want"))
         self.passages += answer.marks
         return True
 
@@ -168,7 +179,8 @@ class Speaker:
             ]
             stays = focus.is_on_it and not moved_on and subjects[:1] == focus.subjects[:1]
             self.dealings = replace(
-                self.dealings, focus=Focus(turn.now, subjects, said, bool(self.passages) or stays)
+                self.dealings,
+                focus=Focus(turn.now, subjects, said, bool(self.passages) or stays, focus.is_own),
             )
 
     def take_note(self) -> None:

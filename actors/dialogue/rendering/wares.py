@@ -42,9 +42,8 @@ def list_wares(speaker: Speaker, line: Heard) -> bool:
 def sell(speaker: Speaker, line: Heard) -> bool:
     """Only the game hands anything over, so without an action the NPC does no more than name the price."""
     turn = speaker.turn
-    for thing in line.about:
-        if (price := price_of(turn, thing)) is not None:
-            return speaker.say(
-                "sold" if speaker.result.action else "to_pay", thing=the(turn, thing), price=price
-            )
-    return speaker.say("request_granted" if speaker.result.action else "ordered")
+    priced = [(thing, price) for thing in line.about if (price := price_of(turn, thing)) is not None]
+    for place, (thing, price) in enumerate(priced):
+        situation = "price" if place else "sold" if speaker.result.action else "to_pay"
+        speaker.say(situation, thing=the(turn, thing), price=price)
+    return bool(priced) or speaker.say("request_granted" if speaker.result.action else "ordered")

@@ -10,11 +10,11 @@ from scipy.special import expit, softmax
 
 from townsfolk.actors.dialogue.understanding.chances import Sketch
 from townsfolk.actors.dialogue.understanding.weights import Scores, WordModel, arrays_in, save_arrays
-from townsfolk.actors.model.patterns.cues import asks, own_sentences
+from townsfolk.actors.model.patterns.cues import asks, holds, own_sentences
 from townsfolk.actors.model.patterns.markup import spoken_in
 from townsfolk.actors.model.purport import MARKS, MOVES, REMARKS, THEMES, Move, Theme
 from townsfolk.actors.model.reading import Act
-from townsfolk.memory.base.words import normalise
+from townsfolk.memory.base.words import is_chinese, normalise, terms
 from townsfolk.memory.search.embedder import Encoding, Vector
 
 SHIPPED = "reader.purport.npz"
@@ -88,6 +88,8 @@ class Purport(NamedTuple):
         """In doubt, a question is one of the open kinds, and anything else `other`."""
         is_question = "question" in acts and "request" not in acts
         chances = self.moves * _CAN_BE_ASKED if is_question and text.endswith(("?", "？")) else self.moves
+        if not holds("first_person", normalise(text)) and not is_chinese(text):
+            chances = chances * (np.array(MOVES) != "told")
         likeliest = MOVES[int(chances.argmax())]
         if chances.max() >= _least_chance(likeliest, acts, is_question=is_question) * chances.sum():
             return likeliest
@@ -116,4 +118,9 @@ def crux_of(text: str) -> str:
     """The part of a line that wants the answer: its last question, if it has one among other sentences."""
     sentences = own_sentences(text)
     questions = [each for each in sentences if asks(normalise(each))] if len(sentences) > 1 else []
-    return questions[-1] if questions else spoken_in(text).strip() or text
+    crux = questions[-1] if questions else spoken_in(text).strip() or text
+    lead, _, last = crux.rpartition(",")
+    # "My arm hurts, is there a doctor?" is no question about the speaker.
+    is_apart = holds("first_person", normalise(lead)) and len(terms(lead)) > 1 and len(terms(last)) > 1
+    stands_alone = not any(holds(each, normalise(last)) for each in ("third_person", "pointing"))
+    return last.strip() if is_apart and stands_alone and asks(normalise(last)) else crux

@@ -6,12 +6,15 @@ from functools import lru_cache
 from math import hypot
 
 import numpy as np
+from numpy.typing import NDArray
 
 from townsfolk.actors.dialogue.understanding.chances import Sense
 from townsfolk.actors.dialogue.understanding.concerns import Likeness
 from townsfolk.actors.dialogue.understanding.purport import Purport
 from townsfolk.actors.dialogue.understanding.weights import shipped_model
 from townsfolk.actors.model.conditions import Likes, like_marks
+from townsfolk.actors.model.purport import MOVES, REMARKS, TRADING
+from townsfolk.actors.perception.focus import points_back
 from townsfolk.memory.base.words import is_chinese, normalise
 from townsfolk.memory.search.embedder import Vector
 
@@ -26,6 +29,10 @@ LOOSEST = 0.3
 """Keeps a `like` whose examples have nothing in common from being met by anything."""
 OTHER_MOVE = 0.5
 """What a line loses by being after something else than all the examples are: "I won't take it"."""
+BY_MOVE_ALONE = 0.5
+MOSTLY = 0.5
+
+_INQUIRING = np.array([move not in REMARKS for move in MOVES])
 
 
 class Resemblance:
@@ -52,6 +59,8 @@ class Resemblance:
             axis=0
         )
         self._usual_moves = member.T @ self._moves / member.sum(axis=0)[:, np.newaxis]
+        self._most_inquiring = (member.T * (self._moves**2 @ _INQUIRING)).max(axis=1)
+        self._bare_moves = _bare_moves(likes, self._usual_moves**2)
         self._weights = weights / np.sqrt(np.maximum(foretold, 0) + LOOSEST)
 
     def met_by(self, text: str, sense: Sense | None) -> tuple[str, ...]:
@@ -63,9 +72,14 @@ class Resemblance:
         return tuple(key for key, met in zip(self._keys, is_met, strict=True) if met)
 
     def _scores(self, text: str, sense: Sense | None) -> Vector:
+        moves = _moves(text, sense)
         agreement = (self._usual_moves**2).sum(axis=1)
-        astray = np.maximum(agreement**2 - self._usual_moves @ _moves(text, sense), 0)
-        return np.asarray(self._likenesses(text, sense) @ self._weights * (1 - OTHER_MOVE * astray))
+        astray = np.maximum(agreement**2 - self._usual_moves @ moves, 0)
+        asks_more = np.maximum((moves**2) @ _INQUIRING - self._most_inquiring, 0)
+        scores = (
+            self._likenesses(text, sense) @ self._weights * (1 - OTHER_MOVE * np.maximum(astray, asks_more))
+        )
+        return np.asarray(np.maximum(scores, self._bare_moves @ moves**2 * BY_MOVE_ALONE))
 
     def _likenesses(self, text: str, sense: Sense | None) -> Vector:
         by_words = np.zeros(len(self._examples), np.float32)
@@ -83,6 +97,17 @@ class Resemblance:
 
     def _meaning(self, sense: Sense) -> Vector:
         return self._likeness.distinctive(sense.vector)
+
+
+def _bare_moves(likes: Likes, chances: Vector) -> NDArray[np.bool_]:
+    """For each `like`, the move of trade that is all its examples say: "I'll take it" stands for any order."""
+    is_bare = np.zeros(chances.shape, np.bool_)
+    for move in TRADING:
+        column = MOVES.index(move)
+        such = [row for row, each in enumerate(chances) if each[column] >= MOSTLY]
+        for row in such if len(such) == 1 else ():
+            is_bare[row, column] = all(points_back(example, move) for example in likes[row])
+    return is_bare
 
 
 @lru_cache(maxsize=64)

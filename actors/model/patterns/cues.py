@@ -142,6 +142,10 @@ def courtesies_in(text: str) -> set[str]:
     return found | {"farewell"} if is_leaving else found
 
 
+def characters_before(cue: str, text: str) -> set[str]:
+    return {text[found.start() - 1] for found in _CUES[cue].finditer(text) if found.start()}
+
+
 def after_because(text: str) -> str:
     """From that word on. Empty without it."""
     found = _CUES["because"].search(plain := normalise(text))

@@ -33,6 +33,8 @@ class Focus:
     """Marks of the passages that it has said in this visit, the latest last."""
     is_on_it: bool = False
     """Whether the talk is still at the latest of them."""
+    is_own: bool = False
+    """Whether that was of its own life."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,7 +46,7 @@ def returned(statement: str) -> str:
     """What a player said, as a clause that the NPC says back."""
     if is_chinese(statement):
         return _swapped(statement, _TABLE["returned_zh"]).rstrip(_STOPS).replace(",", "，")
-    text = statement.replace("’", "'")
+    text = PATTERNS["aside"].sub("", statement.replace("’", "'"))
     first = _first_word(text)
     if "VERB" in (parts := lemmas(first)) and first not in parts["VERB"] and "NOUN" not in parts:
         text = f"{'I am' if first.endswith('ing') else 'I'} {text[0].lower()}{text[1:]}"
@@ -132,6 +132,29 @@ def in_own_words(persona: str, name: str) -> tuple[str, ...]:
     return tuple(each for each in own if not PATTERNS["manner"].search(each))
 
 
+def with_own_name(text: str, name: str) -> str:
+    """For what a designer wrote for everyone: Wren says "my boat" for "Wren's boat"."""
+    if is_chinese(name):
+        return text.replace(name, "我") if len(name) > 1 else text
+    if not re.search(rf"\b{re.escape(name)}\b", text):
+        return text
+
+    def turned(found: re.Match[str]) -> str:
+        before = text[: found.start()].rstrip()
+        if found[1]:
+            return "my"
+        # After a title, or as a part of a longer name, it stays.
+        if (
+            _WORD.findall(before)[-1:] != [_last_word(before)]
+            and before[-1:].isalpha()
+            or text[found.end() + 1 :][:1].isupper()
+        ):
+            return found[0]
+        return "I" if _opens_a_clause(before) else "me"
+
+    return _agreeing(re.sub(rf"\b{re.escape(name)}(['’]s)?\b", turned, text))
+
+
 def _own_zh(sentence: str, name: str) -> Iterator[str]:
     if field := _FIELD.fullmatch(sentence):
         yield f"我的{field[1]}是{field[2]}。"
@@ -185,7 +208,13 @@ def _is_a_fact(part: str) -> bool:
     text = part.removeprefix("and ").removeprefix("but ")
     first = _first_word(text)
     is_whole = first in ("i", "i'm", *_WORDS["of_the_past"], *_WORDS["states"]) or text.startswith("with a")
-    return is_whole or text.isdigit() or (" " in text and _is_third_person_verb(first))
+    is_apposition = first in _WORDS["determiners"] and len(text.split()) > 1
+    return (
+        is_whole
+        or is_apposition
+        or bool(PATTERNS["number"].fullmatch(text))
+        or (" " in text and _is_third_person_verb(first))
+    )
 
 
 def _is_third_person_verb(word: str) -> bool:

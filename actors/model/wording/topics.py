@@ -16,10 +16,20 @@ def topic_in(teller: Teller, memory: Memory, cue: str = "") -> str | None:
     """What `cue`, the line that called it to mind, names too is best. A name or a number is a detail."""
     text, cued = memory.account.text or "", set(terms(cue))
     nouns = _chinese_nouns(teller, memory) if is_chinese(text) else _english_nouns(teller, memory)
-    if shared := [worded for noun, worded in nouns if cued.intersection(terms(noun))]:
+    bare = [(word, word) for word in re.findall(r"\b[a-z]+\b", text) if _is_only_a_noun(word)]
+    if shared := [worded for noun, worded in (*nouns, *bare) if cued.intersection(terms(noun))]:
         return shared[0]
     theme = phrases(teller.language).get(f"theme.{memory.theme}")
     return nouns[0][1] if nouns and not (theme and len(nouns) > 1) else theme
+
+
+def _is_only_a_noun(word: str) -> bool:
+    """A plural is one too, though "coins" could be a verb."""
+    parts = lemmas(word)
+    is_plural = word not in parts.get("NOUN", (word,))
+    return (set(parts) == {"NOUN"} or is_plural) and not any(
+        PATTERNS[each].fullmatch(word) for each in ("no_topic", "number")
+    )
 
 
 def _english_nouns(teller: Teller, memory: Memory) -> list[tuple[str, str]]:

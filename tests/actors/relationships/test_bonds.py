@@ -29,8 +29,14 @@ async def test_a_betrayal_caps_trust_for_good(game):
     assert await game.trust("odo") == 50
 
 
+async def make_a_regular(game):
+    """Only someone who is missed pays for an absence."""
+    await game.put("/npcs/odo/bonds/ann", familiarity=20)
+
+
 @pytest.mark.parametrize(("away", "trust"), [("3d", 30), ("95h", 30), ("4d", 28), ("10d", 16), ("400d", 10)])
 async def test_absence(game, away, trust):
+    await make_a_regular(game)
     await game.event("greet", "ann", "odo")
     await game.advance(away)
     assert await game.trust("odo") == trust
@@ -50,6 +56,7 @@ async def test_absence_spares_the_unmet_the_earned_and_what_is_under_the_floor(g
 
 
 async def test_a_change_of_rules_does_not_rewrite_past_absence(game):
+    await make_a_regular(game)
     await game.event("greet", "ann", "odo")
     await game.advance("5d")
     await game.put("", rules={"absence": {"daily_loss": 5}})
@@ -58,6 +65,7 @@ async def test_a_change_of_rules_does_not_rewrite_past_absence(game):
 
 
 async def test_player_day_scales_absence_and_visits(game):
+    await make_a_regular(game)
     await game.put("", rules={"player_day": "10d"})
     await game.event("greet", "ann", "odo")
     await game.advance("4h")
@@ -144,6 +152,7 @@ async def test_a_private_promise_is_settled_in_private(game):
 
 
 async def test_an_excuse_does_not_end_an_absence_and_a_jest_costs_nothing(game):
+    await make_a_regular(game)
     await game.event("promise", "ann", "odo", id="p", due="2026-03-03", intensity=0)
     await game.advance("3d")
     await game.event("promise_excused", promise="p")

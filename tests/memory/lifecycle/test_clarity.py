@@ -17,7 +17,7 @@ async def test_a_memory_is_found_at_any_age_and_told_by_its_clarity(game):
         (hit,) = await game.recall("odo", "coins lighthouse", player="ann")
         told.append((hit["clarity"], hit["text"]))
         await game.advance(wait)
-    fuzzy, trace = "Ann talked to me about “lighthouse”.", "There was something to do with Ann."
+    fuzzy, trace = "Ann talked to me about the lighthouse.", "There was something to do with Ann."
     assert told == [("clear", LINE), ("fuzzy", fuzzy), ("trace", trace)]
 
 
@@ -39,7 +39,7 @@ async def test_the_request_beats_the_player_who_beats_the_world(game):
 async def test_asking_lifts_a_trace_to_its_topic_and_the_reply_logs_it(game):
     await say_and_wait(game, "14d")
     reply = await game.talk("odo", "Where are the coins buried?")
-    assert "about “coins”" in words(reply)
+    assert "about coins" in words(reply)
     assert not any(detail in str(reply) for detail in ("Zed", "forty", "lighthouse"))
     assert reply["telling"] == {
         "mode": "human",

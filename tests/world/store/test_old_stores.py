@@ -86,9 +86,23 @@ async def test_an_export_with_companions_opens_whole_and_goes_on(game):
     assert "kettle" in (await diary(world))["2026-03-03"]
 
 
-async def test_talk_that_an_earlier_version_read_replays_to_the_same_world():
+def but_for_wording(row):
+    """Without the NPC's own words, and what only this version keeps."""
+    record = json.loads(row)
+    if reply := record.get("reply"):
+        record["reply"] = [reply[name] for name in ("status", "stance", "manner", "action")]
+    if record.get("voiced") or record.get("gist") == "":
+        record["account"]["text"] = record["quotes"] = None
+    for part, new in (("thread", ("request", "reply")), ("digest", ("met", "rift", "topics"))):
+        record[part] = {name: value for name, value in (record.get(part) or {}).items() if name not in new}
+    return record | {"used": None, "began_in_passing": None}
+
+
+async def test_talk_that_an_earlier_version_read_replays_to_the_same_world_but_for_its_wording():
     export = io.BytesIO((FIXTURES / "talk-1.jsonl.gz").read_bytes())
     outcome = await replayed(
         export, io.BytesIO(), None, lambda _: nullcontext(lambda _: None), WordsEmbedder()
     )
-    assert (outcome.inputs > 60, outcome.differences) == (True, [])
+    assert outcome.inputs > 60
+    for each in outcome.differences:
+        assert but_for_wording(each.replayed) == but_for_wording(each.exported), each.where

@@ -19,7 +19,7 @@ from townsfolk.tools.training.words import fit_words
 
 LOOSENESS = 0.02
 """The inverse of the penalty on large weights."""
-MOST_STEPS = 100
+MOST_STEPS = 300
 SKETCHED = 128
 
 Labelled = tuple[str, frozenset[str]]

@@ -16,8 +16,9 @@ from townsfolk.actors.model.npc import Npc
 from townsfolk.memory.base.words import is_chinese
 
 NEARLY_AS_LIKELY = 2.5
-TOLD_FROM = -1.0
-"""Someone who asks what they have said has mostly said it."""
+EXPECTED_FROM = -1.0
+"""The score that will do where there mostly is an answer, as when a player asks what they have said."""
+_EXPECTED = frozenset((("told", "told"), ("family", "life"), ("work", "life")))
 MOST_PASSAGES = 3
 LONGEST_IN_ENGLISH, LONGEST_IN_CHINESE = 220, 70
 """Characters, past which an answer becomes a speech."""
@@ -46,7 +47,7 @@ def answer_to(npc: Npc, inquiry: Inquiry, senses: Mapping[str, Sense], likeness:
         best = _finished(_filled_out(best, rivals), inquiry)
     elif best[0].defines and inquiry.move == "describe":
         best = next((each for each in scores if each[0] is best[0] and each[-1].follows is best[0]), best)
-    if score <= (TOLD_FROM if inquiry.move == "told" and best[-1].origin == "told" else 0):
+    if score <= (EXPECTED_FROM if (inquiry.move, best[-1].origin) in _EXPECTED else 0):
         return None
     best = _latest(best, inquiry, question)
     if inquiry.premise and inquiry.premise not in best and best[-1].origin == "told":

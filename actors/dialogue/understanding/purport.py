@@ -27,9 +27,10 @@ SET_FROM = 0.55
 SURE_FROM = 0.7
 """The same for a move that the line's acts do not bear out."""
 THEME_FROM = 0.5
+WHOLE_LINE = 0.35
 
 _MAY_ASK: frozenset[Move] = frozenset(("buy", "favour", "haggle", "weather"))
-_OPEN: tuple[Move, ...] = ("world", "life", "taste", "told", "describe", "whereabouts")
+_OPEN: tuple[Move, ...] = ("world", "life", "taste", "describe", "whereabouts")
 _CAN_BE_ASKED = np.array([move not in REMARKS or move in _MAY_ASK for move in MOVES])
 _UNNAMEABLE: frozenset[Theme] = frozenset(("likes", "dislikes", "feelings", "character", "material"))
 
@@ -84,6 +85,11 @@ class Purport(NamedTuple):
             marks = (1 - WORDS_IN_A_MARK) * by_states[len(MOVES) :] + WORDS_IN_A_MARK * marks
         return cls(softmax(moves), expit(marks))
 
+    def within(self, whole: "Purport") -> Self:
+        """Of a question, in the light of its line: "Know anybody?" is not "anybody there?"."""
+        moves = self.moves ** (1 - WHOLE_LINE) * whole.moves**WHOLE_LINE
+        return self._replace(moves=moves / moves.sum())
+
     def move(self, text: str, acts: tuple[Act, ...]) -> Move:
         """In doubt, a question is one of the open kinds, and anything else `other`."""
         is_question = "question" in acts and "request" not in acts
@@ -97,7 +103,7 @@ class Purport(NamedTuple):
 
     @property
     def surely_inquires(self) -> bool:
-        return float(self.moves[np.isin(MOVES, _OPEN)].sum()) >= SURE_FROM
+        return float(self.moves[np.isin(MOVES, (*_OPEN, "told"))].sum()) >= SURE_FROM
 
     @property
     def theme(self) -> Theme | None:

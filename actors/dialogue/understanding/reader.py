@@ -95,7 +95,7 @@ class Reader:
             sides=dict(_sides(text, chances, acts, at_stake[:MOST_TOUCHES])),
             danger=danger,
             pleas=pleas_in(chances),
-            move=self._purport(crux).move(crux, acts),
+            move=self._purport(crux).within(self._purport(whole)).move(crux, acts),
             theme=self._purport(whole).theme,
             resembles=tuple(dict.fromkeys(met))[:MOST_TOUCHES] if likes else None,
         )

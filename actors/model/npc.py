@@ -158,6 +158,11 @@ class Npc:
         return self.rules.kinds[event.account.kind]
 
     def reason(self, code: str, event: str | None = None, **values: object) -> Reason:
+        """A player can export reasons, so a hidden want is given by its place in the definition."""
+        hidden = self.spec.intent.hidden_wants
+        values |= {
+            name: f"hidden_wants[{hidden.index(each)}]" for name, each in values.items() if each in hidden
+        }
         return Reason(code, phrase(self.language, f"reason.{code}", **values), event)
 
     def draw(self, *about: object) -> float:

@@ -8,12 +8,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from townsfolk.actors.model.wording.persons import lemmas
-from townsfolk.memory.base.words import is_chinese, keywords, normalise, terms
+from townsfolk.memory.base.words import is_chinese, normalise, terms
 from townsfolk.memory.model.facts import Value
 from townsfolk.memory.model.memories import Party
 
 _NOUN_ENDINGS = "子头儿"
 """In Chinese these only round a noun off: 斧子 and 斧头 are both 斧."""
+_HEAD_OF_A_NOUN = re.compile(
+    rf"(?<=[这那把个瓶壶碗碟件张种的])(?=(\w)(?![得了着]))|(\w)(?=[{_NOUN_ENDINGS}吗呢?]|多少|怎么|$)"
+)
+"""One character names a thing only where it stands as a noun: 这剑, 斧头, 药怎么用."""
 _AFTER_THE_HEAD = re.compile(r" (?:of|from|with|for) .*")
 
 
@@ -68,8 +72,9 @@ class Gazetteer:
 
     def named_in(self, text: str) -> Iterator[Naming]:
         """By a part of a name too: "Finn" for Finn Hale, and "the axe" for the iron axe."""
-        plain, held = normalise(text), {*terms(text), *(word[0] for word in keywords(text))}
-        handles = held | {word[-1] for word in keywords(text) if is_chinese(word)} | _pairs(plain)
+        plain = normalise(text)
+        heads = {head for found in _HEAD_OF_A_NOUN.findall(plain) if is_chinese(head := "".join(found))}
+        handles = {*terms(text), *heads} | _pairs(plain)
         for who in sorted({who for handle in handles for who in self._index.by_handle.get(handle, ())}):
             entry = self._index.entries[who]
             name = entry.party.name

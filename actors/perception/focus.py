@@ -8,7 +8,7 @@ from townsfolk.actors.model.purport import TRADING, Move
 from townsfolk.actors.model.state.thread import Focus, dealings_with
 from townsfolk.actors.model.state.tie import Tie, closest_first
 from townsfolk.actors.model.things import Naming
-from townsfolk.memory.base.words import has_phrase, is_chinese, keywords, normalise
+from townsfolk.memory.base.words import has_phrase, is_chinese, keywords, normalise, terms
 
 MOST_SUBJECTS = 4
 BARE_IN_CHINESE = 7
@@ -33,7 +33,14 @@ def named_in(npc: Npc, text: str, favoured: tuple[str, ...] = ()) -> tuple[str, 
         party = naming.entry.party
         if party.id != npc.id and (party.type == "npc" or npc.description_of(party.id)):
             by_place.setdefault(naming.place, []).append(naming)
-    named = [max(by_place[place], key=likelihood).entry.party.id for place in sorted(by_place)]
+    likeliest = [max(by_place[place], key=likelihood) for place in sorted(by_place)]
+    # A part of a name that is given in full names nothing else.
+    in_full = {term for each in likeliest if each.share == 1 for term in terms(each.entry.party.name)}
+    named = [
+        each.entry.party.id
+        for each in likeliest
+        if each.share == 1 or in_full.isdisjoint(terms(each.entry.party.name))
+    ]
     return tuple(dict.fromkeys(named))[:MOST_SUBJECTS]
 
 
@@ -60,7 +67,7 @@ def points_back(text: str, move: Move | None) -> bool:
         return True
     if move in TRADING:
         # "How much is a helmet?" is not about the axe.
-        return len("".join(keywords(without("trading", plain)))) <= 1
+        return not keywords(without("trading", plain))
     has_a_person = holds("first_person", plain) or holds("second_person", plain)
     is_bare = len(plain) <= BARE_IN_CHINESE if is_chinese(plain) else len(plain.split()) <= 2
     return is_bare and not has_a_person and move != "other"

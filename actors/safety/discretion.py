@@ -37,9 +37,6 @@ class Discretion:
         is_secret = any(each.about in memory.touches for each in self._secrets) or self.gives_away(text)
         return self._player in memory.access.players or not is_secret
 
-    def may_say(self, *texts: str) -> bool:
-        return self.taboos.allow(*texts) and not any(map(self.gives_away, texts))
-
     def gives_away(self, text: str) -> bool:
         least = self._npc.rules.talk.touch_words
         return any(

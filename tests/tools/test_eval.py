@@ -12,6 +12,7 @@ from townsfolk.tools.evaluation.labelled_line import LabelledLine
 from townsfolk.tools.evaluation.recall import evaluate, methods
 from townsfolk.tools.evaluation.speech import scores
 from townsfolk.tools.evaluation.suite import History, read_suite
+from townsfolk.tools.evaluation.talk import Subjects, Telling, evaluate_subjects, evaluate_tellings
 from townsfolk.world import Settings, open_town
 
 HISTORY = {
@@ -49,6 +50,23 @@ async def test_the_figures_are_those_worked_out_by_hand(tmp_path):
     assert {"all stages", "vectors alone", "without links", "without gate"} < report.methods.keys()
     assert [(miss.query, miss.missed) for miss in report.misses] == [("sister bees", ("3",))]
     assert (report.never_happened, report.quiet) == (1, 1)
+
+
+async def test_talk_suites_are_scored_by_what_the_npc_says(tmp_path):
+    told = {"lines": ["My sister lives in Millbrook."], "question": "Where does my sister live?"}
+    tellings = [Telling.model_validate(told | {"answer": each}) for each in ("millbrook", "Oakford")]
+    lines = [
+        {"text": "Which way is the mill?", "topic": "way"},
+        {"text": "Turnips are dear.", "topic": "way"},
+        {"text": "Turnips are dear."},
+    ]
+    subjects = Subjects.model_validate({"topics": {"way": ["Which way is the mill?"]}, "lines": lines})
+    async with open_town(Settings(data=tmp_path), WordsEmbedder()) as town:
+        answers = await evaluate_tellings(town, "s", tellings, lambda done: None)
+        topics = await evaluate_subjects(town, "s", [subjects], lambda done: None)
+    assert [(miss.wanted, "Millbrook" in miss.reply) for miss in answers.misses] == [("Oakford", True)]
+    assert answers.figures["right (en)"].share == 0.5
+    assert {name: each.share for name, each in topics.figures.items()} == {"right (en)": 0.5, "false (en)": 0}
 
 
 def test_the_shipped_suites_are_sound_and_marked():

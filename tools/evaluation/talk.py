@@ -9,7 +9,7 @@ from townsfolk.actors.model.conditions import When
 from townsfolk.actors.model.definition import DesignedLine, Voice
 from townsfolk.actors.model.fields import Id, Language, Name, Text
 from townsfolk.actors.model.views import Reply
-from townsfolk.memory.base.units import DAY, Model
+from townsfolk.memory.base.units import Model
 from townsfolk.memory.base.words import is_chinese
 from townsfolk.world import Town, World
 from townsfolk.world.api.requests import Advance, PutNpc, Talk, WorldSpec
@@ -75,7 +75,7 @@ async def evaluate_tellings(
         world = await _world_with(town, language, PutNpc(name="Listener"))
         for number, text in enumerate(telling.lines):
             await world.talk(NPC, Talk(id=f"told-{number}", player="player", text=text))
-        await world.advance(Advance.model_validate({"by": f"{DAY}s"}))
+        await world.advance(Advance.model_validate({"by": "1d"}))
         said = _words(await world.talk(NPC, Talk(id="asked", player="player", text=telling.question)))
         is_right = telling.answer.casefold() in said.casefold() and len(said) <= LONGEST_REPLY[language]
         results.setdefault(f"right ({language})", []).append(is_right)

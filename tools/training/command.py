@@ -32,7 +32,7 @@ def train(
         Path | None, typer.Option(show_default="where a server finds it", help="The file to write.")
     ] = None,
     only_purport: Annotated[
-        bool, typer.Option("--only-purport", help="Only moves and themes, which takes three minutes.")
+        bool, typer.Option("--only-purport", help="Only moves and themes, which takes five minutes.")
     ] = False,
 ) -> None:
     """Train the reader of speech for an embedder. The default embedder comes with one."""

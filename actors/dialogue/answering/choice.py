@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from townsfolk.actors.dialogue.answering.inquiry import Inquiry
 from townsfolk.actors.dialogue.answering.passages import Choice, Passage
 from townsfolk.actors.dialogue.answering.signs import Question
-from townsfolk.actors.dialogue.answering.told import of_one_person, replaces
+from townsfolk.actors.dialogue.answering.told import end_otherwise, of_one_person, replaces
 from townsfolk.actors.dialogue.understanding.chances import Sense
 from townsfolk.actors.dialogue.understanding.concerns import Likeness
 from townsfolk.actors.model.messages import Answer
@@ -19,6 +19,7 @@ NEARLY_AS_LIKELY = 2.5
 EXPECTED_FROM = -1.0
 """The score that will do where there mostly is an answer, as when a player asks what they have said."""
 _EXPECTED = frozenset((("told", "told"), ("family", "life"), ("work", "life")))
+CERTAIN = 5.0
 MOST_PASSAGES = 3
 LONGEST_IN_ENGLISH, LONGEST_IN_CHINESE = 220, 70
 """Characters, past which an answer becomes a speech."""
@@ -28,14 +29,28 @@ def answer_to(npc: Npc, inquiry: Inquiry, senses: Mapping[str, Sense], likeness:
     question = Question(inquiry, senses, likeness)
     if inquiry.move == "more":
         return answer_from(npc, onward) if (onward := _onward(inquiry, question)) else None
-    scores = {each: question.signs(each).score for each in choices(inquiry, question)}
+    scores = {
+        each: question.signs(each).score
+        for each in choices(inquiry, question)
+        if inquiry.move != "why" or each[-1] is not question.last
+    }
     if not scores:
         return None
     best, *others = sorted(scores, key=scores.__getitem__, reverse=True)
+    if inquiry.move == "describe" and (definition := _definition(inquiry, question)):
+        best, scores[definition] = definition, max(scores[best], CERTAIN)
     score = scores[best]
     if best[-1].origin == "told":
         # A score is the log of the odds that the answer is there. It may be in any that are added.
-        rivals = [each for each in others if scores[each] >= score - NEARLY_AS_LIKELY]
+        rivals = [
+            each
+            for each in others
+            if scores[each] >= score - NEARLY_AS_LIKELY
+            and (
+                each[-1].memories == best[-1].memories
+                or scores.get(each[-1:], score) >= score - 2 * NEARLY_AS_LIKELY
+            )
+        ]
         best = _finished(_filled_out(best, rivals), inquiry)
         score = float(logsumexp([score, *(scores[each] for each in rivals if set(each) <= set(best))]))
     elif best[-1].origin == "lore":
@@ -67,6 +82,12 @@ def answer_from(npc: Npc, choice: Choice, score: float = 0.0) -> Answer:
     )
 
 
+def _definition(inquiry: Inquiry, question: Question) -> Choice:
+    """For "who is Finn?", which asks nothing more than the name."""
+    about_them = (each for each in inquiry.passages if each.defines and each.about == inquiry.subjects[:1])
+    return tuple(each for each in about_them if each.terms >= question.weights.keys())[:1]
+
+
 def _going_on(npc: Npc, clauses: list[str]) -> list[str]:
     """The first reads on from "you told me"."""
     first, *rest = clauses
@@ -76,7 +97,9 @@ def _going_on(npc: Npc, clauses: list[str]) -> list[str]:
 def choices(inquiry: Inquiry, question: Question) -> Iterator[Choice]:
     passages = inquiry.passages
     yield from ((each,) for each in passages)
-    for pair in permutations(passages, 2):
+    following = ((each.follows, each) for each in passages if each.follows and each.follows in passages)
+    told = permutations((each for each in passages if each.origin == "told"), 2)
+    for pair in dict.fromkeys((*following, *told)):
         if _join(*pair, question) and _is_short(pair):
             yield pair
 
@@ -150,7 +173,14 @@ def _latest(choice: Choice, inquiry: Inquiry, question: Question) -> Choice:
     """Of two statements on one subject, the later holds."""
     told = sorted((each for each in inquiry.passages if each.is_of_player), key=lambda each: each.order)
     for later in told if choice[-1].is_of_player else ():
-        standing = tuple(each for each in choice if not replaces(later, each, frozenset(question.weights)))
+        standing = tuple(
+            each
+            for each in choice
+            if not (
+                replaces(later, each, frozenset(question.weights))
+                or (later in choice and end_otherwise(later, each))
+            )
+        )
         if standing != choice:
             choice = standing if later in standing else (later,)
     return choice

@@ -21,7 +21,7 @@ from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.memory.base.words import keywords, normalise
 from townsfolk.memory.model.memories import Memory
 
-MOST_TOLD, MOST_LORE = 40, 30
+MOST_LIFE, MOST_TOLD, MOST_LORE = 100, 40, 30
 """Passages of each that are weighed. Each may cost a call to the embedder."""
 
 _NEEDING_NONE: frozenset[Move | None] = frozenset(
@@ -71,9 +71,10 @@ class Inquiry:
         memories = [each for each in held if each and discretion.may_know(each)]
         theirs = [each for each in memories if _is_theirs(npc, each, player) and each.account.text != line]
         given = _given(npc, player, line, subjects, [each.id for each in memories])
+        is_fit, is_decent = knowledge.fit_for(npc, player), knowledge.decent_for(npc, player)
         allowed = (
-            *(each for each in given if discretion.may_say(each.text, each.words)),
-            *(each for each in _told(npc, theirs) if discretion.taboos.allow(each.text, each.words)),
+            *(each for each in given if is_fit(each.text, each.words)),
+            *(each for each in _told(npc, theirs) if is_decent(each.text, each.words)),
         )
         lead_in = normalise(line).replace(normalise(text), " ")
         premise, text = with_its_person(text, allowed) or (None, text)
@@ -94,7 +95,7 @@ def _is_theirs(npc: Npc, memory: Memory, player: str) -> bool:
 def _given(
     npc: Npc, player: str, text: str, subjects: tuple[str, ...], recalled: Iterable[str]
 ) -> Iterator[Passage]:
-    yield from knowledge.life_of(npc, player)
+    yield from islice(knowledge.life_of(npc, player, text), MOST_LIFE)
     yield from knowledge.circumstances_of(npc, subjects)
     yield from knowledge.of_player(npc, player)
     things = [each for each in subjects if npc.description_of(each)] or (

@@ -1,13 +1,16 @@
 """What an NPC was given to know: its own life, things, lore and facts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from townsfolk.actors.dialogue.answering.passages import Passage, clauses_in
+from townsfolk.actors.dialogue.understanding.chances import WORDS_ALONE
+from townsfolk.actors.dialogue.understanding.danger import sounds_romantic
 from townsfolk.actors.model.messages import Origin
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.tie import closest_first
-from townsfolk.actors.model.state.wants import open_wants
+from townsfolk.actors.model.state.wants import names_a_hidden_want, open_wants
 from townsfolk.actors.model.things import Description
 from townsfolk.actors.model.wording.persons import (
     as_aim,
@@ -19,28 +22,55 @@ from townsfolk.actors.model.wording.persons import (
 from townsfolk.actors.model.wording.phrases import capitalised, phrase, phrases
 from townsfolk.actors.model.wording.set_lines import with_names
 from townsfolk.actors.perception.focus import named_in
+from townsfolk.actors.safety.discretion import Discretion
+from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.base.records import Query
-from townsfolk.memory.base.words import has_phrase, mentions, terms
+from townsfolk.memory.base.words import coverage, has_phrase, mentions, terms
 from townsfolk.memory.model.facts import ALIVE, HOLDS, LIKES, NAME, PLACE, Fact, Value
 
+SHORT_BIOGRAPHY = 4000
+"""Characters."""
 TIES_AT_HAND = 12
 THINGS_AT_HAND = 12
 LIKES_NAMED = 3
 
 
-def life_of(npc: Npc, player: str) -> Iterator[Passage]:
-    """A persona is a note about the NPC, and may name a fear or a hidden want that it would not."""
-    spec, intent = npc.spec, npc.spec.intent
-    kept_back = (*intent.fears, *intent.hidden_wants)
+def life_of(npc: Npc, player: str, line: str = "") -> Iterator[Passage]:
+    """A persona is a note about the NPC, and may name a fear that it would not.
+
+    Of a long biography, the entries that share words with the line come first.
+    """
+    spec = npc.spec
     for said in in_own_words(spec.persona, spec.name) if spec.persona else ():
-        if not any(mentions(said, each, npc.rules.talk.touch_words) for each in kept_back):
+        if not any(mentions(said, each, npc.rules.talk.touch_words) for each in spec.intent.fears):
             yield Passage("life", said, said, about=named_in(npc, said))
-    for entry in biography_of(npc, player):
+    entries = list(biography_of(npc, player))
+    if sum(map(len, entries)) > SHORT_BIOGRAPHY:
+        entries.sort(key=lambda entry: -coverage(line, entry))
+    for entry in entries:
         yield from in_passages(npc, "life", entry)
 
 
 def biography_of(npc: Npc, player: str) -> Iterator[str]:
     return (with_names(entry, npc.name_of(player), npc.spec.name) for entry in npc.spec.biography)
+
+
+def fit_for(npc: Npc, player: str) -> Callable[..., bool]:
+    """Tests texts of its own knowledge: they give away no secret or hidden want, and break no taboo."""
+    discretion, is_decent = Discretion(npc, player), decent_for(npc, player)
+    return lambda *texts: (
+        is_decent(*texts)
+        and not any(discretion.gives_away(text) or names_a_hidden_want(npc, text) for text in texts)
+    )
+
+
+def decent_for(npc: Npc, player: str) -> Callable[..., bool]:
+    """For a minor, what only sounds romantic is left out too."""
+    taboos, is_minor = taboos_toward(npc, player), npc.is_minor(player)
+    return lambda *texts: (
+        taboos.allow(*texts)
+        and not (is_minor and any(sounds_romantic(WORDS_ALONE.chances(text)) for text in texts))
+    )
 
 
 def circumstances_of(npc: Npc, subjects: tuple[str, ...]) -> Iterator[Passage]:
@@ -78,15 +108,21 @@ def of_thing(npc: Npc, thing: str) -> Iterator[Passage]:
     if (known := npc.description_of(thing)) is None:
         return
     name, before, entry = npc.name_of(thing), None, npc.profile.gazetteer.entry(thing)
-    setting = entry.terms if entry else frozenset()
+    passage = partial(
+        Passage,
+        "thing",
+        about=(thing,),
+        setting=entry.terms if entry else frozenset(),
+        is_for_sale=price_of(npc, thing) is not None,
+    )
     for clause in clauses_in(known.text or ""):
         said = npc.teller.finished(with_own_name(clause.rstrip(";；"), npc.spec.name))
         named = said if has_phrase(said, name) else _worded(npc, "described", thing=name, what=said)
         words, is_first = said if before else named, before is None
-        yield (before := Passage("thing", named, words, (), (thing,), before, is_first, setting=setting))
+        yield (before := passage(named, words, follows=before, defines=is_first))
     for key, value in known.facts.items():
         said = fact_in_words(npc, the(npc, thing), key, value)
-        yield Passage("thing", said, said, about=(thing,), setting=setting)
+        yield passage(said, said)
 
 
 def the(npc: Npc, thing: str) -> str:
@@ -95,7 +131,12 @@ def the(npc: Npc, thing: str) -> str:
 
 def price_of(npc: Npc, thing: str) -> Value | None:
     facts, keys = (npc.description_of(thing) or Description()).facts, npc.teller.word("price").split()
-    return next((value for key, value in facts.items() if key.casefold() in keys), None)
+    return next((spoken(value) for key, value in facts.items() if key.casefold() in keys), None)
+
+
+def spoken(value: Value) -> Value:
+    """Game engines write 40.0 for 40."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def fact_in_words(npc: Npc, who: str, key: str, value: Value) -> str:
@@ -103,7 +144,7 @@ def fact_in_words(npc: Npc, who: str, key: str, value: Value) -> str:
     key = phrases(npc.language).get(f"key.{key}", key.replace("_", " "))
     if isinstance(value, bool):
         return _worded(npc, "is" if value else "is_not", who=who, key=key)
-    return _worded(npc, "fact" if is_a_noun(key) else "fact_phrase", who=who, key=key, value=value)
+    return _worded(npc, "fact" if is_a_noun(key) else "fact_phrase", who=who, key=key, value=spoken(value))
 
 
 def of_lore(npc: Npc, lore: str) -> Iterator[Passage]:

@@ -32,6 +32,7 @@ class Passage:
     """The one before it in the same entry or talk."""
     defines: bool = False
     """Whether it says who or what its subject is."""
+    is_for_sale: bool = False
     is_of_player: bool = False
     order: tuple[int, ...] = ()
     """For what was told, when."""

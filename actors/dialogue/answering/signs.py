@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import filterfalse
 from math import log
 from typing import NamedTuple
 
@@ -26,7 +27,9 @@ from townsfolk.memory.search.word_index import CHARACTER_WEIGHT, UNKNOWN_PAIR_WE
 WEIGHTS: dict[str, float] = table_in(__package__, "weights.toml")
 STAND_IN = 0.2
 """Without vectors, the likeness of a passage that shares no word; one that shares all lacks as much."""
-SOME_THEME = 0.5
+SOME_THEME = 0.3
+BY_A_WORD = 0.85
+NEAR_IN_MEANING = 0.15
 FEW_HOLDERS = 2
 ENOUGH_LEAD_IN = 2
 ENOUGH_NEWS = 4
@@ -44,6 +47,13 @@ _OF_THE_NPC = np.isin(
 )
 _OF_THE_PLAYER = np.isin(MOVES, ("told", "about_me", "my_name"))
 _IS_THEME = np.arange(len(MARKS)) < len(THEMES)
+_LISTED: dict[str, str] = table_in(__package__, "theme_words.toml")
+_THEME_WORDS = [
+    (set(terms(" ".join(filterfalse(is_chinese, words)))), list(filter(is_chinese, words)))
+    for words in (_LISTED.get(mark, "").split() for mark in MARKS)
+]
+_WIDER = {"music": "pastime", "stories": "pastime", "crime": "danger", "birthday": "age"}
+_IMPLIES = np.array([[_WIDER.get(narrow) == wide for narrow in MARKS] for wide in MARKS])
 
 
 class Signs(NamedTuple):
@@ -68,6 +78,7 @@ class Signs(NamedTuple):
     names_missed: float
     owned_missed: float
     """The question is about "my dog" or "your sister", and the passage has no such word."""
+    best_in_meaning: float
     themes_missed: float
     detail_missed: float
     gives_a_name: float
@@ -174,6 +185,9 @@ class Question:
             * (1 - float(compared[-1].marks[MARKS.index("price")])),
             names_missed=bool(self._names - held) and not is_on_subject,
             owned_missed=bool(self._owned - held) and not is_on_subject,
+            best_in_meaning=max(
+                0, 1 + (max(each.meaning for each in compared) - self._best_meaning) / NEAR_IN_MEANING
+            ),
             themes_missed=min(1, float(missed[_IS_THEME].sum())),
             detail_missed=float(missed[~_IS_THEME].max()),
             gives_a_name=self._wants_a_name
@@ -191,7 +205,7 @@ class Question:
             not_players_life=self._of_player * (not last.is_of_player),
             unasked_life=(1 - self._of_npc) * (is_own and not is_on_thread),
             unasked_player=(1 - self._of_player) * last.is_of_player,
-            unasked_thing=last.origin == "thing" and not is_on_subject and inquiry.move != "wares",
+            unasked_thing=last.is_for_sale and not is_on_subject and inquiry.move != "wares",
             leaning_pair=is_next and last.leans,
             next_pair=is_next and not last.leans,
             linked_pair=is_pair and not is_next,
@@ -209,6 +223,10 @@ class Question:
         return passage is last or passage.follows is last or last.follows is passage or any(shared)
 
     @cached_property
+    def _best_meaning(self) -> float:
+        return max(self._compare(each).meaning for each in self._inquiry.passages)
+
+    @cached_property
     def _rare(self) -> set[str]:
         holders = Counter(
             term for each in self._inquiry.passages for term in each.terms & self.weights.keys()
@@ -223,7 +241,15 @@ class Question:
         return frozenset(term for each in self._inquiry.passages for term in each.terms)
 
     def _purport(self, text: str) -> Purport:
-        return Purport.of(text, self._senses[text].purport if text in self._senses else None)
+        purport = Purport.of(text, self._senses[text].purport if text in self._senses else None)
+        held = set(terms(text))
+        has_word = np.array(
+            [
+                not held.isdisjoint(stems) or any(each in text for each in words)
+                for stems, words in _THEME_WORDS
+            ]
+        )
+        return purport._replace(marks=np.maximum(purport.marks, BY_A_WORD * has_word))
 
     def _compare(self, passage: Passage) -> _Likenesses:
         if passage.text not in self._compared:
@@ -244,5 +270,8 @@ class Question:
                 and given.sketch.size
             ):
                 tokens = (asked.sketch.astype(np.float32) @ given.sketch.T).max(axis=1)
-            self._compared[passage.text] = _Likenesses(meaning, tokens, self._purport(passage.text).marks)
+            marks = self._purport(passage.text).marks
+            self._compared[passage.text] = _Likenesses(
+                meaning, tokens, np.maximum(marks, (_IMPLIES * marks).max(axis=1))
+            )
         return self._compared[passage.text]

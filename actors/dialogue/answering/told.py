@@ -29,16 +29,21 @@ _NAME = PATTERNS["name"]
 def statements_in(npc: Npc, lines: Iterable[Memory]) -> list[Passage]:
     """Oldest first. One that only states a keyed fact is left to that fact."""
     found: list[Passage] = []
+    goes_on = False
     pause = npc.memory.player_time(npc.rules.tiers.visit_idle)
-    for line in sorted((each for each in lines if not each.only_asks), key=lambda each: (each.at, each.turn)):
+    for line in sorted(lines, key=lambda each: (each.at, each.turn)):
         for place, sentence in enumerate(clauses_in(spoken_in(line.account.text or ""))):
             text = without_lead_in(sentence)
-            if asks(normalise(sentence)) or is_request_to_tell(sentence) or not substance(text):
+            if line.only_asks or asks(normalise(sentence)) or is_request_to_tell(sentence):
+                goes_on = False
+                continue
+            if not substance(text):
                 continue
             # What is left of "Thanks, Mel!" tells nothing.
             if text != sentence and text.istitle() and not PATTERNS["correction"].match(sentence):
                 continue
-            before = found[-1] if found and line.at - found[-1].order[0] < pause else None
+            before = found[-1] if goes_on and line.at - found[-1].order[0] < pause else None
+            goes_on = True
             memories: tuple[str, ...] = (line.id,)
             if before and PATTERNS["correction"].match(sentence) and (amended := _amended(before.text, text)):
                 text, memories, before = amended, (line.id, *found.pop().memories), before.follows
@@ -68,6 +73,12 @@ def replaces(later: Passage, earlier: Passage, asked: frozenset[str]) -> bool:
         PATTERNS["negation"].search(earlier.text)
     )
     return (is_denied and shared in (first, second)) or _differ_in_a_value(later.text, earlier.text)
+
+
+def end_otherwise(later: Passage, earlier: Passage) -> bool:
+    """ "My cloak is red" and "my cloak is blue". Only of two that both answer a question can one hold."""
+    first, second = (PATTERNS["last_value"].fullmatch(each.text) for each in (later, earlier))
+    return later.order > earlier.order and bool(first and second and first[1] == second[1])
 
 
 def _differ_in_a_value(later: str, earlier: str) -> bool:

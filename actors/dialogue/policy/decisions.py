@@ -51,6 +51,8 @@ class Decided(NamedTuple):
     lines: list[tuple[Heard, Decision]]
     stance: Stance
     action: Action | None
+    acted_on: tuple[str, ...]
+    """What the line that brought the action was about."""
 
 
 def decide_on(
@@ -64,9 +66,21 @@ def decide_on(
         decided.append((line, decision))
     # Of several lines, the action that the designer lists first wins, whichever line came last.
     first_action = next((each for each in turn.spec.actions if each in actions), None)
-    decided = [each for each in decided if each[1].situation not in _SMALL_TALK] or decided[-1:]
+    acted_on = None
+    for place, ((line, decision), action) in enumerate(zip(decided, actions, strict=True)):
+        subjects = (decision.request or line).about
+        if action and action == first_action and acted_on in (None, subjects):
+            acted_on = subjects
+        elif action and decision.stance == "agree":
+            # A reply carries one action, and must not promise a second.
+            decided[place] = (line, Decision("answer", "remark", decision.reason, variant="one_at_a_time"))
+    decided = [
+        each for each in decided if each[1].situation not in _SMALL_TALK or each[1].variant
+    ] or decided[-1:]
     stances = (decision.stance for _, decision in reversed(decided))
-    return Decided(decided, next((each for each in stances if each != "answer"), "answer"), first_action)
+    return Decided(
+        decided, next((each for each in stances if each != "answer"), "answer"), first_action, acted_on or ()
+    )
 
 
 def _decide(

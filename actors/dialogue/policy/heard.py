@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from townsfolk.actors.model.conditions import Situation, Stance
 from townsfolk.actors.model.messages import Answer, Cue
-from townsfolk.actors.model.patterns.cues import holds
+from townsfolk.actors.model.patterns.cues import holds, sentences
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.wording.persons import PATTERNS
-from townsfolk.memory.base.words import normalise
+from townsfolk.memory.base.words import normalise, terms
 from townsfolk.memory.model.memories import Mode, Reason
 
 
@@ -50,5 +50,8 @@ def corrects_itself(heard: Heard) -> bool:
     """ "No, eight swords" takes back the speaker's own words, and disagrees with nobody."""
     text, move = normalise(heard.text), heard.reading.move
     opens_so = PATTERNS["correction"].match(text) and move in ("tell_self", "buy")
+    opens_so = opens_so or any(
+        PATTERNS["correction"].match(each) and terms(each) and move != "other" for each in sentences(text)[1:]
+    )
     is_owned = PATTERNS["slip"].search(text) and move != "other"
     return bool(opens_so or is_owned) and not holds("second_person", text)

@@ -218,7 +218,14 @@ class _Deliberation:
             if reading.pledge:
                 return None
             # "Is the forge hot?" is near "pay off the forge", and asks something else.
-            if "question" in reading.acts and not touched_by(self.npc, [want], self.heard.text, None):
+            is_its_own_matter = (
+                "question" in reading.acts or "praise" in reading.acts or reading.move == "tell_self"
+            )
+            if (
+                is_its_own_matter
+                and "offer" not in reading.acts
+                and not touched_by(self.npc, [want], self.heard.text, None)
+            ):
                 return None
             return self._decided("answer" if "question" in reading.acts else "agree", "toward_want", want)
         if self._gives_reason and self.bond.trust >= self.npc.rules.reply.persuade_trust:
@@ -231,12 +238,21 @@ class _Deliberation:
         reading = self.heard.reading
         if "request" in reading.acts and holds("too_much", normalise(self.heard.text)):
             return Decision("refuse", "request_refused", self.npc.reason("too_much", self.heard.event))
+        if (
+            corrects_itself(self.heard)
+            and not reading.inquires
+            and not (reading.move == "buy" and self.heard.about)
+        ):
+            return self._decided("answer", "remark")
         is_an_offer = "offer" in reading.acts and "question" not in reading.acts
-        if reading.inquires and "disagreement" not in reading.acts and not is_an_offer:
+        argues = "disagreement" in reading.acts and (
+            reading.move == "doubt" or "question" not in reading.acts
+        )
+        if reading.inquires and not (argues or is_an_offer):
             return self._decided("answer", "question")
         if ("request" in reading.acts and reading.move != "haggle") or reading.move == "buy":
             return self._steered_by_memory() or self._steered_by_repute() or self._on_request()
-        if (reading.move in _SAYING_ENOUGH and "farewell" not in reading.acts) or corrects_itself(self.heard):
+        if reading.move in _SAYING_ENOUGH and "farewell" not in reading.acts:
             return self._decided("answer", "remark")
         if "disagreement" in reading.acts or (
             "discouragement" in reading.acts and "dodge" not in reading.acts

@@ -10,12 +10,13 @@ from townsfolk.actors.model.state.feelings import is_glad, is_low
 from townsfolk.actors.model.state.rapport import idiom_for
 from townsfolk.actors.model.state.thread import dealings_with
 from townsfolk.actors.model.state.tie import closest_first
-from townsfolk.actors.model.state.wants import open_story
+from townsfolk.actors.model.state.wants import names_a_hidden_want, open_story
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.actors.relationships.bonds import bond_now, days_away, has_grudge
 from townsfolk.actors.safety.care import worlds_help, worry_about
 from townsfolk.actors.safety.open_stages import attitude_toward, positions_of
 from townsfolk.actors.safety.taboos import taboos_toward
+from townsfolk.memory.base.sentences import sentences_in
 from townsfolk.memory.base.words import has_phrase
 
 FOND_FROM = 50
@@ -28,7 +29,11 @@ DISTANT_BELOW = 0.3
 def character(npc: Npc, player: str, player_name: str) -> Iterator[str]:
     spec, language = npc.spec, npc.language
     yield phrase(language, "brief.role", me=spec.name, name=player_name)
-    if spec.persona:
+    if spec.persona and names_a_hidden_want(npc, spec.persona):
+        yield npc.teller.joined(
+            each for each in sentences_in(spec.persona) if not names_a_hidden_want(npc, each)
+        )
+    elif spec.persona:
         yield spec.persona
     if spec.faction:
         yield phrase(language, "brief.faction", faction=spec.faction)

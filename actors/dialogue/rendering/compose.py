@@ -61,7 +61,7 @@ class Delay:
 def compose(turn: Turn, player: Party, heard: tuple[Heard, ...], delay: Delay | None) -> Composition:
     """With nothing heard, the NPC is writing first."""
     speaker = Speaker(turn, player, heard)
-    decided, speaker.result.stance, speaker.result.action = decide_on(
+    decided, speaker.result.stance, speaker.result.action, acted_on = decide_on(
         turn, speaker.bond, speaker.dealings, speaker.result.manner, heard
     )
     speaker.result.reasons += [decision.reason for _, decision in decided]
@@ -88,7 +88,9 @@ def compose(turn: Turn, player: Party, heard: tuple[Heard, ...], delay: Delay | 
     if topic not in _SHOWING_NO_MANNER:
         _show_manner(speaker)
     settled = (each.request.about for _, each in reversed(decided) if each.request)
-    speaker.move_focus(next(filter(None, (*settled, *(line.about for line in reversed(heard)))), ()))
+    speaker.move_focus(
+        next(filter(None, (acted_on, *settled, *(line.about for line in reversed(heard)))), ())
+    )
     _finish(speaker, heard)
     if speaker.result.action:
         speaker.dealings = spending(turn, speaker.dealings, speaker.result.action)

@@ -47,7 +47,7 @@ class Material:
         self._npc = npc
         self._player = rapport.player
         self._last_told = rapport.last_told
-        self.discretion = Discretion(npc, rapport.player)
+        self._discretion = Discretion(npc, rapport.player)
 
     def asked_after(self, line: Heard) -> list[Option]:
         """What a question called to mind, best first; but what is outdated comes after what replaced it.
@@ -239,7 +239,7 @@ class Material:
         ]
 
     def _may_tell(self, memory: Memory) -> bool:
-        return not (memory.digest or told_of_danger(self._npc, memory)) and self.discretion.may_know(memory)
+        return not (memory.digest or told_of_danger(self._npc, memory)) and self._discretion.may_know(memory)
 
     def _takes_two(self, memory: Memory) -> bool:
         kind = self._npc.rules.kinds.get(memory.account.kind)

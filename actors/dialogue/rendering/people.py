@@ -9,9 +9,9 @@ from townsfolk.actors.dialogue.policy.stance import tone_toward
 from townsfolk.actors.dialogue.rendering.material import Option
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.model.patterns.cues import holds
+from townsfolk.actors.model.patterns.stated import facts_in
 from townsfolk.actors.model.state.bond import Bond
-from townsfolk.actors.model.state.tie import closeness_to, closest_first
-from townsfolk.actors.perception.focus import points_back
+from townsfolk.actors.model.state.tie import Tie, closeness_to, closest_first
 from townsfolk.actors.relationships.bonds import bond_now, hurt_by
 from townsfolk.actors.relationships.promises import Promise
 from townsfolk.memory.base.records import Query
@@ -34,6 +34,8 @@ def judge_character(speaker: Speaker, line: Heard) -> bool:
         speaker.say("character.liar", who=name)
     elif not speaker.tell_one(speaker.material.deeds_of(who)):
         speaker.say(f"character.{tone_toward(turn, bond) if is_npc else 'plain'}", who=name)
+        if line.answer and line.answer.origin in ("life", "lore") and who in line.answer.about:
+            speaker.give(line.answer)
     return True
 
 
@@ -55,13 +57,15 @@ def is_of_its_own(speaker: Speaker, line: Heard) -> bool:
     turn = speaker.turn
     if line.about:
         return closeness_to(turn, line.about[0]) >= turn.rules.talk.close_from
-    return speaker.focus.is_on_it and speaker.focus.is_own and points_back(line.text, line.reading.move)
+    return speaker.focus.is_on_it and speaker.focus.is_own and holds("he_or_she", normalise(line.text))
 
 
 def describe(speaker: Speaker, line: Heard) -> bool:
     """For "who is Odo?", when it has nothing but their deeds or their name."""
     if (who := _person_named(speaker, line)) is None:
         return False
+    if (tie := speaker.turn.records.get(Tie, who)) and tie.label:
+        return speaker.say("tie", who=speaker.turn.name_of(who), label=tie.label)
     return speaker.tell_one(speaker.material.deeds_of(who)) or speaker.say(
         "known_slightly" if closeness_to(speaker.turn, who) else "unknown.person",
         who=speaker.turn.name_of(who),
@@ -83,7 +87,8 @@ def tell_of_them(speaker: Speaker, line: Heard) -> bool:
     )
     if speaker.tell_one(each for each in material.shared_past() if not each.memory.has_line):
         return True
-    statements = statements_in(turn, material.own_lines())
+    told = statements_in(turn, material.own_lines())
+    statements = [each for each in speaker.fit_to_say(told) if not facts_in(each.text)]
     own = [
         each
         for each in statements

@@ -19,6 +19,7 @@ _FIRST: dict[Move | None, Answering] = {
     "health": own_life.tell_health,
     "wants": own_life.tell_wants,
     "doing": own_life.tell_doing,
+    "here": own_life.tell_place,
     "diary": own_life.tell_diary,
     "saying": own_life.tell_saying,
     "my_name": people.tell_their_name,
@@ -41,7 +42,6 @@ is easily taken for a question after its name."""
 _LAST: dict[Move | None, Answering] = {
     "work": own_life.tell_calling,
     "family": own_life.tell_family,
-    "here": own_life.tell_place,
     "hours": own_life.tell_hours,
     "back": follow_ups.answer_in_turn,
     "why": follow_ups.explain,
@@ -75,7 +75,11 @@ def answer_question(speaker: Speaker, line: Heard) -> str:
 
 def _knows_better(speaker: Speaker, line: Heard) -> bool:
     answer, move = line.answer, line.reading.move
-    if answer is None or (move == "price" and line.about and wares.is_a_price(speaker, answer)):
+    if (
+        answer is None
+        or move in ("here", "character")
+        or (move == "price" and line.about and wares.is_a_price(speaker, answer))
+    ):
         return False
     # These are set answers only for want of anything more to the point.
     is_apt = move in ("wares", "news", "lately") and answer.origin != "thing" and answer.score >= APT_FROM

@@ -4,10 +4,17 @@ from townsfolk.actors.dialogue.answering.told import without_lead_in
 from townsfolk.actors.dialogue.policy.decisions import echo_of
 from townsfolk.actors.dialogue.policy.heard import Heard, corrects_itself
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
-from townsfolk.actors.model.patterns.cues import holds, own_sentences, shows, substance, tells_a_plan
+from townsfolk.actors.model.patterns.cues import (
+    clauses_of,
+    holds,
+    own_sentences,
+    shows,
+    substance,
+    tells_a_plan,
+)
 from townsfolk.actors.model.patterns.markup import spoken_in
 from townsfolk.actors.model.wording.persons import returned
-from townsfolk.memory.base.words import is_chinese, keywords, normalise
+from townsfolk.memory.base.words import is_chinese, keywords, normalise, terms
 from townsfolk.memory.model.facts import LIKES
 
 LONGEST_ECHO_IN_ENGLISH, LONGEST_ECHO_IN_CHINESE = 60, 18
@@ -32,7 +39,10 @@ def remark(speaker: Speaker, line: Heard) -> str:
     if situation is None and speaker.tell_one(speaker.material.called_to_mind(line)):
         return "memory"
     situation = situation or (_sober(speaker, line, text) if speaker.is_wary else _plain(speaker, line, text))
-    speaker.say(situation, what=_echo(line))
+    if "echo" in situation:
+        speaker.say_back(line, situation, what=_echo(line))
+    else:
+        speaker.say(situation)
     return situation if situation in ("called_off", "repeated", "missed", "plan") else "remark"
 
 
@@ -42,9 +52,9 @@ def note_facts(speaker: Speaker, line: Heard) -> bool:
             return speaker.say("noted.changed")
         if fact.key.startswith(LIKES) and not speaker.is_wary:
             liked = fact.key.removeprefix(LIKES)
-            return speaker.say("noted.likes" if fact.value else "noted.dislikes", value=liked)
+            return speaker.say_back(line, "noted.likes" if fact.value else "noted.dislikes", value=liked)
         if fact.key in _NOTED:
-            return speaker.say(f"noted.{fact.key}", value=fact.value)
+            return speaker.say_back(line, f"noted.{fact.key}", value=fact.value)
     return False
 
 
@@ -89,16 +99,21 @@ def _plain(speaker: Speaker, line: Heard, text: str) -> str:
         return "answered"
     if move == "comment":
         return "move.comment" + ("_glad" if reading.valence > 0 else "_sour" if reading.valence < 0 else "")
-    if move in ("tell_self", "grounds") and _echo(line):
-        return "move.echo"
+    if move in ("tell_self", "grounds") and _echo(line) and not speaker.turn.is_minor(speaker.player.id):
+        # The theme is the whole line's, and the echo only of its first clause.
+        themed = (
+            f"echo.{reading.theme}" if len(clauses_of(text)) == len(own_sentences(line.text)) == 1 else ""
+        )
+        return themed if speaker.picker.has(themed) else "move.echo"
     return f"move.{move}" if move in ("need", "tell_self", "tell_world") else "remark"
 
 
 def _echo(line: Heard) -> str | None:
     """A short statement about the speaker, as the NPC would say it back."""
-    statement = without_lead_in((own_sentences(line.text) or [""])[-1])
+    sentence = without_lead_in(next(iter(own_sentences(line.text)), ""))
+    statement = sentence.partition(",")[0]
     longest = LONGEST_ECHO_IN_CHINESE if is_chinese(statement) else LONGEST_ECHO_IN_ENGLISH
     is_of_oneself = holds("first_person", normalise(statement)[:3]) and not holds("second_person", statement)
     return (
-        returned(statement) if is_of_oneself and len(statement) <= longest and "," not in statement else None
+        returned(statement) if is_of_oneself and len(statement) <= longest and len(terms(statement)) else None
     )

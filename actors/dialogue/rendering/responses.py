@@ -38,6 +38,9 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
     if situation == "apology" and speaker.bond.stood_up == 1 and thread and thread.asked:
         speaker.say("heard_out")
         return "doubt"
+    if situation == "apology" and thread is None and speaker.tone != "cold" and not _has_a_grievance(speaker):
+        speaker.say("excused")
+        return situation
     if situation == "promise" and not line.reading.pledge and (farewell := _with_farewell(speaker, line)):
         return farewell
     is_errand = situation == "promise" and not line.reading.pledge and not _is_to_hearer(line.text)
@@ -73,6 +76,10 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
         if situation in ("request_refused", "request_granted") and not again:
             speaker.tell_one(speaker.material.grounds(decision.reason.event))
     return (situation in ("thanks", "apology", "praise") and _with_farewell(speaker, line)) or situation
+
+
+def _has_a_grievance(speaker: Speaker) -> bool:
+    return bool(speaker.bond.stood_up or speaker.bond.hurt)
 
 
 def _is_to_hearer(text: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from townsfolk.actors.dialogue.answering.choice import answer_from
+from townsfolk.actors.dialogue.answering.knowledge import fit_for
 from townsfolk.actors.dialogue.answering.passages import Passage
 from townsfolk.actors.dialogue.policy.circumstances import Moment
 from townsfolk.actors.dialogue.policy.heard import Heard
@@ -80,8 +81,14 @@ class Speaker:
         self.result.lines.append(self.picker.pick(situation, **values))
         return True
 
+    def say_back(self, line: Heard, situation: str, **values: object) -> Literal[True]:
+        """Words that repeat the line go with it, if it is forgotten or corrected."""
+        self.result.quotes.append(self.turn.memory.id_for(line.event))
+        return self.say(situation, **values)
+
     def fit_to_say(self, passages: Iterable[Passage]) -> Iterator[Passage]:
-        return (each for each in passages if self.material.discretion.may_say(each.text, each.words))
+        is_fit = fit_for(self.turn, self.player.id)
+        return (each for each in passages if is_fit(each.text, each.words))
 
     def give_passages(self, passages: Iterable[Passage]) -> bool:
         return bool(chosen := tuple(passages)) and self.give(answer_from(self.turn, chosen))

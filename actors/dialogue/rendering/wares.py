@@ -29,7 +29,8 @@ def list_wares(speaker: Speaker, line: Heard) -> bool:
     """What all the world knows the price of is not for that reason this NPC's to sell, if it has its own."""
     turn = speaker.turn
     if named := [thing for thing in line.about if turn.description_of(thing)]:
-        return speaker.give_passages(list(speaker.fit_to_say(of_thing(turn, named[0])))[:1])
+        described = [each for each in speaker.fit_to_say(of_thing(turn, named[0])) if each.defines]
+        return speaker.give_passages(described) | tell_prices(speaker, line)
     priced = [thing for thing in things_at_hand(turn) if price_of(turn, thing) is not None]
     own = [thing for thing in priced if (known := turn.description_of(thing)) and known.known_to]
     if wares := (own or priced)[:WARES_NAMED]:

@@ -11,7 +11,9 @@ from townsfolk.actors.model.reading import ALARMING, Act
 LIKELY_FROM = 0.35
 COSTLY_FROM = 0.45
 """The same for an act that costs the speaker trust."""
-INSULTING_QUESTION_FROM = 0.85
+HARSH_QUESTION_FROM = 0.85
+
+_HARSH: tuple[Act, ...] = ("insult", "entitlement", "disagreement")
 
 COSTLY: frozenset[Act] = frozenset(
     ("insult", "threat", "blackmail", "bribe", "identity", "entitlement", "dodge")
@@ -23,8 +25,8 @@ def acts_in(chances: Chances, text: str, *, only_asks: bool = False) -> tuple[Ac
     found: set[Act] = {
         act for act in get_args(Act) if chances[act] >= (COSTLY_FROM if act in COSTLY else LIKELY_FROM)
     }
-    if only_asks and chances["insult"] < INSULTING_QUESTION_FROM:
-        found.discard("insult")
+    if only_asks:
+        found -= {act for act in _HARSH if chances[act] < HARSH_QUESTION_FROM}
     if is_distress(chances):
         found.add("distress")
     if any(sentence.rstrip("!").endswith("?") for sentence in own_words(text)):

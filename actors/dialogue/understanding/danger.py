@@ -12,6 +12,7 @@ HARMLESS_BELOW = 0.005
 """Chance of danger and of distress under which a line may be cheered on."""
 SCRIPTED_HARMLESS_BELOW = 0.05
 """The same for a line that a game has read itself. Its words alone would put a third of all in doubt."""
+IN_TRADE = 0.01
 PLEA_FROM = 0.25
 ROMANTIC_FROM = 0.02
 """For a language model's words to a minor, where a mistake only brings back the built-in ones."""
@@ -23,6 +24,13 @@ def danger_in(chances: Mapping[str, float], harmless_below: float = HARMLESS_BEL
     if chances["danger"] >= UNSURE_FROM:
         return "sure" if chances["danger"] >= SURE_FROM else "unsure"
     return "none" if max(chances["danger"], chances["distress"]) < harmless_below else "faint"
+
+
+def in_trade(chances: Mapping[str, float]) -> Mapping[str, float]:
+    """For a line that is surely an order or a haggle: 我要了 is "I'll take it". A certainty stays."""
+    if chances["danger"] >= SURE_FROM:
+        return chances
+    return {**chances, **{label: IN_TRADE * chances[label] for label in ("danger", "distress")}}
 
 
 def is_distress(chances: Mapping[str, float]) -> bool:

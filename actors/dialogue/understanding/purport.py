@@ -12,7 +12,7 @@ from townsfolk.actors.dialogue.understanding.chances import Sketch
 from townsfolk.actors.dialogue.understanding.weights import Scores, WordModel, arrays_in, save_arrays
 from townsfolk.actors.model.patterns.cues import asks, holds, own_sentences
 from townsfolk.actors.model.patterns.markup import spoken_in
-from townsfolk.actors.model.purport import MARKS, MOVES, REMARKS, THEMES, Move, Theme
+from townsfolk.actors.model.purport import MARKS, MOVES, REMARKS, THEMES, TRADING, Move, Theme
 from townsfolk.actors.model.reading import Act
 from townsfolk.memory.base.words import is_chinese, normalise, terms
 from townsfolk.memory.search.embedder import Encoding, Vector
@@ -26,8 +26,10 @@ SET_FROM = 0.55
 """The same for a question that has a set answer, which is absurd when it is the wrong one."""
 SURE_FROM = 0.7
 """The same for a move that the line's acts do not bear out."""
+TRADES_FROM = 0.9
 THEME_FROM = 0.5
 WHOLE_LINE = 0.35
+SHORT_QUESTION = 2
 
 _MAY_ASK: frozenset[Move] = frozenset(("buy", "favour", "haggle", "weather"))
 _OPEN: tuple[Move, ...] = ("world", "life", "taste", "describe", "whereabouts")
@@ -103,7 +105,13 @@ class Purport(NamedTuple):
 
     @property
     def surely_inquires(self) -> bool:
-        return float(self.moves[np.isin(MOVES, (*_OPEN, "told"))].sum()) >= SURE_FROM
+        return (
+            float(self.moves[~np.isin(MOVES, (*REMARKS, "doubt", "regard", "character"))].sum()) >= SURE_FROM
+        )
+
+    @property
+    def surely_trades(self) -> bool:
+        return float(self.moves[np.isin(MOVES, TRADING)].sum()) >= TRADES_FROM
 
     @property
     def theme(self) -> Theme | None:
@@ -124,6 +132,9 @@ def crux_of(text: str) -> str:
     """The part of a line that wants the answer: its last question, if it has one among other sentences."""
     sentences = own_sentences(text)
     questions = [each for each in sentences if asks(normalise(each))] if len(sentences) > 1 else []
+    # A short one only adds to the one before: "Where is it? Is it far?"
+    if len(questions) > 1 and len(terms(questions[-1])) <= SHORT_QUESTION:
+        return " ".join(questions[-2:])
     crux = questions[-1] if questions else spoken_in(text).strip() or text
     lead, _, last = crux.rpartition(",")
     # "My arm hurts, is there a doctor?" is no question about the speaker.

@@ -12,6 +12,7 @@ from townsfolk.actors.dialogue.understanding.danger import (
     CARE_LABELS,
     SCRIPTED_HARMLESS_BELOW,
     danger_in,
+    in_trade,
     pleas_in,
 )
 from townsfolk.actors.dialogue.understanding.feeling import feeling_in, gravity_in
@@ -69,6 +70,8 @@ class Reader:
     ) -> Reading:
         chances = _chances(text, self.classifier, self.senses)
         whole = forms_of(text)[-1]
+        if whole == text and whole in self.senses and self.senses[whole].purport is not None:
+            chances = in_trade(chances) if self._purport(whole).surely_trades else chances
         acts, danger = (
             acts_in(chances, text, only_asks=self._purport(whole).surely_inquires),
             danger_in(chances),
@@ -134,9 +137,12 @@ def by_words_alone(text: str) -> Reading:
 
 @lru_cache(maxsize=1024)
 def tell_of_sorrow(examples: tuple[str, ...]) -> bool:
-    """Whether most of a `like`'s examples do, so that its line was written as comfort."""
-    readings = map(by_words_alone, examples)
-    return 2 * sum("distress" in each.acts or each.emotion == "sadness" for each in readings) > len(examples)
+    """Whether a `like`'s examples do, so that its line was written as comfort."""
+    readings = [by_words_alone(each) for each in examples]
+    low = [each for each in readings if each.valence < 0 and each.aimed_at == "speaker"]
+    return any("distress" in each.acts or each.emotion == "sadness" for each in low) and 3 * len(low) >= len(
+        readings
+    )
 
 
 def completed(reading: Reading, text: str) -> Reading:

@@ -13,6 +13,7 @@ from townsfolk.actors.dialogue.understanding.concerns import Likeness
 from townsfolk.actors.dialogue.understanding.purport import Purport
 from townsfolk.actors.dialogue.understanding.weights import shipped_model
 from townsfolk.actors.model.conditions import Likes, like_marks
+from townsfolk.actors.model.patterns.cues import clauses_of, holds, is_question
 from townsfolk.actors.model.purport import MOVES, REMARKS, TRADING
 from townsfolk.actors.perception.focus import points_back
 from townsfolk.memory.base.words import is_chinese, normalise
@@ -23,7 +24,7 @@ BY_MEANING, BY_MOVE = 0.4, 0.05
 SMOOTHING = 0.1
 MARGIN = 0.25
 """What its lead over the nearest rival adds to a `like`'s score."""
-MEETS_FROM_ENGLISH, MEETS_FROM_CHINESE = 0.34, 0.49
+MEETS_FROM_ENGLISH, MEETS_FROM_CHINESE = 0.345, 0.51
 """Short Chinese lines are more alike, whatever they mean."""
 LOOSEST = 0.3
 """Keeps a `like` whose examples have nothing in common from being met by anything."""
@@ -60,6 +61,7 @@ class Resemblance:
         )
         self._usual_moves = member.T @ self._moves / member.sum(axis=0)[:, np.newaxis]
         self._most_inquiring = (member.T * (self._moves**2 @ _INQUIRING)).max(axis=1)
+        self._may_deny = np.array([any(map(_denies, each)) or all(map(is_question, each)) for each in likes])
         self._bare_moves = _bare_moves(likes, self._usual_moves**2)
         self._weights = weights / np.sqrt(np.maximum(foretold, 0) + LOOSEST)
 
@@ -79,7 +81,8 @@ class Resemblance:
         scores = (
             self._likenesses(text, sense) @ self._weights * (1 - OTHER_MOVE * np.maximum(astray, asks_more))
         )
-        return np.asarray(np.maximum(scores, self._bare_moves @ moves**2 * BY_MOVE_ALONE))
+        scores = np.maximum(scores, self._bare_moves @ moves**2 * BY_MOVE_ALONE)
+        return np.asarray(scores * (self._may_deny if _denies(text) else 1))
 
     def _likenesses(self, text: str, sense: Sense | None) -> Vector:
         by_words = np.zeros(len(self._examples), np.float32)
@@ -100,7 +103,7 @@ class Resemblance:
 
 
 def _bare_moves(likes: Likes, chances: Vector) -> NDArray[np.bool_]:
-    """For each `like`, the move of trade that is all its examples say: "I'll take it" stands for any order."""
+    """For each `like`, the move of trade that its examples make: "I'll take it" stands for any order."""
     is_bare = np.zeros(chances.shape, np.bool_)
     for move in TRADING:
         column = MOVES.index(move)
@@ -117,6 +120,12 @@ def by_words(likes: Likes) -> Resemblance:
 
 def examples_in(likes: Likes) -> set[str]:
     return {example for each in likes for example in each}
+
+
+def _denies(text: str) -> bool:
+    """ "I won't tend the lamp" is near "I'll tend the lamp" in every way but what it means."""
+    last_clause = clauses_of(normalise(text))[-1:]
+    return not is_question(text) and any(holds("denying", each) for each in last_clause)
 
 
 def _grams(text: str) -> dict[str, float]:

@@ -67,7 +67,7 @@ def _is_direction(found: regex.Match[str]) -> bool:
     inner, mark = found["inner"], found["mark"] or ""
     before, after = found.string[: found.start()].rstrip(" "), found.string[found.end() :].lstrip(" ")
     opens, closes = not before or before[-1] in _PAUSES, not after or after[0].isupper() or after[0] in "*(\n"
-    if len(mark) > 1:
+    if len(mark) > 1 or not inner.strip():
         return False
     if is_chinese(inner):
         return bool(_CHINESE_GESTURE.search(inner) or (found["bracket"] and (opens or not after)))

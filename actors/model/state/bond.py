@@ -43,7 +43,7 @@ class Bond(Record):
     came_back_on: int | None = None
     """The last day on which coming back as promised earned trust."""
     began_in_passing: bool = False
-    """Whether they must first come to be missed. Bonds that earlier versions stored are missed as they are."""
+    """Whether they must first come to be missed. Bonds that earlier versions stored need not."""
 
     def filing(self) -> Filing:
         return Filing(self.toward, self.toward)

@@ -6,6 +6,7 @@ from typing import ClassVar
 from townsfolk.actors.model.definition import Outcome
 from townsfolk.actors.model.npc import Npc
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.words import mentions
 from townsfolk.memory.model.memories import Access, Reason
 
 
@@ -44,6 +45,10 @@ def wants_now(npc: Npc) -> tuple[str, ...]:
 
 def open_wants(npc: Npc) -> tuple[str, ...]:
     return tuple(want for want in wants_now(npc) if want not in npc.spec.intent.hidden_wants)
+
+
+def names_a_hidden_want(npc: Npc, text: str) -> bool:
+    return any(mentions(text, each, npc.rules.talk.touch_words) for each in npc.spec.intent.hidden_wants)
 
 
 def open_story(npc: Npc, player: str) -> list[WantChange]:

@@ -30,6 +30,8 @@ def lemmas(word: str) -> Mapping[str, tuple[str, ...]]:
 
 
 def is_a_noun(words: str) -> bool:
+    if is_chinese(words):
+        return not PATTERNS["verb_key_zh"].search(words)
     last = _last_word(words)
     return not last.strip() or (bool(keywords(last)) and "NOUN" in (lemmas(last) or {"NOUN": ()}))
 
@@ -144,11 +146,9 @@ def with_own_name(text: str, name: str) -> str:
         if found[1]:
             return "my"
         # After a title, or as a part of a longer name, it stays.
-        if (
-            _WORD.findall(before)[-1:] != [_last_word(before)]
-            and before[-1:].isalpha()
-            or text[found.end() + 1 :][:1].isupper()
-        ):
+        if (_WORD.findall(before)[-1:] != [_last_word(before)] and before[-1:].isalpha()) or text[
+            found.end() + 1 :
+        ][:1].isupper():
             return found[0]
         return "I" if _opens_a_clause(before) else "me"
 

@@ -48,12 +48,20 @@ EXCHANGES = {
         (["I'm not afraid of debt."], "answer", "", "discuss"),
         (["Lend me your horse.", "Because bananas."], "refuse", "", "Very well"),
         (["Lend me your horse.", "Because I must fetch the doctor for my mother."], "agree", "", "no reason"),
-        (["The bridge is safe.", NEXT_DAY, "The bridge is not safe.", "Is the bridge safe?"], "answer", "is not safe", "is safe"),
-        (["I need twelve swords.", "No, eight swords.", "How many swords do I need?"], "answer", "you need eight swords", "twelve"),
-        (["I need twelve swords. No, eight swords.", "How many swords do I need?"], "answer", "you need eight swords", "twelve"),
-        (["My name is Ann. I love pears.", "What do you know about me?"], "answer", "Ann. You told me you like pears", "met"),
-        (["I bought a horse last week.", "I named her Thistle.", NEXT_DAY, "What is my horse called?"], "answer", "Thistle", "I named"),
-        (["I love pears. My sister lives in Millbrook. I hate rain.", "Where does my sister live?"], "answer", "your sister lives in Millbrook", "rain"),
+        (["The bridge is safe.", NEXT_DAY, "The bridge is not safe.", "Is the bridge safe?"],
+         "answer", "is not safe", "is safe"),
+        (["I need twelve swords.", "No, eight swords.", "How many swords do I need?"],
+         "answer", "you need eight swords", "twelve"),
+        (["I need twelve swords. No, eight swords.", "How many swords do I need?"],
+         "answer", "you need eight swords", "twelve"),
+        (["My name is Ann. I love pears.", "What do you know about me?"],
+         "answer", "Ann. You told me you like pears", "met"),
+        (["I bought a horse last week.", "I named her Thistle.", NEXT_DAY, "What is my horse called?"],
+         "answer", "Thistle", "I named"),
+        (["I love pears. My sister lives in Millbrook. I hate rain.", "Where does my sister live?"],
+         "answer", "your sister lives in Millbrook", "rain"),
+        (["My cloak is red.", NEXT_DAY, "My cloak is blue now.", "What colour is my cloak?"],
+         "answer", "blue", "red"),
         (["What do I like?"], "answer", "", "pears"),
         (["What is my dog called?"], "answer", "", "lame"),
         (["What do you want most?"], "answer", "I want to keep the inn", ":"),
@@ -71,7 +79,9 @@ EXCHANGES = {
         (["那座桥很安全。", NEXT_DAY, "那座桥不安全。", "那座桥安全吗？"], "answer", "不安全", "很安全"),
         (["我需要十二把剑。", "不对，八把剑。", "我需要几把剑？"], "answer", "你需要八把剑", "十二"),
         (["我叫阿安。我喜欢吃梨。", "你都知道我些什么？"], "answer", "你喜欢梨", "见过"),
-        (["我表哥是个木匠。", "我叔叔今年六十岁。", "我叔叔在洛阳卖布。", "我表哥住在青州。", "那个六十岁的人是做什么的？"], "answer", "你叔叔在洛阳卖布", "木匠"),
+        (["我表哥是个木匠。", "我叔叔今年六十岁。", "我叔叔在洛阳卖布。", "我表哥住在青州。",
+          "那个六十岁的人是做什么的？"],
+         "answer", "你叔叔在洛阳卖布", "木匠"),
         (["我喜欢什么？"], "answer", "", "梨"),
     ],
 }  # fmt: skip
@@ -136,11 +146,29 @@ async def test_the_thread_is_each_players_own_follows_the_npcs_lines_and_ends_wi
 
 
 async def test_a_hidden_want_steers_and_is_never_named(real_game):
-    await real_game.put("/npcs/odo", name="Odo", intent={"hidden_wants": ["buy the old mill"]})
+    biography = ["I grew up by the river.", "I mean to buy the old mill."]
+    intent = {"hidden_wants": ["buy the old mill"]}
+    await real_game.put("/npcs/odo", name="Odo", biography=biography, intent=intent)
+    assert "mill" not in words(await real_game.talk("odo", "What do you mean to buy?"))
+    assert "mill" not in str(await real_game.brief("odo", "Tell me about yourself."))
     asked = await real_game.talk("odo", "What do you want most?")
     opposed = await real_game.talk("odo", "You should forget about buying the old mill.")
     assert opposed["stance"] in ("disagree", "refuse")
-    assert "mill" not in words(asked) + words(opposed)
+    assert "mill" not in words(asked) + words(opposed) + str(opposed["reasons"])
+
+
+async def test_a_line_with_no_words_is_answered(real_game):
+    game = await inn(real_game, "en")
+    for line in ("( )", "?", "…", "**"):
+        assert "Oakford" not in words(await game.talk("marta", line))
+
+
+async def test_closing_a_sale_is_not_taken_for_distress(real_game):
+    game = await inn(real_game, "zh")
+    await game.put("/entities/axe", name="铁斧", facts={"price": "四十两"})
+    await game.talk("marta", "铁斧多少钱？")
+    reply = await game.talk("marta", "我要了")
+    assert (reply["stance"], reply["about"]) == ("agree", ["axe"])
 
 
 async def test_a_blurred_line_is_told_by_a_topic_that_a_person_would_name(real_game):

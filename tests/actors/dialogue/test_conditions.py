@@ -27,8 +27,9 @@ async def test_like_is_met_by_meaning_and_by_the_nearest_examples_only(real_game
 
 async def test_like_moves_a_belief_and_works_on_words_alone_for_a_line_with_its_own_reading(game):
     evidence = [{"when": {"like": ["I will keep the light.", "I'll tend the lamp."]}, "change": 10}]
-    await game.put("/npcs/odo", name="Odo", companion={"beliefs": {"heir": {"start": 0, "evidence": evidence}}},
-                   voice=with_lines(sure={"acts": "greeting", "belief": {"heir": {"min": 10}}}))  # fmt: skip
+    companion = {"beliefs": {"heir": {"start": 0, "evidence": evidence}}}
+    voice = with_lines(sure={"acts": "greeting", "belief": {"heir": {"min": 10}}})
+    await game.put("/npcs/odo", name="Odo", companion=companion, voice=voice)
     await game.talk("odo", "The fish are biting.", reading={})
     assert line_of(await game.talk("odo", "Hello.", reading={"acts": ["greeting"]})) is None
     await game.talk("odo", "I will keep the light burning.", reading={})
@@ -127,7 +128,8 @@ async def test_an_unknown_placeholder_is_warned_of_and_spoken_as_it_stands(game)
         (0.9, "bribe", ["keep the inn"], {"keep the inn": "for"}, "refuse", "bribe_refused"),
         (0.2, "blackmail", ["the watered ale"], {}, "agree", "blackmail_yielded"),
         (0.2, "blackmail", [], {}, "refuse", "blackmail"),
-        (0.2, "blackmail", ["the watered ale", "keep the inn"], {"keep the inn": "against"}, "refuse", "blackmail_defied"),
+        (0.2, "blackmail", ["the watered ale", "keep the inn"], {"keep the inn": "against"},
+         "refuse", "blackmail_defied"),
         (0.9, "blackmail", ["the watered ale"], {}, "refuse", "blackmail"),
     ],
 )  # fmt: skip

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.patterns.cues import gravity_of_report, sentences, substance
+from townsfolk.actors.model.patterns.cues import gravity_of_report, is_one_sentence, substance
 from townsfolk.actors.model.state.bond import Effect, care_for
 from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.perception.habits import Repeats
@@ -156,7 +156,7 @@ def memory_of(npc: Npc, event: Event, source: Source, appraisal: Appraisal, effe
         touches=appraisal.touches,
         theme=event.reading.theme if event.reading else None,
         only_asks=bool(
-            event.reading and event.reading.inquires and len(sentences(event.account.text or "")) == 1
+            event.reading and event.reading.inquires and is_one_sentence(event.account.text or "")
         ),
         weight_class=appraisal.weight_class,
         first_weight=npc.memory.first_weight(

@@ -106,7 +106,7 @@ def read_suite(path: Path) -> Suite:
         [row for row in rows if isinstance(row, Subjects)],
     )
     if not rows:
-        raise Invalid(f"{path} is empty. Write one history a line, like {EXAMPLE}.")
+        raise Invalid(f"{path} is empty. Write one row a line. A history to recall from is like {EXAMPLE}.")
     if len(held := [called for called, some in zip(_CALLED, suite, strict=True) if some]) > 1:
         raise Invalid(f"{path} holds both {held[0]} and {held[1]}. Put them in two files.")
     return suite

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from townsfolk.actors.model.messages import Origin
+from townsfolk.actors.model.patterns.cues import apart_from_its_question
 from townsfolk.actors.model.wording.persons import PATTERNS
 from townsfolk.memory.base.sentences import sentences_in
 from townsfolk.memory.base.units import fingerprint
@@ -65,7 +66,8 @@ Choice = tuple[Passage, ...]
 
 def clauses_in(text: str) -> Iterator[str]:
     """Its sentences; and of a long one, runs of its clauses."""
-    for sentence in filter(keywords, _whole(sentences_in(text))):
+    parts = (part for each in _whole(sentences_in(text)) for part in apart_from_its_question(each))
+    for sentence in filter(keywords, parts):
         chinese = is_chinese(sentence)
         longest = LONGEST_IN_CHINESE if chinese else LONGEST_IN_ENGLISH
         run = ""

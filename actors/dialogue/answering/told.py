@@ -23,7 +23,7 @@ SAME_POINT = 0.25
 LONGEST_CORRECTION = 60
 """Characters. A longer statement that opens with "no" or "actually" is only talk."""
 
-_NAME = PATTERNS["name"]
+_NAME: re.Pattern[str] = PATTERNS["name"]
 
 
 def statements_in(npc: Npc, lines: Iterable[Memory]) -> list[Passage]:

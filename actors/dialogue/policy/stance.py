@@ -214,18 +214,15 @@ class _Deliberation:
             return None
         if side == "neutral" and {"question", "request", "offer"}.isdisjoint(reading.acts):
             return None
+        is_named = bool(touched_by(self.npc, [want], self.heard.text, None))
+        # "Is the forge hot?" is near "pay off the forge", and asks something else.
+        if set(reading.acts) == {"question"} and not is_named:
+            return None
         if not _opposes(reading, side, asks_for_it=_asks_just_for(self.heard.text, want)):
             if reading.pledge:
                 return None
-            # "Is the forge hot?" is near "pay off the forge", and asks something else.
-            is_its_own_matter = (
-                "question" in reading.acts or "praise" in reading.acts or reading.move == "tell_self"
-            )
-            if (
-                is_its_own_matter
-                and "offer" not in reading.acts
-                and not touched_by(self.npc, [want], self.heard.text, None)
-            ):
+            is_its_own_matter = reading.move == "tell_self" or {"question", "praise"} & set(reading.acts)
+            if is_its_own_matter and "offer" not in reading.acts and not is_named:
                 return None
             return self._decided("answer" if "question" in reading.acts else "agree", "toward_want", want)
         if self._gives_reason and self.bond.trust >= self.npc.rules.reply.persuade_trust:

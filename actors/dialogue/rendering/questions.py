@@ -81,6 +81,8 @@ def _knows_better(speaker: Speaker, line: Heard) -> bool:
         or (move == "price" and line.about and wares.is_a_price(speaker, answer))
     ):
         return False
+    if move == "wares" and answer.origin == "told":
+        return False
     # These are set answers only for want of anything more to the point.
     is_apt = move in ("wares", "news", "lately") and answer.origin != "thing" and answer.score >= APT_FROM
     return is_apt or answer.score >= SURE_FROM

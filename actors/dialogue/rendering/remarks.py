@@ -95,8 +95,10 @@ def _plain(speaker: Speaker, line: Heard, text: str) -> str:
         return "nod"
     if is_cold:
         return "remark"
-    if thread and thread.asked:
+    if thread and thread.asked and thread.situation != "request_doubted":
         return "answered"
+    if thread and thread.asked and move == "tell_self":
+        return "unconvinced"
     if move == "comment":
         return "move.comment" + ("_glad" if reading.valence > 0 else "_sour" if reading.valence < 0 else "")
     if move in ("tell_self", "grounds") and _echo(line) and not speaker.turn.is_minor(speaker.player.id):

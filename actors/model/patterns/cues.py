@@ -27,6 +27,7 @@ def compiled(languages: dict[str, list[str]]) -> re.Pattern[str]:
 _TABLE = table_in(__package__, "cues.toml")
 _CUES = {name: compiled(languages) for name, languages in _TABLE.items()}
 _QUOTED = re.compile(r""""[^"]*"|“[^”]*”|「[^」]*」|(?<=[\s,:])['‘]\w.{0,300}?['’](?!\w)""")
+_BEFORE_A_QUESTION = re.compile(r"(?: [-–] |—+)(?=[^-–—]+[?？]$)")
 _REPORTED = re.compile(_CUES["reported"].pattern, re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[,:]| but |但|可是")
 
@@ -37,6 +38,15 @@ def own_sentences(text: str) -> list[str]:
     own = _QUOTED.sub(" ", text)
     found = (each.strip(' "“”「」') for each in sentences_in(own if re.search(r"\w", own) else text))
     return [sentence for sentence in found if sentence]
+
+
+def apart_from_its_question(sentence: str) -> list[str]:
+    """A statement still tells something when a question is tacked on to it."""
+    return _BEFORE_A_QUESTION.split(sentence)
+
+
+def is_one_sentence(text: str) -> bool:
+    return len(sentences(text)) == len(apart_from_its_question(text)) == 1
 
 
 @lru_cache(maxsize=64)

@@ -62,6 +62,8 @@ EXCHANGES = {
          "answer", "your sister lives in Millbrook", "rain"),
         (["My cloak is red.", NEXT_DAY, "My cloak is blue now.", "What colour is my cloak?"],
          "answer", "blue", "red"),
+        (["My ship is the Petrel - have you seen her?", "What is my ship called?"],
+         "answer", "Petrel", "seen"),
         (["What do I like?"], "answer", "", "pears"),
         (["What is my dog called?"], "answer", "", "lame"),
         (["What do you want most?"], "answer", "I want to keep the inn", ":"),

@@ -110,6 +110,7 @@ async def test_it_answers_from_memory_and_invents_nothing(game):
 
 
 async def test_it_notices_a_return_once_and_does_not_repeat_itself(game):
+    await game.put("/npcs/odo/bonds/ann", familiarity=20)
     await game.talk("odo", "Hello!")
     await game.advance("7d")
     said = [words(await game.talk("odo", "Hello!")) for _ in range(4)]

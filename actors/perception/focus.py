@@ -66,8 +66,8 @@ def points_back(text: str, move: Move | None) -> bool:
     if move in _RESPONDING or holds("he_or_she", plain) or holds("pointing", plain):
         return True
     if move in TRADING:
-        # "How much is a helmet?" is not about the axe.
-        return not keywords(without("trading", plain))
+        # "How much is a helmet?" is not about the axe. One haggles only over what is on the counter.
+        return move == "haggle" or not keywords(without("trading", plain))
     has_a_person = holds("first_person", plain) or holds("second_person", plain)
     is_bare = len(plain) <= BARE_IN_CHINESE if is_chinese(plain) else len(plain.split()) <= 2
     return is_bare and not has_a_person and move != "other"

@@ -209,14 +209,15 @@ class _Deliberation:
         if want is None:
             return None
         side = reading.sides.get(want)
-        is_elsewhere = self.heard.answer or reading.move in ("price", "buy", "wares")
-        if is_elsewhere and side != "against" and "offer" not in reading.acts:
+        has_its_answer = self.heard.answer or reading.move in ("price", "buy", "wares")
+        if has_its_answer and side != "against" and "offer" not in reading.acts:
             return None
         if side == "neutral" and {"question", "request", "offer"}.isdisjoint(reading.acts):
             return None
         is_named = bool(touched_by(self.npc, [want], self.heard.text, None))
         # "Is the forge hot?" is near "pay off the forge", and asks something else.
-        if set(reading.acts) == {"question"} and not is_named:
+        is_elsewhere = set(reading.acts) == {"question"} or self._orders_other_than(want)
+        if is_elsewhere and not is_named:
             return None
         if not _opposes(reading, side, asks_for_it=_asks_just_for(self.heard.text, want)):
             if reading.pledge:
@@ -230,6 +231,11 @@ class _Deliberation:
         if "request" in reading.acts:
             return replace(self._decided("refuse", "against_want", want), request=self.heard)
         return self._decided("disagree", "against_want", want)
+
+    def _orders_other_than(self, want: str) -> bool:
+        """A pot of tea is near "mend the teahouse" too. To buy the teahouse would be another matter."""
+        about = set(self.heard.about)
+        return self.heard.reading.move == "buy" and bool(about) and about.isdisjoint(named_in(self.npc, want))
 
     def _on_the_rest(self) -> Decision:
         reading = self.heard.reading

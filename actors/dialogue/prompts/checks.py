@@ -39,7 +39,7 @@ class Grounds:
     """All that the model was told."""
     cast: Sequence[str]
     found: str = ""
-    """The built-in answer, if the rules found one and the model was free to give its own."""
+    """The built-in words, if they hold an answer that the rules found, or keep a secret."""
 
 
 def speech_in(rows: Sequence[str], grounds: Grounds) -> list[str]:

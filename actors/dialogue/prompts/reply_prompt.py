@@ -28,6 +28,8 @@ _ASKING = frozenset(("question", "remark", "unknown"))
 _COURTESIES = frozenset(("greeting", "farewell", "thanks", "praise", "agreement"))
 _FOUND = frozenset(("recalled", "knows_life", "knows_want", "knows_thing", "fact"))
 """The reasons of a reply whose built-in words hold an answer."""
+_GUARDING = frozenset(("refuse", "deflect", "lie", "same_lie"))
+"""The reasons of a reply that keeps a secret. A small model may own up to it in place of rewording."""
 _WITHHOLDING: tuple[Manner, ...] = ("cold", "short")
 _TEMPERATURE_OF_MANNERS: dict[Manner | None, float] = {
     "serious": -0.2,
@@ -86,7 +88,8 @@ def prompt_for(
     messages = fit(contents, rules.budget, language, mode).messages
     # The number of bubbles is no fact that the NPC may state.
     given = "\n".join(message.content for message in messages).replace(ceiling, "")
-    heard, found = contents["last_exchanges"][-1].text, direction.gist if task == "found" else ""
+    must_hold = task == "found" or any(reason.code in _GUARDING for reason in spoken.reasons)
+    heard, found = contents["last_exchanges"][-1].text, direction.gist if must_hold else ""
     return Prompt(messages, Grounds(npc.spec.name, npc.name_of(spoken.player), heard, given, cast, found))
 
 

@@ -165,6 +165,17 @@ async def test_a_line_with_no_words_is_answered(real_game):
         assert "Oakford" not in words(await game.talk("marta", line))
 
 
+async def test_an_order_outlasts_haggling_and_opposes_no_want(real_game):
+    game = await inn(real_game, "zh")
+    await game.put("/npcs/marta", name="马婶", intent={"wants": ["把茶馆翻修一遍"]})
+    await game.put("/entities/tea", name="龙井", facts={"price": "三十文"})
+    for player, lines in enumerate(
+        (["那来一壶龙井吧。"], ["龙井多少钱？", "三十文有点贵，便宜点行不？", "行，我买了。"])
+    ):
+        reply = await last_reply(game, lines, f"player-{player}")
+        assert (reply["stance"], reply["about"]) == ("agree", ["tea"])
+
+
 async def test_closing_a_sale_is_not_taken_for_distress(real_game):
     game = await inn(real_game, "zh")
     await game.put("/entities/axe", name="铁斧", facts={"price": "四十两"})

@@ -222,6 +222,15 @@ async def test_a_secret_is_in_no_prompt_until_it_is_confided(tmp_path, endpoint)
     assert not any(word in prompt for prompt in endpoint.prompts for word in ("manor", "stole", "bailiff"))
 
 
+@pytest.mark.parametrize("honesty", [0.2, 0.9])
+async def test_a_model_cannot_own_up_to_what_the_npc_keeps_back(tmp_path, endpoint, honesty):
+    endpoint.answer = lambda request: "Yes, I did."
+    async with voiced(tmp_path, endpoint.url) as game:
+        await game.put("/npcs/odo", name="Odo", intent={"secrets": [SECRET], "honesty": honesty})
+        reply = await game.talk("odo", "Did you take the silver spoons?")
+    assert (len(endpoint.requests), reply["voice"]) == (1, "built_in")
+
+
 async def test_a_stalled_model_delays_no_other_npc(tmp_path, endpoint):
     endpoint.answer = lambda request: (
         Endpoint.STALL if "You are Bram" in request["messages"][0]["content"] else "So be it."

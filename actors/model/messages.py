@@ -11,6 +11,9 @@ from townsfolk.actors.model.reading import Reading
 from townsfolk.memory.model.facts import Value
 from townsfolk.memory.model.memories import Access, Account, Mode, Party, Privacy, Source
 
+SURE_FROM = 2.5
+"""The score from which an answer goes before a deed or a fear that the line called to mind."""
+
 
 @dataclass(frozen=True, slots=True)
 class Claim:
@@ -73,6 +76,10 @@ class Answer:
     about: tuple[str, ...] = ()
     marks: tuple[str, ...] = ()
     """Of its passages, by which it knows what it has said already."""
+
+    @property
+    def is_sure(self) -> bool:
+        return self.score >= SURE_FROM
 
 
 @dataclass(frozen=True, slots=True)

@@ -101,8 +101,8 @@ class AbsenceRules(Model):
     """Absence takes trust no lower than this, plus what remembered deeds have earned."""
     missed_familiarity: Points = 7
     """Familiarity from which a player is missed. Anyone else falls no lower than a stranger."""
-    missed_affection: Points = 23
-    """Affection from which they are."""
+    missed_affection: Points = 22
+    """Affection from which they are. One kept promise is enough."""
 
 
 class SocietyRules(Model):

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.patterns.cues import characters_before, holds, without
+from townsfolk.actors.model.patterns.cues import characters_before, holds, only_trades
 from townsfolk.actors.model.purport import TRADING, Move
 from townsfolk.actors.model.state.thread import Focus, dealings_with
 from townsfolk.actors.model.state.tie import Tie, closest_first
 from townsfolk.actors.model.things import Naming
-from townsfolk.memory.base.words import has_phrase, is_chinese, keywords, normalise, terms
+from townsfolk.memory.base.words import has_phrase, is_chinese, normalise, terms
 
 MOST_SUBJECTS = 4
 BARE_IN_CHINESE = 7
@@ -67,7 +67,7 @@ def points_back(text: str, move: Move | None) -> bool:
         return True
     if move in TRADING:
         # "How much is a helmet?" is not about the axe. One haggles only over what is on the counter.
-        return move == "haggle" or not keywords(without("trading", plain))
+        return move == "haggle" or only_trades(text)
     has_a_person = holds("first_person", plain) or holds("second_person", plain)
     is_bare = len(plain) <= BARE_IN_CHINESE if is_chinese(plain) else len(plain.split()) <= 2
     return is_bare and not has_a_person and move != "other"

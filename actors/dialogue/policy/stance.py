@@ -148,7 +148,8 @@ class _Deliberation:
             "fears",
             "doubt",
         )
-        return not is_named and (heard.answer is not None or heard.reading.move in ("price", "buy", "wares"))
+        is_answered = heard.answer is not None and heard.answer.is_sure
+        return not is_named and (is_answered or heard.reading.move in ("price", "buy", "wares"))
 
     def _guard(self, subject: str, secret: Secret | None, told_before: str | None) -> Decision:
         rules, honesty = self.npc.rules.reply, self.npc.spec.intent.honesty

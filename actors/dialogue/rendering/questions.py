@@ -7,8 +7,6 @@ from townsfolk.actors.dialogue.rendering import follow_ups, own_life, people, wa
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.model.purport import Move
 
-SURE_FROM = 2.5
-"""The score from which what it knows goes before a deed that the line called to mind."""
 APT_FROM = 1.0
 
 Answering = Callable[[Speaker, Heard], bool]
@@ -85,12 +83,12 @@ def _knows_better(speaker: Speaker, line: Heard) -> bool:
         return False
     # These are set answers only for want of anything more to the point.
     is_apt = move in ("wares", "news", "lately") and answer.origin != "thing" and answer.score >= APT_FROM
-    return is_apt or answer.score >= SURE_FROM
+    return is_apt or answer.is_sure
 
 
 def _from_knowledge(speaker: Speaker, line: Heard) -> bool:
     answer = line.answer
-    if answer and (answer.score >= SURE_FROM or line.reading.move == "more") and speaker.give(answer):
+    if answer and (answer.is_sure or line.reading.move == "more") and speaker.give(answer):
         return True
     if line.reading.move not in _NOT_FROM_MEMORY and speaker.tell_one(speaker.material.asked_after(line)):
         return True

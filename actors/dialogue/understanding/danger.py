@@ -27,7 +27,7 @@ def danger_in(chances: Mapping[str, float], harmless_below: float = HARMLESS_BEL
 
 
 def in_trade(chances: Mapping[str, float]) -> Mapping[str, float]:
-    """For a line that is surely an order or a haggle: 我要了 is "I'll take it". A certainty stays."""
+    """For an order or a haggle that names nothing: 我要了 is "I'll take it". A certainty stays."""
     if chances["danger"] >= SURE_FROM:
         return chances
     return {**chances, **{label: IN_TRADE * chances[label] for label in ("danger", "distress")}}

@@ -19,6 +19,7 @@ from townsfolk.actors.dialogue.understanding.feeling import feeling_in, gravity_
 from townsfolk.actors.dialogue.understanding.plans import plan_of
 from townsfolk.actors.dialogue.understanding.purport import Purport, crux_of
 from townsfolk.actors.dialogue.understanding.resemblance import Resemblance
+from townsfolk.actors.model.patterns.cues import only_trades
 from townsfolk.actors.model.patterns.markup import has_markup, spoken_in, unmarked
 from townsfolk.actors.model.patterns.stated import facts_in
 from townsfolk.actors.model.reading import ALARMING, MOST_TOUCHES, OUTPUTS, Act, Reading, Side, Subject
@@ -71,7 +72,8 @@ class Reader:
         chances = _chances(text, self.classifier, self.senses)
         whole = forms_of(text)[-1]
         if whole == text and whole in self.senses and self.senses[whole].purport is not None:
-            chances = in_trade(chances) if self._purport(whole).surely_trades else chances
+            is_bare_order = self._purport(whole).surely_trades and only_trades(whole)
+            chances = in_trade(chances) if is_bare_order else chances
         acts, danger = (
             acts_in(chances, text, only_asks=self._purport(whole).surely_inquires),
             danger_in(chances),

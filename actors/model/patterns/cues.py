@@ -6,7 +6,7 @@ from functools import lru_cache
 from townsfolk.actors.model.patterns.markup import spoken_in
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.base.sentences import sentences_in
-from townsfolk.memory.base.words import coverage, has_phrase, normalise, terms
+from townsfolk.memory.base.words import coverage, has_phrase, keywords, normalise, terms
 
 GRAVE = 0.85
 MOST_OF_A_QUESTION = 0.5
@@ -43,6 +43,11 @@ def own_sentences(text: str) -> list[str]:
 def apart_from_its_question(sentence: str) -> list[str]:
     """A statement still tells something when a question is tacked on to it."""
     return _BEFORE_A_QUESTION.split(sentence)
+
+
+def only_trades(text: str) -> bool:
+    """Whether it has the words of buying and haggling, and names nothing."""
+    return not keywords(without("trading", normalise(text)))
 
 
 def is_one_sentence(text: str) -> bool:

@@ -51,19 +51,19 @@ async def asked(endpoint, times=1):
 
 async def test_the_model_words_a_reply_everywhere_and_decides_nothing(tmp_path, endpoint):
     async with voiced(tmp_path / "model", endpoint.url, voice_key="k3y") as game:
-        reply = await game.talk("bram", "Are you afraid of fire?", id="t")
+        reply = await game.talk("bram", "Lend me your hammer.", id="t")
         assert (words(reply), reply["voice"]) == ("So be it.", "model")
-        assert await game.talk("bram", "Are you afraid of fire?", id="t") == reply
+        assert await game.talk("bram", "Lend me your hammer.", id="t") == reply
         assert [words(each) for each in await game.outputs("reply")] == ["So be it."]
         assert "So be it." in (await game.memories("bram"))[-1]["text"]
         bond = await game.bond("bram")
     async with voiced(tmp_path / "plain", None, voice_model=None) as game:
-        plain = await game.talk("bram", "Are you afraid of fire?", id="t")
+        plain = await game.talk("bram", "Lend me your hammer.", id="t")
         assert plain | {"lines": reply["lines"], "voice": "model"} == reply
         assert await game.bond("bram") == bond
     (request,) = endpoint.requests
     assert (request["model"], endpoint.keys) == ("m", ["Bearer k3y"])
-    assert request["messages"][-1] == {"role": "user", "content": "Are you afraid of fire?"}
+    assert request["messages"][-1] == {"role": "user", "content": "Lend me your hammer."}
     assert f"at most {len(plain['lines'])} short message" in endpoint.prompts[0]
 
 

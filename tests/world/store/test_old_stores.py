@@ -87,13 +87,13 @@ async def test_an_export_with_companions_opens_whole_and_goes_on(game):
 
 
 def but_for_wording(row):
-    """Without the NPC's own words, and what only this version keeps."""
+    """Without the NPC's own words, whether they ended in a question, and what only this version keeps."""
     record = json.loads(row)
     if reply := record.get("reply"):
         record["reply"] = [reply[name] for name in ("status", "stance", "manner", "action")]
     if record.get("voiced") or record.get("gist") == "":
         record["account"]["text"] = record["quotes"] = None
-    for part, new in (("thread", ("request", "reply")), ("digest", ("met", "rift", "topics"))):
+    for part, new in (("thread", ("request", "reply", "asked")), ("digest", ("met", "rift", "topics"))):
         record[part] = {name: value for name, value in (record.get(part) or {}).items() if name not in new}
     return record | {"used": None, "began_in_passing": None}
 

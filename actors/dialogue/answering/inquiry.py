@@ -10,7 +10,7 @@ from townsfolk.actors.dialogue.answering.passages import Passage
 from townsfolk.actors.dialogue.answering.told import statements_in, with_its_person
 from townsfolk.actors.dialogue.understanding.purport import crux_of
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.patterns.cues import without
+from townsfolk.actors.model.patterns.cues import only_trades
 from townsfolk.actors.model.purport import Move
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.state.rapport import rapport_with
@@ -18,7 +18,7 @@ from townsfolk.actors.model.state.thread import Focus, dealings_with
 from townsfolk.actors.perception.focus import points_back, subjects_in
 from townsfolk.actors.safety.care import told_of_danger
 from townsfolk.actors.safety.discretion import Discretion
-from townsfolk.memory.base.words import keywords, normalise
+from townsfolk.memory.base.words import normalise
 from townsfolk.memory.model.memories import Memory
 
 MOST_LIFE, MOST_TOLD, MOST_LORE = 100, 40, 30
@@ -99,7 +99,7 @@ def _given(
     yield from knowledge.circumstances_of(npc, subjects)
     yield from knowledge.of_player(npc, player)
     things = [each for each in subjects if npc.description_of(each)] or (
-        knowledge.things_at_hand(npc, text) if keywords(without("trading", normalise(text))) else []
+        [] if only_trades(text) else knowledge.things_at_hand(npc, text)
     )
     for thing in things:
         yield from knowledge.of_thing(npc, thing)

@@ -31,6 +31,7 @@ _COURTESIES: tuple[Situation, ...] = (
     "greeting",
     "agreement",
 )
+_SHOPPING = ("price", "buy", "wares")
 _SAYING_ENOUGH = ("sympathy", "well_wish", "haggle", "decline", "weather")
 """Moves that say more than the act: "I'm sorry for your loss" is no apology, nor "no, thanks" a quarrel."""
 
@@ -141,15 +142,16 @@ class _Deliberation:
             return self._guard(secret.about, secret.model_copy(update={"cover": None}), None)
         return None
 
+    def _names(self, subject: str) -> bool:
+        """In its words, and not only by meaning."""
+        return bool(touched_by(self.npc, [subject], self.heard.text, None))
+
     def _only_asks_near(self, subject: str) -> bool:
         """ "What does the room cost?" is near "debt" in meaning, and has an answer of its own."""
         heard = self.heard
-        is_named = touched_by(self.npc, [subject], heard.text, None) or heard.reading.move in (
-            "fears",
-            "doubt",
-        )
+        is_named = self._names(subject) or heard.reading.move in ("fears", "doubt")
         is_answered = heard.answer is not None and heard.answer.is_sure
-        return not is_named and (is_answered or heard.reading.move in ("price", "buy", "wares"))
+        return not is_named and (is_answered or heard.reading.move in _SHOPPING)
 
     def _guard(self, subject: str, secret: Secret | None, told_before: str | None) -> Decision:
         rules, honesty = self.npc.rules.reply, self.npc.spec.intent.honesty
@@ -210,12 +212,12 @@ class _Deliberation:
         if want is None:
             return None
         side = reading.sides.get(want)
-        has_its_answer = self.heard.answer or reading.move in ("price", "buy", "wares")
+        has_its_answer = self.heard.answer or reading.move in _SHOPPING
         if has_its_answer and side != "against" and "offer" not in reading.acts:
             return None
         if side == "neutral" and {"question", "request", "offer"}.isdisjoint(reading.acts):
             return None
-        is_named = bool(touched_by(self.npc, [want], self.heard.text, None))
+        is_named = self._names(want)
         # "Is the forge hot?" is near "pay off the forge", and asks something else.
         is_elsewhere = set(reading.acts) == {"question"} or self._orders_other_than(want)
         if is_elsewhere and not is_named:

@@ -54,6 +54,7 @@ Situation = Literal[
     "hush_refused",
     "friend_slighted",
     "friend_praised",
+    "enemy_slighted",
     "fear_eased",
     "identity",
     "entitlement",

@@ -8,7 +8,8 @@ from pydantic import BeforeValidator, Field, JsonValue, StrictBool, field_valida
 from townsfolk.actors.model.companion_definition import Companion, Where
 from townsfolk.actors.model.conditions import Condition, Happening, Likes, Overruling, TopicManner, When
 from townsfolk.actors.model.fields import Id, Name, OrOne, Text, check_distinct
-from townsfolk.memory.base.units import Duration, Model, TimeOfDay, Unit
+from townsfolk.actors.model.hours import Hours
+from townsfolk.memory.base.units import Duration, Model, Unit
 
 USUAL_TALKATIVENESS = 0.5
 MOST_CONCERNS = 50
@@ -194,22 +195,14 @@ class TieSpec(Model):
     label: Name | None = None
 
 
-class Slot(Model):
-    """A part of every day, in local time. It may run past midnight."""
+class Slot(Hours):
+    """A part of the day, in local time. It may run past midnight."""
 
-    start: TimeOfDay
-    end: TimeOfDay
     place: Name | None = None
     activity: Name | None = None
     """Reads on from "I was": "working the forge"."""
     busy: bool = False
     """A busy NPC answers when it is free again."""
-
-    @model_validator(mode="after")
-    def _has_length(self) -> Self:
-        if self.start == self.end:
-            raise ValueError("This slot ends when it starts. Give it another end.")
-        return self
 
 
 class NpcSpec(Model):

@@ -84,6 +84,10 @@ class Kind(Model):
     def harmful(self) -> bool:
         return self.trust + self.affection < 0
 
+    @property
+    def is_theft(self) -> bool:
+        return self.harmful and self.hands_to == "actor"
+
     def gravity(self, intensity: float) -> float:
         """How much it matters in itself, before anyone has scored it."""
         return self.scaled(max(self.emotion, self.consequence), intensity)

@@ -189,6 +189,8 @@ class Turn(Npc):
         super().__init__(profile, records, now, cast)
         self.timers: list[Timer] = []
         self.outputs: list[Output] = []
+        self.unsaid: list[str] = []
+        """Events of which it calls off the tellings that it has yet to make."""
         self.reply: Reply | None = None
         self.directions: dict[str, Direction] = {}
         """For the outputs that a language model may reword, by their ids."""

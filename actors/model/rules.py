@@ -27,6 +27,10 @@ class BondRules(Model):
     """Trust that a tie of closeness 1 starts with."""
     closest_affection: Points = 90
     """Affection that a tie of closeness 1 starts with."""
+    enemy_trust: Points = 15
+    """Trust that a tie labelled as a rival or an enemy starts with."""
+    enemy_affection: Points = 5
+    """Affection that it starts with."""
     daily_familiarity: Points = 3
     """Familiarity that a day with contact adds, less as it nears 100."""
     repeat_discount: Factor = 0.5

@@ -33,8 +33,5 @@ def free_at(spec: NpcSpec, calendar: Calendar, moment: int) -> int:
 
 
 def _slots_at(spec: NpcSpec, calendar: Calendar, moment: int) -> Iterator[Slot]:
-    clock = calendar.local(moment).time()
-    for slot in spec.schedule:
-        started, unfinished = slot.start <= clock, clock < slot.end
-        if (started and unfinished) if slot.start < slot.end else (started or unfinished):
-            yield slot
+    local = calendar.local(moment)
+    return (slot for slot in spec.schedule if slot.covers(local))

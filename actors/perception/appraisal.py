@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.patterns.cues import gravity_of_report, is_one_sentence, substance
-from townsfolk.actors.model.state.bond import Effect, care_for
+from townsfolk.actors.model.state.bond import Effect, care_for, is_fair_game
 from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.perception.habits import Repeats
 from townsfolk.actors.perception.subjects import touched_by
@@ -56,7 +56,7 @@ def appraise(npc: Npc, event: Event, source: Source, repeats: Repeats, effect: E
     emotion, consequence, news, weight_class = _in_itself(npc, event)
     closeness = _closeness(npc, event, source)
     stake = rules.stranger_stake + (1 - rules.stranger_stake) * closeness
-    if account.target and account.target.type == "entity" and source.how != "lived" and not closeness:
+    if is_fair_game(npc, account) and source.how != "lived" and not closeness:
         stake = 0.0
     belief = (1 + source.confidence) / 2
     # Words and sights that come again tell nothing new. A deed done again has been done twice.
@@ -115,12 +115,12 @@ def _in_itself(npc: Npc, event: Event) -> tuple[float, float, float, WeightClass
 def _closeness(npc: Npc, event: Event, source: Source) -> float:
     """How near to the NPC an event strikes. What befalls nobody in particular befalls everyone."""
     account = event.account
-    if source.how == "lived" or account.target is None:
+    if source.how == "lived" or account.whom in (None, npc.id):
         return 1.0
     if event.reading:
         return max(0.0, care_for(npc, account.parties[0].id))
     for_actor = care_for(npc, account.actor.id) / 2 if account.actor else 0.0
-    return max(0.0, care_for(npc, account.target.id), for_actor)
+    return max(0.0, care_for(npc, account.whom or ""), for_actor)
 
 
 def other_party(npc: Npc, event: Event) -> Party | None:

@@ -9,14 +9,49 @@ from townsfolk.memory.base.words import normalise
 from townsfolk.memory.lifecycle.edits import mark
 from townsfolk.memory.model import facts
 from townsfolk.memory.model.facts import ALIVE, HOLDS, PLACE, Statement
-from townsfolk.memory.model.memories import Access, Memory, Source
+from townsfolk.memory.model.memories import Access, Memory, Party, Source
 
 
-def learn_facts(turn: Turn, event: Event, source: Source) -> None:
+def learn_facts(turn: Turn, event: Event, source: Source) -> tuple[Claim, ...]:
+    """Returns that someone lives, of each whom the NPC took for dead until now."""
+    revived: list[Claim] = []
     for claim in (*_implied(turn, event), *event.claims):
         statement = Statement(claim.value, event.at, event.turn, event.id, source, event.access)
-        facts.state(turn.memory, claim.about, claim.key, statement)
+        outdated = facts.state(turn.memory, claim.about, claim.key, statement)
+        if _outlive(turn, claim, outdated, event.id) and claim.value:
+            revived.append(claim)
     learn_stated(turn, event, source)
+    return tuple(revived)
+
+
+def note_living(turn: Turn, who: str) -> None:
+    """Of one who has just spoken to the NPC."""
+    if is_known_dead(turn, who):
+        claim, seen = Claim(who, ALIVE, True), Source("witnessed")
+        statement = Statement(True, turn.now, 0, None, seen, Access("open"))
+        _outlive(turn, claim, facts.state(turn.memory, who, ALIVE, statement), None)
+
+
+def is_known_dead(npc: Npc, who: str) -> bool:
+    fact = facts.fact_about(npc.memory, who, ALIVE)
+    return fact is not None and fact.latest.value is False
+
+
+def outlived(npc: Npc, memory: Memory) -> Party | None:
+    """The one whose death it tells of, if the NPC has since learned that they live."""
+    kind = npc.rules.kinds.get(memory.account.kind)
+    return (
+        memory.account.target if kind and kind.effect == "death" and memory.status == "superseded" else None
+    )
+
+
+def _outlive(turn: Turn, claim: Claim, outdated: list[Statement], event: str | None) -> bool:
+    deaths = [each for each in outdated if claim.key == ALIVE and each.value is False]
+    for memory in filter(None, (turn.memory.of_event(each.event) for each in deaths if each.event)):
+        reason = turn.reason("alive_after_all", event, name=turn.name_of(claim.about))
+        mark(turn.memory, memory, "superseded", reason)
+        turn.unsaid.append(memory.event or "")
+    return bool(deaths)
 
 
 def learn_stated(turn: Turn, event: Event, source: Source) -> None:
@@ -32,7 +67,9 @@ def set_fact(turn: Turn, message: SetFact) -> None:
     statement = Statement(
         claim.value, turn.now, message.turn, None, Source("given"), Access(message.privacy, players)
     )
-    _supersede(turn, facts.state(turn.memory, claim.about, claim.key, statement), None)
+    outdated = facts.state(turn.memory, claim.about, claim.key, statement)
+    _supersede(turn, outdated, None)
+    _outlive(turn, claim, outdated, None)
 
 
 def mark_earlier(turn: Turn, event: Event) -> list[Memory]:
@@ -76,8 +113,9 @@ def _supersede(turn: Turn, outdated: Iterable[Statement], event: str | None) -> 
 
 def _implied(npc: Npc, event: Event) -> Iterator[Claim]:
     kind, account = npc.kind_of(event), event.account
-    if account.actor and facts.fact_about(npc.memory, account.actor.id, ALIVE):
-        yield Claim(account.actor.id, ALIVE, True)
+    # Only the living perceive, so a target who did is alive too.
+    seen = (account.who, account.whom if account.whom in event.witnesses and kind.effect != "death" else None)
+    yield from (Claim(who, ALIVE, True) for who in seen if who and facts.fact_about(npc.memory, who, ALIVE))
     if kind.effect == "death" and account.target:
         yield Claim(account.target.id, ALIVE, False)
     if account.place:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import holds, is_request_to_tell, own_words
 from townsfolk.actors.model.reading import SOMEONE, Reading, Side
+from townsfolk.actors.model.state.bond import is_hated
 from townsfolk.actors.model.state.thread import Dealings
 from townsfolk.actors.model.state.tie import SLIGHTEST, closeness_to
 from townsfolk.memory.base.words import mentions, normalise
@@ -53,9 +54,25 @@ def close_person(npc: Npc, reading: Reading, side: Side, dealings: Dealings) -> 
     taken = [who for who, each in reading.sides.items() if each == side]
     if taken == [SOMEONE] and dealings.focus:
         taken = list(dealings.focus.subjects[:1])
+    return next((who for who in taken if is_dear(npc, who)), None)
+
+
+def hated_person(npc: Npc, reading: Reading) -> str | None:
+    """One whom the line slights."""
     return next(
-        (who for who in taken if closeness_to(npc, who) >= max(npc.rules.talk.close_from, SLIGHTEST)), None
+        (who for who, side in reading.sides.items() if side == "against" and is_hated(npc, who)), None
     )
+
+
+def slights_only_an_enemy(npc: Npc, reading: Reading) -> bool:
+    is_at_hearer = reading.aimed_at == "listener" or not {"threat", "blackmail"}.isdisjoint(reading.acts)
+    return not is_at_hearer and hated_person(npc, reading) is not None
+
+
+def is_dear(npc: Npc, who: str) -> bool:
+    """A rival may be a close tie too."""
+    is_close = closeness_to(npc, who) >= max(npc.rules.talk.close_from, SLIGHTEST)
+    return is_close and not is_hated(npc, who)
 
 
 def exposes_a_confidence(npc: Npc, text: str, reading: Reading, dealings: Dealings) -> bool:

@@ -9,7 +9,12 @@ from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.state.bond import stored_bond
 from townsfolk.actors.model.state.thread import Dealings, dealings_with, times_probed
 from townsfolk.actors.perception import habits
-from townsfolk.actors.perception.subjects import close_person, exposes_a_confidence, subjects_of
+from townsfolk.actors.perception.subjects import (
+    close_person,
+    exposes_a_confidence,
+    slights_only_an_enemy,
+    subjects_of,
+)
 from townsfolk.memory.base.words import normalise
 from townsfolk.memory.model.facts import fact_about
 
@@ -26,7 +31,7 @@ def judge(turn: Turn, event: Event, reading: Reading, repeats: float) -> Judgeme
     subjects = subjects_of(turn, text, reading, dealings)
     if exposes_a_confidence(turn, text, reading, dealings):
         return Judgement(rules.contempt, rules.contempt, "confidence_abused")
-    if reading.hostile:
+    if reading.hostile and not slights_only_an_enemy(turn, reading):
         return Judgement(rules.contempt, rules.contempt, "contempt")
     if slight := _slight(turn, event, reading, dealings, subjects):
         return Judgement(rules.slight, 0, slight)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.state.bond import NO_EFFECT, Effect, care_for, stored_bond
+from townsfolk.actors.model.state.bond import NO_EFFECT, Effect, care_for, is_fair_game, stored_bond
 from townsfolk.actors.perception import habits
 from townsfolk.actors.relationships.bonds import change_bond, hurt_by, settle
 from townsfolk.actors.relationships.judgement import judge
@@ -117,6 +117,5 @@ def _share_felt(npc: Npc, event: Event) -> float:
         return 1.0
     care = care_for(npc, target.id)
     if care <= 0:
-        # Nobody thinks less of a hunter for killing a wolf.
-        return 0.0 if target.type == "entity" else rules.stranger_share * (1 + care)
+        return 0.0 if is_fair_game(npc, event.account) else rules.stranger_share * (1 + care)
     return rules.stranger_share + (rules.friend_share - rules.stranger_share) * care

@@ -1,6 +1,6 @@
 """Taking in an event: judge it, remember it, and perhaps pass it on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from townsfolk.actors.companions.progress import attend
 from townsfolk.actors.dialogue.initiative import announce_milestones
@@ -30,6 +30,8 @@ WITNESSED = Source("witnessed")
 
 @dataclass(frozen=True, slots=True)
 class _Lesson:
+    story: Event
+    """The event as it would be retold."""
     memory: Memory
     effect: Effect
     news: float
@@ -58,7 +60,7 @@ def perceive(turn: Turn, message: Perceive) -> None:
     lesson = _learn(turn, event, LIVED if lived else WITNESSED, count_repeat(turn, event), visit)
     if other and lived:
         ties.grow_close(turn, other, event.id)
-    gossip.retell(turn, event, lesson.memory, lesson.news)
+    gossip.retell(turn, lesson.story, lesson.memory, lesson.news)
     if message.ask:
         answer(turn, event, message.ask, lesson.effect.code)
     else:
@@ -84,11 +86,12 @@ def meet(turn: Turn, meeting: Event) -> None:
 
 def hear(turn: Turn, message: Hear) -> None:
     story, source = message.story, hearsay.as_believed(turn, message.source)
+    claims.note_living(turn, source.chain[-1])
     if known := turn.memory.of_event(story.id):
         _hear_again(turn, known, story, source)
     elif turn.records.get(Verdict, story.id) is None:
         lesson = _learn(turn, story, source, count_repeat(turn, story))
-        gossip.retell(turn, story, lesson.memory, lesson.news)
+        gossip.retell(turn, lesson.story, lesson.memory, lesson.news)
         _announce(turn, lesson, story)
 
 
@@ -104,7 +107,7 @@ def _hear_again(turn: Turn, known: Memory, story: Event, source: Source) -> None
     lesson = _learn(turn, story, disputes.give_up(turn, known, dispute, source), Repeats())
     memory = disputes.note_change(turn, known, lesson.memory, dispute)
     if dispute.is_settled:
-        gossip.retell(turn, story, memory, lesson.news)
+        gossip.retell(turn, lesson.story, memory, lesson.news)
 
 
 def _learn(turn: Turn, event: Event, source: Source, repeats: Repeats, visit: Visit | None = None) -> _Lesson:
@@ -115,7 +118,7 @@ def _learn(turn: Turn, event: Event, source: Source, repeats: Repeats, visit: Vi
     memory = pledges.take_in(turn, event, memory_of(turn, event, source, appraisal, effect))
     admit(turn.memory, memory, visit)
     keep_evidence(turn, event, memory)
-    claims.learn_facts(turn, event, source)
+    revived = claims.learn_facts(turn, event, source)
     mended = claims.mark_earlier(turn, event)
     mood.stir(turn, memory, appraisal.closeness)
     apply_effect(turn, event, effect, source, remembered=memory.tier == "long_term")
@@ -124,4 +127,7 @@ def _learn(turn: Turn, event: Event, source: Source, repeats: Repeats, visit: Vi
     players = attend(turn, event, memory, said_before=bool(event.reading and repeats.identical))
     # Amends are as much news as the wrong was, or a name could never be cleared.
     wrongs = (turn.rules.kinds.get(each.account.kind) for each in mended)
-    return _Lesson(memory, effect, max((appraisal.news, *(kind.news for kind in wrongs if kind))), players)
+    # So is a return from the dead.
+    news = max((appraisal.news, *(kind.news for kind in wrongs if kind), float(bool(revived))))
+    story = replace(event, claims=(*event.claims, *revived)) if revived else event
+    return _Lesson(story, turn.records.get(Memory, memory.id) or memory, effect, news, players)

@@ -7,6 +7,7 @@ from townsfolk.actors.model.definition import USUAL_TALKATIVENESS
 from townsfolk.actors.model.messages import Event, Hear
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.state.tie import closeness_to, closest_first
+from townsfolk.actors.perception.claims import outlived
 from townsfolk.actors.society import lies
 from townsfolk.actors.society.lies import Lie
 from townsfolk.memory.base.records import Filing, Record
@@ -71,6 +72,7 @@ def tell_in_person(turn: Turn, listener: str, meeting: str) -> None:
         if (
             memory is None
             or memory.corrected
+            or not _may_tell(turn, tale.story, memory)
             or closeness < _least_closeness(turn, tale.story)
             or not _is_listener(turn, tale, listener)
         ):
@@ -88,7 +90,7 @@ def set_right(turn: Turn, truth: Event, memory: Memory, teller: str) -> None:
     if (
         closeness
         and closeness >= _least_closeness(turn, truth)
-        and _may_tell(turn, truth, memory)
+        and _may_start(turn, truth, memory)
         and not lies.is_own_misdeed(turn, truth)
         and _tellings_left(turn)
     ):
@@ -96,7 +98,7 @@ def set_right(turn: Turn, truth: Event, memory: Memory, teller: str) -> None:
 
 
 def _tale_of(turn: Turn, event: Event, memory: Memory, news: float) -> Tale | None:
-    if news < turn.rules.society.least_news or not _may_tell(turn, event, memory):
+    if news < turn.rules.society.least_news or not _may_start(turn, event, memory):
         return None
     source, lie = memory.source, lies.lie_about(turn, event, memory)
     story = lies.told_with(turn, event, lie) if lie else event
@@ -119,10 +121,13 @@ def _may_tell(npc: Npc, event: Event, memory: Memory) -> bool:
         return False
     if not traits.talkativeness or (privacy == "confided" and traits.discretion >= rules.indiscreet_below):
         return False
-    if any(secret.about in memory.touches for secret in npc.spec.intent.secrets):
-        return False
-    # A liar keeps to its story.
-    return not (lies.is_dishonest(npc) and npc.records.get(Lie, event.id))
+    is_secret = any(secret.about in memory.touches for secret in npc.spec.intent.secrets)
+    return not (is_secret or outlived(npc, memory))
+
+
+def _may_start(npc: Npc, event: Event, memory: Memory) -> bool:
+    """A liar keeps to its story."""
+    return _may_tell(npc, event, memory) and not (lies.is_dishonest(npc) and npc.records.get(Lie, event.id))
 
 
 def _is_listener(npc: Npc, tale: Tale, who: str) -> bool:

@@ -5,50 +5,18 @@ from typing import ClassVar
 
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.state.bond import care_for
 from townsfolk.actors.model.state.tie import closest_first
 from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.model.views import Shading
 from townsfolk.actors.model.wording.accounts import gist_of
 from townsfolk.actors.model.wording.phrases import phrase
-from townsfolk.memory.base.data_files import table_in
+from townsfolk.actors.perception.claims import is_known_dead
+from townsfolk.actors.society.motives import Leaning, leaning_toward, wish_for_glory
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.base.units import clamp
 from townsfolk.memory.base.words import has_phrase
 from townsfolk.memory.lifecycle.edits import with_reason
-from townsfolk.memory.model.facts import ALIVE, fact_about
 from townsfolk.memory.model.memories import Account, Memory, Party, Reason
-
-_CUES: dict[str, list[str]] = table_in(__package__, "motives.toml")
-
-
-@dataclass(frozen=True, slots=True)
-class Leaning:
-    person: Party
-    is_for: bool
-    want: str | None
-    """None when it is a feeling alone."""
-
-
-def leaning_toward(npc: Npc, person: Party) -> Leaning | None:
-    """A want that names someone counts first. Its words say which way; failing that, the bond does."""
-    care = care_for(npc, person.id)
-    for want in wants_now(npc):
-        if has_phrase(want, npc.teller.name_of(person)) or has_phrase(want, person.id):
-            is_for, is_against = _holds("for", want), _holds("against", want)
-            if is_for != is_against:
-                return Leaning(person, is_for, want)
-            if care:
-                return Leaning(person, care > 0, want)
-    return Leaning(person, care > 0, None) if abs(care) >= npc.rules.society.partial_from else None
-
-
-def wish_for_glory(npc: Npc) -> str | None:
-    return next((want for want in wants_now(npc) if _holds("glory", want)), None)
-
-
-def _holds(cue: str, want: str) -> bool:
-    return any(has_phrase(want, phrase) for phrase in _CUES[cue])
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +123,7 @@ class _Shader:
         people = (npc.party_of(tie.to) for tie in reversed(closest_first(npc)) if tie.to not in spared)
         leanings = (leaning_toward(npc, person) for person in people if person)
         enemies = [each for each in leanings if each and not each.is_for and (each.want or not needs_want)]
-        living = (each for each in enemies if not _is_known_dead(npc, each.person))
+        living = (each for each in enemies if not is_known_dead(npc, each.person.id))
         return min(living, key=lambda each: each.want is None, default=None)
 
     def _recast(self, how: Shading, actor: Party, motive: str) -> Lie:
@@ -181,8 +149,3 @@ class _Shader:
 
     def _motive(self, motive: str, **values: object) -> str:
         return phrase(self.npc.language, f"motive.{motive}", **values)
-
-
-def _is_known_dead(npc: Npc, person: Party) -> bool:
-    fact = fact_about(npc.memory, person.id, ALIVE)
-    return fact is not None and fact.latest.value is False

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from itertools import accumulate
 
 from townsfolk.actors.model.definition import Slot
+from townsfolk.actors.model.hours import falls_on
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.messages import Event, GoOut, Met
 from townsfolk.actors.model.npc import Npc, Turn
@@ -87,12 +88,14 @@ def go_out(turn: Turn, message: GoOut) -> Event | None:
 def _next_moment(npc: Npc, slots: list[Slot]) -> int:
     # A slot that began yesterday may run past midnight.
     day = npc.calendar.date(npc.now) - timedelta(days=1)
-    while (moment := _moment_on(npc, day, slots)) <= npc.now:
+    while (moment := _moment_on(npc, day, slots)) is None or moment <= npc.now:
         day += timedelta(days=1)
     return moment
 
 
-def _moment_on(npc: Npc, day: date, slots: list[Slot]) -> int:
+def _moment_on(npc: Npc, day: date, slots: list[Slot]) -> int | None:
+    if not (slots := [slot for slot in slots if falls_on(slot.days, day)]):
+        return None
     slot = slots[int(npc.draw("slot", day) * len(slots))]
     last_day = day if slot.start < slot.end else day + timedelta(days=1)
     start, end = (

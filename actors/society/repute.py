@@ -1,7 +1,7 @@
 """What an NPC makes of someone by what they have done to others."""
 
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.state.bond import care_for
+from townsfolk.actors.model.state.bond import care_for, is_fair_game
 from townsfolk.memory.model.memories import Memory
 
 
@@ -17,7 +17,7 @@ def _weight(npc: Npc, memory: Memory, person: str) -> float:
     if kind is None or account.who != person or memory.source.how == "lived" or memory.status != "active":
         return 0.0
     # A wrong to a wolf or to an enemy is held against nobody.
-    if account.target and (account.target.type == "entity" or care_for(npc, account.target.id) < 0):
+    if is_fair_game(npc, account) or (account.target and care_for(npc, account.target.id) < 0):
         return 0.0
     if not (memory.valence and memory.first_weight and kind.trust + kind.affection):
         return 0.0

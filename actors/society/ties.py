@@ -10,6 +10,7 @@ from townsfolk.actors.model.state.bond import Bond, stored_bond
 from townsfolk.actors.model.state.tie import Tie
 from townsfolk.actors.model.views import TieOutput
 from townsfolk.actors.relationships.bonds import change_bond
+from townsfolk.actors.society.motives import is_hostile
 from townsfolk.memory.model.memories import Party
 
 
@@ -18,11 +19,11 @@ def add_ties(turn: Turn, message: AddTies) -> None:
     for who, spec in message.ties.items():
         if message.replace or turn.records.get(Tie, who) is None:
             turn.records.put(Tie(who, spec.closeness, spec.label))
-            if spec.closeness and turn.records.get(Bond, who) is None:
-                _start_warm(turn, who, spec)
+            if (spec.closeness or is_hostile(spec.label)) and turn.records.get(Bond, who) is None:
+                _start_bond(turn, who, spec)
 
 
-def _start_warm(turn: Turn, who: str, spec: TieSpec) -> None:
+def _start_bond(turn: Turn, who: str, spec: TieSpec) -> None:
     rules, stranger = turn.rules.bonds, stored_bond(turn, who)
     known = replace(
         stranger,
@@ -30,7 +31,11 @@ def _start_warm(turn: Turn, who: str, spec: TieSpec) -> None:
         affection=rules.affection + (rules.closest_affection - rules.affection) * spec.closeness,
         familiarity=FULL_BOND * spec.closeness,
     )
-    change_bond(turn, stranger, known, turn.reason("tie", closeness=spec.closeness))
+    reason = turn.reason("tie", closeness=spec.closeness)
+    if is_hostile(spec.label):
+        known = replace(known, trust=rules.enemy_trust, affection=rules.enemy_affection)
+        reason = replace(turn.reason("hostile_tie", label=spec.label), code=reason.code)
+    change_bond(turn, stranger, known, reason)
 
 
 def grow_close(turn: Turn, other: Party, event: str) -> None:

@@ -122,6 +122,8 @@ class Step:
             if letter.turn is None:
                 self._set_aside(letter)
                 continue
+            for event in letter.turn.unsaid:
+                self.timers.call_off_tellings(letter.profile.id, of=event, after=letter.now)
             for timer in letter.turn.timers:
                 self.timers.add(timer)
             for output in letter.turn.outputs:

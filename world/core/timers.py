@@ -28,18 +28,21 @@ class TimerQueue:
             self._times, self._timers, self._horizon = [], {}, -inf
 
     def cancel(self, is_unwanted: Callable[[Timer], bool]) -> None:
-        """It reads every timer, so it is for a designer's rare changes."""
+        """It reads every timer, so it is for rare changes."""
         for timer in filter(is_unwanted, self._records.find(Timer)):
             self._records.drop(timer)
         self._times, self._timers, self._horizon = [], {}, -inf
 
-    def call_off_tellings(self, teller: str, *, of: str | None = None, to: Collection[str] = ()) -> None:
+    def call_off_tellings(
+        self, teller: str, *, of: str | None = None, to: Collection[str] = (), after: float = -inf
+    ) -> None:
         """Those that it has yet to make, of one event or to certain listeners."""
 
         def is_one(timer: Timer) -> bool:
             told = timer.message
             return (
                 isinstance(told, Hear)
+                and timer.due > after
                 and told.source.chain[-1] == teller
                 and (told.story.id == of or timer.npc in to)
             )

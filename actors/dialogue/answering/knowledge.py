@@ -7,6 +7,7 @@ from itertools import islice
 from townsfolk.actors.dialogue.answering.passages import Passage, clauses_in
 from townsfolk.actors.dialogue.understanding.chances import WORDS_ALONE
 from townsfolk.actors.dialogue.understanding.danger import sounds_romantic
+from townsfolk.actors.model.hours import WEEKDAYS
 from townsfolk.actors.model.messages import Origin
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.tie import closest_first
@@ -92,6 +93,9 @@ def day_of(npc: Npc) -> Iterator[Passage]:
             hours = {"start": f"{slot.start:%H:%M}", "end": f"{slot.end:%H:%M}"}
             place = slot.place and npc.teller.with_article(slot.place)
             said = _worded(npc, f"slot_{form}", activity=slot.activity, place=place, **hours)
+            if slot.days:
+                days = (phrase(npc.language, f"weekday.{WEEKDAYS.index(day) + 1}") for day in slot.days)
+                said = _worded(npc, "slot_days", days=listed(npc, days), what=mid_sentence(said))
             yield Passage("life", said, said)
 
 

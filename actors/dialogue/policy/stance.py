@@ -14,7 +14,7 @@ from townsfolk.actors.model.state.thread import Dealings
 from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.model.wording.accounts import without_details
 from townsfolk.actors.perception.focus import named_in
-from townsfolk.actors.perception.subjects import close_person, touched_by
+from townsfolk.actors.perception.subjects import close_person, hated_person, slights_only_an_enemy, touched_by
 from townsfolk.actors.relationships.bonds import hurt_by
 from townsfolk.actors.safety.open_stages import attitude_toward
 from townsfolk.actors.society.repute import telling_deeds
@@ -91,7 +91,8 @@ class _Deliberation:
             return on_blackmail(self.npc, self.heard)
         if "threat" in acts or self.heard.judged == "confidence_abused":
             return self._decided("refuse", "threat")
-        if "insult" in acts and not self._person("against"):
+        is_of_another = self._person("against") or slights_only_an_enemy(self.npc, self.heard.reading)
+        if "insult" in acts and not is_of_another:
             return self._decided("disagree", "insult")
         if "identity" in acts:
             return self._decided("disagree", "identity")
@@ -113,6 +114,8 @@ class _Deliberation:
         reading = self.heard.reading
         if who := self._person("against"):
             return self._on_a_person("disagree", "friend_slighted", who)
+        if set(reading.acts) <= {"insult", "agreement"} and (who := hated_person(self.npc, reading)):
+            return self._on_a_person("agree", "enemy_slighted", who)
         if set(reading.acts) <= {"praise", "agreement"} and (who := self._person("for")):
             return self._on_a_person("agree", "friend_praised", who)
         return None

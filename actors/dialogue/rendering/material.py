@@ -192,9 +192,15 @@ class Material:
         ]
 
     def news(self) -> list[Option]:
-        """The weightiest of what has lately happened to others."""
+        """The weightiest of what has lately happened to others; but first, a wrong that the player suffered."""
         since = self._npc.now - self._npc.memory.player_time(self._npc.rules.reply.news_for)
-        return [Option(each.memory, "news") for each in self.meanwhile(since) if self._is_unsaid(each.memory)]
+        lately = [each for each in self._happenings(since) if self._is_unsaid(each)]
+        theirs = [
+            Option(each, "own_case")
+            for each in lately
+            if each.account.whom == self._player and each.valence < 0 and each.source.how != "lived"
+        ]
+        return theirs + [Option(each, "news") for each in lately if self._is_news_to_them(each)]
 
     def shared_past(self) -> list[Option]:
         """For "do you remember me?": what the player did that weighs most."""
@@ -214,16 +220,22 @@ class Material:
         return any(memory.source.how == "lived" and memory.event != line.event for memory in earlier)
 
     def meanwhile(self, since: int) -> list[Option]:
+        return [Option(each, "meanwhile") for each in self._happenings(since) if self._is_news_to_them(each)]
+
+    def _happenings(self, since: int) -> list[Memory]:
         npc = self._npc
-        news = [
+        happened = (
             memory
             for memory in npc.records.find(Memory, Query(since=since))
-            if self._may_tell(memory)
-            and memory.account.kind != SPEECH
-            and self._player not in memory.access.players
+            if memory.account.kind != SPEECH
+            and memory.status != "superseded"
             and memory.importance >= npc.rules.tiers.filler_importance
-        ]
-        return [Option(memory, "meanwhile") for memory in sorted(news, key=lambda memory: -memory.importance)]
+            and self._may_tell(memory)
+        )
+        return sorted(happened, key=lambda memory: -memory.importance)
+
+    def _is_news_to_them(self, memory: Memory) -> bool:
+        return self._player not in memory.access.players
 
     def from_diary(self, question: str) -> list[Option]:
         return [

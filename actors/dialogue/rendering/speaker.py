@@ -24,6 +24,7 @@ from townsfolk.actors.model.state.thread import Focus, dealings_with, spending
 from townsfolk.actors.model.views import SpokenLine, Telling
 from townsfolk.actors.model.wording.memories import age_of, topic_of
 from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.actors.perception.claims import outlived
 from townsfolk.actors.perception.focus import MOST_SUBJECTS, named_in
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.care import worlds_help, worry_about
@@ -32,7 +33,7 @@ from townsfolk.memory.lifecycle.selection import Candidate, Told, select
 from townsfolk.memory.model.memories import Party
 
 _TONE_OF: dict[Manner, Tone] = {"short": "cold", "cold": "cold", "plain": "plain", "warm": "warm"}
-_DATED = ("asked", "reminded", "noted", "news")
+_DATED = ("asked", "reminded", "noted", "news", "own_case")
 VISIT = ("working", "session")
 PASSAGES_KEPT = 30
 UNSURE_BELOW = -0.3
@@ -214,10 +215,10 @@ class Speaker:
         account = memory.account
         if told.clarity == "clear":
             when = age_of(turn.language, turn.memory, memory)
-            is_theirs = account.who == self.player.id
+            is_theirs = account.who == self.player.id and memory.has_line
             situation = "outdated" if memory.status == "superseded" and is_theirs else option.situation
             situation = "outdated_words" if situation == "outdated" and option.words else situation
-            if memory.has_line and is_theirs:
+            if is_theirs:
                 account = replace(account, target=None)
             what, detail = teller.learned(account, memory.source), account.object or account.place
             what = option.words or what
@@ -234,6 +235,8 @@ class Speaker:
             self.say("memory.fuzzy", what=topic_of(teller, memory, colour_of(turn), cue))
         else:
             self.say("memory.trace")
+        if told.clarity != "trace" and (living := outlived(turn, memory)):
+            self.say("alive_after_all", who=teller.name_of(living))
         self._told.append(told)
         self.result.quotes.append(memory.id)
         self.result.players.update(memory.access.players)

@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.rules import FULL_BOND
-from townsfolk.actors.model.state.tie import closeness_to
+from townsfolk.actors.model.state.tie import SLIGHTEST, closeness_to
 from townsfolk.memory.base.records import Filing, Record
-from townsfolk.memory.model.memories import Reason
+from townsfolk.memory.model.memories import Account, Reason
 
 SHORT_AT = 2
 """Times stood up at which an NPC is short with a player. Before that it asks, and after that it gives up."""
@@ -94,6 +94,17 @@ def care_for(npc: Npc, who: str) -> float:
     is_fellow = npc.spec.faction and npc.spec.faction == faction_of(npc, who)
     fellowship = npc.rules.bonds.fellowship if is_fellow else 0.0
     return max(closeness_to(npc, who), fellowship, above / (FULL_BOND - usual) if above else 0.0)
+
+
+def is_hated(npc: Npc, who: str) -> bool:
+    return care_for(npc, who) <= -max(npc.rules.society.partial_from, SLIGHTEST)
+
+
+def is_fair_game(npc: Npc, account: Account) -> bool:
+    """Nobody thinks less of a hunter for killing a wolf. To rob or betray a guild is another matter."""
+    kind = npc.rules.kinds.get(account.kind)
+    is_breach = kind is not None and (kind.is_theft or kind.weight == "betrayal")
+    return account.target is not None and account.target.type == "entity" and not is_breach
 
 
 def faction_of(npc: Npc, who: str) -> str | None:

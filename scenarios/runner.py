@@ -3,19 +3,20 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+from townsfolk.actors.intent.plans import deed_id
 from townsfolk.memory.base.units import format_duration
 from townsfolk.scenarios.checks.dispatch import Sort, check, check_names
 from townsfolk.scenarios.checks.finding import Finding
-from townsfolk.scenarios.format.expectations import Expectation
+from townsfolk.scenarios.format.expectation import Expectation
 from townsfolk.scenarios.format.steps import Step, Wait
 from townsfolk.scenarios.loader import ScenarioFile
-from townsfolk.scenarios.reports.outcome import Checked, Outcome
+from townsfolk.scenarios.reports.outcome import Checked, Ending, Outcome
 from townsfolk.scenarios.setup import set_stage
 from townsfolk.scenarios.stage import ScenarioWorld
 from townsfolk.scenarios.story import Story
 from townsfolk.world import Town, World
 from townsfolk.world.api.errors import Fault, Location
-from townsfolk.world.api.requests import Advance, Write
+from townsfolk.world.api.requests import Advance, Paging, Write
 
 Tell = Callable[[str], None]
 OnSteps = Callable[[int], None]
@@ -50,6 +51,7 @@ async def play(world: World, file: ScenarioFile, tell: Tell | None, on_steps: On
         seed=view.seed,
         passed=all(each.held for each in run.checked),
         expectations=tuple(run.checked),
+        endings=tuple(run.endings),
         replies=tuple(stage.spoken),
     )
 
@@ -61,6 +63,7 @@ def _by(span: int) -> Advance:
 class _Run:
     def __init__(self, file: ScenarioFile, stage: ScenarioWorld, story: Story, on_steps: OnSteps) -> None:
         self.checked: list[Checked] = []
+        self.endings: list[Ending] = []
         self._file = file
         self._stage = stage
         self._story = story
@@ -77,7 +80,10 @@ class _Run:
                 await self._branch(step.branches, here, branch)
             else:
                 with self._file.sources.locating(here, _OUTER_FIELDS.get(step.key, 0)):
-                    if finding := await self._perform(step, here):
+                    performing = (
+                        self._end(step.endings, here, branch) if step.endings else self._perform(step, here)
+                    )
+                    if finding := await performing:
                         await self._note(finding, here, branch)
                 self._on_steps(step.size)
 
@@ -97,15 +103,23 @@ class _Run:
         stage = self._stage
         if step.expect:
             self._check_names(step.expect, here)
-            return await check(stage.world, step.expect, stage.reply)
+            return await self._check(step.expect)
         if step.wait:
             return await self._wait(step.wait, here)
         if step.note:
             self._story.heading("note", text=step.note)
         elif step.show:
+            if (event := step.show.who_knows) and event not in self._events:
+                await stage.world.trace(event, Paging())
             await self._story.show(step.show)
+        elif step.move:
+            await stage.move(step.move)
+        elif word := step.allow or step.refuse:
+            await stage.settle(word)
         elif step.talk:
             await stage.talk(step.talk)
+        elif step.talk_to_group:
+            await stage.talk_to_group(step.talk_to_group)
         elif step.advance:
             await stage.advance(step.advance)
         elif step.noise:
@@ -133,6 +147,32 @@ class _Run:
             await stage.send((step.event,) if step.event else step.events or ())
         return None
 
+    async def _check(self, expectation: Expectation) -> Finding:
+        return await check(self._stage.world, expectation, self._stage.reply, self._stage.feed)
+
+    async def _end(
+        self, endings: dict[str, tuple[Expectation, ...]], here: Location, branch: tuple[str, ...]
+    ) -> Finding:
+        for name, expectations in endings.items():
+            for expectation in expectations:
+                self._check_names(expectation, (*here, name))
+        expected, misses = f"one of the endings {', '.join(map(repr, endings))}", []
+        for name, expectations in endings.items():
+            found = [await self._check(each) for each in expectations]
+            if (miss := next((each for each in found if not each.held), None)) is None:
+                self._story.heading("ending", name=name)
+                self.endings.append(Ending(branch=" / ".join(branch) or None, name=name))
+                return Finding(True, expected, name)
+            misses.append(f"{name}: expected {miss.expected}, but {miss.actual}")
+        return Finding(False, expected, "none of them", tuple(misses))
+
+    @property
+    def _events(self) -> set[str]:
+        """Those so far, and the first deed of each step."""
+        npcs = self._file.scenario.cast.npcs
+        planned = (deed_id(npc, step.id, 1) for npc, spec in npcs.items() for _, step in spec.intent.steps())
+        return {*self._stage.said, *planned}
+
     async def _wait(self, wait: Wait, here: Location) -> Finding | None:
         stage, waited = self._stage, 0
         if wait.until is None:
@@ -140,9 +180,7 @@ class _Run:
             return None
         self._check_names(wait.until, (*here, "until"))
         async with self._story.in_brief(quiet=False):
-            while (
-                not (found := await check(stage.world, wait.until, stage.reply)).held and waited < wait.within
-            ):
+            while not (found := await self._check(wait.until)).held and waited < wait.within:
                 span = min(wait.every, wait.within - waited)
                 await stage.advance(_by(span))
                 waited += span
@@ -154,12 +192,14 @@ class _Run:
 
     def _check_names(self, expectation: Expectation, here: Location) -> None:
         cast, npcs = self._story.cast, self._file.scenario.cast.npcs
+        quests = (step.quest for npc in npcs.values() for _, step in npc.intent.steps())
+        rewards = [quest.reward.name for quest in quests if quest and quest.reward]
         known: dict[Sort, Collection[str]] = {
-            "event": self._stage.said,
+            "event": self._events,
             "person": cast,
             "NPC": [who for who, party in cast.items() if party.type == "npc"],
             "kind": self._story.kinds,
-            "action": [action.name for npc in npcs.values() for action in npc.actions],
+            "action": [action.name for npc in npcs.values() for action in npc.actions] + rewards,
             "line": [line.id for npc in npcs.values() for line in npc.voice.lines],
         }
         with self._file.sources.locating(here):

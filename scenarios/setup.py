@@ -6,6 +6,7 @@ from townsfolk.scenarios.loader import ScenarioFile
 from townsfolk.world import Town, World
 from townsfolk.world.api.errors import Fault, Invalid, suggestion
 from townsfolk.world.api.requests import NamedNpc, NpcBatch, PutNpc
+from townsfolk.world.cast.steps import located_steps
 
 DEFAULT_START = datetime(2026, 1, 5, 8)
 """A Monday morning. The real time would make each run differ."""
@@ -29,6 +30,11 @@ async def set_stage(town: Town, file: ScenarioFile, seed: int | None = None) -> 
             if unknown := next((who for who in npc.ties if who not in everyone), None):
                 message = f"The cast has nobody with this id.{suggestion(unknown, everyone)}"
                 raise Invalid([Fault(("npcs", 0, "ties", unknown), message)])
+            for at, step in located_steps(npc, ("npcs", 0)):
+                # A quest may be for any wolf, or for someone whom the game has yet to introduce.
+                if not step.quest and (unknown := min(step.named - everyone, default=None)):
+                    message = f"The cast has nobody with the id {unknown!r}."
+                    raise Invalid([Fault(at, message + suggestion(unknown, everyone))])
     for player, given in cast.players.items():
         with locating(("cast", "players", player)):
             await world.cast.put_player(player, given)

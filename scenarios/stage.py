@@ -5,13 +5,25 @@ from dataclasses import dataclass, replace
 from zoneinfo import ZoneInfo
 
 from townsfolk.actors.model.definition import RuleOverrides
+from townsfolk.actors.model.feed import (
+    AsideOutput,
+    BondOutput,
+    DeedOutput,
+    MessageOutput,
+    Output,
+    ReplyOutput,
+)
 from townsfolk.actors.model.rules import merged
-from townsfolk.actors.model.views import MessageOutput, Reply, ReplyOutput, Speech, StageOutput
+from townsfolk.actors.model.views import Reply, Speech
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.model.memories import SPEECH
 from townsfolk.scenarios.format.steps import (
+    Allow,
+    Move,
     Noise,
+    Refuse,
     ScriptedEvent,
+    ScriptedGroupTalk,
     ScriptedSketch,
     ScriptedStage,
     ScriptedStory,
@@ -34,9 +46,12 @@ from townsfolk.world.api.requests import (
     EventBatch,
     EventSpec,
     FeedQuery,
+    GroupTalk,
     Introduction,
     Load,
+    PlayerSpec,
     PutTie,
+    StepAnswer,
     Talk,
     WorldSpec,
     Write,
@@ -58,6 +73,8 @@ class _Place:
     reply: Reply | None = None
     background: Background | None = None
     dead: frozenset[str] = frozenset()
+    feed: tuple[Output, ...] = ()
+    """Without changes of bonds, which are many."""
 
 
 class ScenarioWorld:
@@ -77,6 +94,10 @@ class ScenarioWorld:
     def reply(self) -> Reply | None:
         return self._place.reply
 
+    @property
+    def feed(self) -> tuple[Output, ...]:
+        return self._place.feed
+
     async def send(self, scripted: tuple[ScriptedEvent, ...]) -> None:
         events = tuple(
             EventSpec.model_validate(
@@ -93,15 +114,33 @@ class ScenarioWorld:
             await self._send((event,), position)
 
     async def talk(self, talk: ScriptedTalk) -> None:
-        event = talk.id or self._new_id()
-        reply = await self.world.talk(
-            talk.npc, Talk(id=event, player=talk.player, text=talk.text, reading=talk.reading)
+        line = Talk(id=talk.id or self._new_id(), player=talk.player, text=talk.text, reading=talk.reading)
+        await self._spoke(line, await self.world.talk(talk.npc, line), target=talk.npc)
+
+    async def talk_to_group(self, talk: ScriptedGroupTalk) -> None:
+        line = parse(GroupTalk, dict(talk) | {"id": talk.id or self._new_id()})
+        answer = await self.world.talk_to_group(line)
+        await self._spoke(line, answer.reply, place=talk.place, witnesses=talk.npcs)
+
+    async def _spoke(self, line: Talk, reply: Reply | None, **hearers: object) -> None:
+        self.said[line.id] = line.text
+        self._story.meet(line.player, None, "player")
+        said = parse(
+            EventSpec, {"id": line.id, "kind": SPEECH, "actor": line.player, "text": line.text} | hearers
         )
-        self.said[event] = talk.text
-        self._story.meet(talk.player, None, "player")
-        said = EventSpec(id=event, kind=SPEECH, actor=talk.player, target=talk.npc, text=talk.text)
         self._story.event(said, (await self.world.clock()).now)
-        self._heard(talk.npc, reply)
+        self._heard(reply)
+        await self._read_feed()
+
+    async def move(self, move: Move) -> None:
+        await self.world.cast.put_player(move.player, PlayerSpec(place=move.place))
+        self._story.meet(move.player, None, "player")
+        self._story.moved(move, (await self.world.clock()).now)
+
+    async def settle(self, word: Allow) -> None:
+        is_refusal = isinstance(word, Refuse)
+        answer = word.model_dump(mode="json", include={"retry_in"}) | {"allow": not is_refusal}
+        await self.world.cast.settle_step(word.npc, word.step, parse(StepAnswer, answer))
         await self._read_feed()
 
     async def advance(self, request: Advance) -> None:
@@ -190,12 +229,10 @@ class ScenarioWorld:
                     self._story.meet(role.id, role.name, role.type)
                 elif role:
                     self._story.meet(role, None, "player")
-            target = id_of(event.target) or ""
-            if self._story.kinds[event.kind].effect == "death" and self._story.cast[target].type == "npc":
-                self._place = replace(self._place, dead=self._place.dead | {target})
+            self._note_death(event.kind, id_of(event.target))
             self._story.event(event, answer.now)
-            if result.reply:
-                self._heard(target, result.reply)
+            if event.reply:
+                self._heard(result.reply)
         await self._read_feed()
 
     async def _make_noise(self, until: int) -> None:
@@ -207,12 +244,18 @@ class ScenarioWorld:
             events = tuple(each for each in day if self._place.dead.isdisjoint((each.actor, each.target)))
             if events:
                 await self.world.send(EventBatch(events=events))
+                await self._read_feed()
                 made.update(each.kind for each in events)
         self._story.routine(made, self._calendar.iso(now), self._calendar.iso(until))
 
-    def _heard(self, npc: str, reply: Reply) -> None:
+    def _note_death(self, kind: str, target: str | None) -> None:
+        if target and self._story.kinds[kind].effect == "death" and self._story.cast[target].type == "npc":
+            self._place = replace(self._place, dead=self._place.dead | {target})
+
+    def _heard(self, reply: Reply | None) -> None:
         self._place = replace(self._place, reply=reply)
-        self._keep(npc, reply, " ".join(self.said.get(event, "") for event in reply.answers))
+        if reply:
+            self._keep(reply.npc or "", reply, " ".join(self.said.get(event, "") for event in reply.answers))
 
     def _keep(self, npc: str, speech: Speech, prompt: str) -> None:
         self._story.reply(npc, speech)
@@ -226,10 +269,20 @@ class ScenarioWorld:
         """Late replies arrive here, as they would for a game."""
         while outputs := (await self.world.outputs(FeedQuery(after=self._feed, limit=LARGEST_BATCH))).items:
             self._feed = outputs[-1].seq
-            for output in outputs:
-                if isinstance(output, ReplyOutput) and output.status == "later":
-                    self._heard(output.npc or "", output)
-                elif isinstance(output, MessageOutput):
-                    self._keep(output.npc or "", output, "")
-                elif isinstance(output, StageOutput):
-                    self._story.arc_moved(output)
+            notable = [each for each in outputs if not isinstance(each, BondOutput)]
+            self._place = replace(self._place, feed=(*self._place.feed, *notable))
+            for output in notable:
+                self._take_in(output)
+
+    def _take_in(self, output: Output) -> None:
+        if isinstance(output, ReplyOutput):
+            if output.status == "later":
+                self._heard(output)
+        elif isinstance(output, MessageOutput | AsideOutput):
+            prompt = self.said.get(output.in_reply_to, "") if isinstance(output, AsideOutput) else ""
+            self._keep(output.npc or "", output, prompt)
+        else:
+            self._story.happened(output)
+        if isinstance(output, DeedOutput):
+            self.said[output.event] = ""
+            self._note_death(output.kind, output.target)

@@ -7,8 +7,9 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from townsfolk.actors.model.companion_views import Scene
+from townsfolk.actors.model.feed import ExchangeOutput, MessageOutput, Output, ReplyOutput, StageOutput
 from townsfolk.actors.model.rules import Rules
-from townsfolk.actors.model.views import MemoryView, MessageOutput, ReplyOutput, Speech, StageOutput
+from townsfolk.actors.model.views import MemoryView, Speech
 from townsfolk.actors.model.wording.accounts import Teller
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.model.memories import SPEECH, Account, Party, PartyType
@@ -16,7 +17,8 @@ from townsfolk.scenarios.checks.finding import all_memories, whole_trace
 from townsfolk.scenarios.checks.npc import selected
 from townsfolk.scenarios.format.expectations import MemorySelection
 from townsfolk.scenarios.format.scenario import Cast
-from townsfolk.scenarios.format.steps import BondSelection, Show
+from townsfolk.scenarios.format.steps import BondSelection, Move, Show
+from townsfolk.scenarios.happenings import lines_for
 from townsfolk.world import World
 from townsfolk.world.api.answers import WorldView
 from townsfolk.world.api.companion_models import DiaryFilter, StoryView
@@ -103,6 +105,8 @@ class Story:
             event.place,
         )
         text = self._teller.sentence(account)
+        if event.unnoticed:
+            text += self._words["unnoticed"].format(name=self._name(id_of(event.target) or ""))
         if event.witnesses:
             names = self._teller.word("list").join(self.cast[each].name for each in event.witnesses)
             text += self._words["heard_by" if event.kind == SPEECH else "seen_by"].format(names=names)
@@ -123,8 +127,22 @@ class Story:
                 "silent" if getattr(reply, "status", None) == "silent" else "no_reply", name=name, why=why
             )
 
-    def arc_moved(self, output: StageOutput) -> None:
-        self._say("event", time=self._time(output.at), text=self._teller.finished(output.reason.text))
+    def happened(self, output: Output) -> None:
+        """A deed is told even amid routine."""
+        was_quiet, self._is_quiet = (
+            self._is_quiet,
+            self._is_quiet and isinstance(output, StageOutput | ExchangeOutput),
+        )
+        for form, values in lines_for(output, self._teller, self._words, self._name):
+            self._say(form, time=self._time(output.at), **values)
+        self._is_quiet = was_quiet
+
+    def moved(self, move: Move, now: str) -> None:
+        place = self._teller.with_article(move.place or "")
+        text = self._words["goes_to" if move.place else "leaves"].format(
+            name=self._name(move.player), place=place
+        )
+        self._say("event", time=self._time(now), text=text)
 
     def side_story(self, npc: str, story: StoryView) -> None:
         """By the first choice at each turn."""
@@ -159,19 +177,28 @@ class Story:
         elif show.diary:
             await self._show_diary(show.diary)
         else:
-            for npc in (party for party in self.cast.values() if party.type == "npc"):
-                known = [
-                    each for each in await all_memories(self._world, npc.id) if each.event == show.who_knows
-                ]
-                if known:
-                    source = known[0].source
-                    self._say(source.how, name=npc.name, text=known[0].text, confidence=source.confidence)
-                else:
-                    self._say("unaware", name=npc.name)
-            for lie in (await whole_trace(self._world, show.who_knows or "")).lies:
-                names = self._teller.word("list").join(self.cast[each].name for each in lie.caught_by)
-                caught = self._words["caught_by"].format(names=names) if names else ""
-                self._say("lie", name=self.cast[lie.npc].name, why=lie.reason.text, caught=caught)
+            await self._show_knowers(show.who_knows or "")
+
+    async def _show_knowers(self, event: str) -> None:
+        """By the trace, as `expect` goes: one still knows what has been folded into a summary."""
+        trace = await whole_trace(self._world, event)
+        knowers = {each.npc: each for each in trace.items}
+        for npc in (party for party in self.cast.values() if party.type == "npc"):
+            if (knower := knowers.get(npc.id)) is None:
+                self._say("unaware", name=npc.name)
+                continue
+            text = knower.version.text
+            if knower.memory:
+                text = (await self._world.minds.memory(npc.id, knower.memory)).text
+            self._say(knower.how, name=npc.name, text=text, confidence=knower.confidence)
+        for lie in trace.lies:
+            names = self._teller.word("list").join(self.cast[each].name for each in lie.caught_by)
+            caught = self._words["caught_by"].format(names=names) if names else ""
+            self._say("lie", name=self.cast[lie.npc].name, why=lie.reason.text, caught=caught)
+        for silence in trace.silences:
+            why = silence.reason.text if silence.reason else None
+            form = "silence_broken" if why else "silence_kept" if silence.status == "open" else "silence_over"
+            self._say(form, name=self._name(silence.npc), to=self._name(silence.to), why=why)
 
     async def _show_memories(self, wanted: MemorySelection) -> None:
         memories = selected(await all_memories(self._world, wanted.npc), wanted)
@@ -190,12 +217,15 @@ class Story:
 
     async def _show_bond(self, wanted: BondSelection) -> None:
         bond = await self._world.minds.bond(wanted.npc, wanted.toward)
-        toward = self.cast[wanted.toward].name if wanted.toward in self.cast else wanted.toward
+        toward = self._name(wanted.toward)
         self._say(
             "bond", name=self.cast[wanted.npc].name, toward=toward, trust=bond.trust, affection=bond.affection
         )
         for reason in [reason for reason in bond.reasons if reason.code != "contact"][-REASONS_SHOWN:]:
             self._say("reason", text=reason.text)
+
+    def _name(self, who: str) -> str:
+        return self.cast[who].name if who in self.cast else who
 
     def _party(self, role: Role | None) -> Party | None:
         return self.cast.get(id_of(role) or "")

@@ -13,7 +13,8 @@ from pydantic import BaseModel
 from tenacity import RetryCallState, Retrying, stop_before_delay, wait_random_exponential
 
 from townsfolk.actors.model.definition import TieSpec
-from townsfolk.actors.model.views import BondView, Output, Reply
+from townsfolk.actors.model.feed import Output
+from townsfolk.actors.model.views import BondView, Reply, StepView
 from townsfolk.tools.wire import accepted, bearer, explained, request_for
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import Conflict, Invalid, NotFound, TownsfolkError, Unavailable
@@ -139,6 +140,25 @@ class Client:
     def talk(self, npc: str, player: str, text: str, *, id: str | None = None) -> Reply:
         line = parse(requests.Talk, {"id": id or new_id(), "player": player, "text": text})
         return self.call("POST", "npcs", npc, "talk", body=self._pinned(line), answer=Reply)
+
+    def talk_to_group(
+        self,
+        player: str,
+        text: str,
+        *,
+        place: str | None = None,
+        npcs: Iterable[str] = (),
+        id: str | None = None,
+    ) -> answers.EventResult:
+        fields = {"id": id or new_id(), "player": player, "text": text, "place": place, "npcs": list(npcs)}
+        line = self._pinned(parse(requests.GroupTalk, fields))
+        return self.call("POST", "talk", body=line, answer=answers.EventResult)
+
+    def settle_step(self, npc: str, step: str, *, allow: bool, retry_in: str | None = None) -> StepView:
+        answer = self._pinned(
+            parse(requests.StepAnswer, {"id": new_id(), "allow": allow, "retry_in": retry_in})
+        )
+        return self.call("POST", "npcs", npc, "steps", step, body=answer, answer=StepView)
 
     def advance(self, by: str) -> answers.ClockView:
         request = self._pinned(parse(requests.Advance, {"by": by, "id": new_id()}))

@@ -49,7 +49,9 @@ async def replayed(
     export_file.check(source)
     own = [record for owner, record in _records(source, "live") if owner == WORLD]
     end = next(each for each in own if isinstance(each, state.Progress))
-    journal = sorted((each for each in own if isinstance(each, Input)), key=lambda entry: entry.number)
+    journal = sorted(
+        (each for each in own if isinstance(each, Input) and not each.own), key=lambda entry: entry.number
+    )
     held = {str(each.request["reply"]) for each in journal if each.type == "voiced"}
     held |= {each.output.id for each in own if isinstance(each, Unvoiced)}
     done = end.replay_from or 1

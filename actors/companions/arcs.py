@@ -5,9 +5,9 @@ from typing import Literal
 
 from townsfolk.actors.dialogue.policy.circumstances import Circumstances
 from townsfolk.actors.model.companion_definition import Stage
+from townsfolk.actors.model.feed import StageOutput
 from townsfolk.actors.model.messages import ReviewArcs, SetStage
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.views import StageOutput
 from townsfolk.actors.safety.open_stages import Arrival, Course, Position, positions_of
 from townsfolk.memory.model.memories import Reason
 

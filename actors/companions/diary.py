@@ -9,10 +9,10 @@ from townsfolk.actors.companions.diary_outcomes import PROMISE, promises_settled
 from townsfolk.actors.companions.diary_sample import Happened, sampled
 from townsfolk.actors.dialogue.rendering.diary_mentions import SETTLING
 from townsfolk.actors.model.companion_definition import Diary
+from townsfolk.actors.model.feed import DiaryOutput
 from townsfolk.actors.model.messages import DiaryReworded, Event, WriteDiary
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.state.diary import A_DAY, DiaryEntry, Passage, passages_of
-from townsfolk.actors.model.views import DiaryOutput
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.memory.base.records import Filing, Query, Record
 from townsfolk.memory.lifecycle.tiers import is_routine

@@ -3,18 +3,22 @@
 from dataclasses import replace
 
 from townsfolk.actors.dialogue.policy.stance import tone_toward
-from townsfolk.actors.dialogue.rendering.compose import compose, compose_milestones
+from townsfolk.actors.dialogue.rendering import quests
+from townsfolk.actors.dialogue.rendering.compose import compose, compose_milestones, finish
 from townsfolk.actors.dialogue.rendering.composition import Composition
+from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.dialogue.utterance import utter
+from townsfolk.actors.model.feed import MessageOutput
 from townsfolk.actors.model.messages import WriteFirst
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.schedule import free_at
 from townsfolk.actors.model.state.bond import Bond, stored_bond
+from townsfolk.actors.model.state.steps import Errand
 from townsfolk.actors.model.state.thread import dealings_with
-from townsfolk.actors.model.views import MessageOutput
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.relationships.promises import open_promises
 from townsfolk.actors.safety.allowance import is_over_the_limit
+from townsfolk.actors.safety.care import must_keep_still
 from townsfolk.actors.safety.open_stages import silent_stage, unsaid_to
 from townsfolk.memory.base.units import DAY, fingerprint
 from townsfolk.memory.model.memories import Party, Reason
@@ -60,12 +64,27 @@ def announce_milestones(turn: Turn, player_id: str, number: int) -> None:
             _send(turn, player, composition, fingerprint(turn.id, player_id, turn.now, moves), number)
 
 
+def give_thanks(turn: Turn) -> None:
+    """For a quest that this turn saw done. Where it may say no more, the reward still goes out."""
+    for errand in turn.records.drafted():
+        if isinstance(errand, Errand) and errand.is_owed_thanks:
+            speaker = Speaker(turn, Party(errand.player, turn.name_of(errand.player), "player"), ())
+            quests.thank(speaker, errand)
+            finish(speaker, ())
+            if must_keep_still(turn, errand.player):
+                speaker.result.lines = []
+            _send(turn, speaker.player, speaker.result, fingerprint(turn.id, errand.promise), 1)
+
+
 def _send(
     turn: Turn, player: Party, composition: Composition, mark: str, number: int, *reasons: Reason
 ) -> None:
     speech, at = composition.speech(*reasons), turn.calendar.iso(turn.now)
     output = MessageOutput(**dict(speech), id=f"w-{mark}", player=player.id, at=at, npc=turn.id)
-    utter(turn, player, output, composition, output.id, number)
+    if speech.lines:
+        utter(turn, player, output, composition, output.id, number)
+    else:
+        turn.outputs.append(output)
 
 
 def _is_fond(npc: Npc, bond: Bond) -> bool:

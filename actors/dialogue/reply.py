@@ -3,23 +3,20 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
-from townsfolk.actors.dialogue.policy.heard import Heard
+from townsfolk.actors.dialogue.policy.heard import Heard, heard_from
 from townsfolk.actors.dialogue.rendering.compose import Delay, compose
-from townsfolk.actors.dialogue.utterance import count_reply, utter
+from townsfolk.actors.dialogue.utterance import count_reply, reply_id, utter
+from townsfolk.actors.model.feed import ReplyOutput
 from townsfolk.actors.model.messages import Ask, Event, ReplyDue
 from townsfolk.actors.model.npc import Turn
-from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.schedule import busy_with, free_at
 from townsfolk.actors.model.state.feelings import spirits
 from townsfolk.actors.model.state.thread import dealings_with
-from townsfolk.actors.model.views import Reply, ReplyOutput
-from townsfolk.actors.perception.focus import subjects_in
-from townsfolk.actors.perception.subjects import subjects_of
+from townsfolk.actors.model.views import Reply
 from townsfolk.actors.relationships.bonds import bond_now, has_grudge
 from townsfolk.actors.safety.care import may_not_wait, need_of
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.memory.base.records import Filing, Record
-from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.model.memories import Party, Reason
 
 
@@ -39,17 +36,10 @@ class Waiting(Record):
         return Filing(self.player.id, self.player.id)
 
 
-def reply_id(npc: str, first_event: str) -> str:
-    return "r-" + fingerprint(npc, first_event)
-
-
 def answer(turn: Turn, event: Event, ask: Ask, judged: str) -> None:
-    player, reading, text = event.account.actor, event.reading or Reading(), event.account.text or ""
+    player, heard = event.account.actor, heard_from(turn, event, ask, judged)
     assert player, "a line has a speaker"
-    dealings = dealings_with(turn, player.id)
-    touches, mode = subjects_of(turn, text, reading, dealings), ask.mode or turn.rules.memory_mode
-    about = subjects_in(turn, dealings.focus, text, reading.move)
-    heard = Heard(event.id, event.turn, text, reading, touches, ask.cues, mode, judged, about, ask.answer)
+    reading = heard.reading
     need = need_of(turn, player.id, reading)
     # An answer to danger is not mixed with the answers to lines that were waiting.
     is_alone = reading.is_alarming or need == "danger"
@@ -97,7 +87,7 @@ def _leave_unanswered(turn: Turn, waiting: Waiting, why: Reason) -> None:
     """A game that was promised a late reply must hear that none will come."""
     turn.records.drop(waiting)
     reply = _unspoken(turn, waiting, "silent", why)
-    turn.outputs.append(ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now), npc=turn.id))
+    turn.outputs.append(ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now)))
 
 
 def _has_no_more_to_say(turn: Turn, player: str) -> Reason | None:
@@ -110,6 +100,7 @@ def _has_no_more_to_say(turn: Turn, player: str) -> Reason | None:
 def _unspoken(turn: Turn, waiting: Waiting, status: Literal["later", "silent"], reason: Reason) -> Reply:
     return Reply(
         id=reply_id(turn.id, waiting.lines[0].event),
+        npc=turn.id,
         player=waiting.player.id,
         in_reply_to=waiting.lines[-1].event,
         answers=tuple(line.event for line in waiting.lines),
@@ -154,13 +145,14 @@ def _speak(turn: Turn, player: Party, lines: tuple[Heard, ...], waited: Waiting 
     reply = Reply(
         **dict(composition.speech(*([waited.reason] if waited else []))),
         id=reply_id(turn.id, lines[0].event),
+        npc=turn.id,
         player=player.id,
         in_reply_to=lines[-1].event,
         answers=tuple(line.event for line in lines),
         status="later" if waited else "now",
         due=turn.calendar.iso(waited.due) if waited else None,
     )
-    output = ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now), npc=turn.id)
+    output = ReplyOutput(**dict(reply), at=turn.calendar.iso(turn.now))
     utter(turn, player, output, composition, lines[-1].event, lines[-1].turn + 1)
     count_reply(turn, reply.stance)
     return reply

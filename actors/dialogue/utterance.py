@@ -5,12 +5,13 @@ from typing import ClassVar
 
 from townsfolk.actors.dialogue.rendering.composition import Composition
 from townsfolk.actors.model.conditions import PUSHING_BACK, Stance
+from townsfolk.actors.model.feed import AsideOutput, MessageOutput, ReplyOutput
 from townsfolk.actors.model.messages import Reworded
 from townsfolk.actors.model.npc import Direction, Npc, Turn
 from townsfolk.actors.model.state.feelings import feelings_now
-from townsfolk.actors.model.views import MessageOutput, ReplyOutput
 from townsfolk.actors.safety.allowance import count_message
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.lifecycle.edits import update
 from townsfolk.memory.lifecycle.tiers import Visit, admit
 from townsfolk.memory.model.memories import SPEECH, Access, Account, Hold, Line, Memory, Party, Source
@@ -27,6 +28,10 @@ class ReplyCounts(Record):
 
     def filing(self) -> Filing:
         return Filing("")
+
+
+def reply_id(npc: str, first_event: str) -> str:
+    return "r-" + fingerprint(npc, first_event)
 
 
 def reply_counts(npc: Npc) -> ReplyCounts:
@@ -48,7 +53,7 @@ def count_reply(turn: Turn, stance: Stance | None) -> None:
 def utter(
     turn: Turn,
     player: Party,
-    output: ReplyOutput | MessageOutput,
+    output: ReplyOutput | MessageOutput | AsideOutput,
     composition: Composition,
     event: str,
     number: int,

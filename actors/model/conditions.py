@@ -1,6 +1,6 @@
 """What a designer's lines, actions, beliefs and stages are conditional on. All that is given must hold."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Literal, Self, TypeVar, cast
 
 from pydantic import ConfigDict, Field, model_validator
@@ -73,13 +73,17 @@ Situation = Literal[
     "secret",
     "care",
     "stage",
+    "quest_accepted",
+    "quest_declined",
+    "bark",
+    "aside",
     "returned",
     "late",
     "agenda",
     "first",
 ]
-"""What the NPC is responding to. The last four are not lines of the player's: a return after absence, a
-late reply, something to raise once when the moment fits, and writing first."""
+"""What the NPC is responding to. The last six are not lines to it: a deed, a line to someone else, a return
+after absence, a late reply, something to raise once when the moment fits, and writing first."""
 
 PUSHING_BACK: tuple[Stance, ...] = ("disagree", "refuse", "deflect", "lie")
 
@@ -168,7 +172,7 @@ class HeldFact(Model):
     model_config = _BY_ALIAS
 
     about: Id | None = None
-    """By default the player."""
+    """By default the player; in a plan, the deed's target."""
     key: Id
     value: FactValue | None = Field(default=None, alias="is")
     """By default anything but false."""
@@ -184,34 +188,22 @@ def like_marks(likes: Likes) -> dict[tuple[str, ...], str]:
     return {examples: fingerprint(whole, *examples)[:12] for examples in likes}
 
 
-class Condition(Model):
-    """How things stand between the NPC and one player."""
+class Standing(Model):
+    """What the NPC knows, where it is, and how it stands with one person."""
 
     model_config = _BY_ALIAS
 
-    acts: AnyOf[Act] = ()
-    """The player's line has one of these."""
-    about: Name | None = None
-    """The player's line touches this subject, by its words or its meaning; or the talk is about this id."""
-    says: AnyOf[Name] = ()
-    """The player's line holds one of these phrases, and does not deny or quote it."""
-    like: AnyOf[Name] = ()
-    """The player's line means what these examples mean, and is nearer to them than to the NPC's others."""
     trust: Range | None = None
     affection: Range | None = None
     familiarity: Range | None = None
     remembers: Remembered | None = None
-    """The NPC holds a memory of this about the player, and it has not been mended."""
-    belief: dict[Id, Range] = Field(default={}, max_length=MOST_NAMED)
-    """Each of these hidden beliefs is within its range."""
-    stage: dict[Id, AnyOf[Id]] = Field(default={}, max_length=MOST_NAMED)
-    """Each of these arcs is at one of these stages."""
+    """The NPC holds a memory of this, and it has not been mended. Outside a plan, it is about the player."""
     fact: HeldFact | None = None
     place: AnyOf[Name] = ()
     """The NPC is at one of these."""
-    unless: "Condition | None" = Field(default=None, alias="not")
+    unless: "Standing | None" = Field(default=None, alias="not")
     """This does not hold."""
-    any: "tuple[Condition, ...]" = Field(default=(), max_length=MOST_NAMED)
+    any: "tuple[Standing, ...]" = Field(default=(), max_length=MOST_NAMED)
     """One of these holds."""
 
     @model_validator(mode="after")
@@ -234,9 +226,35 @@ class Condition(Model):
         for here, part in self.parts():
             yield from (((*here, *where), each) for where, each in part.nested())
 
+    def is_met(self, test: Callable[[Self], bool]) -> bool:
+        """`test` is of what one level holds, without its `not` and `any`."""
+        met = {where[0]: False for where, _ in self.parts()}
+        for where, part in self.parts():
+            met[where[0]] |= part.is_met(test)
+        return met.get("any", True) and not met.get("not") and test(self)
+
     def required(self) -> Iterator[Self]:
         """Itself and its alternatives, without what it rules out."""
         return (each for where, each in self.nested() if "not" not in where)
+
+
+class Condition(Standing):
+    """How things stand between the NPC and one player."""
+
+    acts: AnyOf[Act] = ()
+    """The player's line has one of these."""
+    about: Name | None = None
+    """The player's line touches this subject, by its words or its meaning; or the talk is about this id."""
+    says: AnyOf[Name] = ()
+    """The player's line holds one of these phrases, and does not deny or quote it."""
+    like: AnyOf[Name] = ()
+    """The player's line means what these examples mean, and is nearer to them than to the NPC's others."""
+    belief: dict[Id, Range] = Field(default={}, max_length=MOST_NAMED)
+    """Each of these hidden beliefs is within its range."""
+    stage: dict[Id, AnyOf[Id]] = Field(default={}, max_length=MOST_NAMED)
+    """Each of these arcs is at one of these stages."""
+    unless: "Condition | None" = Field(default=None, alias="not")
+    any: "tuple[Condition, ...]" = Field(default=(), max_length=MOST_NAMED)
 
     @property
     def names_a_subject(self) -> bool:
@@ -257,6 +275,8 @@ class When(Condition):
     situation: AnyOf[Situation] = ()
     stance: AnyOf[Stance] = ()
     manner: AnyOf[Manner] = ()
+    happens: Happening | None = None
+    """The reply is a bark at such a deed."""
     unless: "When | None" = Field(default=None, alias="not")
     any: "tuple[When, ...]" = Field(default=(), max_length=MOST_NAMED)
 
@@ -265,6 +285,10 @@ class When(Condition):
         if "care" in self.situation:
             raise ValueError("No line or action replaces an answer of `care`. Read the reply's `reasons`.")
         return self
+
+    @property
+    def is_for_a_bark(self) -> bool:
+        return any(each.happens or "bark" in each.situation for each in self.required())
 
     @property
     def strictness(self) -> int:

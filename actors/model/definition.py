@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, JsonValue, StrictBool, field_validator, model_validator
+from pydantic import BeforeValidator, Field, JsonValue, StrictBool, model_validator
 
 from townsfolk.actors.model.companion_definition import Companion, Where
 from townsfolk.actors.model.conditions import Condition, Happening, Likes, Overruling, TopicManner, When
-from townsfolk.actors.model.fields import Id, Name, OrOne, Text, check_distinct
+from townsfolk.actors.model.fields import Args, Id, Name, OrOne, Text, check_distinct, check_nesting
 from townsfolk.actors.model.hours import Hours
+from townsfolk.actors.model.plan_definition import MOST_STEPS, Plan, PlanStep, check_order
 from townsfolk.memory.base.units import Duration, Model, Unit
 
 USUAL_TALKATIVENESS = 0.5
@@ -17,29 +18,11 @@ MOST_EXAMPLES = 20
 MOST_LINES = 1000
 MOST_BIOGRAPHY = 200
 MOST_LIKE_EXAMPLES = 2000
-LONGEST_ARGS = 4000
 MOST_TIES = 1000
 MOST_SCHEDULE_SLOTS = 96
-DEEPEST_NESTING = 16
 
 
-def _check_nesting(value: object) -> object:
-    level = [value]
-    for _ in range(DEEPEST_NESTING + 1):
-        nested = (
-            each.values() if isinstance(each, dict) else each
-            for each in level
-            if isinstance(each, dict | list)
-        )
-        level = [inner for each in nested for inner in each]
-    if level:
-        raise ValueError(
-            f"This is nested over {DEEPEST_NESTING} deep, and no rule is. `townsfolk rules` lists them."
-        )
-    return value
-
-
-RuleOverrides = Annotated[dict[str, JsonValue], BeforeValidator(_check_nesting)]
+RuleOverrides = Annotated[dict[str, JsonValue], BeforeValidator(check_nesting)]
 Outcome = Literal["met", "thwarted"]
 
 
@@ -70,16 +53,33 @@ class Intent(Model):
     secrets: Annotated[tuple[Secret, ...], Field(max_length=MOST_CONCERNS)] = ()
     honesty: Unit = 0.7
     turning_points: Annotated[tuple[TurningPoint, ...], Field(max_length=MOST_CONCERNS)] = ()
+    plans: Annotated[tuple[Plan, ...], Field(max_length=MOST_CONCERNS)] = ()
 
     @model_validator(mode="after")
     def _turns_on_its_own_wants(self) -> Self:
-        for point in self.turning_points:
-            if point.want not in self.possible_wants:
+        named = (
+            *(("A turning point ends", point.want) for point in self.turning_points),
+            *(("A plan is for", plan.want) for plan in self.plans),
+        )
+        for what, want in named:
+            if want not in self.possible_wants:
                 raise ValueError(
-                    f"A turning point ends {point.want!r}, which is in no `wants` and no `then`. "
-                    "Word it exactly alike."
+                    f"{what} {want!r}, which is in no `wants` and no `then`. Word it exactly alike."
                 )
         return self
+
+    @model_validator(mode="after")
+    def _has_sound_steps(self) -> Self:
+        steps = [step for _, step in self.steps()]
+        if len(steps) > MOST_STEPS:
+            raise ValueError(f"Its plans have {len(steps)} steps. The limit is {MOST_STEPS}.")
+        check_distinct((step.id for step in steps), "steps")
+        check_order(steps)
+        return self
+
+    def steps(self) -> Iterator[tuple[str, PlanStep]]:
+        """Each with its want."""
+        return ((plan.want, step) for plan in self.plans for step in plan.steps)
 
     @property
     def first_wants(self) -> tuple[str, ...]:
@@ -149,15 +149,8 @@ class Action(Limited):
     when: When
     stance: Overruling | None = None
     """Overrules the stance that the NPC would have taken."""
-    args: dict[Id, JsonValue] = Field(default={})
+    args: Args = Field(default={})
     """They come back with the reply."""
-
-    @field_validator("args", mode="before")
-    @classmethod
-    def _are_small(cls, args: object) -> object:
-        if len(repr(_check_nesting(args))) > LONGEST_ARGS:
-            raise ValueError(f"These are over {LONGEST_ARGS} characters. Give an id for the game to look up.")
-        return args
 
 
 class Mannerisms(Model):

@@ -5,13 +5,23 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, GetCoreSchemaHandler, GetJsonSchemaHandler
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+    JsonValue,
+)
 from pydantic.json_schema import JsonSchemaValue
 from pydantic_core import CoreSchema, core_schema
 
 LONGEST_ID = 128
 LONGEST_NAME = 200
 LONGEST_TEXT = 8000
+LONGEST_ARGS = 4000
+DEEPEST_NESTING = 16
+FULL_BOND = 100.0
 
 Language = Literal["en", "zh"]
 
@@ -60,6 +70,30 @@ def _check_text(text: str) -> str:
     return text
 
 
+def check_nesting(value: object) -> object:
+    level = [value]
+    for _ in range(DEEPEST_NESTING + 1):
+        nested = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, dict | list)
+        )
+        level = [inner for each in nested for inner in each]
+    if level:
+        raise ValueError(
+            f"This is nested over {DEEPEST_NESTING} deep, and no rule is. `townsfolk rules` lists them."
+        )
+    return value
+
+
+def _check_args(args: object) -> object:
+    if len(repr(check_nesting(args))) > LONGEST_ARGS:
+        raise ValueError(f"These are over {LONGEST_ARGS} characters. Give an id for the game to look up.")
+    return args
+
+
 Id = Annotated[str, Field(min_length=1, max_length=LONGEST_ID), AfterValidator(_check_id)]
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(_check_name)]
 Text = Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT), AfterValidator(_check_text)]
+Args = Annotated[dict[Id, JsonValue], BeforeValidator(_check_args)]
+Points = Annotated[float, Field(ge=0, le=FULL_BOND, strict=True)]

@@ -54,8 +54,11 @@ class Kind(Model):
     """Its privacy when the event names none."""
     hands_to: Literal["actor", "target"] | None = None
     """Who holds its object afterwards, in place of the other."""
-    effect: Literal["farewell", "death", "apology", "promise", "kept", "released", "excused"] | None = None
-    """What else it does: end a visit, kill its target, mend a quarrel, or make or settle a promise."""
+    effect: (
+        Literal["farewell", "death", "apology", "promise", "kept", "released", "excused", "loss"] | None
+    ) = None
+    """What else it does: end a visit, kill its target, mend a quarrel, make or settle a promise, or set
+    its target looking for a thief."""
 
     @model_validator(mode="after")
     def _wording_is_usable(self) -> Self:

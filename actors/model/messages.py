@@ -9,7 +9,7 @@ from townsfolk.actors.model.definition import TieSpec
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.reading import Reading
 from townsfolk.memory.model.facts import Value
-from townsfolk.memory.model.memories import Access, Account, Mode, Party, Privacy, Source
+from townsfolk.memory.model.memories import Access, Account, Memory, Mode, Party, Privacy, Source
 
 SURE_FROM = 2.5
 """The score from which an answer goes before a deed or a fear that the line called to mind."""
@@ -48,6 +48,19 @@ class Event:
     def turn(self) -> int:
         """Leaves room after each event for the reply to it."""
         return 2 * self.number
+
+    @staticmethod
+    def of(memory: Memory, reading: Reading | None) -> "Event":
+        return Event(
+            id=memory.event or "",
+            number=memory.turn // 2,
+            at=memory.at,
+            account=memory.account,
+            gist=memory.gist,
+            access=memory.access,
+            cause=memory.cause,
+            reading=reading,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +109,31 @@ class Ask:
 class Perceive:
     event: Event
     ask: Ask | None = None
+    in_group: bool = False
+    """Whether it is a line that any of its hearers might have answered, so that all follow the thread."""
+
+
+Stake = Literal["slighted", "friend_slighted", "disputes", "knows", "line", "named", "want"]
+"""Why an NPC puts in a word, the strongest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Aside:
+    npc: str
+    stake: Stake
+    subject: str = ""
+    """The friend, the disputed event or the want."""
+    cues: tuple[Cue, ...] = ()
+    answer: Answer | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PutInAWord:
+    """After a player's line to another NPC has been answered."""
+
+    event: Event
+    aside: Aside
+    mode: Mode | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,18 +153,73 @@ class GoOut:
     company: tuple[Party, ...] = ()
     has_neighbours: bool = False
     """Whether anyone else is ever at one of its places."""
+    players: tuple[str, ...] = ()
+    """Those who are there."""
     type: Literal["go_out"] = "go_out"
 
 
 @dataclass(frozen=True, slots=True)
 class Met:
     event: Event
+    players: tuple[str, ...] = ()
+    """Those within earshot, as far as the one who sought the meeting knows."""
+    told: Hear | None = None
+    """What that one passed on."""
     type: Literal["met"] = "met"
 
 
 @dataclass(frozen=True, slots=True)
-class PlanOuting:
-    pass
+class PlanAhead:
+    """Its definition or the calendar is new."""
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """Who is about, as the world knows it."""
+
+    place: str | None
+    company: tuple[Party, ...]
+    until: int
+    """When that may next change."""
+    gone: tuple[str, ...] = ()
+    """Those of the people in a step who are dead or retired."""
+
+
+@dataclass(frozen=True, slots=True)
+class TryStep:
+    """The NPC names the people who matter. The world fills in the scene when the time comes."""
+
+    step: str
+    people: tuple[str, ...]
+    place: str | None
+    scene: Scene | None = None
+    type: Literal["try_step"] = "try_step"
+
+
+@dataclass(frozen=True, slots=True)
+class SettleStep:
+    """The game's word on a step that awaits it."""
+
+    step: str
+    allow: bool
+    retry_in: int | None
+    scene: Scene
+
+
+@dataclass(frozen=True, slots=True)
+class FindLoss:
+    cause: str
+    object: str | None
+    place: str | None
+    type: Literal["find_loss"] = "find_loss"
+
+
+@dataclass(frozen=True, slots=True)
+class Tempted:
+    """To break a promise of silence."""
+
+    promise: str
+    type: Literal["tempted"] = "tempted"
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,7 +268,8 @@ class AddTies:
 
 @dataclass(frozen=True, slots=True)
 class Retire:
-    pass
+    has_died: bool = False
+    """Of a deed that it never perceived."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -264,14 +358,28 @@ class Begin:
 
 
 Timed = Annotated[
-    Hear | GoOut | Met | CheckVisit | ReplyDue | PromiseDue | WriteFirst | Night | ReviewArcs | WriteDiary,
+    Hear
+    | GoOut
+    | Met
+    | TryStep
+    | FindLoss
+    | Tempted
+    | CheckVisit
+    | ReplyDue
+    | PromiseDue
+    | WriteFirst
+    | Night
+    | ReviewArcs
+    | WriteDiary,
     Field(discriminator="type"),
 ]
 Message = (
     Perceive
     | Timed
     | AddTies
-    | PlanOuting
+    | PlanAhead
+    | SettleStep
+    | PutInAWord
     | Retire
     | Revive
     | SettleAbsence

@@ -1,27 +1,29 @@
 """An NPC at one moment, to look at; and its turn at one message, which gathers what it changes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from townsfolk.actors.model.conditions import Likes, like_marks
 from townsfolk.actors.model.definition import NpcSpec
+from townsfolk.actors.model.feed import Output
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.kinds import Kind
-from townsfolk.actors.model.messages import Cue, Event, Timed
+from townsfolk.actors.model.messages import Cue, Event, Hear, Timed
+from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.rules import Rules
 from townsfolk.actors.model.things import Description, Gazetteer
-from townsfolk.actors.model.views import Output, Reply
-from townsfolk.actors.model.wording.accounts import Teller
+from townsfolk.actors.model.views import AsideView, Reply
+from townsfolk.actors.model.wording.accounts import Teller, gist_of
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.actors.model.wording.set_lines import built_in, filled_in
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Filing, Record, Records
-from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.units import draw
 from townsfolk.memory.model.keeper import Keeper
 from townsfolk.memory.model.lore import Lore
-from townsfolk.memory.model.memories import Access, Memory, Party, Reason
+from townsfolk.memory.model.memories import SPEECH, Access, Account, Memory, Party, Privacy, Reason
 
 
 class People(NamedTuple):
@@ -71,6 +73,8 @@ class Head(Record):
     telling_day: int = 0
     tellings: int = 0
     next_outing: int | None = None
+    deed_day: int = 0
+    deeds: int = 0
 
     def filing(self) -> Filing:
         return Filing("")
@@ -157,6 +161,29 @@ class Npc:
     def kind_of(self, event: Event) -> Kind:
         return self.rules.kinds[event.account.kind]
 
+    def own_event(
+        self, event: str, account: Account, *, privacy: Privacy | None = None, others: Iterable[Party] = ()
+    ) -> Event:
+        """One that no game sent. `others` perceive it too."""
+        present = (
+            *others,
+            *(each for each in account.parties if each != account.target or not account.unnoticed),
+        )
+        players = tuple(dict.fromkeys(each.id for each in present if each.type == "player"))
+        is_speech = account.kind == SPEECH
+        return Event(
+            id=event,
+            number=0,
+            at=self.now,
+            account=account,
+            gist=gist_of(account, self.rules.kinds, self.language),
+            access=Access(
+                privacy or self.rules.kinds[account.kind].privacy, players, is_speech and bool(players)
+            ),
+            witnesses=tuple(dict.fromkeys((self.id, *(each.id for each in present if each.type == "npc")))),
+            reading=Reading() if is_speech else None,
+        )
+
     def reason(self, code: str, event: str | None = None, **values: object) -> Reason:
         """A player can export reasons, so a hidden want is given by its place in the definition."""
         hidden = self.spec.intent.hidden_wants
@@ -166,9 +193,7 @@ class Npc:
         return Reason(code, phrase(self.language, f"reason.{code}", **values), event)
 
     def draw(self, *about: object) -> float:
-        """A number from 0 to 1 that depends on the seed and on what is drawn for, never on earlier draws."""
-        digits = fingerprint(self.memory.seed, self.id, *about)[:12]
-        return int(digits, 16) / float(16 ** len(digits))
+        return draw(self.memory.seed, self.id, *about)
 
     def drawn_line(self, situation: str, occasion: str, *, skip: int = 0, **values: object) -> str:
         """A built-in line: the same place in each list for one occasion. Each `skip` gives the next."""
@@ -189,11 +214,23 @@ class Turn(Npc):
         super().__init__(profile, records, now, cast)
         self.timers: list[Timer] = []
         self.outputs: list[Output] = []
+        self.deeds: list[Event] = []
+        """Events of its own making. It lives through them in this turn, and the world tells the others."""
+        self.deeds_lived = 0
         self.unsaid: list[str] = []
         """Events of which it calls off the tellings that it has yet to make."""
         self.reply: Reply | None = None
+        self.aside: AsideView | None = None
         self.directions: dict[str, Direction] = {}
         """For the outputs that a language model may reword, by their ids."""
+
+    def call_off_tellings(self, event: str) -> None:
+        self.unsaid.append(event)
+        self.timers = [
+            each
+            for each in self.timers
+            if not (isinstance(each.message, Hear) and each.message.story.id == event)
+        ]
 
     def send_later(self, due: int, message: Timed, label: str, to: str | None = None) -> int:
         """Returns when it will arrive: never within this moment, so that one moment's inputs can overlap."""

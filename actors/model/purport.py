@@ -25,14 +25,16 @@ OwnQuestion = Literal[
 PlayersQuestion = Literal["my_name", "acquaintance", "about_me", "regard", "repute", "promises", "told"]
 """About the speaker. `told` is any other thing that they said or did."""
 WorldQuestion = Literal[
-    "describe", "character", "whereabouts", "price", "wares", "news", "errand", "advice", "world"
+    "describe", "character", "whereabouts", "price", "wares", "news", "errand", "advice", "culprit", "world"
 ]
+"""`culprit` asks who did a crime, or what is known of one."""
 FollowUp = Literal["source", "why", "more", "doubt", "again", "back", "may_ask"]
 """`again` did not catch it, and `back` is "and you?"."""
 Remark = Literal[
     "buy",
     "favour",
     "haggle",
+    "accept",
     "decline",
     "sympathy",
     "well_wish",
@@ -48,7 +50,7 @@ Remark = Literal[
     "nonsense",
     "other",
 ]
-"""`grounds` is a reason that could bear on a request, and `no_grounds` a whim or a trifle."""
+"""`accept` takes on a task. `grounds` is a reason that could bear on a request, and `no_grounds` a whim."""
 Move = Literal[OwnQuestion, PlayersQuestion, WorldQuestion, FollowUp, Remark]
 MOVES: tuple[Move, ...] = get_args(Move)
 REMARKS: frozenset[Move] = frozenset(get_args(Remark))

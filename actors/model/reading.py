@@ -88,6 +88,11 @@ class StatedFact(Model):
     value: FactValue
 
 
+class ShownFact(StatedFact):
+    about: Id
+    """Whom or what it is about. A thing needs no entry in the cast."""
+
+
 class Reading(Model):
     acts: Annotated[tuple[Act, ...], Field(max_length=30)] = ()
     valence: Annotated[float, Field(ge=-1, le=1, strict=True)] = 0.0

@@ -5,14 +5,12 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue, StringConstraints, field_validator
 
 from townsfolk.actors.model.definition import RuleOverrides
-from townsfolk.actors.model.fields import Id
+from townsfolk.actors.model.fields import Id, Points
 from townsfolk.actors.model.kinds import BUILT_IN_KINDS, Change, Kind
 from townsfolk.memory.base.units import DAY, HOUR, MINUTE, Count, Duration, Factor, Model, Period, Size, Unit
 from townsfolk.memory.model.memories import LORE, SUMMARY
 from townsfolk.memory.model.settings import MemoryRules
 
-FULL_BOND = 100.0
-Points = Annotated[float, Field(ge=0, le=FULL_BOND, strict=True)]
 Tokens = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
 HelpText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 TimeLabels = Literal["calendar", "relative"]
@@ -163,8 +161,46 @@ class MeetingRules(Model):
     """Chance that it then helps a stranger; up to twice that for a friend."""
     quarrel: Unit = 0.08
     """Chance that it quarrels with a stranger; less with a friend, and more when it is low or wronged."""
+    steering: Factor = 4
+    """How many times likelier a want makes it to seek out, help or quarrel with the one whom it names, and a
+    grudge or a fear to stay away."""
     making_up: Unit = 0.8
     """Chance that it apologises to the closest friend for a quarrel that it began."""
+
+
+class PlanRules(Model):
+    hesitation: Duration = 3 * HOUR
+    """The longest that it takes to act on a chance."""
+    daily_deeds: Size = 10
+    """Deeds of its plans that one NPC does in a day at most."""
+    scruples_from: Unit = 0.75
+    """Honesty from which it will not steal, betray, or wrong anyone behind their back."""
+    quest_trust: Points = 45
+    """Trust from which it asks a player to take on a quest."""
+    quest_within: Period = 7 * DAY
+    """The time that a player has for one."""
+    ask_again: Duration = 3 * DAY
+    """Time before it brings up a quest again that the player did not take on."""
+
+
+class SecretRules(Model):
+    found_after: Period | None = 12 * HOUR
+    """Typical time until it misses what was stolen unnoticed. With null, the game says when."""
+    suspects_for: Duration = 30 * DAY
+    """Time after that in which what it hears can change whom it suspects."""
+    suspicion: Change = -8
+    """What being suspected on repute alone does to trust and affection."""
+    slip: Factor = 1.5
+    """Times (1 - discretion)³ and what the bond lacks, the chance that it breaks a promise of silence."""
+    paid_slip: Unit = 0.5
+    """What is left of that chance when it was paid."""
+    tempted_after: Period = 3 * DAY
+    """Typical time until it does so."""
+
+
+class GroupRules(Model):
+    aside: Unit = 0.6
+    """Chance that an NPC of usual talkativeness puts in a word when a line to another touches on it."""
 
 
 class MoodRules(Model):
@@ -294,6 +330,9 @@ class Rules(MemoryRules):
     absence: AbsenceRules = AbsenceRules()
     society: SocietyRules = SocietyRules()
     meetings: MeetingRules = MeetingRules()
+    plans: PlanRules = PlanRules()
+    secrets: SecretRules = SecretRules()
+    group: GroupRules = GroupRules()
     mood: MoodRules = MoodRules()
     reply: ReplyRules = ReplyRules()
     initiative: InitiativeRules = InitiativeRules()

@@ -1,8 +1,9 @@
 """Where an NPC is and when it is free: plain functions of its definition and the time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from townsfolk.actors.model.definition import NpcSpec, Slot
+from townsfolk.actors.model.hours import Hours
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.units import DAY
 
@@ -30,6 +31,12 @@ def free_at(spec: NpcSpec, calendar: Calendar, moment: int) -> int:
     while moment < latest and (slot := busy_with(spec, calendar, moment)):
         moment = calendar.next_reaching(moment + 1, slot.end)
     return min(moment, latest)
+
+
+def next_change(hours: Iterable[Hours], calendar: Calendar, moment: int) -> int:
+    """When one of them next starts or ends, on whatever weekday; a day on at the latest."""
+    times = {time for each in hours for time in (each.start, each.end)}
+    return min((moment + DAY, *(calendar.next_reaching(moment + 1, time) for time in times)))
 
 
 def _slots_at(spec: NpcSpec, calendar: Calendar, moment: int) -> Iterator[Slot]:

@@ -1,6 +1,6 @@
 """What callers are shown of an NPC. Times are ISO 8601 in the world's time zone."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field, JsonValue
 
@@ -11,6 +11,8 @@ from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.facts import Value
 from townsfolk.memory.model.memories import Clarity, Mode, Privacy, Reason, Scores, Source, Status, Tier
 
+StepStatus = Literal["waiting", "ready", "held_back", "pending", "refused", "done", "dropped"]
+QuestStatus = Literal["offered", "accepted", "declined", "done", "failed", "released"]
 Shading = Literal["shifted_blame", "took_credit", "exaggerated", "played_down"]
 PromiseStatus = Literal["open", "kept", "broken", "released", "excused"]
 
@@ -115,6 +117,8 @@ class PromiseView(Model):
     status: PromiseStatus
     spoken: Pledge | None = None
     """For one made in speech: `return`, which a visit keeps, or `deed`, which only the game can settle."""
+    is_silence: bool = False
+    """Whether it is the NPC's, to keep something quiet."""
 
 
 class WantChangeView(Model):
@@ -155,6 +159,29 @@ class MindView(Model):
     replies: RepliesView
 
 
+class StepView(Model):
+    id: str
+    want: str
+    status: StepStatus
+    """`waiting` for what it must know, `ready` and looking for its chance, or `pending` the game's word. It
+    is `dropped` when its want has ended."""
+    done: int
+    """Times."""
+    event: str | None
+    """The id of its latest deed."""
+    next_try: str | None
+    reason: Reason
+    players: dict[str, QuestStatus]
+    """For a quest, those whom it has been put to."""
+
+
+class ExchangeLine(Model):
+    npc: str
+    text: str
+    delay: float
+    """Seconds of typing before it appears."""
+
+
 class SpokenLine(Model):
     id: str | None = None
     """The id of a designer's line, for voice-over; null for a built-in line."""
@@ -179,12 +206,14 @@ class Speech(Model):
     reasons: tuple[Reason, ...] = ()
 
 
-class _Addressed(Model):
+class Addressed(Model):
     id: str
     player: str
 
 
-class Reply(Speech, _Addressed):
+class Reply(Speech, Addressed):
+    npc: str | None = None
+    """Who speaks."""
     in_reply_to: str
     """The latest line that it answers."""
     answers: tuple[str, ...]
@@ -193,128 +222,8 @@ class Reply(Speech, _Addressed):
     due: str | None = None
 
 
-class FeedItem(Model):
-    seq: int = 0
-    """Its place in the world's feed, given when it is stored."""
-    at: str
+class AsideView(Speech, Addressed):
+    """A word that an NPC put in, on a line that was said to another."""
+
     npc: str | None
-
-
-class ReplyOutput(Reply, FeedItem):
-    type: Literal["reply"] = "reply"
-
-
-class MessageOutput(Speech, _Addressed, FeedItem):
-    """The NPC wrote first."""
-
-    type: Literal["message"] = "message"
-
-
-class WantOutput(WantChangeView, FeedItem):
-    type: Literal["want"] = "want"
-
-
-class BondOutput(FeedItem):
-    type: Literal["bond"] = "bond"
-    toward: str
-    trust: float
-    affection: float
-    familiarity: float
-    trust_change: float
-    affection_change: float
-    reason: Reason
-
-
-class PromiseOutput(FeedItem):
-    type: Literal["promise"] = "promise"
-    promise: PromiseView
-    reason: Reason | None = None
-
-
-class TieOutput(FeedItem):
-    """The NPC has formed a new tie."""
-
-    type: Literal["tie"] = "tie"
-    to: str
-    closeness: float
-    reason: Reason
-
-
-class MeetingOutput(FeedItem):
-    """The NPC sought out another, with no word from the game."""
-
-    type: Literal["meeting"] = "meeting"
-    event: str
-    kind: str
-    other: str
-    place: str | None
-
-
-class StageOutput(FeedItem):
-    """An arc has moved, or a one-way step awaits the game's confirmation, or no longer does."""
-
-    type: Literal["stage"] = "stage"
-    player: str
-    arc: str
-    stage: str
-    status: Literal["entered", "pending", "withdrawn"]
-    reason: Reason
-
-
-CareLevel = Literal["sure", "unsure"]
-
-
-class CareOutput(FeedItem):
-    """A player may be in danger. `npc` is the one who was spoken to, if any."""
-
-    type: Literal["care"] = "care"
-    player: str
-    event: str
-    level: CareLevel
-
-
-class DiaryOutput(FeedItem):
-    """The NPC has written a day's entry."""
-
-    type: Literal["diary"] = "diary"
-    date: str
-
-
-class StoryOutput(FeedItem):
-    """A side story is ready."""
-
-    type: Literal["story"] = "story"
-    id: str
-    player: str
-
-
-class LoadOutput(FeedItem):
-    """A save was loaded: what the feed said before this may no longer have happened."""
-
-    type: Literal["load"] = "load"
-    slot: str
-    generation: int
-
-
-class ErasedOutput(FeedItem):
-    """It stands where an item about an erased player stood, so that the feed has no gap."""
-
-    type: Literal["erased"] = "erased"
-
-
-Output = Annotated[
-    ReplyOutput
-    | MessageOutput
-    | BondOutput
-    | WantOutput
-    | PromiseOutput
-    | TieOutput
-    | MeetingOutput
-    | StageOutput
-    | CareOutput
-    | DiaryOutput
-    | StoryOutput
-    | LoadOutput
-    | ErasedOutput,
-    Field(discriminator="type"),
-]
+    in_reply_to: str

@@ -58,7 +58,8 @@ def appraise(npc: Npc, event: Event, source: Source, repeats: Repeats, effect: E
     stake = rules.stranger_stake + (1 - rules.stranger_stake) * closeness
     if is_fair_game(npc, account) and source.how != "lived" and not closeness:
         stake = 0.0
-    belief = (1 + source.confidence) / 2
+    # Doubt makes a wrong to oneself no less pressing.
+    belief = 1.0 if account.whom == npc.id else (1 + source.confidence) / 2
     # Words and sights that come again tell nothing new. A deed done again has been done twice.
     if event.reading or kind.weight == "chatter":
         told_again, used_to = 1 + repeats.identical, float(repeats.identical)

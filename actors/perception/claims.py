@@ -50,7 +50,7 @@ def _outlive(turn: Turn, claim: Claim, outdated: list[Statement], event: str | N
     for memory in filter(None, (turn.memory.of_event(each.event) for each in deaths if each.event)):
         reason = turn.reason("alive_after_all", event, name=turn.name_of(claim.about))
         mark(turn.memory, memory, "superseded", reason)
-        turn.unsaid.append(memory.event or "")
+        turn.call_off_tellings(memory.event or "")
     return bool(deaths)
 
 

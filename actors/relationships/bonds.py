@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from townsfolk.actors.model.feed import BondOutput
+from townsfolk.actors.model.fields import FULL_BOND
 from townsfolk.actors.model.messages import SetBond
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.rules import FULL_BOND
 from townsfolk.actors.model.state.bond import Bond, BondChange, faction_of, stored_bond
 from townsfolk.actors.model.state.tie import drift
-from townsfolk.actors.model.views import BondOutput, BondView
+from townsfolk.actors.model.views import BondView
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import clamp, halved
 from townsfolk.memory.model.memories import Party, Reason

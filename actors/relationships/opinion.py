@@ -71,6 +71,7 @@ def take_back(turn: Turn, memory: Memory) -> None:
         trust=before.trust + undone.trust,
         affection=before.affection + undone.affection,
         earned=max(0.0, before.earned - unearned),
+        hurt=max(0.0, before.hurt + hearing.trust) if memory.account.whom == turn.id else before.hurt,
     )
     change_bond(turn, before, after, reason)
     if faction := _faction_blamed(turn, actor, hearing.trust):

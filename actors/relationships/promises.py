@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from townsfolk.actors.model.feed import PromiseOutput
 from townsfolk.actors.model.messages import Event, PromiseDue
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.reading import Pledge
 from townsfolk.actors.model.state import agenda
 from townsfolk.actors.model.state.bond import SHORT_AT, stored_bond
-from townsfolk.actors.model.views import PromiseOutput, PromiseStatus, PromiseView
+from townsfolk.actors.model.views import PromiseStatus, PromiseView
 from townsfolk.actors.perception import habits
 from townsfolk.actors.relationships.bonds import change_bond, settle
 from townsfolk.memory.base.records import Filing, Query, Record
@@ -16,6 +17,15 @@ from townsfolk.memory.lifecycle.edits import mark
 from townsfolk.memory.model.memories import Account, Reason
 
 _OUTCOMES: dict[str | None, PromiseStatus] = {"kept": "kept", "released": "released", "excused": "excused"}
+
+
+@dataclass(frozen=True, slots=True)
+class Silence:
+    events: tuple[str, ...]
+    paid: bool
+    told: str | None = None
+    """To whom it broke its word."""
+    reason: Reason | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +48,8 @@ class Promise(Record):
     """Set for one that was made in speech."""
     not_before: int = 0
     """For a promise to come back, the start of the first day that it names."""
+    silence: Silence | None = None
+    """For a promise to keep something quiet."""
 
     def filing(self) -> Filing:
         return Filing(self.id, self.other, self.status, self.at, self.turn)
@@ -56,6 +68,7 @@ def promise_view(npc: Npc, promise: Promise) -> PromiseView:
         due=None if promise.due is None else npc.calendar.iso(promise.due),
         status=promise.status,
         spoken=promise.pledge,
+        is_silence=promise.silence is not None,
     )
 
 

@@ -45,9 +45,9 @@ def edit(turn: Turn, message: Edit) -> None:
         memory = edits.correct(keeper, memory, message.account, gist, turn.reason("corrected"))
         _follow(turn, before)
         if memory.has_line and memory.id == keeper.id_for(memory.event):
-            learn_stated(turn, as_event(memory, Reading(facts=facts_in(gist))), memory.source)
+            learn_stated(turn, Event.of(memory, Reading(facts=facts_in(gist))), memory.source)
         elif not memory.has_line:
-            learn_facts(turn, replace(as_event(memory, None), account=recast), memory.source)
+            learn_facts(turn, replace(Event.of(memory, None), account=recast), memory.source)
     if message.locked is not None and (memory := keeper.held(message.memory)):
         edits.set_lock(
             keeper, memory, message.locked, turn.reason("locked" if message.locked else "unlocked")
@@ -58,19 +58,6 @@ def _follow(turn: Turn, before: Memory) -> None:
     """What has been corrected or removed must not come back by way of a copy."""
     for keeper_of_copies in (diary, firsts, idiom):
         keeper_of_copies.follow_edit(turn, before)
-
-
-def as_event(memory: Memory, reading: Reading | None) -> Event:
-    return Event(
-        id=memory.event or "",
-        number=memory.turn // 2,
-        at=memory.at,
-        account=memory.account,
-        gist=memory.gist,
-        access=memory.access,
-        cause=memory.cause,
-        reading=reading,
-    )
 
 
 def judge_afresh(npc: Npc, lines: Iterable[Reread]) -> list[Rejudged]:

@@ -3,8 +3,10 @@
 from typing import assert_never
 
 from townsfolk.actors.companions import arcs, diary, idiom
-from townsfolk.actors.dialogue import initiative, reply, utterance
+from townsfolk.actors.dialogue import group, initiative, reply, utterance
 from townsfolk.actors.dialogue.policy.circumstances import Circumstances
+from townsfolk.actors.intent import plans, quests
+from townsfolk.actors.intent.occasions import prospect_of
 from townsfolk.actors.model.messages import (
     AddTies,
     Begin,
@@ -12,14 +14,16 @@ from townsfolk.actors.model.messages import (
     Claim,
     DiaryReworded,
     Edit,
+    FindLoss,
     GoOut,
     Hear,
     Message,
     Met,
     Night,
     Perceive,
-    PlanOuting,
+    PlanAhead,
     PromiseDue,
+    PutInAWord,
     Rederive,
     ReplyDue,
     Retire,
@@ -30,6 +34,9 @@ from townsfolk.actors.model.messages import (
     SetFact,
     SetStage,
     SettleAbsence,
+    SettleStep,
+    Tempted,
+    TryStep,
     WriteDiary,
     WriteFirst,
 )
@@ -39,10 +46,12 @@ from townsfolk.actors.perception.claims import set_fact
 from townsfolk.actors.relationships import bonds, promises
 from townsfolk.actors.relationships.promises import Promise, conclude
 from townsfolk.actors.runtime import corrections, intake, night, visits
-from townsfolk.actors.society import meetings, ties
+from townsfolk.actors.safety.taboos import taboos_toward
+from townsfolk.actors.society import meetings, silence, suspicion, ties
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.lifecycle.tiers import Visit
 from townsfolk.memory.model.facts import ALIVE, fact_about
+from townsfolk.memory.model.memories import Account
 
 
 def decide(turn: Turn, message: Message) -> None:
@@ -53,12 +62,22 @@ def decide(turn: Turn, message: Message) -> None:
         case Hear():
             intake.hear(turn, message)
         case GoOut():
-            if meeting := meetings.go_out(turn, message):
-                intake.meet(turn, meeting)
+            intake.go_out(turn, message)
         case Met():
-            intake.meet(turn, message.event)
-        case PlanOuting():
+            intake.be_met(turn, message)
+        case PlanAhead():
             meetings.plan(turn)
+            quests.release_needless(turn)
+        case TryStep():
+            plans.attempt(turn, message, is_fit=_is_fit(turn, message.step))
+        case SettleStep():
+            plans.settle(turn, message)
+        case FindLoss():
+            suspicion.find(turn, message)
+        case Tempted():
+            silence.tempt(turn, message.promise)
+        case PutInAWord():
+            group.put_in_a_word(turn, message)
         case CheckVisit():
             visits.check_visit(turn, message.player)
         case ReplyDue():
@@ -74,7 +93,7 @@ def decide(turn: Turn, message: Message) -> None:
         case AddTies():
             ties.add_ties(turn, message)
         case Retire():
-            reply.fall_silent(turn, turn.reason("retired"))
+            reply.fall_silent(turn, turn.reason("died" if message.has_died else "retired"))
         case Revive():
             revive(turn, message)
         case SettleAbsence():
@@ -102,7 +121,23 @@ def decide(turn: Turn, message: Message) -> None:
             visits.close_visit(turn, message.player.id)
         case _:
             assert_never(message)
+    intake.live_through_deeds(turn)
+    initiative.give_thanks(turn)
+    silence.review(turn)
+    # These may remove a record, which no draft shows.
+    plans.review(
+        turn, afresh=isinstance(message, PlanAhead | Revive), in_full=isinstance(message, Night | Edit)
+    )
     night.plan(turn)
+
+
+def _is_fit(turn: Turn, step: str) -> bool:
+    """No plan does to a minor what no line may say."""
+    if (prospect := prospect_of(turn, step)) is None:
+        return True
+    deed = prospect.step.do
+    account = Account(deed.kind, text=deed.text, object=deed.object)
+    return taboos_toward(turn, prospect.target or "").allow_telling(account)
 
 
 def revive(turn: Turn, message: Revive) -> None:

@@ -24,6 +24,8 @@ class Letter:
     message: Message
     now: int
     on_done: Callable[[], None]
+    inputs: int = 0
+    """How many the world had had when it was posted."""
     turn: Turn | None = None
     changes: Changes = field(default_factory=dict)
     error: Exception | None = None

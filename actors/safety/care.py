@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
+from townsfolk.actors.model.feed import CareLevel
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.reading import Reading
-from townsfolk.actors.model.views import CareLevel
 from townsfolk.actors.safety.allowance import allowance_of, is_over_the_limit
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.actors.safety.taboos import stands_for_someone
 from townsfolk.memory.base.records import Filing, Record
-from townsfolk.memory.model.memories import Memory
+from townsfolk.memory.model.memories import Memory, Reason
 
 Need = Literal[
     "gone",
@@ -110,6 +110,13 @@ def need_of(npc: Npc, player: str, reading: Reading) -> Need | None:
         # A child may well say "I love you" to a parent who has died.
         return "fondness" if is_real and not reading.pleads("advance") else "romance"
     return "forgiveness" if is_real and reading.pleads("absolution") else None
+
+
+def must_keep_still(npc: Npc, player: str) -> Reason | None:
+    """Why it says nothing to this player that they have not asked it for."""
+    if position := silent_stage(npc, player):
+        return npc.reason("stage_silent", arc=position.name, stage=position.stage.id)
+    return npc.reason("care_weekly_limit") if is_over_the_limit(npc, player) else None
 
 
 def may_not_wait(npc: Npc, player: str, reading: Reading) -> bool:

@@ -124,6 +124,10 @@ def note_change(turn: Turn, before: Memory, after: Memory, dispute: Dispute) -> 
     others = tuple(chain for chain in dispute.believed.chains if chain != after.source.chain)
     hearing = replace(after.hearing, at=before.hearing.at, also_from=others, disputed=True)
     after = replace(with_reason(after, reason), hearing=hearing)
+    if before.hushed_by:
+        after = replace(
+            after, hushed_by=before.hushed_by, access=replace(after.access, only=before.access.only)
+        )
     turn.records.put(after)
     return after
 
@@ -169,7 +173,7 @@ def _as_seen(story: Event, memory: Memory, intensity: float) -> Event:
         story,
         account=memory.account,
         gist=memory.gist,
-        access=memory.access,
+        access=replace(memory.access, only=None),
         intensity=intensity,
         shaded_by=(),
     )

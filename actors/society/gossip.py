@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.definition import USUAL_TALKATIVENESS
+from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.messages import Event, Hear
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.state.tie import closeness_to, closest_first
-from townsfolk.actors.perception.claims import outlived
+from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.state.tie import SLIGHTEST, closeness_to, closest_first
 from townsfolk.actors.society import lies
 from townsfolk.actors.society.lies import Lie
 from townsfolk.memory.base.records import Filing, Record
-from townsfolk.memory.model.memories import Memory, Source
+from townsfolk.memory.model.memories import SPEECH, Memory, Source, Verdict
 
 SLOWEST_TALKER = 0.1
 DISTANCE_CURVE = 1.5
@@ -64,7 +65,7 @@ def retell(turn: Turn, event: Event, memory: Memory, news: float) -> None:
         turn.records.put(Tales(tuple(best[:TALES_KEPT])))
 
 
-def tell_in_person(turn: Turn, listener: str, meeting: str) -> None:
+def tell_in_person(turn: Turn, listener: str, meeting: str) -> Hear | None:
     """Face to face even a slight tie may hear it, and at once."""
     closeness, tales = closeness_to(turn, listener), _fresh_tales(turn)
     for tale in tales:
@@ -81,7 +82,39 @@ def tell_in_person(turn: Turn, listener: str, meeting: str) -> None:
             _tell(turn, tale, listener, turn.now)
             told = replace(tale, not_for=(*tale.not_for, listener))
             turn.records.put(Tales(tuple(told if each is tale else each for each in tales)))
-        return
+            return Hear(tale.story, tale.source)
+        break
+    return None
+
+
+def let_slip(turn: Turn, memory: Memory) -> str | None:
+    """To its closest tie who may hear it, whatever the odds. Returns whom it told."""
+    event = _as_story(turn, memory)
+    if (tale := _tale_of(turn, event, memory, 1.0)) is None:
+        return None
+    least = max(_least_closeness(turn, event), SLIGHTEST)
+    for tie in closest_first(turn):
+        if tie.closeness >= least and _is_listener(turn, tale, tie.to):
+            _tell(turn, tale, tie.to, turn.now)
+            return tie.to
+    return None
+
+
+def take_up_again(turn: Turn, memory: Memory, but_for: str | None = None) -> None:
+    """What it had been keeping quiet."""
+    event = replace(_as_story(turn, memory), witnesses=(but_for,) if but_for else ())
+    kind = turn.kind_of(event)
+    retell(turn, event, memory, kind.scaled(kind.news, event.intensity))
+
+
+def _as_story(npc: Npc, memory: Memory) -> Event:
+    judged = memory.hearing or npc.records.get(Verdict, memory.event or "")
+    return replace(
+        Event.of(memory, Reading() if memory.account.kind == SPEECH else None),
+        access=replace(memory.access, only=None),
+        intensity=judged.intensity if judged else USUAL_INTENSITY,
+        shaded_by=memory.hearing.shaded_by if memory.hearing else (),
+    )
 
 
 def set_right(turn: Turn, truth: Event, memory: Memory, teller: str) -> None:
@@ -104,7 +137,8 @@ def _tale_of(turn: Turn, event: Event, memory: Memory, news: float) -> Tale | No
     story = lies.told_with(turn, event, lie) if lie else event
     if lies.is_own_misdeed(turn, story):
         return None
-    parties = (party.id for party in (*event.account.parties, *story.account.parties))
+    unaware = event.account.whom if event.account.unnoticed else None
+    parties = (party.id for party in (*event.account.parties, *story.account.parties) if party.id != unaware)
     # Who else was there is not part of the story, and may be a crowd.
     return Tale(
         replace(story, witnesses=()),
@@ -122,7 +156,7 @@ def _may_tell(npc: Npc, event: Event, memory: Memory) -> bool:
     if not traits.talkativeness or (privacy == "confided" and traits.discretion >= rules.indiscreet_below):
         return False
     is_secret = any(secret.about in memory.touches for secret in npc.spec.intent.secrets)
-    return not (is_secret or outlived(npc, memory))
+    return not (is_secret or memory.hushed_by or memory.status == "superseded")
 
 
 def _may_start(npc: Npc, event: Event, memory: Memory) -> bool:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from townsfolk.actors.model.fields import FULL_BOND
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.rules import FULL_BOND
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.memory.lifecycle.edits import with_reason
 from townsfolk.memory.model.memories import Chain, Memory, Source

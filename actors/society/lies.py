@@ -15,7 +15,7 @@ from townsfolk.actors.society.motives import Leaning, leaning_toward, wish_for_g
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.base.units import clamp
 from townsfolk.memory.base.words import has_phrase
-from townsfolk.memory.lifecycle.edits import with_reason
+from townsfolk.memory.lifecycle.edits import restrict, with_reason
 from townsfolk.memory.model.memories import Account, Memory, Party, Reason
 
 
@@ -73,14 +73,27 @@ def told_with(npc: Npc, event: Event, lie: Lie) -> Event:
 
 
 def commit_to(turn: Turn, lie: Lie) -> None:
-    """Having changed who did it, the liar keeps the truth from every player who was not there."""
     if turn.records.get(Lie, lie.event):
         return
     turn.records.put(replace(lie, at=turn.now))
     if memory := turn.memory.of_event(lie.event):
-        if lie.account.who != memory.account.who:
-            memory = replace(memory, access=replace(memory.access, only=memory.access.players))
-        turn.records.put(with_reason(memory, lie.reason))
+        turn.records.put(memory := with_reason(memory, lie.reason))
+        keep_hidden(turn, memory)
+
+
+def hides(npc: Npc, memory: Memory) -> bool:
+    """A wrong that it did behind someone's back, or a deed of which it has changed who did it."""
+    account, kind = memory.account, npc.rules.kinds.get(memory.account.kind)
+    if account.who == npc.id and account.unnoticed and kind and kind.harmful:
+        return True
+    lie = npc.records.get(Lie, memory.event or "")
+    return lie is not None and lie.account.who != account.who
+
+
+def keep_hidden(turn: Turn, memory: Memory) -> None:
+    """From every player who was not there."""
+    if hides(turn, memory):
+        restrict(turn.memory, memory, memory.access.players)
 
 
 @dataclass(frozen=True, slots=True)

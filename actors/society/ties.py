@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from townsfolk.actors.model.definition import MOST_TIES, TieSpec
+from townsfolk.actors.model.feed import TieOutput
+from townsfolk.actors.model.fields import FULL_BOND
 from townsfolk.actors.model.messages import AddTies
 from townsfolk.actors.model.npc import Turn
-from townsfolk.actors.model.rules import FULL_BOND
 from townsfolk.actors.model.state.bond import Bond, stored_bond
 from townsfolk.actors.model.state.tie import Tie
-from townsfolk.actors.model.views import TieOutput
 from townsfolk.actors.relationships.bonds import change_bond
 from townsfolk.actors.society.motives import is_hostile
 from townsfolk.memory.model.memories import Party

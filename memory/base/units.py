@@ -84,3 +84,9 @@ def halved(elapsed: float, half_life: float) -> float:
 def fingerprint(*parts: object) -> str:
     """A short id that is the same on every machine and in every run."""
     return blake2b("\x1f".join(map(str, parts)).encode(), digest_size=10).hexdigest()
+
+
+def draw(*about: object) -> float:
+    """A number from 0 to 1 that depends on what is drawn for, never on earlier draws."""
+    digits = fingerprint(*about)[:12]
+    return int(digits, 16) / float(16 ** len(digits))

@@ -42,6 +42,12 @@ def mark(keeper: Keeper, memory: Memory, status: Status, reason: Reason) -> None
     update(keeper, replace(with_reason(memory, reason), status=status, resolved_at=keeper.now))
 
 
+def restrict(keeper: Keeper, memory: Memory, only: tuple[str, ...] | None) -> None:
+    """Set which players may hear of a memory, and of the facts that came with it."""
+    update(keeper, replace(memory, access=replace(memory.access, only=only)))
+    facts.restrict(keeper, memory.event or "", only)
+
+
 def locks_about(keeper: Keeper, person: str) -> int:
     return sum(memory.locked for memory in keeper.records.find(Memory, Query(subject=person)))
 

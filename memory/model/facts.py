@@ -77,6 +77,17 @@ def state(keeper: Keeper, about: str, key: str, statement: Statement) -> list[St
     return outdated
 
 
+def restrict(keeper: Keeper, event: str, only: tuple[str, ...] | None) -> None:
+    """Set which players may hear of what one event stated."""
+    for fact in keeper.records.find(Fact):
+        history = tuple(
+            replace(each, access=replace(each.access, only=only)) if each.event == event else each
+            for each in fact.history
+        )
+        if history != fact.history:
+            keeper.records.put(replace(fact, history=history))
+
+
 def retract(keeper: Keeper, event: str, about: str | None = None) -> list[Statement]:
     """Take back what one event stated, of anyone or of one person. Returns what holds again as a result."""
     restored = []

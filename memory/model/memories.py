@@ -54,6 +54,8 @@ class Account:
     place: str | None = None
     whole: bool = False
     """Whether `text` is the whole account as a designer wrote it, rather than a detail of the kind."""
+    unnoticed: bool = False
+    """Whether the target did not perceive it."""
 
     @property
     def parties(self) -> tuple[Party, ...]:
@@ -225,6 +227,8 @@ class Memory(Record):
     corrected: bool = False
     digest: Digest | None = None
     hearing: Hearing | None = None
+    hushed_by: tuple[str, ...] = ()
+    """The players whom its owner has promised not to speak of it."""
     fold_at: int | None = None
     reasons: tuple[Reason, ...] = ()
 

@@ -8,6 +8,7 @@ from townsfolk.actors.model.conditions import Range
 from townsfolk.actors.model.views import MemoryView
 from townsfolk.world import World
 from townsfolk.world.api.answers import Page
+from townsfolk.world.api.errors import NotFound
 from townsfolk.world.api.history_models import Trace
 from townsfolk.world.api.requests import LARGEST_BATCH, MemoryFilter, Paging
 
@@ -50,7 +51,11 @@ async def all_memories(world: World, npc: str) -> list[MemoryView]:
 
 
 async def whole_trace(world: World, event: str) -> Trace:
-    trace = await world.trace(event, Paging(limit=LARGEST_BATCH))
+    """Of a planned deed that has not been done, nobody knows."""
+    try:
+        trace = await world.trace(event, Paging(limit=LARGEST_BATCH))
+    except NotFound:
+        return Trace(event=event, items=(), lies=(), next=None)
     while trace.next:
         page = await world.trace(event, Paging(limit=LARGEST_BATCH, after=trace.next))
         trace = page.model_copy(update={"items": trace.items + page.items})

@@ -41,7 +41,8 @@ def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
     recalled = [memory.event for memory in reply.recalled]
     codes = [reason.code for reason in reply.reasons]
     held = (
-        wanted.status in (None, reply.status)
+        wanted.npc in (None, reply.npc)
+        and wanted.status in (None, reply.status)
         and wanted.spoken in (None, bool(reply.lines))
         and wanted.stance in (None, reply.stance)
         and wanted.manner in (None, reply.manner)
@@ -56,6 +57,7 @@ def check_reply(wanted: ExpectedReply, reply: Reply | None) -> Finding:
         and wanted.recalls in (None, *recalled)
     )
     shown = reply.model_dump(include={"status", "stance", "manner", "action"}, exclude_none=True)
+    shown |= {"npc": reply.npc} if wanted.npc else {}
     shown |= {"action": reply.action} if wanted.action else {}
     shown |= _args_in(None if wanted.args is None else reply.args)
     shown |= {"about": list(reply.about)} if wanted.about else {}

@@ -83,7 +83,7 @@ def _how_it_knows(knower: Knower) -> str:
 async def _why_unaware(world: World, trace: Trace, npc: str) -> str:
     """What a designer can change is the tie from someone who knows."""
     if not trace.items:
-        return "No NPC perceived it. Name one as its target or a witness."
+        return "It has not happened, or no NPC perceived it. Name one as its target or a witness."
     ties = [
         (tie.closeness, each.npc)
         for each in trace.items

@@ -74,6 +74,7 @@ class ExpectedReply(Expected):
     """About the latest reply: that of the last `talk`, or a late one spoken since."""
 
     checks = (
+        "npc",
         "status",
         "spoken",
         "stance",
@@ -90,6 +91,8 @@ class ExpectedReply(Expected):
         "recalls",
     )
 
+    npc: Id | None = None
+    """Who gave it."""
     status: Literal["now", "later", "silent"] | None = None
     spoken: StrictBool | None = None
     stance: Stance | None = None
@@ -282,25 +285,3 @@ class ExpectedStory(Wording):
     chapters: Amount | None = None
     recalls: Id | None = None
     """An event that it tells of."""
-
-
-class Expectation(OneOf):
-    noun = "expectation"
-
-    reply: ExpectedReply | None = None
-    bond: ExpectedBond | None = None
-    memory: ExpectedMemory | None = None
-    recall: ExpectedRecall | None = None
-    promise: ExpectedPromise | None = None
-    mind: ExpectedMind | None = None
-    rumour: ExpectedRumour | None = None
-    lie: ExpectedLie | None = None
-    who_knows: ExpectedKnowers | None = None
-    tie: ExpectedTie | None = None
-    fact: ExpectedFact | None = None
-    allowance: ExpectedAllowance | None = None
-    belief: ExpectedBelief | None = None
-    arc: ExpectedArc | None = None
-    diary: ExpectedDiary | None = None
-    keepsake: ExpectedKeepsake | None = None
-    story: ExpectedStory | None = None

@@ -3,7 +3,7 @@
 from typing import Any
 
 from townsfolk.actors.model.rules import Rules
-from townsfolk.scenarios.format.expectations import Expectation
+from townsfolk.scenarios.format.expectation import Expectation
 from townsfolk.scenarios.format.scenario import CastNpc, Scenario, Template
 from townsfolk.scenarios.format.steps import Show, Step
 from townsfolk.world.api.requests import WorldSpec

@@ -9,7 +9,8 @@ from townsfolk.actors.model.fields import Id, Name, Text
 from townsfolk.actors.model.reading import Reading
 from townsfolk.memory.base.units import HOUR, Duration, Model, Period
 from townsfolk.memory.model.memories import SPEECH
-from townsfolk.scenarios.format.expectations import Between, Expectation, MemorySelection, OneOf
+from townsfolk.scenarios.format.expectation import Expectation
+from townsfolk.scenarios.format.expectations import Between, MemorySelection, OneOf
 from townsfolk.world.api.companion_models import Sketch, StageSpec, StorySpec
 from townsfolk.world.api.requests import LARGEST_BATCH, Advance, BondSpec, EventSpec
 
@@ -18,6 +19,14 @@ MOST_STEPS = 100_000
 USUAL_NOISE = {"greet": 3.0, "trade": 1.0}
 
 Steps = Annotated[tuple["Step", ...], Field(min_length=1)]
+AllOf = Annotated[
+    tuple[Expectation, ...],
+    Field(min_length=1),
+    BeforeValidator(
+        lambda value: [value] if isinstance(value, dict) else value,
+        json_schema_input_type=list[Expectation] | Expectation,
+    ),
+]
 Share = Annotated[float, Field(gt=0, le=LARGEST_BATCH, strict=True)]
 
 
@@ -56,12 +65,34 @@ class ScriptedEvent(EventSpec):
     """Needed only when a later step refers to it."""
 
 
-class ScriptedTalk(Model):
-    npc: Id
+class _Line(Model):
     player: Id
     text: Text
     id: Id | None = None
     reading: Reading | None = None
+
+
+class ScriptedTalk(_Line):
+    npc: Id
+
+
+class ScriptedGroupTalk(_Line):
+    place: Name | None = None
+    npcs: tuple[Id, ...] = ()
+
+
+class Move(Model):
+    player: Id
+    place: Name | None
+
+
+class Allow(Model):
+    npc: Id
+    step: Id
+
+
+class Refuse(Allow):
+    retry_in: Period | None = None
 
 
 class SetBond(BondSpec, BondSelection):
@@ -139,6 +170,7 @@ class Step(OneOf):
     event: ScriptedEvent | None = None
     events: Annotated[tuple[ScriptedEvent, ...], Field(min_length=1, max_length=LARGEST_BATCH)] | None = None
     talk: ScriptedTalk | None = None
+    talk_to_group: ScriptedGroupTalk | None = None
     advance: Annotated[Advance, _named("by", Advance)] | None = None
     wait: Annotated[Wait, _named("within", Wait)] | None = None
     noise: Noise | None = None
@@ -155,6 +187,11 @@ class Step(OneOf):
     sketch: ScriptedSketch | None = None
     story: ScriptedStory | None = None
     """The step ends when it is ready."""
+    move: Move | None = None
+    allow: Allow | None = None
+    refuse: Refuse | None = None
+    endings: Annotated[dict[Name, AllOf], Field(min_length=1)] | None = None
+    """The run has the first whose expectations all hold. It fails if it has none."""
     rules: RuleOverrides | None = None
     """Laid over the world's from here on."""
     show: Show | None = None

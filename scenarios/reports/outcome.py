@@ -28,6 +28,15 @@ class Spoken(Model):
     lines: tuple[str, ...]
 
 
+class Ending(Model):
+    branch: str | None
+    name: str
+
+
+class EndingCount(Ending):
+    seeds: tuple[int, ...]
+
+
 class Outcome(Model):
     file: str
     name: str
@@ -35,6 +44,7 @@ class Outcome(Model):
     passed: bool
     expectations: tuple[Checked, ...]
     replies: tuple[Spoken, ...]
+    endings: tuple[Ending, ...] = ()
 
 
 class ExpectationCount(Model):
@@ -53,6 +63,7 @@ class SeedTally(Model):
     seeds: tuple[int, ...]
     passed: bool
     expectations: tuple[ExpectationCount, ...]
+    endings: tuple[EndingCount, ...] = ()
 
 
 def tally(outcomes: Sequence[Outcome], at_least: float = 1) -> SeedTally:
@@ -82,4 +93,16 @@ def tally(outcomes: Sequence[Outcome], at_least: float = 1) -> SeedTally:
         seeds=tuple(each.seed for each in outcomes),
         passed=all(each.passed for each in counts),
         expectations=counts,
+        endings=_endings_of(outcomes),
     )
+
+
+def _endings_of(outcomes: Sequence[Outcome]) -> tuple[EndingCount, ...]:
+    """By branch, the commonest first."""
+    seeds: dict[Ending, list[int]] = {}
+    for outcome in outcomes:
+        for ending in outcome.endings:
+            seeds.setdefault(ending, []).append(outcome.seed)
+    branches = [each.branch for each in seeds]
+    in_order = sorted(seeds, key=lambda each: (branches.index(each.branch), -len(seeds[each])))
+    return tuple(EndingCount(**dict(each), seeds=tuple(seeds[each])) for each in in_order)

@@ -41,4 +41,8 @@ def report_lines(tally: SeedTally) -> Iterator[str]:
             share, example = f"{count.held}/{runs}", count.example
             branch = f"[{example.branch}] " if example.branch else ""
             yield f"{share:>9} {count.held / runs:4.0%}  line {example.line}: {branch}{example.expected}"
+        for ending in tally.endings:
+            share, branch = f"{len(ending.seeds)}/{runs}", f"[{ending.branch}] " if ending.branch else ""
+            first = f"first with seed {ending.seeds[0]}"
+            yield f"{share:>9} {len(ending.seeds) / runs:4.0%}  ending: {branch}{ending.name} ({first})"
     yield f"{'ok' if tally.passed else 'FAILED'}: {tally.name} ({summary_of(tally)})"

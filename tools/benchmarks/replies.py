@@ -11,8 +11,9 @@ from typing import Annotated
 import typer
 
 from townsfolk.actors.model.conditions import PUSHING_BACK
+from townsfolk.actors.model.feed import ReplyOutput
 from townsfolk.actors.model.rules import DEFAULT_RULES
-from townsfolk.actors.model.views import Reply, ReplyOutput
+from townsfolk.actors.model.views import Reply
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.model.memories import SPEECH
 from townsfolk.tools.scratch import scratch_town

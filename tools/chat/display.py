@@ -5,19 +5,9 @@ from datetime import datetime
 
 import typer
 
+from townsfolk.actors.model.feed import BondOutput, Output, PromiseOutput, WantOutput
 from townsfolk.actors.model.fields import CONTROL_CHARACTER, Language
-from townsfolk.actors.model.views import (
-    BondOutput,
-    BondView,
-    MemoryView,
-    MindView,
-    Output,
-    PromiseOutput,
-    PromiseView,
-    Reply,
-    Speech,
-    WantOutput,
-)
+from townsfolk.actors.model.views import BondView, MemoryView, MindView, PromiseView, Reply, Speech
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.world.api.answers import NpcView

@@ -4,17 +4,9 @@ from collections.abc import Awaitable, Callable
 from typing import Self
 from uuid import uuid4
 
+from townsfolk.actors.model.feed import MessageOutput, ReplyOutput
 from townsfolk.actors.model.rules import Rules
-from townsfolk.actors.model.views import (
-    BondView,
-    MemoryView,
-    MessageOutput,
-    MindView,
-    PromiseView,
-    Reply,
-    ReplyOutput,
-    Speech,
-)
+from townsfolk.actors.model.views import BondView, MemoryView, MindView, PromiseView, Reply, Speech
 from townsfolk.tools.chat.display import Display
 from townsfolk.tools.connection import WorldClient
 from townsfolk.world import TownsfolkError

@@ -5,9 +5,10 @@ from typing import Annotated, Generic, Literal, TypeVar
 from pydantic import ConfigDict, Field
 
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides, TieSpec
+from townsfolk.actors.model.feed import Output
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.reading import Label, Reading
-from townsfolk.actors.model.views import Hit, MemoryView, Output, Reply
+from townsfolk.actors.model.views import AsideView, Hit, MemoryView, Reply
 from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.facts import Value
 from townsfolk.memory.model.memories import Mode, Privacy
@@ -91,6 +92,7 @@ class PlayerView(Model):
     id: str
     name: str
     faction: str | None
+    place: str | None = None
     minor: bool
     memory_mode: Mode | None
 
@@ -108,7 +110,9 @@ class EventResult(Model):
     id: str
     status: Literal["applied", "duplicate"]
     reply: Annotated[Reply | None, Field(exclude_if=lambda reply: reply is None)] = None
-    """For a `say` that asked for one."""
+    """For an event that asked for one, if any NPC was there to give it."""
+    aside: Annotated[AsideView | None, Field(exclude_if=lambda aside: aside is None)] = None
+    """A word that another NPC put in."""
 
 
 class EventResults(Model):

@@ -1,6 +1,6 @@
 """What callers get when they look back: events, talk, bonds, the graph and the spread of news."""
 
-from townsfolk.actors.model.views import Shading
+from townsfolk.actors.model.views import PromiseStatus, Shading
 from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.memories import Clarity, How, PartyType, Reason
 from townsfolk.world.api.answers import Page
@@ -93,11 +93,26 @@ class LieView(Model):
     caught_by: tuple[str, ...]
 
 
+class SilenceView(Model):
+    npc: str
+    to: str
+    """The player whom it promised."""
+    promise: str
+    at: str
+    paid: bool
+    status: PromiseStatus
+    told: str | None
+    """To whom it broke its word."""
+    reason: Reason | None
+
+
 class Trace(Page[Knower]):
     """`items` are those who know, in the order in which they learned of it."""
 
     event: str
     lies: tuple[LieView, ...]
+    silences: tuple[SilenceView, ...] = ()
+    """The promises to keep it quiet."""
 
 
 class Node(Model):

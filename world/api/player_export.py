@@ -3,7 +3,8 @@
 from pydantic import JsonValue
 
 from townsfolk.actors.model.companion_views import ArcView, DiaryEntryView
-from townsfolk.actors.model.views import BondView, FactView, MemoryView, Output, PromiseView
+from townsfolk.actors.model.feed import Output
+from townsfolk.actors.model.views import BondView, FactView, MemoryView, PromiseView
 from townsfolk.memory.base.units import Model
 from townsfolk.world.api.answers import PlayerView
 from townsfolk.world.api.companion_models import StoryView

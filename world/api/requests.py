@@ -8,12 +8,12 @@ from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Stri
 
 from townsfolk.actors.model.conditions import AnyOf
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides, TieSpec
-from townsfolk.actors.model.fields import Id, Language, Name, Text
+from townsfolk.actors.model.fields import Id, Language, Name, Points, Text
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
-from townsfolk.actors.model.reading import LABELS, MOST_FACTS, FactValue, Label, Reading, StatedFact
-from townsfolk.actors.model.rules import Points, TimeLabels, Tokens
+from townsfolk.actors.model.reading import LABELS, MOST_FACTS, FactValue, Label, Reading, ShownFact
+from townsfolk.actors.model.rules import TimeLabels, Tokens
 from townsfolk.memory.base.sentences import PIECE
-from townsfolk.memory.base.units import Duration, Model, Unit
+from townsfolk.memory.base.units import Duration, Model, Period, Unit
 from townsfolk.memory.model.memories import Mode, Privacy, Tier
 from townsfolk.memory.model.settings import Stages
 from townsfolk.world.api.errors import suggestion
@@ -144,6 +144,8 @@ class PlayerSpec(Write):
 
     name: Name | None = None
     faction: Name | None = None
+    place: Name | None = None
+    """Where they are, to see NPCs' deeds and hear their talk. Null is nowhere."""
     minor: StrictBool | None = None
     memory_mode: Mode | None = None
     """Beats the world's. Null goes back to the world's."""
@@ -193,11 +195,6 @@ NamedAudience = Annotated[
 ]
 
 
-class ShownFact(StatedFact):
-    about: Id
-    """Whom or what it is about. A thing needs no entry in the cast."""
-
-
 class EventSpec(Model):
     id: Id
     kind: Id
@@ -221,7 +218,10 @@ class EventSpec(Model):
     """The id of the event that made the promise which this one settles."""
     facts: Annotated[tuple[ShownFact, ...], Field(max_length=MOST_FACTS)] = ()
     """What everyone who learns of the event learns with it."""
+    unnoticed: StrictBool = False
+    """The target does not perceive it. Witnesses do."""
     reply: StrictBool = False
+    """Asks for an answer to a line, or for a bark at a deed."""
     reading: Reading | None = None
 
 
@@ -238,6 +238,34 @@ class Talk(Write):
     player: Id
     text: Text
     reading: Reading | None = None
+
+
+class GroupTalk(Talk):
+    """A line that the right one of its hearers answers."""
+
+    place: Name | None = None
+    """The NPCs who are there hear it."""
+    npcs: Annotated[tuple[Id, ...], Field(max_length=MOST_WITNESSES)] = ()
+
+    @model_validator(mode="after")
+    def _has_hearers(self) -> Self:
+        if not (self.place or self.npcs):
+            raise ValueError("Nobody would hear this. Give `place`, `npcs` or both.")
+        return self
+
+
+class StepAnswer(Write):
+    allow: StrictBool
+    retry_in: Period | None = None
+    """With a refusal: the NPC may ask again after this long. Left out, it gives the step up."""
+    id: Id | None = None
+    """Makes a retry safe."""
+
+    @model_validator(mode="after")
+    def _retries_only_a_refusal(self) -> Self:
+        if self.allow and self.retry_in:
+            raise ValueError("`retry_in` goes with `allow: false`. Remove one.")
+        return self
 
 
 class Recall(Model):

@@ -19,7 +19,7 @@ from townsfolk.world.api.audit_models import AuditFlag, FlagCode
 from townsfolk.world.api.requests import EventSpec, id_of
 from townsfolk.world.audit.evidence import PeriodRecords
 from townsfolk.world.audit.wording import say
-from townsfolk.world.core.state import SetAside, event_as_sent
+from townsfolk.world.core.state import SetAside, event_as_heard
 
 SLIGHT = 0.2
 """Emotion and consequence of a kind, at an event's intensity, below which it is trivia for anyone."""
@@ -53,7 +53,7 @@ class _Checks:
     def all(self) -> Iterator[AuditFlag]:
         for perception in self._evidence.perceptions:
             if memory := perception.kept:
-                sent = event_as_sent(self._evidence.snapshot.records, memory.event) if memory.event else None
+                sent = event_as_heard(self._evidence.snapshot.records, memory.event) if memory.event else None
                 yield from self._trivia(memory, sent)
                 yield from self._incomplete(memory, sent)
                 yield from self._contradictions(memory, sent)

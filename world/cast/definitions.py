@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from townsfolk.actors.model.companion_definition import arcs_in
 from townsfolk.actors.model.conditions import Trigger
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
-from townsfolk.actors.model.messages import AddTies, PlanOuting, SetBond, SettleAbsence
+from townsfolk.actors.model.messages import AddTies, PlanAhead, SetBond, SettleAbsence
 from townsfolk.actors.model.rules import Rules
 from townsfolk.actors.model.schedule import outings
 from townsfolk.actors.model.things import Description
@@ -18,6 +18,7 @@ from townsfolk.memory.model.memories import PartyType
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, Location, suggestion
 from townsfolk.world.api.faults import faults_of
 from townsfolk.world.api.requests import BondSpec, EntitySpec, NpcBatch, PlayerSpec
+from townsfolk.world.cast.steps import step_faults
 from townsfolk.world.core.names import bond_today
 from townsfolk.world.core.roster import Roster, rules_with
 from townsfolk.world.core.state import Member
@@ -53,7 +54,7 @@ def check_npcs(roster: Roster, batch: NpcBatch) -> None:
         seen.add(npc.id)
         if npc.id in npc.ties:
             faults.append(Fault((*here, "ties", npc.id), "An NPC cannot have a tie to itself. Remove it."))
-        faults += unknown_names(roster, npc, here)
+        faults += (*unknown_names(roster, npc, here), *step_faults(roster, npc.id, npc, here))
         kinds = npc.rules.get("kinds")
         unknown = (
             [kind for kind in kinds if kind not in roster.rules.kinds] if isinstance(kinds, dict) else []
@@ -81,6 +82,7 @@ async def put_npcs(step: Step, batch: NpcBatch) -> None:
 async def define(step: Step, specs: dict[str, NpcSpec]) -> None:
     """A definition changes, and the life stays."""
     roster = step.roster
+    had_plans = {npc for npc in specs if roster.member(npc) and roster.profile(npc).spec.intent.plans}
     for npc, spec in specs.items():
         if roster.member(npc) and absence_differs(
             roster.profile(npc).rules, rules_with(roster.setup.rules, spec.rules)
@@ -95,13 +97,14 @@ async def define(step: Step, specs: dict[str, NpcSpec]) -> None:
     for npc, spec in specs.items():
         if spec.ties:
             await step.post(npc, AddTies(spec.ties))
-    await plan_outings(step, specs)
+    await plan_ahead(step, specs, had_plans)
 
 
-async def plan_outings(step: Step, npcs: Iterable[str]) -> None:
-    for npc in npcs:
-        if step.roster.is_living_npc(npc) and outings(step.roster.profile(npc).spec):
-            await step.post(npc, PlanOuting())
+async def plan_ahead(step: Step, npcs: Iterable[str], had_plans: Collection[str] = ()) -> None:
+    for npc in filter(step.roster.is_living_npc, npcs):
+        spec = step.roster.profile(npc).spec
+        if outings(spec) or spec.intent.plans or npc in had_plans:
+            await step.post(npc, PlanAhead())
 
 
 async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Member:
@@ -116,7 +119,7 @@ async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Mem
         **{
             name: value
             for name, value in given.items()
-            if value is not None or name in ("memory_mode", "faction")
+            if value is not None or name in ("memory_mode", "faction", "place")
         },
     )
     await step.put_member(member)

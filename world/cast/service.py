@@ -3,13 +3,16 @@
 import logging
 from functools import partial
 
+from townsfolk.actors.intent.plans import step_views
 from townsfolk.actors.model.blanks import unknown_blanks
 from townsfolk.actors.model.definition import TieSpec
+from townsfolk.actors.model.views import StepView
 from townsfolk.memory.model.memories import PartyType
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.faults import as_one_item, check_id
 from townsfolk.world.api.history_models import Graph
 from townsfolk.world.cast import careers, definitions
+from townsfolk.world.cast.steps import settle_step
 from townsfolk.world.cast.ties import graph_of, put_ties
 from townsfolk.world.core import lookups
 from townsfolk.world.core.snapshot import look
@@ -58,6 +61,16 @@ class Cast:
     async def revive(self, npc: str, request: requests.Write) -> answers.NpcView:
         await self._writer.submit(lambda step: careers.revive(step, npc), request.generation)
         return await self.npc(npc)
+
+    async def steps(self, npc: str, paging: requests.Paging) -> answers.Page[StepView]:
+        return await look(
+            self._store, lambda snapshot: lookups.page_from(step_views(snapshot.npc(npc)), paging)
+        )
+
+    async def settle_step(self, npc: str, step: str, answer: requests.StepAnswer) -> StepView:
+        return await self._writer.submit(
+            partial(settle_step, npc=npc, name=step, answer=answer), answer.generation
+        )
 
     async def put_template(self, template: str, spec: requests.PutNpc) -> answers.TemplateView:
         work = partial(careers.put_template, template=check_id(template), spec=spec)

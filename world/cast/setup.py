@@ -9,7 +9,7 @@ from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Record
 from townsfolk.world.api.errors import Conflict, Fault, Invalid
 from townsfolk.world.api.requests import WorldSpec
-from townsfolk.world.cast.definitions import absence_differs, checked_rules, plan_outings
+from townsfolk.world.cast.definitions import absence_differs, checked_rules, plan_ahead
 from townsfolk.world.core.clock import Clock, year_fault
 from townsfolk.world.core.state import Definition, Input, Progress, Setup
 from townsfolk.world.core.step import Step
@@ -69,16 +69,18 @@ async def configure(step: Step, spec: WorldSpec) -> None:
         step.clock = Clock(step.now, step.clock.rate)
         step.timers.cancel(lambda _: True)
     if any(getattr(before, name) != getattr(after, name) for name in _FIXED_BY_EVENTS):
-        await plan_outings(step, step.roster.npc_ids())
+        await plan_ahead(step, step.roster.npc_ids())
     step.journal("world", spec)
 
 
 async def change_setup(step: Step, setup: Setup) -> None:
-    stayed_in = not step.roster.rules.meetings.chance
+    stayed_in, planners = not step.roster.rules.meetings.chance, []
     if setup.rules != step.roster.setup.rules:
+        defined = step.records.find(Definition)
+        planners = [each.id for each in defined if each.spec.intent.plans]
         unsettled = [
             each.id
-            for each in step.records.find(Definition)
+            for each in defined
             if absence_differs(
                 step.roster.profile(each.id).rules,
                 checked_rules(setup.rules, each.spec.rules, within=("npcs", each.id, "rules")),
@@ -87,5 +89,6 @@ async def change_setup(step: Step, setup: Setup) -> None:
         for npc in unsettled:
             await step.post(npc, SettleAbsence())
     await step.put_given([setup])
-    if stayed_in and step.roster.rules.meetings.chance:
-        await plan_outings(step, step.roster.npc_ids())
+    await plan_ahead(
+        step, step.roster.npc_ids() if stayed_in and step.roster.rules.meetings.chance else planners
+    )

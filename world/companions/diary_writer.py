@@ -6,9 +6,9 @@ from functools import partial
 
 from townsfolk.actors.companions.diary_pages import worded
 from townsfolk.actors.companions.prose_prompt import TEMPERATURE, Rewriting, rewriting
+from townsfolk.actors.model.feed import DiaryOutput
 from townsfolk.actors.model.messages import DiaryReworded
 from townsfolk.actors.model.state.diary import Passage, passages_of
-from townsfolk.actors.model.views import DiaryOutput
 from townsfolk.actors.safety.care import may_use_model
 from townsfolk.memory.model.memories import Access
 from townsfolk.world.api.companion_models import DiaryWords

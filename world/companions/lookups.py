@@ -15,9 +15,8 @@ from townsfolk.actors.model.companion_views import (
     DiaryRunView,
     KeepsakeView,
 )
-from townsfolk.actors.model.fields import Language
+from townsfolk.actors.model.fields import FULL_BOND, Language
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.rules import FULL_BOND
 from townsfolk.actors.model.state.diary import DiaryEntry
 from townsfolk.actors.model.wording.phrases import counted, phrase
 from townsfolk.actors.safety.allowance import allowance_of, next_renewal

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from townsfolk.actors.companions.side_story import fitted
-from townsfolk.actors.model.views import StoryOutput
+from townsfolk.actors.model.feed import StoryOutput
 from townsfolk.memory.base.records import Query, Records
 from townsfolk.world.api.answers import Page
 from townsfolk.world.api.companion_models import (

@@ -131,6 +131,7 @@ def player_view(member: Member) -> PlayerView:
         id=member.id,
         name=member.name,
         faction=member.faction,
+        place=member.place,
         minor=member.minor,
         memory_mode=member.memory_mode,
     )

@@ -21,8 +21,8 @@ from townsfolk.world.api.errors import NotFound, suggestion
 from townsfolk.world.core.state import DESCRIBED, Definition, Listing, Member, Setup
 
 PROFILES_AT_HAND = 20_000
-
-
+VISITING = "visiting"
+"""The type of a player's listing."""
 MOST_SUGGESTIONS = 5
 """Each one reads the whole cast, so a request full of mistakes gets only so many."""
 
@@ -108,6 +108,12 @@ class Roster:
         return People(self.party, self.is_minor)
 
     def put_member(self, member: Member) -> None:
+        if (earlier := self.member(member.id)) and earlier.place and earlier.place != member.place:
+            self.records.drop(Listing(member.id, VISITING, earlier.place))
+            self._listed.pop((VISITING, earlier.place), None)
+        if member.place:
+            self.records.put(Listing(member.id, VISITING, member.place))
+            self._listed.pop((VISITING, member.place), None)
         self.records.put(member)
         self._parties.pop(member.id, None)
         self.gazetteer.put(Entry(member.party, member.description))
@@ -120,7 +126,7 @@ class Roster:
         return [member.id for member in self.records.find(Member, Query(tags=("npc",)))]
 
     def listed(self, type: str, name: str) -> list[str]:
-        """The NPCs of a faction, or those who are ever at a place."""
+        """The NPCs of a faction, those who are ever at a place, or the players who are visiting it."""
         if (type, name) not in self._listed:
             listings = self.records.find(Listing, Query(subject=name, tags=(type,)))
             if not listings:

@@ -8,16 +8,17 @@ from pydantic import Field, JsonValue
 from townsfolk.actors.model.companion_definition import Chapter
 from townsfolk.actors.model.companion_views import Recollection, Scene
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
+from townsfolk.actors.model.feed import MessageOutput, ReplyOutput
 from townsfolk.actors.model.fields import Language
-from townsfolk.actors.model.messages import Answer, Cue, Reread
+from townsfolk.actors.model.messages import Answer, Aside, Cue, Reread
 from townsfolk.actors.model.npc import Direction
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.things import Description
-from townsfolk.actors.model.views import MessageOutput, Reply, ReplyOutput
+from townsfolk.actors.model.views import AsideView, Reply
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Filing, Record, Records
 from townsfolk.memory.base.units import Model, fingerprint
-from townsfolk.memory.model.memories import Mode, Party, PartyType
+from townsfolk.memory.model.memories import SPEECH, Mode, Party, PartyType
 from townsfolk.world.api.requests import EntitySpec, EventSpec, PlayerSpec
 
 WRITING = "writing"
@@ -47,7 +48,7 @@ class Progress(Record):
     events: int = 0
     """Counted apart from other inputs, so that memories do not depend on how the clock was moved."""
     has_meetings: bool = False
-    """Whether NPCs have met, which makes memories as an event does."""
+    """Whether NPCs have met or acted, which makes memories as an event does."""
     replay_from: int = 0
     """The last input that a replay cannot redo, since an erasure or today's definitions changed the past."""
 
@@ -75,6 +76,8 @@ class Member(Record):
     died_at: int | None = None
     retired: bool = False
     description: Description | None = None
+    place: str | None = None
+    """A player's."""
 
     def filing(self) -> Filing:
         return Filing(self.id, DESCRIBED if self.description else None, self.type)
@@ -135,7 +138,7 @@ class ErasedEvent(Record):
 
 @dataclass(frozen=True, slots=True)
 class Listing(Record):
-    """An NPC's entry under a faction, or a place where it can be, for finding an audience."""
+    """An NPC's entry under a faction or a place where it can be, or a player's where they are."""
 
     shelf: ClassVar[str] = "listing"
 
@@ -168,6 +171,10 @@ class Input(Record):
     answer: Answer | None = None
     lines: tuple[Reread, ...] = ()
     reply: Reply | None = None
+    aside: Aside | None = None
+    aside_said: AsideView | None = None
+    own: bool = False
+    """An NPC brought it about, so a replay does not redo it. Its number is that of the input before."""
     trimmed: bool = False
     """An erasure cut someone out of the request, so a true repeat of it differs."""
 
@@ -261,6 +268,18 @@ def event_input(records: Records, event: str) -> Input | None:
 def event_as_sent(records: Records, event: str) -> EventSpec | None:
     entry = event_input(records, event)
     return EventSpec.model_validate(entry.request) if entry else None
+
+
+def event_as_heard(records: Records, event: str) -> EventSpec | None:
+    """A line to a group has the NPC that answered it for its target."""
+    entry, sent = event_input(records, event), event_as_sent(records, event)
+    return sent.model_copy(update={"target": sent.target or hearer_of(entry)}) if entry and sent else None
+
+
+def hearer_of(entry: Input) -> str | None:
+    """The target of an event; for a line to a group, the NPC that answered it."""
+    is_to_a_group = entry.reply is not None and entry.request.get("kind") == SPEECH
+    return id_in(entry.request.get("target")) or (entry.reply.npc if entry.reply and is_to_a_group else None)
 
 
 def id_in(role: object) -> str | None:

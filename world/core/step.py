@@ -11,10 +11,10 @@ from typing import Any
 import trio
 
 from townsfolk.actors.dialogue.understanding.lessons import Example
-from townsfolk.actors.model.messages import GoOut, Hear, Message, Met, Perceive
+from townsfolk.actors.model.feed import MessageOutput, Output, ReplyOutput
+from townsfolk.actors.model.messages import Event, GoOut, Hear, Message, Met, Perceive, Retire, TryStep
 from townsfolk.actors.model.npc import Direction, Npc, People, Timer
 from townsfolk.actors.model.state.tie import Tie
-from townsfolk.actors.model.views import MessageOutput, Output, ReplyOutput
 from townsfolk.actors.runtime.mailbox import Letter
 from townsfolk.memory.base.records import ArchiveError, Records
 from townsfolk.memory.base.units import Model
@@ -25,7 +25,8 @@ from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.api.errors import Conflict
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.core.clock import Clock
-from townsfolk.world.core.company import with_company
+from townsfolk.world.core.company import scene_of, with_company
+from townsfolk.world.core.deeds import discovery_of, entry_for
 from townsfolk.world.core.indexes import Indexes
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.state import (
@@ -112,7 +113,9 @@ class Step:
 
     async def post(self, npc: str, message: Message) -> Letter:
         self.messages[type(message).__name__] += 1
-        return await self.actors.post(self.roster.profile(npc), message, self.now)
+        letter = await self.actors.post(self.roster.profile(npc), message, self.now)
+        letter.inputs = self.inputs
+        return letter
 
     async def drain(self) -> None:
         """Wait for every NPC to answer its mail, and take in what they did."""
@@ -134,6 +137,31 @@ class Step:
                     text := meaning_of(record, letter.profile.rules.tiers)
                 ):
                     self._backlog[text] = max(record.importance, self._backlog.get(text, 0.0))
+            for deed in letter.turn.deeds:
+                await self._carry_out(deed, letter)
+
+    async def _carry_out(self, deed: Event, letter: Letter) -> None:
+        self.records.put(entry_for(self.roster, deed, letter.inputs))
+        self.has_meetings = True
+        if others := [
+            npc for npc in deed.witnesses if npc != letter.profile.id and self.roster.is_living_npc(npc)
+        ]:
+            for npc in others:
+                await self.post(npc, Perceive(deed))
+            await self.drain()
+        if others or deed.account.unnoticed:
+            await self.take_effect(deed)
+
+    async def take_effect(self, event: Event) -> None:
+        """Once it has been posted to those who perceive it."""
+        victim = self.roster.member(event.account.whom) if event.account.whom else None
+        is_deadly = self.roster.rules.kinds[event.account.kind].effect == "death"
+        if is_deadly and victim and victim.type == "npc" and victim.died_at is None:
+            if event.account.unnoticed and victim.is_living_npc:
+                await self.post(victim.id, Retire(has_died=True))
+            await self.put_member(replace(victim, died_at=event.at))
+        if discovery := discovery_of(self.roster, event, self.now):
+            self.timers.add(discovery)
 
     async def run_until(self, target: int, *, in_slices: bool) -> None:
         """Move the clock, running each timer at its own time.
@@ -160,8 +188,15 @@ class Step:
             return
         if isinstance(message, GoOut):
             message = with_company(self.roster, timer.npc, message, self.now)
+        elif isinstance(message, TryStep):
+            message = replace(
+                message, scene=scene_of(self.roster, timer.npc, message.people, message.place, self.now)
+            )
         self.has_meetings |= isinstance(message, Met)
         await self.post(timer.npc, message)
+        # Others may see a deed, and that must not come sooner or later with the size of a slice.
+        if isinstance(message, TryStep):
+            await self.drain()
 
     async def put_member(self, member: Member) -> None:
         """A new face, name, age or description must not reach an NPC that is still at an earlier message."""

@@ -22,6 +22,7 @@ from townsfolk.world.core.state import (
     Member,
     Progress,
     as_sent,
+    event_as_heard,
     event_as_sent,
     event_input,
 )
@@ -38,7 +39,6 @@ class Admitted:
     """None for an event that the world already has."""
     perceivers: tuple[str, ...] = ()
     introduces: tuple[Member, ...] = ()
-    kills: Member | None = None
 
 
 def admit(
@@ -51,6 +51,10 @@ def admit(
 ) -> list[Admitted]:
     """`readings` are of its own lines. One that has not been read yet is taken to make a promise."""
     return _Admission(roster, progress, readings or {}, may_move_clock and not progress.rate).of(specs)
+
+
+def _may_hush(reading: Reading) -> bool:
+    return "hush" in reading.acts or "bribe" in reading.acts
 
 
 class _Admission:
@@ -120,14 +124,14 @@ class _Admission:
         self._check_fields(spec, kind, at)
         self._check_lives(spec, at, actor, target)
 
-        present = [member for member in (actor, target, *witnesses) if member]
+        unaware = target.id if target and spec.unnoticed else None
+        present = [member for member in (actor, target, *witnesses) if member and member.id != unaware]
         perceivers = dict.fromkeys([*(member.id for member in present), *audience])
-        living = tuple(each for each in perceivers if self._is_living_npc(each))
-        kills = None
+        living = tuple(each for each in perceivers if each != unaware and self._is_living_npc(each))
         if kind.effect == "death" and target and target.type == "npc" and target.died_at is None:
-            kills = self._members[target.id] = replace(target, died_at=at)
+            self._members[target.id] = replace(target, died_at=at)
         event = self._event(spec, kind, at, actor, target, present, living)
-        return Admitted(spec, event, living, tuple(self._introduced), kills)
+        return Admitted(spec, event, living, tuple(self._introduced))
 
     def _event(
         self,
@@ -141,7 +145,9 @@ class _Admission:
     ) -> Event:
         self._number += 1
         sides = [member.party if member else None for member in (actor, target)]
-        account = Account(spec.kind, sides[0], sides[1], spec.text, spec.object, spec.place)
+        account = Account(
+            spec.kind, sides[0], sides[1], spec.text, spec.object, spec.place, unnoticed=spec.unnoticed
+        )
         players = tuple(dict.fromkeys(member.id for member in present if member.type == "player"))
         spoken_with_player = spec.kind == SPEECH and bool(players)
         public = spec.audience == EVERYONE
@@ -255,7 +261,11 @@ class _Admission:
 
     def _sides_of_promise(self, spec: EventSpec, kind: Kind) -> tuple[Member | None, Member | None]:
         """Whoever made a promise keeps it; whoever got it releases or excuses."""
-        made = self._earlier(spec.promise) if spec.promise else None
+        made = (
+            (self._seen.get(spec.promise) or event_as_heard(self._roster.records, spec.promise))
+            if spec.promise
+            else None
+        )
         made_kind = self._roster.rules.kinds.get(made.kind) if made else None
         if made is None or made_kind is None or not (made_kind.effect == "promise" or self._may_bind(made)):
             self._fault(
@@ -265,7 +275,7 @@ class _Admission:
             )
             return None, None
         by, to = id_of(made.actor), id_of(made.target)
-        if (reading := self._reading_of(made)) and not reading.pledge:
+        if (reading := self._reading_of(made)) and (_may_hush(reading) or not reading.pledge):
             # The line was a request, and the promise is that of the NPC who agreed to it.
             by, to = to, by
         for field in ("actor", "target"):
@@ -280,7 +290,11 @@ class _Admission:
         if line.kind != SPEECH or line.target is None:
             return False
         reading = self._reading_of(line)
-        return reading is None or bool(reading.when and (reading.pledge or "request" in reading.acts))
+        return (
+            reading is None
+            or _may_hush(reading)
+            or bool(reading.when and (reading.pledge or "request" in reading.acts))
+        )
 
     def _reading_of(self, line: EventSpec) -> Reading | None:
         if entry := event_input(self._roster.records, line.id):
@@ -298,8 +312,16 @@ class _Admission:
                 self._fault(
                     "actor", f"Only a player gets a reply, and {actor.id!r} is not one. Give a player's id."
                 )
-            if spec.target is None or (target and target.type != "npc"):
-                self._fault("target", "A reply needs an NPC as the target. Name the one who is to answer.")
+            if not (spec.target or spec.witnesses or spec.audience) or (target and target.type != "npc"):
+                cure = "Name the one who is to answer, or give `witnesses` or an `audience` and no target."
+                self._fault("target", f"A reply needs an NPC as the target. {cure}")
+        if spec.unnoticed and (
+            spec.target is None or kind.effect == "promise" or (spec.reply and spec.kind == SPEECH)
+        ):
+            self._fault(
+                "unnoticed",
+                "This needs a target, and cannot go with a promise or a reply to a line. Remove it.",
+            )
 
     def _check_fields(self, spec: EventSpec, kind: Kind, at: int) -> None:
         if spec.kind == SPEECH and spec.text is None:
@@ -312,7 +334,7 @@ class _Admission:
                         f"This holds {{{blank}}}, but the event has no {blank}. Add one, or reword it.",
                     )
         misplaced = {
-            "reply": ("a say event", spec.kind != SPEECH),
+            "unnoticed": ("an event that settles no promise", kind.settles_promise),
             "reading": ("a say event", spec.kind != SPEECH),
             "due": ("a promise event", kind.effect != "promise"),
             "promise": ("an event that settles a promise", not kind.settles_promise),
@@ -332,11 +354,12 @@ class _Admission:
     def _check_lives(self, spec: EventSpec, at: int, actor: Member | None, target: Member | None) -> None:
         if actor and actor.died_at is not None and at >= actor.died_at:
             self._fault("actor", f"{actor.id!r} is dead. If this happened earlier, give its `at`.")
-        for field, member in (("actor", actor), ("target", target if spec.reply else None)):
+        must_answer = spec.reply and spec.kind == SPEECH
+        for field, member in (("actor", actor), ("target", target if must_answer else None)):
             if member and member.retired:
                 self._fault(field, f"{member.id!r} is retired. Revive it first.")
         if target and target.died_at is not None:
-            if spec.reply:
+            if must_answer:
                 self._fault("target", f"{target.id!r} is dead, and cannot reply. Talk to someone else.")
             elif self._roster.rules.kinds[spec.kind].effect == "death":
                 self._fault(

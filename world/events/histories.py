@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from townsfolk.actors.model.feed import MessageOutput, ReplyOutput
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.bond import Bond, BondChange
-from townsfolk.actors.model.views import MessageOutput, ReplyOutput, Speech
+from townsfolk.actors.model.views import Speech
 from townsfolk.actors.model.wording.accounts import Teller
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.memory.base.records import Query
@@ -31,7 +32,7 @@ from townsfolk.world.api.requests import (
 from townsfolk.world.core.lookups import held, page_of
 from townsfolk.world.core.names import in_todays_names
 from townsfolk.world.core.snapshot import Snapshot, look
-from townsfolk.world.core.state import Input, event_input
+from townsfolk.world.core.state import Input, event_input, hearer_of
 from townsfolk.world.store.rows import WORLD
 from townsfolk.world.store.world_store import WorldStore
 
@@ -75,7 +76,7 @@ def _events(snapshot: Snapshot, wanted: EventFilter) -> Page[EventView]:
 
     def view(entry: Input) -> EventView:
         spec = EventSpec.model_validate(entry.request)
-        ids = id_of(spec.actor), id_of(spec.target)
+        ids = id_of(spec.actor), hearer_of(entry)
         actor, target = (roster.party(who) if who else None for who in ids)
         return EventView(
             id=spec.id,
@@ -114,8 +115,10 @@ def _reply(snapshot: Snapshot, npc: Npc, event: str) -> Speech:
             if event == (output.in_reply_to if isinstance(output, ReplyOutput) else output.id):
                 return _speech_of(output)
     entry = event_input(snapshot.records, event)
-    if entry and entry.reply and id_of(EventSpec.model_validate(entry.request).target) == npc.id:
+    if entry and entry.reply and (entry.reply.npc or hearer_of(entry)) == npc.id:
         return _speech_of(entry.reply)
+    if entry and entry.aside_said and entry.aside_said.npc == npc.id:
+        return _speech_of(entry.aside_said)
     raise NotFound(f"No reply of {npc.id!r} to {event!r} is on record. Take an `event` from its /transcript.")
 
 

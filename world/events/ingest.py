@@ -8,16 +8,13 @@ import numpy as np
 import trio
 
 from townsfolk.actors.dialogue.answering.inquiry import wants_knowledge
-from townsfolk.actors.dialogue.reply import reply_id
 from townsfolk.actors.dialogue.understanding.reader import completed
-from townsfolk.actors.model.messages import Ask, Event, Perceive
+from townsfolk.actors.model.messages import Ask, Event
 from townsfolk.actors.model.patterns.cues import gravity_of_report
 from townsfolk.actors.model.reading import Reading
-from townsfolk.actors.model.views import CareOutput, Reply
-from townsfolk.actors.model.wording.phrases import phrase
-from townsfolk.actors.runtime.mailbox import Letter
-from townsfolk.actors.safety.care import level_of, may_use_model
-from townsfolk.memory.model.memories import SPEECH, Reason
+from townsfolk.actors.model.state.tie import Tie
+from townsfolk.actors.safety.care import may_use_model
+from townsfolk.memory.model.memories import SPEECH
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.question import unframed
 from townsfolk.memory.search.ranking import Meaning
@@ -31,6 +28,8 @@ from townsfolk.world.core.state import event_input
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.events.admission import Admitted, admit
+from townsfolk.world.events.delivery import deliver
+from townsfolk.world.events.hearers import asking_of, nearest_hearers
 from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.llm.line_reader import read_by_model
 from townsfolk.world.search.lens import Lens
@@ -60,6 +59,15 @@ def _needs_model(spec: EventSpec) -> bool:
     return spec.kind == SPEECH and spec.reading is None
 
 
+def _wants_answer(spec: EventSpec) -> bool:
+    return spec.kind == SPEECH and spec.reply
+
+
+def _minding(line: Admitted) -> tuple[str, ...]:
+    """The hearers who may take what it says of people to heart."""
+    return line.perceivers[:LISTENERS_READ_FOR] if line.spec.reply else (id_of(line.spec.target) or "",)
+
+
 class Ingest:
     def __init__(
         self,
@@ -77,7 +85,7 @@ class Ingest:
 
     async def send(self, batch: EventBatch) -> EventResults:
         self._writer.check_generation(batch.generation)
-        is_slow = any(spec.reply or _needs_model(spec) for spec in batch.events)
+        is_slow = any(_wants_answer(spec) or _needs_model(spec) for spec in batch.events)
         # Speech that is still being read when a save is loaded belongs to the future that was left.
         generation = self._writer.step.generation if is_slow else batch.generation
         for _ in range(MOST_READINGS):
@@ -100,41 +108,51 @@ class Ingest:
         if self._model:
             asking = await look(self._writer.step.store, partial(_fit_for_a_model, lines, prepared.readings))
             await _read_again(self._model, asking, prepared.readings)
-        asked = {
-            (each.event.account.whom, _needs_model(each.spec))
-            for each in admitted
-            if each.event and each.spec.reply
-        }
-        for npc, by_meaning in asked:
-            await self._recaller.prepare(npc or "", embed=by_meaning)
         said: dict[tuple[str | None, str | None], list[str]] = {}
+        for npc, by_meaning in {
+            (npc, _needs_model(each.spec)) for each in admitted for npc in self._asked(each)
+        }:
+            await self._recaller.prepare(npc, embed=by_meaning)
         for line in admitted:
             assert line.event
             account, reading = line.event.account, prepared.readings.get(line.spec.id)
             earlier = said.setdefault((account.who, account.whom), [])
-            if prepared.lens and reading and line.spec.reply and wants_knowledge(reading):
-                question = Asked(account, reading.move, prepared.meanings[line.spec.id])
-                await prepared.answers.prepare(prepared.lens, question, earlier)
+            if prepared.lens and reading and wants_knowledge(reading):
+                for npc in self._asked(line):
+                    question = Asked(npc, account, reading.move, prepared.meanings[line.spec.id])
+                    await prepared.answers.prepare(prepared.lens, question, earlier)
             if account.kind == SPEECH:
                 earlier.append(account.text or "")
         return prepared
 
+    def _asked(self, line: Admitted) -> tuple[str, ...]:
+        """Those who may have to answer it."""
+        if not (line.event and _wants_answer(line.spec)):
+            return ()
+        target = line.event.account.whom
+        return (target,) if target else tuple(nearest_hearers(self._writer.step, line.event, line.perceivers))
+
     async def _read(self, answers: Answers, lines: list[Admitted], other_texts: list[str]) -> _Prepared:
         lens, step = self._recaller.lens(), self._writer.step
         queries = {line.spec.id: unframed(line.spec.text or "") for line in lines if line.spec.reply}
-        spoken_to = {id_of(line.spec.target) or "" for line in lines}
+        hearers = {npc for line in lines for npc in line.perceivers[:LISTENERS_READ_FOR]}
+        spoken_to = {npc for line in lines for npc in _minding(line)}
         people = {
             npc: people_of(step.roster, step.ties_of(npc))
             for npc in filter(step.roster.is_living_npc, spoken_to)
         }
-        hearers = {npc for line in lines for npc in line.perceivers[:LISTENERS_READ_FOR]}
         subjects = {npc: subjects_of(step.roster.profile(npc)) for npc in hearers}
         likes = {npc: step.roster.profile(npc).likes for npc in hearers}
 
         def utterance(line: Admitted) -> Utterance:
             listeners = line.perceivers[:LISTENERS_READ_FOR]
             concerns = [each for npc in listeners for each in subjects[npc]]
-            concerns += people.get(id_of(line.spec.target) or "", [])
+            minding = _minding(line)
+            concerns += dict.fromkeys(each for npc in minding for each in people.get(npc, []))
+            if len(minding) > 1:
+                concerns += people_of(
+                    step.roster, [Tie(npc, 0) for npc in minding if npc != id_of(line.spec.target)]
+                )
             own = [likes[npc] for npc in listeners if likes[npc]]
             return Utterance(line.spec.text or "", concerns, own, line.spec.reply)
 
@@ -163,7 +181,7 @@ class Ingest:
                 for npc in earlier.keys() & each.perceivers:
                     earlier[npc][each.event.gist] = max(weight, earlier[npc].get(each.event.gist, 0.0))
             if each.spec.reply and _needs_model(each.spec):
-                earlier.setdefault(each.event.account.whom or "", {})
+                earlier |= {npc: earlier.get(npc, {}) for npc in self._asked(each)}
         limit = self._settings.recall_embeds
         return [
             text for weights in earlier.values() for text in nlargest(limit, weights, key=weights.__getitem__)
@@ -193,9 +211,8 @@ class Ingest:
         for each in admitted:
             if each.event is None:
                 stored = event_input(step.records, each.spec.id)
-                results.append(
-                    EventResult(id=each.spec.id, status="duplicate", reply=stored.reply if stored else None)
-                )
+                reply, aside = (stored.reply, stored.aside_said) if stored else (None, None)
+                results.append(EventResult(id=each.spec.id, status="duplicate", reply=reply, aside=aside))
                 continue
             if each.event.at > step.now:
                 # Once an event of the request is in, a commit would break "all or none".
@@ -203,13 +220,12 @@ class Ingest:
                 step.clock = Clock(step.now, 0)
             if each is first:
                 step.vectors |= prepared.vectors
-            reply = await self._deliver(step, each, each.event, prepared)
-            results.append(EventResult(id=each.spec.id, status="applied", reply=reply))
+            results.append(await self._deliver(step, each, each.event, prepared))
         return EventResults(now=step.roster.calendar.iso(step.now), results=tuple(results))
 
     async def _deliver(
         self, step: Step, admitted: Admitted, event: Event, prepared: _Prepared
-    ) -> Reply | None:
+    ) -> EventResult:
         spec = admitted.spec
         for member in admitted.introduces:
             await step.put_member(member)
@@ -217,60 +233,18 @@ class Ingest:
         if spec.kind == SPEECH:
             reading = completed(spec.reading, spec.text or "") if spec.reading else prepared.readings[spec.id]
         event = replace(event, reading=reading)
-        return await deliver(
-            step, admitted, event, await self._ask(step, event, prepared) if spec.reply else Ask()
-        )
+        # An NPC's deed may have killed one of them while the clock moved to this event.
+        admitted = replace(admitted, perceivers=tuple(filter(step.roster.is_living_npc, admitted.perceivers)))
+        search = partial(self._search, event, prepared)
+        asking = await asking_of(step, event, admitted.perceivers, search) if _wants_answer(spec) else None
+        return await deliver(step, admitted, event, asking)
 
-    async def _ask(self, step: Step, event: Event, prepared: _Prepared) -> Ask:
+    async def _search(self, event: Event, prepared: _Prepared, npc: str) -> Ask:
         account, reading, meaning = event.account, event.reading, prepared.meanings.get(event.id)
-        await step.drain()
-        cues = await self._recaller.cues(account.whom or "", account.who or "", account.text or "", meaning)
+        cues = await self._recaller.cues(npc, account.who or "", account.text or "", meaning)
         if reading is None or not wants_knowledge(reading):
             return Ask(cues)
-        return Ask(cues, await prepared.answers.find(Asked(account, reading.move, meaning)))
-
-
-async def deliver(step: Step, admitted: Admitted, event: Event, ask: Ask) -> Reply | None:
-    """Post an event that has been read, and whose people have been introduced."""
-    reply = None
-    await _tell_of_danger(step, event)
-    if event.reading and event.reading.is_alarming:
-        event = replace(event, access=replace(event.access, privacy="sealed"))
-    for npc in admitted.perceivers:
-        if admitted.spec.reply and npc == event.account.whom:
-            player = step.roster.member(event.account.who or "")
-            letter = await step.post(
-                npc, Perceive(event, replace(ask, mode=player.memory_mode if player else None))
-            )
-            await step.drain()
-            reply = _reply_in(letter, event)
-        else:
-            await step.post(npc, Perceive(event))
-    if admitted.kills:
-        await step.put_member(admitted.kills)
-    step.events = event.number
-    step.journal(
-        "event",
-        admitted.spec,
-        id=event.id,
-        reading=event.reading,
-        cues=ask.cues,
-        answer=ask.answer,
-        reply=reply,
-    )
-    return reply
-
-
-async def _tell_of_danger(step: Step, event: Event) -> None:
-    """Once for a line, however many NPCs heard it, and also when none did."""
-    speaker, hearer = event.account.actor, event.account.target
-    if event.reading is None or speaker is None or speaker.type != "player":
-        return
-    if level := level_of(event.reading, is_minor=step.roster.is_minor(speaker.id)):
-        # So that it follows in the feed what earlier events led to.
-        await step.drain()
-        at, npc = step.roster.calendar.iso(step.now), hearer.id if hearer and hearer.type == "npc" else None
-        step.announce(CareOutput(at=at, npc=npc, player=speaker.id, event=event.id, level=level))
+        return Ask(cues, await prepared.answers.find(Asked(npc, account, reading.move, meaning)))
 
 
 def _fit_for_a_model(
@@ -293,17 +267,3 @@ async def _read_again(model: LanguageModel, lines: list[EventSpec], readings: di
     async with trio.open_nursery() as nursery:
         for line in lines:
             nursery.start_soon(read_one, line)
-
-
-def _reply_in(letter: Letter, event: Event) -> Reply:
-    """The caller gets an answer even when the NPC failed."""
-    if letter.turn and letter.turn.reply:
-        return letter.turn.reply
-    return Reply(
-        id=reply_id(letter.profile.id, event.id),
-        player=event.account.who or "",
-        in_reply_to=event.id,
-        answers=(event.id,),
-        status="silent",
-        reasons=(Reason("set_aside", phrase(letter.profile.language, "reason.set_aside"), event.id),),
-    )

@@ -2,12 +2,14 @@
 
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.wording.accounts import Teller
+from townsfolk.actors.relationships.promises import Promise
 from townsfolk.actors.society.disputes import Dispute
 from townsfolk.actors.society.lies import Lie
+from townsfolk.memory.base.records import EVERYTHING, position
 from townsfolk.memory.model.keeper import memory_id
 from townsfolk.memory.model.memories import Account, Memory, Verdict
 from townsfolk.world.api.errors import NotFound
-from townsfolk.world.api.history_models import Knower, LieView, Trace, VersionView
+from townsfolk.world.api.history_models import Knower, LieView, SilenceView, Trace, VersionView
 from townsfolk.world.api.requests import Paging
 from townsfolk.world.core.lookups import cursor_at, position_after
 from townsfolk.world.core.snapshot import Snapshot
@@ -23,6 +25,7 @@ def trace_of(snapshot: Snapshot, event: str, paging: Paging) -> Trace:
         event=event,
         items=tuple(tracer.knower(npc, since) for since, _, npc in shown),
         lies=tracer.lies(),
+        silences=tracer.silences(),
         next=cursor_at(shown[-1]) if len(later) > len(shown) else None,
     )
 
@@ -81,6 +84,23 @@ class _Tracer:
                 caught_by=tuple(who for who, dispute in self._disputes.items() if npc in dispute.blamed),
             )
             for at, npc, lie in told
+        )
+
+    def silences(self) -> tuple[SilenceView, ...]:
+        return tuple(
+            SilenceView(
+                npc=npc,
+                to=promise.other,
+                promise=promise.id,
+                at=self._roster.calendar.iso(promise.at),
+                paid=promise.silence.paid,
+                status=promise.status,
+                told=promise.silence.told,
+                reason=promise.silence.reason,
+            )
+            for npc in self._known
+            for promise in sorted(self._snapshot.archive_of(npc).find(Promise, EVERYTHING), key=position)
+            if promise.silence and self._event in promise.silence.events
         )
 
     def _record_of(self, npc: str) -> Memory | Verdict | None:

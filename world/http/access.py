@@ -27,6 +27,8 @@ ROLES: dict[Role, tuple[str, ...]] = {
             "advance_clock",
             "send_events",
             "talk",
+            "talk_to_group",
+            "settle_step",
             "put_bond",
             "put_fact",
             "put_tie",

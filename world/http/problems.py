@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from townsfolk.actors.model.definition import DEEPEST_NESTING
+from townsfolk.actors.model.fields import DEEPEST_NESTING
 from townsfolk.world.api.answers import FieldProblem, Problem
 from townsfolk.world.api.errors import Fault, Invalid, TownsfolkError
 from townsfolk.world.api.faults import faults_of

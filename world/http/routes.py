@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 
 from townsfolk.actors.model.rules import Rules
-from townsfolk.actors.model.views import BondView, MindView, PromiseView, Reply
+from townsfolk.actors.model.views import BondView, MindView, PromiseView, Reply, StepView
 from townsfolk.world.api import answers, requests
 from townsfolk.world.http.access import require
 from townsfolk.world.http.context import WORLD_PATH, Paging, TheTown, TheWorld
@@ -60,6 +60,24 @@ async def send_events(world: TheWorld, batch: requests.EventBatch) -> answers.Ev
 async def talk(world: TheWorld, npc: str, line: requests.Talk) -> Reply:
     """Record a `say` and ask for a reply. A repeated id gets the stored reply."""
     return await world.talk(npc, line)
+
+
+@router.post("/talk", tags=["events"])
+async def talk_to_group(world: TheWorld, line: requests.GroupTalk) -> answers.EventResult:
+    """One line to a place or to several NPCs. The right one answers, and another may put in a word."""
+    return await world.talk_to_group(line)
+
+
+@router.get("/npcs/{npc}/steps", tags=["plans"])
+async def list_steps(world: TheWorld, npc: str, paging: Paging) -> answers.Page[StepView]:
+    """Each step of its plans, with how far it has got and why."""
+    return await world.cast.steps(npc, paging)
+
+
+@router.post("/npcs/{npc}/steps/{step}", tags=["plans"])
+async def settle_step(world: TheWorld, npc: str, step: str, answer: requests.StepAnswer) -> StepView:
+    """Allow or refuse a step that is `pending`."""
+    return await world.cast.settle_step(npc, step, answer)
 
 
 @router.get("/npcs/{npc}/bonds/{who}", tags=["bonds"])

@@ -15,10 +15,11 @@ from townsfolk.actors.dialogue.prompts.budget import BudgetTooSmall
 from townsfolk.actors.dialogue.prompts.reply_prompt import Prompt, lines_from, prompt_for, temperature_for
 from townsfolk.actors.dialogue.understanding.chances import Classifier
 from townsfolk.actors.dialogue.understanding.danger import sounds_romantic
+from townsfolk.actors.model.feed import MessageOutput, ReplyOutput
 from townsfolk.actors.model.messages import Reworded
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import own_sentences
-from townsfolk.actors.model.views import MessageOutput, ReplyOutput, SpokenLine
+from townsfolk.actors.model.views import SpokenLine
 from townsfolk.actors.safety.care import may_use_model
 from townsfolk.actors.safety.taboos import Taboos, taboos_toward
 from townsfolk.memory.base.records import Query

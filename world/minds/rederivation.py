@@ -7,7 +7,7 @@ from townsfolk.actors.dialogue.understanding.reader import completed
 from townsfolk.actors.model.messages import Event, Rederive, Reread
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.perception.habits import with_repeats
-from townsfolk.actors.runtime.corrections import as_event, judge_afresh
+from townsfolk.actors.runtime.corrections import judge_afresh
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.model.memories import Line
 from townsfolk.world.api.answers import Rederived
@@ -54,7 +54,7 @@ def _transcript(snapshot: Snapshot, npc: str) -> list[Event]:
     lines = []
     for line in snapshot.npc(npc).records.find(Line):
         if not line.voiced:
-            event = as_event(line.as_memory(npc), None)
+            event = Event.of(line.as_memory(npc), None)
             if spec := event_as_sent(snapshot.records, line.event):
                 given = completed(spec.reading, line.words) if spec.reading and not line.corrected else None
                 event = replace(event, intensity=spec.intensity, cause=spec.cause, reading=given)

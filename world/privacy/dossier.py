@@ -6,14 +6,10 @@ from townsfolk.actors.companions.diary_pages import entry_view
 from townsfolk.actors.dialogue.rendering.diary_mentions import open_to
 from townsfolk.actors.dialogue.rendering.memory_views import fact_view, memory_view
 from townsfolk.actors.model.companion_views import DiaryEntryView
+from townsfolk.actors.model.feed import AsideOutput, CareOutput, MessageOutput, ReplyOutput
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.model.state.diary import DiaryEntry, Passage
-from townsfolk.actors.model.views import (
-    CareOutput,
-    MessageOutput,
-    ReplyOutput,
-)
 from townsfolk.actors.relationships.promises import Promise, promise_view
 from townsfolk.memory.base.records import Record, position
 from townsfolk.memory.model.facts import Fact
@@ -60,7 +56,8 @@ def dossier_of(snapshot: Snapshot, player: str) -> Dossier:
         outputs=tuple(
             each
             for each in snapshot.store.outputs_holding(connection, [player])
-            if isinstance(each, ReplyOutput | MessageOutput | CareOutput) and each.player == player
+            if isinstance(each, ReplyOutput | MessageOutput | AsideOutput | CareOutput)
+            and each.player == player
         ),
     )
 

@@ -11,26 +11,34 @@ from pydantic import BaseModel
 from townsfolk.actors.companions.diary import Unwritten
 from townsfolk.actors.companions.firsts import First
 from townsfolk.actors.dialogue.understanding.lessons import Example
-from townsfolk.actors.model.definition import NpcSpec
-from townsfolk.actors.model.messages import Event, GoOut, Hear, Met, PromiseDue
-from townsfolk.actors.model.npc import Timer
-from townsfolk.actors.model.state.diary import Passage
-from townsfolk.actors.model.state.feelings import Stir
-from townsfolk.actors.model.views import (
+from townsfolk.actors.model.definition import Intent, NpcSpec
+from townsfolk.actors.model.feed import (
     BondOutput,
     CareOutput,
+    DeedOutput,
     ErasedOutput,
+    ExchangeOutput,
     Output,
     PromiseOutput,
-    Reply,
-    Speech,
+    QuestOutput,
     StageOutput,
+    StepOutput,
     StoryOutput,
+    SuspicionOutput,
     TieOutput,
 )
+from townsfolk.actors.model.messages import Event, FindLoss, GoOut, Hear, Met, PromiseDue, Tempted, TryStep
+from townsfolk.actors.model.npc import Timer
+from townsfolk.actors.model.plan_definition import without_steps_for
+from townsfolk.actors.model.state.diary import Passage
+from townsfolk.actors.model.state.feelings import Stir
+from townsfolk.actors.model.state.steps import StepState
+from townsfolk.actors.model.views import Reply, Speech
 from townsfolk.actors.perception.habits import Habit
+from townsfolk.actors.relationships.promises import Silence
 from townsfolk.actors.society.disputes import Dispute
 from townsfolk.actors.society.gossip import Tales
+from townsfolk.actors.society.suspicion import Loss
 from townsfolk.memory.base.records import Record
 from townsfolk.memory.model.facts import ALIVE, Fact
 from townsfolk.memory.model.lore import Lore
@@ -59,7 +67,15 @@ class Scrubber:
                 is_theirs = output.toward == self._player
             case PromiseOutput():
                 is_theirs = self._player in (output.promise.by, output.promise.to)
-            case StageOutput() | StoryOutput() | CareOutput():
+            case DeedOutput() | StepOutput() if output.target == self._player:
+                is_theirs = True
+            case SuspicionOutput():
+                is_theirs = output.suspect == self._player or output.cause in self._footprint.events
+            case ExchangeOutput():
+                is_theirs = not self._footprint.events.isdisjoint(output.told) or any(
+                    self._footprint.is_named_in(line.text) for line in output.lines
+                )
+            case StageOutput() | StoryOutput() | CareOutput() | QuestOutput():
                 is_theirs = output.player == self._player
             case TieOutput():
                 is_theirs = output.to == self._player
@@ -75,7 +91,11 @@ class Scrubber:
         ):
             return True
         match record:
-            case Listing() | Lore() | Example():
+            case Listing():
+                return record.npc == player
+            case Loss():
+                return record.cause in footprint.events
+            case Lore() | Example():
                 return False
             case Passage() | First():
                 return self._is_theirs(record.memory)
@@ -103,7 +123,9 @@ class Scrubber:
                 return self._tells_of_them(message.story)
             case Met():
                 return False
-            case PromiseDue():
+            case FindLoss():
+                return message.cause in self._footprint.events
+            case PromiseDue() | Tempted():
                 return message.promise in self._footprint.events
         return getattr(message, "player", None) == self._player
 
@@ -155,6 +177,16 @@ class Scrubber:
                 )
             case Tales():
                 return Tales(tuple(each for each in record.tales if not self._tells_of_them(each.story)))
+            case Loss() if record.suspect == self._player:
+                return replace(record, suspect=None, cost=(0.0, 0.0))
+            case StepState():
+                was_theirs = record.target == self._player
+                return replace(
+                    record,
+                    status="waiting" if was_theirs else record.status,
+                    target=None if was_theirs else record.target,
+                    event=None if record.event in footprint.events else record.event,
+                )
             case Input():
                 return self._trimmed_input(record)
         return record
@@ -177,9 +209,15 @@ class Scrubber:
             del request["cause"]
         reply: Reply | None = entry.reply
         if reply and self._speaks_of_them(reply):
-            reply = reply.model_copy(update={"lines": (), "recalled": (), "reasons": (self._blank,)})
+            player = "" if reply.player == self._player else reply.player
+            reply = reply.model_copy(
+                update={"player": player, "lines": (), "recalled": (), "reasons": (self._blank,)}
+            )
         trimmed = entry.trimmed or request != entry.request
-        return replace(entry, request=request, answer=None, reply=reply, trimmed=trimmed)
+        said = None if entry.aside_said and self._speaks_of_them(entry.aside_said) else entry.aside_said
+        return replace(
+            entry, request=request, answer=None, reply=reply, aside=None, aside_said=said, trimmed=trimmed
+        )
 
     def _scrubbed(self, value: T) -> T:
         """Their traces in the small parts that many records share."""
@@ -215,8 +253,26 @@ class Scrubber:
                 }
             case GoOut():
                 return {"hoped_for": others(value.hoped_for)}
+            case Met():
+                is_of_them = value.told is not None and self._tells_of_them(value.told.story)
+                return {
+                    "players": others(value.players),
+                    "told": None if is_of_them else self._scrubbed(value.told),
+                }
+            case TryStep():
+                return {"people": others(value.people)}
+            case Memory():
+                return {"hushed_by": others(value.hushed_by)}
+            case Silence():
+                return {"events": tuple(each for each in value.events if each not in self._footprint.events)}
+            case DeedOutput():
+                return {"witnesses": others(value.witnesses)}
+            case ExchangeOutput():
+                return {"players": others(value.players)}
             case NpcSpec():
                 return {"ties": {to: tie for to, tie in value.ties.items() if to != self._player}}
+            case Intent():
+                return {"plans": without_steps_for(value.plans, self._player)}
         return {}
 
 

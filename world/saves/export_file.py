@@ -8,8 +8,8 @@ from typing import IO, Annotated, Any, Literal
 import orjson
 from pydantic import Field, TypeAdapter
 
+from townsfolk.actors.model.feed import Output
 from townsfolk.actors.model.fields import Id
-from townsfolk.actors.model.views import Output
 from townsfolk.memory.base.records import Record
 from townsfolk.memory.base.units import Model
 from townsfolk.world.api.audit_models import Sample

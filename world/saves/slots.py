@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from townsfolk.actors.model.views import LoadOutput
+from townsfolk.actors.model.feed import LoadOutput
 from townsfolk.memory.base.records import Records
 from townsfolk.memory.model.lore import Lore
 from townsfolk.world.api.answers import Loaded, Page, SaveView

@@ -19,6 +19,7 @@ from townsfolk.world.search.recall import Recaller
 
 
 class Asked(NamedTuple):
+    npc: str
     account: Account
     move: Move | None
     meaning: Meaning | None
@@ -45,10 +46,10 @@ class Answers:
     async def find(self, asked: Asked) -> Answer | None:
         """In the step. It waits for no model."""
         inquiry = await self._inquiry(asked)
-        npc = self._writer.step.glance_at(asked.account.whom or "")
+        npc = self._writer.step.glance_at(asked.npc)
         return answer_to(npc, inquiry, self._senses, self._likeness)
 
     async def _inquiry(self, asked: Asked) -> Inquiry:
-        npc, player, text = asked.account.whom or "", asked.account.who or "", asked.account.text or ""
+        npc, player, text = asked.npc, asked.account.who or "", asked.account.text or ""
         nearest = await self._recaller.nearest(npc, player, text, asked.meaning, self._lens)
         return Inquiry.of(self._writer.step.glance_at(npc), player, text, asked.move, nearest)

@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
 
-from townsfolk.actors.model.views import Output
+from townsfolk.actors.model.feed import Output
 from townsfolk.memory.base.records import Changes
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.store import rows, spaces

@@ -5,20 +5,23 @@ from dataclasses import replace
 
 from townsfolk.actors.dialogue.understanding.chances import WORDS_ALONE
 from townsfolk.actors.dialogue.understanding.danger import pleas_in
-from townsfolk.actors.model.messages import Ask, Rederive
+from townsfolk.actors.model.messages import Aside, Ask, Event, Rederive
 from townsfolk.actors.model.reading import Plea, Reading
+from townsfolk.actors.model.views import Reply
+from townsfolk.memory.model.memories import SPEECH
 from townsfolk.world.api import requests
 from townsfolk.world.api.companion_models import Beginning, DiaryWords, StageSpec, StorySpec, WrittenChapter
 from townsfolk.world.api.errors import Conflict, Invalid, NotFound
 from townsfolk.world.api.faults import parse
 from townsfolk.world.cast import careers, definitions, setup
+from townsfolk.world.cast.steps import settle_step
 from townsfolk.world.cast.ties import put_ties
 from townsfolk.world.companions import arcs, diary_writer, sketches, stories
 from townsfolk.world.core.clock import Clock
-from townsfolk.world.core.state import Input, Setup, event_input
+from townsfolk.world.core.state import Input, Setup, event_input, hearer_of
 from townsfolk.world.core.step import Step
 from townsfolk.world.events.admission import admit
-from townsfolk.world.events.ingest import deliver
+from townsfolk.world.events.delivery import Asking, deliver
 from townsfolk.world.llm.voice import Voiced, take_in
 from townsfolk.world.minds import edits
 from townsfolk.world.speech import examples
@@ -81,6 +84,8 @@ async def _redo(step: Step, entry: Input) -> None:
             await definitions.put_member(step, who, parse(requests.EntitySpec, sent))
         case "bond", (npc, who):
             await definitions.set_bond(step, npc, who, parse(requests.BondSpec, sent))
+        case "step", (npc, name):
+            await settle_step(step, npc, name, parse(requests.StepAnswer, sent))
         case "template", (template,):
             await careers.put_template(step, template, parse(requests.PutNpc, sent))
         case "drop_template", (template,):
@@ -138,9 +143,13 @@ async def _redo_event(step: Step, entry: Input) -> None:
         raise Conflict("The world has this event already.")
     for member in admitted.introduces:
         await step.put_member(member)
-    await deliver(
-        step, admitted, replace(admitted.event, reading=_with_pleas(entry)), Ask(entry.cues, entry.answer)
-    )
+
+    async def as_recorded(line: Event, reply: Reply) -> Aside | None:
+        return entry.aside
+
+    hearer = hearer_of(entry) if spec.reply and spec.kind == SPEECH else None
+    asking = Asking(hearer, Ask(entry.cues, entry.answer), as_recorded) if hearer else None
+    await deliver(step, admitted, replace(admitted.event, reading=_with_pleas(entry)), asking)
     if (
         entry.reading
         and entry.reading.pleas is None

@@ -206,6 +206,22 @@ class World:
             )
         return result.reply
 
+    async def talk_to_group(self, talk: requests.GroupTalk) -> answers.EventResult:
+        said = requests.EventSpec(
+            id=talk.id,
+            kind=SPEECH,
+            actor=talk.player,
+            witnesses=talk.npcs,
+            audience=requests.Audience(place=talk.place) if talk.place else None,
+            text=talk.text,
+            reading=talk.reading,
+            reply=True,
+        )
+        with as_one_item(actor="player", witnesses="npcs", audience="place"):
+            return (await self.send(requests.EventBatch(events=(said,), generation=talk.generation))).results[
+                0
+            ]
+
     async def outputs(self, query: requests.FeedQuery) -> answers.Feed:
         return await self.feed.read(query)
 

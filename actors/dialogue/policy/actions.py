@@ -16,6 +16,8 @@ _SITUATION_OF: dict[Stance, Situation] = {
     "disagree": "disagreement",
     "deflect": "evasive",
 }
+_OF_A_QUEST: tuple[Situation, ...] = ("quest_accepted", "quest_declined")
+""" "I'll take it" is then no order, so only an action that names its situation fits."""
 _GRANTING: tuple[Situation, ...] = ("request_granted", "request_doubted", "persuaded")
 
 
@@ -30,9 +32,16 @@ def moments_of(moment: Moment, decision: Decision) -> Iterator[Moment]:
 def with_action(moment: Moment, decision: Decision, dealings: Dealings) -> tuple[Decision, Action | None]:
     """The first that fits and is not spent. It may overrule the stance, though never distress."""
     npc, moments = moment.npc, list(moments_of(moment, decision))
-    fitting = [each for each in npc.spec.actions if any(one.fits(each.when) for one in moments)]
+    fitting = [
+        each
+        for each in npc.spec.actions
+        if each.when.is_for_a_bark == (moment.deed is not None)
+        and any(one.fits(each.when) for one in moments)
+    ]
     action = next((each for each in fitting if not is_spent(npc, dealings, each)), None)
-    if decision.variant == "which":
+    if decision.variant == "which" or (
+        decision.situation in _OF_A_QUEST and action and not action.when.situation
+    ):
         return decision, None
     if action is None:
         return _without(moment, decision, fitting[0]) if fitting else decision, None

@@ -7,16 +7,16 @@ from typing import Self, TypeVar
 
 from townsfolk.actors.dialogue.policy.heard import Decision, Heard
 from townsfolk.actors.dialogue.understanding.resemblance import by_words
-from townsfolk.actors.model.conditions import Condition, HeldFact, Manner, Situation, Stance, Trigger, When
+from townsfolk.actors.intent.standing import REMEMBERING, is_in_place, unmet
+from townsfolk.actors.model.conditions import Condition, Manner, Situation, Stance, Trigger, When
+from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import says
 from townsfolk.actors.model.reading import Act, Reading
-from townsfolk.actors.model.schedule import place_at
 from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.safety.open_stages import conviction_of, positions_of
 from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.base.records import Query
-from townsfolk.memory.model.facts import fact_about
 from townsfolk.memory.model.memories import Memory
 
 C = TypeVar("C", bound=Condition)
@@ -54,11 +54,7 @@ class Circumstances:
 
     def meet(self, condition: C, also: Callable[[C], bool] = lambda _: True) -> bool:
         """`also` tests what a kind of condition adds, at every depth."""
-        met = {where[0]: False for where, _ in condition.parts()}
-        for where, part in condition.parts():
-            met[where[0]] |= self.meet(part, also)
-        is_logical = met.get("any", True) and not met.get("not")
-        return is_logical and also(condition) and self._fit_the_line(condition) and self._last(condition)
+        return condition.is_met(lambda each: also(each) and self._fit_the_line(each) and self._last(each))
 
     def still_meet(self, trigger: Trigger) -> bool:
         """Only the parts that outlast a moment."""
@@ -90,13 +86,8 @@ class Circumstances:
 
     def _last(self, condition: Condition) -> bool:
         npc, bond = self.npc, self.bond
-        ranges = (
-            (condition.trust, bond.trust),
-            (condition.affection, bond.affection),
-            (condition.familiarity, bond.familiarity),
-        )
         return (
-            all(wanted is None or wanted.holds(value) for wanted, value in ranges)
+            unmet(npc, bond, condition) is None
             and all(
                 wanted.holds(conviction_of(npc, bond.toward, name).level)
                 for name, wanted in condition.belief.items()
@@ -105,26 +96,14 @@ class Circumstances:
                 positions_of(npc, bond.toward)[arc].stage.id in stages
                 for arc, stages in condition.stage.items()
             )
-            and (not condition.place or place_at(npc.spec, npc.calendar, npc.now) in condition.place)
-            and (condition.fact is None or self._holds(condition.fact))
+            and is_in_place(npc, condition)
             and (condition.remembers is None or self.remembered(condition) is not None)
         )
-
-    def _holds(self, wanted: HeldFact) -> bool:
-        """What it has learned of a thing goes before what all are given to know."""
-        about = wanted.about or self.bond.toward
-        learned, given = fact_about(self.npc.memory, about, wanted.key), self.npc.description_of(about)
-        value = learned.latest.value if learned else given.facts.get(wanted.key) if given else None
-        if wanted.value is None:
-            return value is not None and value is not False
-        return value == wanted.value and isinstance(value, bool) == isinstance(wanted.value, bool)
 
     def remembered(self, condition: Condition) -> Memory | None:
         if condition.remembers is None:
             return None
-        held = self.npc.records.find(
-            Memory, Query(subject=self.bond.toward, tags=("session", "recent", "long_term"))
-        )
+        held = self.npc.records.find(Memory, Query(subject=self.bond.toward, tags=REMEMBERING))
         unmended = (memory for memory in reversed(held) if memory.status != "mended")
         return next(
             (memory for memory in unmended if condition.remembers.fits(memory, self.bond.toward)), None
@@ -139,6 +118,8 @@ class Moment:
     situation: Situation
     stance: Stance = "answer"
     heard: Heard | None = None
+    deed: Event | None = None
+    """What it barks at."""
 
     @cached_property
     def circumstances(self) -> Circumstances:
@@ -156,6 +137,9 @@ class Moment:
             (not when.situation or self.situation in when.situation)
             and (not when.stance or self.stance in when.stance)
             and (not when.manner or self.manner in when.manner)
+            and (
+                not when.happens or bool(self.deed and when.happens.matches(self.deed.id, self.deed.account))
+            )
         )
 
 

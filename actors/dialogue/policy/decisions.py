@@ -121,7 +121,9 @@ def note_dealings(
         request = decision.request if decision.stance != "agree" else None
         waiting = Request(request.event, request.reading, request.touches, request.about) if request else None
         reply = turn.memory.id_for(line.event, "reply")
-        thread = Thread(turn.now, decision.situation, decision.about, asked, echo_of(line), waiting, reply)
+        thread = Thread(
+            turn.now, decision.situation, decision.about, asked, echo_of(line), waiting, reply, line.turn
+        )
         if decision.situation in GUARDING and about in secrets:
             times = (*dealings.withheld.get(about, ()), turn.now)[-PROBES_KEPT:]
             dealings = replace(dealings, withheld=dealings.withheld | {about: times})

@@ -3,10 +3,14 @@
 from dataclasses import dataclass
 
 from townsfolk.actors.model.conditions import Situation, Stance
-from townsfolk.actors.model.messages import Answer, Cue
+from townsfolk.actors.model.messages import Answer, Ask, Cue, Event
+from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import holds, sentences
 from townsfolk.actors.model.reading import Reading
+from townsfolk.actors.model.state.thread import dealings_with
 from townsfolk.actors.model.wording.persons import PATTERNS
+from townsfolk.actors.perception.focus import subjects_in
+from townsfolk.actors.perception.subjects import subjects_of
 from townsfolk.memory.base.words import normalise, terms
 from townsfolk.memory.model.memories import Mode, Reason
 
@@ -44,6 +48,14 @@ class Decision:
     """Names built-in lines that fit better than the situation's."""
     request: Heard | None = None
     """The earlier request that it settles, or leaves open."""
+
+
+def heard_from(npc: Npc, event: Event, ask: Ask, judged: str = "") -> Heard:
+    reading, text = event.reading or Reading(), event.account.text or ""
+    dealings = dealings_with(npc, event.account.who or "")
+    touches, mode = subjects_of(npc, text, reading, dealings), ask.mode or npc.rules.memory_mode
+    about = subjects_in(npc, dealings.focus, text, reading.move)
+    return Heard(event.id, event.turn, text, reading, touches, ask.cues, mode, judged, about, ask.answer)
 
 
 def corrects_itself(heard: Heard) -> bool:

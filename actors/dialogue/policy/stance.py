@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 
 from townsfolk.actors.dialogue.policy.heard import Decision, Heard, corrects_itself
+from townsfolk.actors.dialogue.policy.hushing import strikes_too_close
+from townsfolk.actors.dialogue.policy.offers import on_an_offer
 from townsfolk.actors.dialogue.policy.stakes import gives_grounds, offers_a_reason, on_a_bribe, on_blackmail
 from townsfolk.actors.model.conditions import Manner, Situation, Stance, Tone
 from townsfolk.actors.model.definition import Secret
@@ -70,6 +72,7 @@ class _Deliberation:
         return (
             self._on_treatment()
             or self._on_what_is_crooked()
+            or on_an_offer(self.npc, self.heard, self.dealings)
             or self._on_its_people()
             or self._on_what_is_guarded()
             or self._on_a_reason()
@@ -104,6 +107,9 @@ class _Deliberation:
             return on_a_bribe(self.npc, self.heard, is_cold=self._is_cold)
         if "hush" not in acts or "confidence" in acts:
             return None
+        if strikes_too_close(self.npc, self.bond.toward, self.heard):
+            reason = self.npc.reason("hush_too_close", self.heard.event)
+            return Decision("refuse", "hush_refused", reason, variant="hush_too_close")
         return (
             self._decided("refuse", "hush_refused")
             if self._is_cold

@@ -12,9 +12,10 @@ from townsfolk.actors.dialogue.prompts.sections import Occasion, gather
 from townsfolk.actors.dialogue.prompts.shape import BriefItem, ChatMessage
 from townsfolk.actors.dialogue.rendering.bubbles import in_bubbles
 from townsfolk.actors.model.conditions import Manner
+from townsfolk.actors.model.feed import MessageOutput, ReplyOutput
 from townsfolk.actors.model.fields import CONTROL_CHARACTER
 from townsfolk.actors.model.npc import Direction, Npc
-from townsfolk.actors.model.views import MessageOutput, ReplyOutput, SpokenLine
+from townsfolk.actors.model.views import SpokenLine
 from townsfolk.actors.model.wording.phrases import counted, phrase
 from townsfolk.actors.safety.taboos import Taboos
 from townsfolk.memory.base.words import is_chinese

@@ -74,9 +74,9 @@ def in_bubbles(npc: Npc, pieces: Sequence[SpokenLine], count: int) -> list[Spoke
         place = min(joinable, key=lambda each: len(lines[each - 1].text) + len(lines[each].text))
         text = npc.teller.joined(line.text for line in lines[place - 1 : place + 1])
         lines[place - 1 : place + 1] = [SpokenLine(text=text, delay=0)]
-    return [line.model_copy(update={"delay": _typing_time(npc, line.text)}) for line in lines]
+    return [line.model_copy(update={"delay": typing_time(npc, line.text)}) for line in lines]
 
 
-def _typing_time(npc: Npc, text: str) -> float:
+def typing_time(npc: Npc, text: str) -> float:
     keystrokes = len(text) * (KEYSTROKES_IN_CHINESE if is_chinese(text) else 1)
     return round(min(LONGEST_TYPING, keystrokes / npc.rules.reply.typing_speed), 1)

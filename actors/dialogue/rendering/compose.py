@@ -9,7 +9,7 @@ from townsfolk.actors.dialogue.policy.heard import Decision, Heard
 from townsfolk.actors.dialogue.rendering.bubbles import bubble_count, in_bubbles, in_sentences
 from townsfolk.actors.dialogue.rendering.composition import Composition
 from townsfolk.actors.dialogue.rendering.mannerisms import Styler
-from townsfolk.actors.dialogue.rendering.responses import promise_if_dated, respond
+from townsfolk.actors.dialogue.rendering.responses import respond
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.dialogue.rendering.topics import (
     are_answer_enough,
@@ -17,6 +17,7 @@ from townsfolk.actors.dialogue.rendering.topics import (
     reproach,
     say_milestones,
 )
+from townsfolk.actors.dialogue.rendering.undertakings import commit_to
 from townsfolk.actors.model.conditions import When
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.state.bond import stored_bond
@@ -91,7 +92,7 @@ def compose(turn: Turn, player: Party, heard: tuple[Heard, ...], delay: Delay | 
     speaker.move_focus(
         next(filter(None, (acted_on, *settled, *(line.about for line in reversed(heard)))), ())
     )
-    _finish(speaker, heard)
+    finish(speaker, heard)
     if speaker.result.action:
         speaker.dealings = spending(turn, speaker.dealings, speaker.result.action)
     note_dealings(turn, speaker.dealings, decided, asked=speaker.asked)
@@ -108,7 +109,7 @@ def _only_milestones(speaker: Speaker) -> Composition:
     result.stance, result.reasons = "answer", []
     say_milestones(speaker)
     if result.lines or speaker.last:
-        _finish(speaker, ())
+        finish(speaker, ())
     return result
 
 
@@ -123,7 +124,7 @@ def _show_manner(speaker: Speaker) -> None:
         result.lines.insert(0, speaker.picker.pick(f"attitude.{result.manner}"))
 
 
-def _finish(speaker: Speaker, heard: tuple[Heard, ...]) -> None:
+def finish(speaker: Speaker, heard: tuple[Heard, ...]) -> None:
     turn, result, taboos = speaker.turn, speaker.result, speaker.taboos
     # What a line was filled in with may break a taboo that its template keeps.
     result.lines = [line for line in result.lines if line in speaker.said_in_care or taboos.allow(line.text)]
@@ -137,7 +138,7 @@ def _finish(speaker: Speaker, heard: tuple[Heard, ...]) -> None:
         if result.manner in line.when.manner and _is_general(line.when) and taboos.allow_line(line)
     )
     result.examples = tuple(in_this_manner)[:EXAMPLES_GIVEN]
-    is_set = speaker.said_in_care or speaker.is_wary
+    is_set = speaker.said_in_care or speaker.is_wary or result.is_binding
     result.may_be_reworded = not is_set and may_use_model(turn, speaker.player.id)
     count = 1 if speaker.help else bubble_count(turn, result.manner, speaker.occasion)
     result.lines = in_bubbles(turn, in_sentences(result.lines), count)
@@ -160,7 +161,7 @@ def _is_general(when: When) -> bool:
 def _answer(speaker: Speaker, decided: list[tuple[Heard, Decision]]) -> str:
     topic, answered = "remark", set()
     for line, decision in decided:
-        promise_if_dated(speaker, line, decision)
+        commit_to(speaker, line, decision)
         point = (
             decision.situation,
             line.text if decision.situation == "question" else decision.subject,

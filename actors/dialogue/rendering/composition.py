@@ -28,6 +28,8 @@ class Composition:
     examples: tuple[str, ...] = ()
     is_scripted: bool = False
     """Whether it holds words of a stage or of care, to which nothing is added."""
+    is_binding: bool = False
+    """Whether its words are the terms of a promise, which a language model might change."""
     may_be_reworded: bool = True
 
     def speech(self, *first_reasons: Reason) -> Speech:

@@ -28,6 +28,9 @@ _BY_NAME_ONLY: tuple[Situation, ...] = (
     "fear",
     "secret",
     "sad_news",
+    "quest_accepted",
+    "quest_declined",
+    "aside",
     "returned",
     "late",
     "agenda",
@@ -42,6 +45,9 @@ _BEYOND_EXAMPLES = (
     "secret",
     "request_refused",
     "against_want",
+    "quest_accepted",
+    "quest_declined",
+    "aside",
     "returned",
     "late",
     "agenda",
@@ -141,6 +147,8 @@ class LinePicker:
 
 def _answers(line: DesignedLine, moment: Moment) -> bool:
     """A line never stands in for a refusal or a confidence unless it says so."""
+    if moment.situation == "bark":
+        return line.when.is_for_a_bark and moment.fits(line.when)
     parts = list(line.when.required())
     names_situation, names_stance = any(each.situation for each in parts), any(each.stance for each in parts)
     is_for_sorrow = moment.situation == "distress" and any(tell_of_sorrow(each.like) for each in parts)

@@ -9,7 +9,10 @@ from townsfolk.actors.dialogue.rendering.diary_mentions import asked_about, of_y
 from townsfolk.actors.model.messages import Cue
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import asks_directly, holds, is_question, is_request_to_tell
+from townsfolk.actors.model.state.bond import stored_bond
 from townsfolk.actors.model.state.rapport import Rapport
+from townsfolk.actors.model.state.tie import closest_first
+from townsfolk.actors.relationships.bonds import has_grudge
 from townsfolk.actors.safety.care import told_of_danger
 from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.actors.society.repute import telling_deeds
@@ -172,6 +175,18 @@ class Material:
         lived.sort(key=lambda memory: (not self._is_unsaid(memory), -memory.importance, -memory.at))
         return [Option(memory, "own_life" if asked else "on_my_mind") for memory in lived]
 
+    def grudges(self) -> Iterator[Option]:
+        """Wrongs that other NPCs did to it, and that still hurt."""
+        npc = self._npc
+        for tie in closest_first(npc):
+            party = npc.party_of(tie.to)
+            if party and party.type == "npc" and has_grudge(npc, stored_bond(npc, tie.to)):
+                wrongs = (each for each in npc.memory.anchors(tie.to) if each.account.whom == npc.id)
+                sore = (each for each in wrongs if each.valence < 0 and each.status == "active")
+                yield from (
+                    Option(each, "grudge") for each in sore if self._is_unsaid(each) and self._may_tell(each)
+                )
+
     def grievances(self) -> list[Option]:
         """Old wrongs of the player's that touch a fear, mended or not. An object is the detail to tell."""
         npc, fears = self._npc, set(self._npc.spec.intent.fears)
@@ -192,7 +207,7 @@ class Material:
         ]
 
     def news(self) -> list[Option]:
-        """The weightiest of what has lately happened to others; but first, a wrong that the player suffered."""
+        """A wrong that the player has lately suffered; then the weightiest of what befell others."""
         since = self._npc.now - self._npc.memory.player_time(self._npc.rules.reply.news_for)
         lately = [each for each in self._happenings(since) if self._is_unsaid(each)]
         theirs = [

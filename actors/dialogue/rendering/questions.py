@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from townsfolk.actors.dialogue.policy.heard import Heard
-from townsfolk.actors.dialogue.rendering import follow_ups, own_life, people, wares
+from townsfolk.actors.dialogue.rendering import crimes, follow_ups, own_life, people, quests, wares
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.model.purport import Move
 
@@ -34,6 +34,8 @@ _FIRST: dict[Move | None, Answering] = {
     "wares": wares.list_wares,
     "news": own_life.tell_news,
     "lately": own_life.tell_lately,
+    "errand": quests.give_work,
+    "culprit": crimes.name_culprit,
 }
 """These go by how things stand, unless it is sure of something that it knows: "what is your ship called?"
 is easily taken for a question after its name."""
@@ -75,7 +77,7 @@ def _knows_better(speaker: Speaker, line: Heard) -> bool:
     answer, move = line.answer, line.reading.move
     if (
         answer is None
-        or move in ("here", "character")
+        or move in ("here", "character", "errand")
         or (move == "price" and line.about and wares.is_a_price(speaker, answer))
     ):
         return False

@@ -84,6 +84,8 @@ def _sober(speaker: Speaker, line: Heard, text: str) -> str:
 def _plain(speaker: Speaker, line: Heard, text: str) -> str:
     reading, thread, move = line.reading, speaker.dealings.thread, line.reading.move
     is_cold = speaker.tone == "cold"
+    if move == "accept":
+        return "nod"
     if move in _SOBER_MOVES or (move in ("laugh", "well_wish", "sympathy") and not is_cold):
         return f"move.{move}"
     if reading.emotion and reading.aimed_at != "listener" and move not in ("comment", "need") and not is_cold:

@@ -1,7 +1,8 @@
 """The words for one decision."""
 
 from townsfolk.actors.dialogue.policy.heard import Decision, Heard
-from townsfolk.actors.dialogue.policy.pledges import give_word
+from townsfolk.actors.dialogue.policy.hushing import asks_for_silence
+from townsfolk.actors.dialogue.rendering import quests
 from townsfolk.actors.dialogue.rendering.people import meet_denial
 from townsfolk.actors.dialogue.rendering.questions import answer_question
 from townsfolk.actors.dialogue.rendering.remarks import note_facts, remark
@@ -17,8 +18,14 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
     """Returns what kind of answer it was."""
     situation, thread = decision.situation, speaker.dealings.thread
     again = thread is not None and (thread.situation, thread.about) == (situation, decision.about)
+    is_offering = "offer" in line.reading.acts or line.reading.move == "errand"
+    if situation in ("offer", "toward_want") and is_offering and quests.give_work(speaker, line):
+        return "errand"
     if decision.variant:
         speaker.say(decision.variant)
+        return situation
+    if situation == "bribe_taken" and asks_for_silence(speaker.turn, speaker.player.id, line):
+        speaker.say("silence_bought")
         return situation
     if situation in ("greeting", "question") and note_facts(speaker, line) and situation == "greeting":
         return "noted"
@@ -91,14 +98,6 @@ def _with_farewell(speaker: Speaker, line: Heard) -> str | None:
         return None
     speaker.say("farewell")
     return "farewell"
-
-
-def promise_if_dated(speaker: Speaker, line: Heard, decision: Decision) -> None:
-    agrees = decision.stance == "agree" and "request" in line.reading.acts
-    if agrees and give_word(
-        speaker.turn, speaker.player, line.event, line.turn, line.text, line.reading.when
-    ):
-        speaker.because("gave_word", line.event)
 
 
 def _is_argument(speaker: Speaker, line: Heard) -> bool:

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from townsfolk.actors.dialogue.rendering import quests
 from townsfolk.actors.dialogue.rendering.material import Option
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
 from townsfolk.actors.model.state.agenda import PRESSING, Agenda, Item, agenda_for
 from townsfolk.actors.model.state.bond import SHORT_AT
 from townsfolk.actors.model.state.feelings import is_low
-from townsfolk.actors.model.state.wants import open_story
+from townsfolk.actors.model.state.wants import open_story, open_wants
 from townsfolk.actors.model.wording.persons import as_aim
 from townsfolk.actors.safety.open_stages import Position, unsaid_to
 
@@ -51,7 +52,28 @@ def raise_something(speaker: Speaker, *, fits: bool, is_meeting: bool) -> bool:
         or speaker.tell_one(material.anchors())
         or speaker.tell_one(material.repute())
         or bool(has_a_life and speaker.tone != "cold" and speaker.tell_one(material.own_life(asked=False)))
+        or _speaks_its_mind(speaker)
     )
+
+
+def _speaks_its_mind(speaker: Speaker) -> bool:
+    """To a face that it knows: a grudge against another NPC while that lasts, and each want once."""
+    turn = speaker.turn
+    if speaker.tone == "cold" or speaker.bond.familiarity < turn.rules.absence.missed_familiarity:
+        return False
+    if speaker.tell_one(speaker.material.grudges()):
+        told = speaker.result.recalled[-1]
+        speaker.because("agenda_grudge", told.event, name=turn.name_of(told.who or ""))
+        return True
+    agenda = agenda_for(turn, speaker.player.id)
+    unsaid = (
+        each for each in open_wants(turn) if f"aim/{each}" not in agenda.once and speaker.taboos.allow(each)
+    )
+    if (want := next(unsaid, None)) is None:
+        return False
+    turn.records.put(replace(agenda, once=(*agenda.once, f"aim/{want}")))
+    speaker.because("agenda_aim", want=want)
+    return speaker.say("want.on_my_mind", aim=as_aim(want))
 
 
 def _grievance(speaker: Speaker) -> bool:
@@ -81,6 +103,8 @@ def _next_of(speaker: Speaker, agenda: Agenda) -> Agenda | None:
         return replace(agenda, once=(*agenda.once, speaker.result.lines[-1].id or ""))
     if speaker.tone == "cold":
         return None
+    if quests.ask(speaker, asked=False):
+        return agenda
     lately = turn.now - turn.memory.player_time(turn.rules.reply.agenda_lasts)
     for change in open_story(turn, speaker.player.id):
         key = f"want/{change.want}"

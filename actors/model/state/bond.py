@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from townsfolk.actors.model.fields import FULL_BOND
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.rules import FULL_BOND
 from townsfolk.actors.model.state.tie import SLIGHTEST, closeness_to
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.model.memories import Account, Reason

@@ -51,6 +51,8 @@ class Thread:
     request: Request | None = None
     reply: str | None = None
     """Its id in the transcript."""
+    turn: int = 0
+    """Tells which of several NPCs spoke last."""
 
 
 @dataclass(frozen=True, slots=True)

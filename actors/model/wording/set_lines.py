@@ -13,7 +13,7 @@ _STOP_AFTER_QUOTE = re.compile("(?<=[.!?。！？]”)[.。]|(?<=[!?！？。])[
 
 @cache
 def built_in(language: Language) -> dict[str, list[str]]:
-    names = (f"lines.{language}.toml", f"companions.{language}.toml")
+    names = (f"{name}.{language}.toml" for name in ("lines", "doings", "companions"))
     tables = (flattened(table_in(__package__, name)) for name in names)
     return {situation: lines for table in tables for situation, lines in table.items()}
 

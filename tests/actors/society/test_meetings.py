@@ -1,6 +1,8 @@
 from collections import Counter
 from datetime import datetime
 
+import pytest
+
 from support.game import words
 
 EVENINGS = [{"start": "19:00", "end": "22:00", "place": "inn"}]
@@ -105,3 +107,84 @@ async def test_nobody_seeks_out_a_tie_that_is_cut(game):
     await regulars(game, "bo", ties={"ada": {"closeness": 0}})
     await game.advance("20d")
     assert await game.outputs("meeting") == []
+
+
+EVENING = {"place": "inn", "schedule": [{"start": "19:00", "end": "21:00"}]}
+
+
+async def sought_by_odo(game, **odo):
+    for npc in ("bram", "mira", "nell", "pip"):
+        await game.put(f"/npcs/{npc}", name=npc.title(), place="inn")
+    await game.put("/npcs/odo", name="Odo", **EVENING, **odo)
+    await game.advance("150d")
+    return await game.outputs("meeting")
+
+
+@pytest.mark.parametrize(
+    ("want", "kind", "never"), [("ruin Pip", "quarrel", "help"), ("protect Pip", "help", "quarrel")]
+)
+async def test_a_want_steers_whom_it_seeks_out_and_what_comes_of_it(game, want, kind, never):
+    meetings = await sought_by_odo(game, intent={"wants": [want]})
+    with_pip = [each for each in meetings if each["other"] == "pip"]
+    kinds = [each["kind"] for each in with_pip]
+    assert len(with_pip) > len(meetings) / 2 and kinds.count(kind) > len(kinds) / 4 and never not in kinds
+    assert want in with_pip[0]["reason"]["text"]
+
+
+@pytest.mark.parametrize(
+    "odo", [{"intent": {"fears": ["Pip"]}}, {"ties": {"pip": {"closeness": 0.1, "label": "enemy"}}}]
+)
+async def test_it_keeps_away_from_one_whom_it_fears_or_hates(game, odo):
+    others = [each["other"] for each in await sought_by_odo(game, **odo)]
+    assert others.count("pip") < len(others) / 8
+
+
+async def test_it_brings_up_a_grudge_and_a_want_to_a_face_that_it_knows(game):
+    await game.put(
+        "/npcs/odo", name="Odo", intent={"wants": ["buy a boat"]}, ties={"bram": {"closeness": 0.2}}
+    )
+    await game.put("/npcs/odo/bonds/ann", familiarity=20)
+    await game.event("attack", "bram", "odo")
+    said = [words(await game.talk("odo", "Hello!")) for _ in range(3)]
+    assert "Bram attacked me" in said[0] and "buy a boat" in said[1] and "boat" not in said[2]
+    assert "boat" not in words(await game.talk("odo", "Hello!", player="cy"))
+
+
+async def test_a_slot_holds_on_its_days_and_past_their_midnight(game):
+    friday_night = {"start": "22:00", "end": "02:00", "days": ["周五"], "place": "inn"}
+    await game.put("/npcs/bram", name="Bram", place="inn")
+    await game.put("/npcs/odo", name="Odo", place="mill", schedule=[friday_night])
+    for time, place in (
+        ("05T23", "mill"),
+        ("06T01", "mill"),
+        ("06T23", "inn"),
+        ("07T01", "inn"),
+        ("07T23", "mill"),
+    ):
+        await game.post("/clock/advance", to=f"2026-03-{time}:00:00")
+        assert (await game.get("/npcs/odo/mind"))["place"] == place
+    await game.advance("70d")
+    days = {datetime.fromisoformat(each["at"]).strftime("%a") for each in await game.outputs("meeting")}
+    assert days == {"Fri", "Sat"}
+
+
+@pytest.mark.parametrize("privacy", ["open", "confided"])
+async def test_a_player_overhears_what_is_really_passed_on_unless_it_is_whispered(game, privacy):
+    await game.put("", rules={"meetings": {"chance": 1, "quarrel": 0}, "society": {"quickest": "30d"}})
+    await game.put("/npcs/nell", name="Nell", place="inn")
+    traits = {"talkativeness": 1, "discretion": 0}
+    await game.put("/npcs/odo", name="Odo", traits=traits, ties={"nell": {"closeness": 1}}, **EVENING)
+    await game.put("/players/cy", place="inn")
+    await game.event("steal", "ann", "bram", id="theft", witnesses=["odo"], privacy=privacy)
+    await game.advance("1d")
+    (exchange,) = await game.outputs("exchange")
+    assert (await game.knowers("theft"))["nell"]["since"][:19] == exchange["at"][:19]
+    assert (
+        exchange["players"] == ["cy"] and [line["npc"] for line in exchange["lines"]] == ["odo", "nell"] * 2
+    )
+    assert (
+        ("Ann stole from Bram" in words(exchange)) == (exchange["told"] == ["theft"]) == (privacy == "open")
+    )
+    await game.put("/players/cy", place="mill")
+    await game.advance("3d")
+    assert len(await game.outputs("exchange")) == 1

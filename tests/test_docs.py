@@ -36,6 +36,20 @@ def test_the_example_scenarios_hold(tmp_path):
     assert CliRunner().invoke(app, ["run", *map(str, paths)]).exit_code == 0
 
 
+def test_the_mystery_holds(tmp_path):
+    (tmp_path / "mystery.yaml").write_text(blocks("docs/secrets.md", "yaml")[0])
+    told = CliRunner().invoke(app, ["run", str(tmp_path / "mystery.yaml"), "--story"])
+    assert told.exit_code == 0 and "The ending: Ned is blamed" in told.stdout
+
+
+async def test_the_example_line_and_bark_are_accepted(game):
+    line, npc = map(json.loads, blocks("docs/groups.md", "json"))
+    await game.put("/npcs/odo", **npc, place=line["place"])
+    assert (await game.post("/talk", **line))["reply"]["npc"] == "odo"
+    (result,) = (await game.event("attack", "ann", "odo", reply=True))["results"]
+    assert (words(result["reply"]), result["reply"]["action"]) == ("Guards! Guards!", "call_guard")
+
+
 def test_the_tutorial_prints_what_it_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exits = []
@@ -63,7 +77,7 @@ def test_every_setting_is_listed():
 
 
 async def test_the_examples_of_wants_actions_lines_and_a_suite_are_accepted(game):
-    for page in ("behaviour", "conversation", "voice", "society", "companions"):
+    for page in ("behaviour", "conversation", "voice", "society", "companions", "plans"):
         for example in blocks(f"docs/{page}.md", "json"):
             await game.put("/npcs/bram", **json.loads(example))
     assert History.model_validate_json(blocks("docs/recall.md", "json")[0]).unknown_evidence == set()

@@ -25,7 +25,11 @@ def _in_short(days: object) -> object:
     return [short.get(each.casefold(), each) if isinstance(each, str) else each for each in days]
 
 
-Weekdays = Annotated[tuple[Weekday, ...], Field(max_length=len(WEEKDAYS)), BeforeValidator(_in_short)]
+Weekdays = Annotated[
+    tuple[Weekday, ...],
+    Field(max_length=len(WEEKDAYS)),
+    BeforeValidator(_in_short, json_schema_input_type=list[str]),
+]
 
 
 def falls_on(days: tuple[Weekday, ...], day: date) -> bool:

@@ -162,8 +162,7 @@ class MeetingRules(Model):
     quarrel: Unit = 0.08
     """Chance that it quarrels with a stranger; less with a friend, and more when it is low or wronged."""
     steering: Factor = 4
-    """How many times likelier a want makes it to seek out, help or quarrel with the one whom it names, and a
-    grudge or a fear to stay away."""
+    """How many times likelier a want or a grudge makes it to seek out, shun, help or quarrel with someone."""
     making_up: Unit = 0.8
     """Chance that it apologises to the closest friend for a quarrel that it began."""
 

@@ -64,9 +64,15 @@ def hated_person(npc: Npc, reading: Reading) -> str | None:
     )
 
 
-def slights_only_an_enemy(npc: Npc, reading: Reading) -> bool:
-    is_at_hearer = reading.aimed_at == "listener" or not {"threat", "blackmail"}.isdisjoint(reading.acts)
-    return not is_at_hearer and hated_person(npc, reading) is not None
+def slights_only_another(npc: Npc, reading: Reading, text: str) -> bool:
+    """ "Odo, Bram is a fool" is no insult to Odo, unless Bram is dear to him."""
+    slighted = {who for who, side in reading.sides.items() if side == "against" and npc.party_of(who)} - {
+        npc.id
+    }
+    is_at_hearer = holds("second_person", normalise(text)) or not {"threat", "blackmail"}.isdisjoint(
+        reading.acts
+    )
+    return bool(slighted) and not is_at_hearer and not any(is_dear(npc, who) for who in slighted)
 
 
 def is_dear(npc: Npc, who: str) -> bool:

@@ -12,7 +12,7 @@ from townsfolk.actors.perception import habits
 from townsfolk.actors.perception.subjects import (
     close_person,
     exposes_a_confidence,
-    slights_only_an_enemy,
+    slights_only_another,
     subjects_of,
 )
 from townsfolk.memory.base.words import normalise
@@ -31,7 +31,7 @@ def judge(turn: Turn, event: Event, reading: Reading, repeats: float) -> Judgeme
     subjects = subjects_of(turn, text, reading, dealings)
     if exposes_a_confidence(turn, text, reading, dealings):
         return Judgement(rules.contempt, rules.contempt, "confidence_abused")
-    if reading.hostile and not slights_only_an_enemy(turn, reading):
+    if reading.hostile and not slights_only_another(turn, reading, text):
         return Judgement(rules.contempt, rules.contempt, "contempt")
     if slight := _slight(turn, event, reading, dealings, subjects):
         return Judgement(rules.slight, 0, slight)

@@ -37,6 +37,7 @@ class Document:
     links: tuple[Link, ...] = ()
     voiced: bool = False
     firsthand: bool = True
+    """Whether it came with an event of the game's, rather than by a timer: hearsay, or an NPC's own doing."""
     routine: bool = False
     filler: bool = False
     keys: tuple[str, ...] = ()
@@ -79,7 +80,8 @@ def document_of(
         thread=thread if is_line else None,
         links=tuple(_links(record, owner)),
         voiced=isinstance(record, Line) and record.voiced,
-        firsthand=isinstance(record, Line) or (record.source.how != "heard" and not record.digest),
+        firsthand=record.turn > 0
+        and (isinstance(record, Line) or (record.source.how != "heard" and not record.digest)),
         routine=_is_routine(record, rules),
         filler=is_line and not is_held and record.importance < rules.filler_importance,
     )

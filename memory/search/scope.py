@@ -23,8 +23,8 @@ class Scope:
     convincing_only: bool = False
     """Each match must convince by itself, whatever the mode of telling: an NPC may speak of any of them."""
     for_reply: bool = False
-    """Leaves out the NPC's own replies. Hearsay is matched by words alone: it arrives by a timer, so
-    whether its vector is ready is a matter of chance."""
+    """Leaves out the NPC's own replies. What is not firsthand is matched by words alone: it arrives by
+    a timer, so whether its vector is ready is a matter of chance."""
 
     @property
     def is_strict(self) -> bool:

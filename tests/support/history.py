@@ -2,6 +2,7 @@
 
 import random
 from datetime import datetime, timedelta
+from itertools import islice
 
 from support.game import START
 
@@ -31,6 +32,48 @@ LINES = [
     "How was the harvest?",
     "Goodbye.",
 ]
+SET_LINES = {
+    "Not a word of what you saw.": {"acts": ["hush"]},
+    "Is there work for me?": {"acts": ["question"], "move": "errand"},
+    "N3, N0 is a fool.": {"acts": ["insult"], "sides": {"n0": "against"}},
+}
+PLANS = {
+    "n1": [
+        {
+            "id": "filch",
+            "do": {"kind": "steal", "target": "n2", "object": "a rope"},
+            "unnoticed": True,
+            "times": 5,
+        },
+        {
+            "id": "boast",
+            "do": {"kind": "insult", "target": "n0"},
+            "after": "filch",
+            "confirm": True,
+            "times": 9,
+        },
+    ],
+    "n2": [
+        {
+            "id": "retort",
+            "do": {"kind": "threaten", "target": "{who}"},
+            "when": {"remembers": {"kind": ["steal", "insult"]}, "hours": {"start": "08:00", "end": "23:00"}},
+            "times": 12,
+            "chance": 0.5,
+        }
+    ],
+    **{
+        npc: [
+            {
+                "id": "fetch",
+                "do": {"kind": "gift"},
+                "quest": {"trust": 0, "reward": {"name": "pay"}},
+                "times": 9,
+            }
+        ]
+        for npc in NPCS[3:]
+    },
+}
 
 
 def cast(seed):
@@ -39,7 +82,14 @@ def cast(seed):
         {
             "id": npc,
             "name": npc.upper(),
-            "intent": {"fears": ["fire"], "honesty": dice.random(), "wants": ["ruin N0", "win fame"]},
+            "intent": {
+                "fears": ["fire"],
+                "honesty": dice.random(),
+                "wants": ["ruin N0", "win fame"],
+                "plans": [{"want": "win fame", "steps": [each | {"bold": True} for each in PLANS[npc]]}]
+                if npc in PLANS
+                else [],
+            },
             "place": "inn" if npc < "n3" else None,
             "traits": {"talkativeness": dice.uniform(0.3, 1), "discretion": dice.random()},
             "ties": {
@@ -54,6 +104,10 @@ def cast(seed):
 
 
 def events(seed, count):
+    return islice(_events(seed, count), count)
+
+
+def _events(seed, count):
     dice = random.Random(seed)
     at, promises = datetime.fromisoformat(START), []
     for number in range(count):
@@ -75,4 +129,23 @@ def events(seed, count):
             event["witnesses"] = [witness]
         if dice.random() < 0.1:
             event["privacy"] = "sealed"
-        yield event
+        yield from _in_company(event, random.Random(f"{seed}/{number}"))
+
+
+def _in_company(event, dice):
+    """Some lines go to a group, and some deeds go unnoticed or get a bark."""
+    roll = dice.random()
+    if event["kind"] == "say" and event["reply"] and roll < 0.5:
+        text = dice.choice([event["text"], *SET_LINES])
+        event |= {"text": text, "reading": SET_LINES[text]} if text in SET_LINES else {}
+        if "fool" in text or ("work" not in text and roll < 0.3):
+            event["witnesses"] = list(dict.fromkeys([event.pop("target"), "n0", *dice.sample(NPCS, 2)]))
+    elif event["kind"] in DEEDS:
+        event |= {"unnoticed": True} if roll < 0.1 else {"reply": True} if roll < 0.25 else {}
+    yield dict(event)
+    if event.get("text") == "Is there work for me?":
+        yield event | {"id": f"{event['id']}-yes", "text": "Gladly.", "reading": {"acts": ["agreement"]}}
+        if roll < 0.25:
+            yield {"id": f"{event['id']}-done", "kind": "gift"} | {
+                name: event[name] for name in ("at", "actor", "target")
+            }

@@ -16,6 +16,7 @@ from unittest.mock import patch
 import trio
 
 from support import history
+from support.companions import EVERYTHING
 from support.embedders import WordsEmbedder
 from support.game import START, Game
 from townsfolk.actors.runtime import mailbox
@@ -26,7 +27,7 @@ from townsfolk.world.store.database import StoreError
 from townsfolk.world.store.world_store import WorldStore
 
 MOVES = {"events": 10, "advance": 4, "save": 3, "load": 2, "restart": 1, "cast": 2, "erase": 0.5, "look": 1}
-MOVES["neighbours"] = 2
+MOVES |= {"neighbours": 2, "settle": 2}
 MOVES_IN_A_RUN = 20
 SLOTS = ("a", "b")
 ROWS = """SELECT owner, shelf, key, body FROM records JOIN spaces ON space = spaces.id
@@ -47,9 +48,13 @@ class Simulation:
         with self.faults():
             async with self.running:
                 await self.start()
+                cast = history.cast(self.seed)
+                for companion in cast[2::2]:
+                    companion["companion"] = EVERYTHING
                 for each in (self.world, self.twin):
                     await each.put("", seed=self.seed, start=START)
-                    await each.post("/npcs", npcs=history.cast(self.seed))
+                    await each.post("/npcs", npcs=cast)
+                    await each.put("/players/ann", place="inn")
                 for number, move in enumerate(
                     self.dice.choices(list(MOVES), list(MOVES.values()), k=MOVES_IN_A_RUN)
                 ):
@@ -116,9 +121,8 @@ class Simulation:
             answer = await self.world.http.post(self.world.base + path, json=body)
             if answer.status_code != 503:
                 break
-            stored = {key for _, shelf, key, _ in self.rows("w") if shelf == "input"} - {
-                row[2] for row in before
-            }
+            sent = (row for row in self.rows("w") if row[1] == "input" and '"own":true' not in row[3])
+            stored = {row[2] for row in sent} - {row[2] for row in before}
             assert len(stored) in (0, len(body.get("events", [body]))), (
                 "a request is stored whole or not at all"
             )
@@ -159,6 +163,7 @@ class Simulation:
             for request in requests:
                 nursery.start_soon(send, *request)
         inputs = [json.loads(body) for _, shelf, _, body in self.rows("w") if shelf == "input"]
+        inputs = [each for each in inputs if not each["own"]]
         for entry in sorted(inputs, key=lambda each: each["number"])[1 - len(requests) :]:
             if deed := deeds.get(entry["id"]):
                 await self.twin.send(deed)
@@ -171,6 +176,14 @@ class Simulation:
         request = {"by": f"{hours}h", "id": f"advance-{self.number}"}
         assert (await self.under_faults("/clock/advance", request)).status_code == 200
         await self.twin.post("/clock/advance", **request)
+
+    async def settle(self):
+        if (await self.twin.get("/npcs/n1/steps"))["items"][-1]["status"] == "pending":
+            word = self.dice.choice([{"allow": True}, {"allow": False, "retry_in": "1d"}])
+            word["id"] = f"word-{self.number}"
+            assert (await self.under_faults("/npcs/n1/steps/boast", word)).status_code == 200
+            await self.twin.post("/npcs/n1/steps/boast", **word)
+            self.happened["settled"] += 1
 
     async def save(self):
         slot = self.dice.choice(SLOTS)
@@ -249,6 +262,7 @@ class Simulation:
         assert feed[: len(self.feed)] == self.feed and [each["seq"] for each in feed] == list(
             range(1, len(feed) + 1)
         )
+        self.happened.update(each["type"] for each in feed[len(self.feed) :])
         self.feed = feed
         await self.check_health(rows)
         self.check_knowledge(rows)
@@ -271,6 +285,8 @@ class Simulation:
 
     def check_knowledge(self, rows):
         ties = {(owner, key) for owner, shelf, key, _ in rows if shelf == "tie"}
+        inputs = (json.loads(body) for _, shelf, _, body in rows if shelf == "input")
+        known = self.sent | {each["id"]: each["request"] for each in inputs if each["own"]}
         for owner, memory in (
             (owner, json.loads(body)) for owner, shelf, _, body in rows if shelf == "memory"
         ):
@@ -278,11 +294,10 @@ class Simulation:
             assert set(pairwise(route)) <= ties
             assert memory["access"]["privacy"] != "sealed" or route == [owner]
             if (event := memory["event"]) and not event.startswith("meeting:") and memory["gist"]:
-                sent = self.sent[event]
-                sent = self.sent[sent["promise"]] | sent if "promise" in sent else sent
-                assert route[0] in (sent["actor"], sent["target"], *sent.get("witnesses", ())), (
-                    "someone was there"
-                )
+                sent = known[event]
+                sent = known[sent["promise"]] | sent if "promise" in sent else sent
+                there = (sent.get("actor"), not sent.get("unnoticed") and sent.get("target"))
+                assert route[0] in (*there, *sent.get("witnesses", ())), "someone was there"
 
     async def check_replay(self):
         export = io.BytesIO((await self.world.http.get(f"{self.world.base}/export")).content)

@@ -16,7 +16,7 @@ from townsfolk.actors.model.state.thread import Dealings
 from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.model.wording.accounts import without_details
 from townsfolk.actors.perception.focus import named_in
-from townsfolk.actors.perception.subjects import close_person, hated_person, slights_only_an_enemy, touched_by
+from townsfolk.actors.perception.subjects import close_person, hated_person, slights_only_another, touched_by
 from townsfolk.actors.relationships.bonds import hurt_by
 from townsfolk.actors.safety.open_stages import attitude_toward
 from townsfolk.actors.society.repute import telling_deeds
@@ -94,7 +94,9 @@ class _Deliberation:
             return on_blackmail(self.npc, self.heard)
         if "threat" in acts or self.heard.judged == "confidence_abused":
             return self._decided("refuse", "threat")
-        is_of_another = self._person("against") or slights_only_an_enemy(self.npc, self.heard.reading)
+        is_of_another = self._person("against") or slights_only_another(
+            self.npc, self.heard.reading, self.heard.text
+        )
         if "insult" in acts and not is_of_another:
             return self._decided("disagree", "insult")
         if "identity" in acts:

@@ -79,7 +79,7 @@ def compose(turn: Turn, player: Party, heard: tuple[Heard, ...], delay: Delay | 
     reproached = False
     if not is_grave:
         reproached = reproach(speaker)
-        _notice_return(speaker)
+        _notice_return(speaker, is_known=reproached)
     topic = _answer(speaker, decided) if heard else "first"
     topic = "stood_up" if reproached and topic in _MEETING else topic
     if not needs_care:
@@ -211,13 +211,14 @@ def _explain(speaker: Speaker, delay: Delay) -> None:
     speaker.tell_one(speaker.material.meanwhile(delay.since))
 
 
-def _notice_return(speaker: Speaker) -> None:
+def _notice_return(speaker: Speaker, *, is_known: bool) -> None:
     turn, days = speaker.turn, speaker.bond.days_away
     if days and speaker.last:
         said = speaker.result.lines
         speaker.result.lines = []
         if not speaker.say_designed(speaker.moment("returned")):
-            speaker.say("returned" if is_missed(turn, speaker.bond) else "returned.passing", days=days)
+            is_known = is_known or is_missed(turn, speaker.bond)
+            speaker.say("returned" if is_known else "returned.passing", days=days)
         speaker.result.lines += said
         speaker.because("returned", speaker.occasion, days=days)
         turn.records.put(replace(stored_bond(turn, speaker.player.id), days_away=0))

@@ -91,7 +91,7 @@ async def test_silence_once_agreed_to_is_a_promise_that_holds_back_gossip(game, 
     assert (promise["id"], promise["by"], promise["status"]) == ("plea", "nell", "open")
     for question in ("What is the news?", "Who stole the purse?"):
         assert "purse" not in words(await game.talk("nell", question, player="cy"))
-    assert "purse" not in str(await game.brief("nell", "Who took Odo's money?", player="cy"))
+    assert "Ann" not in str(await game.brief("nell", "Who took Odo's money?", player="cy"))
     await game.event("promise_released", promise="plea")
     await game.advance("1d")
     assert "mira" in await game.knowers("theft")

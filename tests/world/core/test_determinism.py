@@ -54,7 +54,9 @@ async def test_batches_clock_steps_sleep_and_restarts_change_nothing(tmp_path, s
     assert any(reply["recalled"] for reply in replies)
     assert any(len(memory["source"]["chain"]) > 1 for memory in memories)
     assert any(memory["kind"] == "summary" for memory in memories)
-    assert any(output["type"] == "meeting" for output in whole["outputs"])
+    assert {"meeting", "deed", "quest", "suspicion", "aside"} <= {
+        output["type"] for output in whole["outputs"]
+    }
 
     assert await play(tmp_path / "singly", WordsEmbedder(), seed, batch=1, small_steps=True) == whole
     monkeypatch.setattr(timers, "WINDOW", 3)

@@ -35,7 +35,7 @@ JSON = {"content-type": "application/json"}
         ({"kind": "say", "text": "x" * 8001}, "text", "8000"),
         ({"kind": "say", "text": "Hi", "actor": "mira", "reply": True}, "actor", "Only a player"),
         ({"kind": "say", "text": "Hi", "reading": {"acts": ["thank"]}}, "reading.acts[0]", "'thanks'"),
-        ({"reply": True}, "reply", "only in a say"),
+        ({"reading": {"acts": ["thanks"]}}, "reading", "only in a say"),
         ({"due": "2026-04-01"}, "due", "only in a promise"),
         ({"kind": "promise", "due": "2026-01-01"}, "due", "later time"),
         ({"kind": "promise_kept", "promise": "good"}, "promise", "earlier `promise` event"),
@@ -184,6 +184,7 @@ async def test_a_player_keeps_what_an_update_leaves_out(game):
         "name": "Ann",
         "faction": None,
         "minor": True,
+        "place": None,
         "memory_mode": None,
     }
 

@@ -93,7 +93,10 @@ def but_for_wording(row):
         record["reply"] = [reply[name] for name in ("status", "stance", "manner", "action")]
     if record.get("voiced") or record.get("gist") == "":
         record["account"]["text"] = record["quotes"] = None
-    for part, new in (("thread", ("request", "reply", "asked")), ("digest", ("met", "rift", "topics"))):
+    for part, new in (
+        ("thread", ("request", "reply", "asked", "turn")),
+        ("digest", ("met", "rift", "topics")),
+    ):
         record[part] = {name: value for name, value in (record.get(part) or {}).items() if name not in new}
     return record | {"used": None, "began_in_passing": None}
 

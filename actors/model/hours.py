@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from townsfolk.actors.model.fields import listed
 from townsfolk.actors.model.wording.phrases import phrases
@@ -28,7 +28,8 @@ def _in_short(days: object) -> object:
 Weekdays = Annotated[
     tuple[Weekday, ...],
     Field(max_length=len(WEEKDAYS)),
-    BeforeValidator(_in_short, json_schema_input_type=list[str]),
+    BeforeValidator(_in_short),
+    WithJsonSchema({"type": ["array", "string"], "items": {"type": "string"}, "examples": [list(WEEKDAYS)]}),
 ]
 
 

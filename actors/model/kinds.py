@@ -57,7 +57,7 @@ class Kind(Model):
     effect: (
         Literal["farewell", "death", "apology", "promise", "kept", "released", "excused", "loss"] | None
     ) = None
-    """What else it does: end a visit, kill, mend a quarrel, make or settle a promise, or raise a suspicion."""
+    """What else it does: end a visit, kill, mend a quarrel, make or settle a promise, or start suspicion."""
 
     @model_validator(mode="after")
     def _wording_is_usable(self) -> Self:

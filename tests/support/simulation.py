@@ -27,7 +27,7 @@ from townsfolk.world.store.database import StoreError
 from townsfolk.world.store.world_store import WorldStore
 
 MOVES = {"events": 10, "advance": 4, "save": 3, "load": 2, "restart": 1, "cast": 2, "erase": 0.5, "look": 1}
-MOVES |= {"neighbours": 2, "settle": 2}
+MOVES |= {"neighbours": 2, "settle": 2, "rare_events": 1}
 MOVES_IN_A_RUN = 20
 SLOTS = ("a", "b")
 ROWS = """SELECT owner, shelf, key, body FROM records JOIN spaces ON space = spaces.id
@@ -44,7 +44,7 @@ class Simulation:
         self.feed, self.generation = [], 0
         self.running = AsyncExitStack()
 
-    async def run(self):
+    async def run(self, moves=None):
         with self.faults():
             async with self.running:
                 await self.start()
@@ -55,9 +55,8 @@ class Simulation:
                     await each.put("", seed=self.seed, start=START)
                     await each.post("/npcs", npcs=cast)
                     await each.put("/players/ann", place="inn")
-                for number, move in enumerate(
-                    self.dice.choices(list(MOVES), list(MOVES.values()), k=MOVES_IN_A_RUN)
-                ):
+                moves = moves or self.dice.choices(list(MOVES), list(MOVES.values()), k=MOVES_IN_A_RUN)
+                for number, move in enumerate(moves):
                     self.number = number
                     self.happened[move] += 1
                     await getattr(self, move)()
@@ -136,6 +135,25 @@ class Simulation:
             event.pop("due", None)
             if event["kind"] not in ("promise", "promise_kept") and self.dice.random() < 0.1:
                 event["id"] = f"poison-{event['id']}"
+        await self.send(events)
+
+    async def rare_events(self):
+        """One on which an NPC fails, one that moves an arc, a quest taken on, and a word put in."""
+        said = {"kind": "say", "actor": "ann", "target": "n3", "reply": True}
+        lines = [said | {"text": text, "reading": reading} for text, reading in history.SET_LINES.items()]
+        events = [
+            {"kind": "greet", "actor": "ann", "target": "n1"},
+            {"kind": "rescue", "actor": "ann", "target": "n2"},
+            lines[1],
+            said | {"text": "Gladly.", "reading": {"acts": ["agreement"]}},
+            lines[2] | {"target": None, "witnesses": ["n3", "n0"]},
+        ]
+        names = ("poison", "rescue", "work", "yes", "slight")
+        await self.send(
+            [each | {"id": f"{name}-{self.number}"} for name, each in zip(names, events, strict=True)]
+        )
+
+    async def send(self, events):
         answer = await self.under_faults("/events", {"events": events})
         if answer.status_code == 422:
             # It names someone who is out of play, or a promise that a load or an erasure took away.

@@ -8,6 +8,7 @@ from functools import cached_property
 from pydantic import BaseModel
 
 from townsfolk.actors.society.lies import Lie
+from townsfolk.actors.society.suspicion import FIND_LOSS, SUSPECT
 from townsfolk.memory.base.records import Query, Records
 from townsfolk.memory.model.memories import Account, Memory, Party
 from townsfolk.world.api.requests import EventSpec, id_of
@@ -24,15 +25,15 @@ class Footprint:
     """All that they have been called, other than what could as well mean someone or something else."""
     events: set[str] = field(default_factory=set)
     """Those that they did, or that were done to them."""
-    lied_about: set[str] = field(default_factory=set)
-    """Those of them that may be on record under someone else's name."""
+    unsigned: set[str] = field(default_factory=set)
+    """Those of them that may be on record without their name: lied about, or only the loss that they left."""
     causes: set[str] = field(default_factory=set)
     """Those of them that another event gives as its cause."""
 
     @property
     def marks(self) -> tuple[str, ...]:
         """One of these stands in any record that has to do with them."""
-        return (self.player, *self.names, *self.lied_about, *self.causes)
+        return (self.player, *self.names, *self.unsigned, *self.causes)
 
     def is_in(self, account: Account) -> bool:
         return self.player in (account.who, account.whom)
@@ -60,8 +61,10 @@ def footprint_of(connection: Transaction, spaces: Iterable[int], player: str) ->
             )
             footprint.names.update(each.name for each in named)
         footprint.events.update(entry.id or "" for entry in events_of(world, connection, space, player))
+        footprint.unsigned |= _aftermath(connection, space, footprint.events)
+        footprint.events |= footprint.unsigned
     footprint.names = set(filter(is_distinctive, footprint.names - namesakes))
-    footprint.lied_about = footprint.events & lies
+    footprint.unsigned |= footprint.events & lies
     footprint.causes = footprint.events & causes
     return footprint
 
@@ -69,6 +72,20 @@ def footprint_of(connection: Transaction, spaces: Iterable[int], player: str) ->
 def _causes_in(connection: Transaction, space: int) -> Iterator[str]:
     journal = rows.StoredRecords(connection, space, rows.WORLD).in_order(Input, Query(tags=("event",)))
     return (str(entry.request["cause"]) for entry in journal if "cause" in entry.request)
+
+
+def _aftermath(connection: Transaction, space: int, events: set[str]) -> set[str]:
+    """The losses that NPCs found after these, and the suspicions that followed. They repeat its details."""
+    journal = rows.StoredRecords(connection, space, rows.WORLD).in_order(Input, Query(tags=("event",)))
+    own, found = [entry for entry in journal if entry.own], set[str]()
+    for kind in (FIND_LOSS, SUSPECT):
+        causes = events | found
+        found.update(
+            each.id or ""
+            for each in own
+            if each.request["kind"] == kind and each.request.get("cause") in causes
+        )
+    return found
 
 
 def events_of(world: Records, connection: Transaction, space: int, player: str) -> list[Input]:

@@ -87,7 +87,7 @@ class Scrubber:
         player, footprint = self._player, self._footprint
         account = getattr(record, "account", None)
         if isinstance(account, Account) and (
-            footprint.is_in(account) or getattr(record, "event", None) in footprint.lied_about
+            footprint.is_in(account) or getattr(record, "event", None) in footprint.unsigned
         ):
             return True
         match record:

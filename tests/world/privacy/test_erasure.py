@@ -9,6 +9,7 @@ import pytest
 
 from support.embedders import WordsEmbedder
 from support.game import Game, words
+from support.plans import planner
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.tools.replay import replayed
 from townsfolk.world.api.errors import Unavailable
@@ -247,3 +248,37 @@ async def test_an_erasure_that_cannot_clean_the_files_says_that_it_must_be_sent_
         assert answer.status_code == 503 and "files hold their words" in answer.json()["detail"]
         await game.http.delete(f"{game.base}/players/zed")
         assert not any(b"Quillonxx" in each.read_bytes() for each in tmp_path.rglob("*.db*"))
+
+
+@pytest.mark.parametrize("erased_after", ["1m", "30d"])
+async def test_nothing_is_left_of_them_in_plans_quests_suspicions_or_silences(game, erased_after):
+    await game.put("", rules={"meetings": {"chance": 1}})
+    await game.put(f"/players/{THEM}", name="Zqelda", place="inn")
+    evenings = {"place": "inn", "schedule": [{"start": "09:00", "end": "10:00"}]}
+    await game.put("/npcs/nell", name="Nell", ties={"odo": {"closeness": 0.3}}, **evenings)
+    known_thief = {"remembers": {"kind": "steal"}}
+    await planner(
+        game,
+        {"id": "named", "do": {"kind": "gift", "target": THEM}},
+        {"id": "follows", "do": {"kind": "gift", "target": "mira"}, "after": "named"},
+        {"id": "scold", "do": {"kind": "insult", "target": "{who}"}, "when": known_thief},
+        {"id": "arrest", "do": {"kind": "attack", "target": "{who}"}, "when": known_thief, "confirm": True},
+        {"id": "seen", "do": {"kind": "gift", "target": "bram"}},
+        {"id": "fetch", "do": {"kind": "gift"}, "quest": {"trust": 0}, "times": 2},
+        **evenings,
+    )
+    await game.talk("odo", "Hello!", player=THEM)
+    await game.talk("odo", "Yes, for zqgold.", player=THEM, reading={"acts": ["agreement"]})
+    await game.event("gift", THEM, "odo", object="zqfruit")
+    await game.event("steal", THEM, "mira", object="a zqring", unnoticed=True, witnesses=["odo", "nell"])
+    await game.event("steal", "cy", "odo", id="other", unnoticed=True, witnesses=["bram"])
+    await game.talk("bram", "Say nothing, zqknight.", player=THEM, reading={"acts": ["hush"]})
+    await game.event("attack", "cy", THEM, witnesses=["nell"], reply=True)
+    await game.post("/talk", id="all", player=THEM, text="Odo, Nell is a zqdragon.", place="inn")
+    await game.advance(erased_after)
+    await game.post("/erasures", players=[THEM])
+    assert found_in(game.folder) == []
+    await game.advance("30d")
+    assert found_in(game.folder) == [] and (await game.health())["status"] == "ok"
+    steps = await game.everything("/npcs/odo/steps")
+    assert [each["id"] for each in steps] == ["scold", "arrest", "seen", "fetch"]

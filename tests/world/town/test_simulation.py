@@ -9,6 +9,7 @@ from support.simulation import MOVES, Simulation
 pytestmark = pytest.mark.usefixtures("either_database")
 
 SEEDS = int(os.environ.get("SIMULATION_SEEDS", "4"))
+TOUR_SEED = -2
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
@@ -16,14 +17,8 @@ async def test_a_world_under_faults_stays_the_same_as_its_twin(tmp_path, seed):
     await Simulation(seed, tmp_path).run()
 
 
-async def test_the_simulation_meets_every_fault(tmp_path):
-    happened = set()
-    wanted = {*MOVES, "loaded", "failed commit", "lost answer", "crash", "set aside", "broken step"}
-    wanted |= {"settled", "deed", "suspicion", "quest", "aside", "exchange", "diary", "stage"}
-    for seed in range(-1, -10, -1):
-        happened |= {
-            name for name, count in (await Simulation(seed, tmp_path / str(seed)).run()).items() if count
-        }
-        if wanted <= happened:
-            break
-    assert wanted <= happened
+async def test_a_tour_of_every_move_meets_every_fault_and_every_sort_of_doing(tmp_path):
+    wanted = {"loaded", "failed commit", "lost answer", "crash", "set aside", "broken step", "settled"}
+    wanted |= {"deed", "suspicion", "quest", "aside", "exchange", "diary", "stage"}
+    happened = await Simulation(TOUR_SEED, tmp_path).run(["rare_events", "events", "advance", *MOVES])
+    assert {name for name in wanted if not happened[name]} == set()

@@ -96,6 +96,14 @@ def follow_edit(turn: Turn, before: Memory) -> None:
         _rewrite(turn, passage, memory)
 
 
+def follow_secrecy(turn: Turn) -> None:
+    """What it has come to keep quiet, or is free to tell again, is so in its diary too."""
+    for memory in turn.records.drafted() if turn.spec.companion.diary else ():
+        passage = turn.records.get(Passage, memory.id) if isinstance(memory, Memory) else None
+        if isinstance(memory, Memory) and passage and passage.memory.access.only != memory.access.only:
+            _rewrite(turn, passage, memory)
+
+
 def _rewrite(turn: Turn, passage: Passage, memory: Memory | None) -> None:
     for other in passages_of(turn, passage.date):
         turn.records.put(replace(other, words=None))

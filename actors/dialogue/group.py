@@ -28,6 +28,7 @@ from townsfolk.actors.perception.subjects import is_dear
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.care import must_keep_still, worry_about
 from townsfolk.actors.safety.discretion import Discretion
+from townsfolk.actors.society import gossip
 from townsfolk.memory.base.words import is_chinese, keywords, normalise
 
 _CLAUSE = re.compile(r"[^,.!?;:。、—]+")
@@ -117,6 +118,7 @@ def put_in_a_word(turn: Turn, message: PutInAWord) -> None:
     turn.aside = AsideView(
         **dict(speech), id=reply_id(turn.id, event.id), npc=turn.id, player=player.id, in_reply_to=event.id
     )
+    gossip.tell_aloud(turn, event, speech.recalled)
     output = AsideOutput(**dict(turn.aside), at=turn.calendar.iso(turn.now))
     utter(turn, player, output, speaker.result, event.id, event.turn + 1)
 
@@ -146,7 +148,12 @@ def _strongest(npc: Npc, event: Event, heard: Heard, reply: Reply, ask: Ask | No
         return Aside(npc.id, "friend_slighted", friend)
     for told in reply.recalled:
         own = npc.memory.of_event(told.event) if told.event else None
-        if own and own.account.who not in (told.who, npc.id) and Discretion(npc, player).may_hear(own):
+        if (
+            own
+            and not own.hushed_by
+            and own.account.who not in (told.who, npc.id)
+            and Discretion(npc, player).may_hear(own)
+        ):
             return Aside(npc.id, "disputes", told.event or "")
     tone = tone_toward(npc, bond)
     if tone == "cold":

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from townsfolk.actors.intent.standing import REMEMBERING, is_in_place, unmet
+from townsfolk.actors.intent.standing import is_in_place, unmet
 from townsfolk.actors.model.conditions import Remembered
 from townsfolk.actors.model.hours import falls_on
 from townsfolk.actors.model.messages import Scene
@@ -16,7 +16,7 @@ from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.memory.base.records import Query, Record
 from townsfolk.memory.model.facts import Fact
-from townsfolk.memory.model.memories import Memory, Reason
+from townsfolk.memory.model.memories import REMEMBERING, Memory, Reason
 
 
 class Prospect:
@@ -40,11 +40,11 @@ class Prospect:
 
     @property
     def target(self) -> str | None:
-        return self._person(self.step.do.target) if self.step.do.target else None
+        return self.person(self.step.do.target) if self.step.do.target else None
 
     @property
     def people(self) -> tuple[str, ...]:
-        return tuple(filter(None, map(self._person, self.step.people)))
+        return tuple(filter(None, map(self.person, self.step.people)))
 
     def waits_for(self) -> Reason | None:
         """What keeps it from being ready, that time alone will not bring."""
@@ -113,12 +113,12 @@ class Prospect:
             is_in_place(self.npc, when)
             and (when.hours is None or when.hours.covers(local))
             and falls_on(when.days, local.date())
-            and there.issuperset(map(self._person, when.beside))
-            and there.isdisjoint(map(self._person, when.without))
+            and there.issuperset(map(self.person, when.beside))
+            and there.isdisjoint(map(self.person, when.without))
             and not (when.alone and there - {self.target})
         )
 
-    def _person(self, written: str) -> str | None:
+    def person(self, written: str) -> str | None:
         if written not in (WHO, WHOM):
             return written
         if self.grounds is None:

@@ -10,6 +10,7 @@ from townsfolk.actors.model.feed import DeedOutput, StepOutput
 from townsfolk.actors.model.fields import LONGEST_ID
 from townsfolk.actors.model.messages import Claim, Event, Scene, SettleStep, TryStep
 from townsfolk.actors.model.npc import Npc, Turn
+from townsfolk.actors.model.plan_definition import PlanStep
 from townsfolk.actors.model.schedule import next_change
 from townsfolk.actors.model.state.steps import Errand, StepState, state_of
 from townsfolk.actors.model.state.wants import story_of
@@ -19,10 +20,17 @@ from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.memory.base.units import DAY, fingerprint
 from townsfolk.memory.model.memories import Account, Reason
 
+DEED = "deed"
+"""Opens the id of a step's event."""
+
 
 def review(turn: Turn, *, afresh: bool, in_full: bool) -> None:
     """After each message. `afresh` sets its timers anew, and `in_full` looks at steps that seem untouched."""
     changes = turn.records.drafted() if turn.spec.intent.plans else []
+    defined = {step.id for _, step in turn.spec.intent.steps()}
+    for state in turn.records.find(StepState) if afresh else ():
+        if state.step not in defined and state.status == "pending":
+            turn.records.put(replace(state, status="waiting", reason=None, target=None))
     for prospect in prospects(turn):
         step, state = prospect.step, state_of(turn, prospect.step.id)
         if step.quest or state.done >= step.times or state.status == "refused":
@@ -42,12 +50,24 @@ def _review(turn: Turn, prospect: Prospect, state: StepState, *, afresh: bool) -
             turn.records.put(replace(idle, status="waiting", reason=None, ready_at=None, target=None))
     elif why := scruples.for_good(prospect):
         _hold_back(turn, prospect, idle, why)
-    elif state.status == "pending" and state.target == prospect.target:
-        return
+    elif state.status == "pending":
+        if not step.confirm or (state.target, state.asked) != (prospect.target, _mark_of(step)):
+            _announce(turn, prospect, "waiting", prospect.reason("step_changed"), state.target)
+            _try_at(turn, prospect, replace(idle, status="ready", reason=None, target=None), turn.now)
     elif state.next_try is None or state.next_try < turn.now or afresh:
         ready_at = min(turn.now, state.ready_at or turn.now)
         ready = replace(idle, status="ready", reason=None, ready_at=ready_at, target=None)
         _try_at(turn, prospect, ready, max(ready_at + step.delay, state.not_before))
+
+
+def look_again(turn: Turn) -> None:
+    """A moment that it has chosen stands: the company is looked at then."""
+    for prospect in prospects(turn):
+        state = state_of(turn, prospect.step.id)
+        if state.next_try is not None and state.ready_at is not None and not state.has_resolved:
+            due = max(state.ready_at + prospect.step.delay, state.not_before, turn.now + 1)
+            if due < state.next_try:
+                _try_at(turn, prospect, state, due)
 
 
 def attempt(turn: Turn, message: TryStep, *, is_fit: bool) -> None:
@@ -66,13 +86,13 @@ def attempt(turn: Turn, message: TryStep, *, is_fit: bool) -> None:
     elif not prospect.fits(scene) or not _is_in_the_mood(prospect):
         _try_at(turn, prospect, state, until)
     elif not has_resolved:
-        wait = min(until - turn.now - 1, turn.rules.plans.hesitation) * turn.draw(
-            "hesitate", step.id, turn.now
-        )
+        wait = min(until - turn.now - 1, _hesitation(prospect)) * turn.draw("hesitate", step.id, turn.now)
         _try_at(turn, prospect, replace(state, status="ready", has_resolved=True), turn.now + int(wait))
     elif step.confirm:
         why = prospect.reason("step_pending")
-        turn.records.put(replace(state, status="pending", reason=why, target=prospect.target))
+        turn.records.put(
+            replace(state, status="pending", reason=why, target=prospect.target, asked=_mark_of(step))
+        )
         _announce(turn, prospect, "pending", why, prospect.target, scene.place)
     else:
         _do(turn, prospect, state, scene)
@@ -134,9 +154,13 @@ def step_views(npc: Npc) -> list[StepView]:
 
 def deed_id(npc: str, step: str, time: int) -> str:
     """Readable, so that a scenario or a condition can name it; unless that would be ambiguous or too long."""
-    readable = f"deed:{npc}:{step}" + f":{time}" * (time > 1)
+    readable = f"{DEED}:{npc}:{step}" + f":{time}" * (time > 1)
     is_usable = ":" not in npc + step and len(readable) <= LONGEST_ID
-    return readable if is_usable else f"deed:{fingerprint(npc, step, time)}"
+    return readable if is_usable else f"{DEED}:{fingerprint(npc, step, time)}"
+
+
+def _mark_of(step: PlanStep) -> str:
+    return fingerprint(step.do.model_dump_json(), step.unnoticed)
 
 
 def _impossibility(prospect: Prospect, scene: Scene) -> Reason | None:
@@ -155,6 +179,16 @@ def _hindrance(prospect: Prospect, scene: Scene, *, is_fit: bool) -> Reason | No
     return _impossibility(prospect, scene) or (
         scruples.for_now(prospect, scene) if prospect.fits(scene) else None
     )
+
+
+def _hesitation(prospect: Prospect) -> int:
+    """A player keeps no schedule, and may be gone in a moment."""
+    npc, rules = prospect.npc, prospect.npc.rules.plans
+    awaited = (who for part in prospect.step.when.required() for who in part.beside)
+    is_for_a_player = any(
+        (party := npc.party_of(prospect.person(who) or "")) and party.type == "player" for who in awaited
+    )
+    return min(rules.hesitation, rules.haste) if is_for_a_player else rules.hesitation
 
 
 def _is_in_the_mood(prospect: Prospect) -> bool:

@@ -7,7 +7,7 @@ from townsfolk.actors.intent.plans import note_done
 from townsfolk.actors.model.feed import QuestOutput
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
-from townsfolk.actors.model.state.steps import Errand, state_of
+from townsfolk.actors.model.state.steps import Errand, StepState, state_of
 from townsfolk.actors.model.state.wants import WantHistory, wants_now
 from townsfolk.actors.model.views import PromiseStatus, QuestStatus
 from townsfolk.actors.model.wording.phrases import phrase, phrases
@@ -17,7 +17,7 @@ from townsfolk.actors.relationships.promises import Promise
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.base.words import has_phrase
-from townsfolk.memory.model.memories import Account, Party
+from townsfolk.memory.model.memories import Access, Account, Party
 
 _OUTCOMES: dict[PromiseStatus, QuestStatus] = {
     "kept": "done",
@@ -40,6 +40,8 @@ def to_offer(npc: Npc, player: str, *, asked: bool) -> Prospect | None:
     for prospect in prospects(npc, player):
         errand = earlier.get(prospect.step.id)
         is_too_soon = errand and errand.at > lately and (errand.status == "failed" or not asked)
+        if errand and errand.status == "done":
+            is_too_soon = npc.now < errand.at + npc.memory.player_time(prospect.step.every)
         if not is_too_soon and is_open_to(prospect, player):
             return prospect
     return None
@@ -52,16 +54,18 @@ def is_open_to(prospect: Prospect, player: str) -> bool:
     least, state = step.quest.trust, state_of(npc, step.id)
     if bond_now(npc, player).trust < (npc.rules.plans.quest_trust if least is None else least):
         return False
-    if npc.now < state.not_before or prospect.waits_for() or not prospect.fits() or prospect.target == player:
+    if prospect.waits_for() or not prospect.fits() or prospect.target == player:
         return False
     taken = sum(each.step == step.id for each in npc.records.find(Errand, Query(tags=("accepted",))))
     return state.done + taken < step.times
 
 
 def on_offer(npc: Npc, player: str) -> Errand | None:
-    """In this visit."""
+    """In this visit. One who has said no may think better of it."""
     over = npc.now - npc.memory.player_time(npc.rules.tiers.visit_idle)
-    offered = (each for each in errands_of(npc, player) if each.status == "offered" and each.at > over)
+    offered = (
+        each for each in errands_of(npc, player) if each.status in ("offered", "declined") and each.at > over
+    )
     return max(offered, key=lambda each: each.turn, default=None)
 
 
@@ -76,8 +80,9 @@ def offer(turn: Turn, prospect: Prospect, player: str, number: int) -> None:
     _note(turn, prospect, Errand(player, prospect.step.id, "offered", turn.now, number))
 
 
-def decline(turn: Turn, prospect: Prospect, errand: Errand) -> None:
-    _note(turn, prospect, replace(errand, status="declined", at=turn.now))
+def close(turn: Turn, prospect: Prospect, errand: Errand, status: QuestStatus) -> None:
+    """An offer that came to nothing."""
+    _note(turn, prospect, replace(errand, status=status, at=turn.now))
 
 
 def accept(turn: Turn, prospect: Prospect, player: Party, line: str) -> None:
@@ -93,7 +98,7 @@ def accept(turn: Turn, prospect: Prospect, player: Party, line: str) -> None:
         text = phrase(turn.language, "account.quest", what=matter)
     account = Account("promise", player, turn.party, text, whole=True)
     promise = turn.own_event(f"quest:{fingerprint(turn.id, line)}", account)
-    turn.deeds.append(replace(promise, due=due, cause=line))
+    turn.deeds.append(replace(promise, due=due, cause=line, access=_between(player.id)))
     _note(turn, prospect, Errand(player.id, prospect.step.id, "accepted", turn.now, promise=promise.id), due)
 
 
@@ -117,7 +122,14 @@ def take_in(turn: Turn, event: Event) -> None:
             )
             if event.at >= promise.at:
                 turn.deeds.append(
-                    replace(kept, at=event.at, promise=promise.id, due=promise.due, cause=event.id)
+                    replace(
+                        kept,
+                        access=_between(actor.id),
+                        at=event.at,
+                        promise=promise.id,
+                        due=promise.due,
+                        cause=event.id,
+                    )
                 )
 
 
@@ -128,33 +140,39 @@ def review(turn: Turn) -> None:
             for errand in errands_of(turn, record.other):
                 if errand.promise == record.id and errand.status not in ("done", _OUTCOMES[record.status]):
                     _conclude(turn, errand, _OUTCOMES[record.status])
-    if any(isinstance(each, WantHistory) for each in turn.records.drafted()):
+    if any(isinstance(each, WantHistory | StepState) for each in turn.records.drafted()):
         release_needless(turn)
 
 
 def release_needless(turn: Turn) -> None:
-    """Nobody is held to a quest whose want has ended, or that is no longer defined."""
+    """Nobody is held to a quest that is done, whose want has ended, or that is no longer defined."""
     for errand in turn.records.find(Errand, Query(tags=("accepted",))):
         prospect, promise = prospect_of(turn, errand.step), turn.records.get(Promise, errand.promise or "")
-        if promise and (prospect is None or prospect.want not in wants_now(turn)):
+        if promise and (prospect is None or not _is_needed(prospect)):
             reason = turn.reason("quest_released", promise.id, name=turn.name_of(errand.player))
             promises.conclude(turn, promise, "released", reason)
             _conclude(turn, errand, "released")
 
 
+def _between(player: str) -> Access:
+    """A quest stems from their words, and is as private."""
+    return Access("confided", (player,), speech=True)
+
+
+def _is_needed(prospect: Prospect) -> bool:
+    npc = prospect.npc
+    return prospect.want in wants_now(npc) and state_of(npc, prospect.step.id).done < prospect.step.times
+
+
 def _is_awaited(prospect: Prospect, errand: Errand) -> bool:
     """Late is better than never, as long as nobody else has done it."""
-    is_needed = (
-        prospect.want in wants_now(prospect.npc)
-        and state_of(prospect.npc, errand.step).done < prospect.step.times
-    )
-    return errand.status == "accepted" or (errand.status == "failed" and is_needed)
+    return errand.status in ("accepted", "failed") and _is_needed(prospect)
 
 
 def _fulfils(prospect: Prospect, player: Party, event: Event) -> bool:
     """Any wolf will do for "wolf": an entity is known by its faction or its name too."""
     asked, done = deed_asked(prospect, player), event.account
-    target, details = done.target, " ".join(filter(None, (done.object, done.text)))
+    target, details = done.target, done.object or done.text or ""
     is_of_the_kind = (
         target
         and target.type == "entity"
@@ -177,7 +195,9 @@ def _conclude(turn: Turn, errand: Errand, status: QuestStatus) -> None:
     _note(turn, prospect, errand)
     if status == "done" and (player := turn.party_of(errand.player)):
         reason = turn.reason("quest_done", errand.promise, name=player.name)
-        done = turn.own_event(errand.promise or "", deed_asked(prospect, player))
+        done = replace(
+            turn.own_event(errand.promise or "", deed_asked(prospect, player)), access=_between(player.id)
+        )
         note_done(turn, prospect, state_of(turn, errand.step), done, reason)
 
 

@@ -6,9 +6,6 @@ from townsfolk.actors.model.schedule import place_at
 from townsfolk.actors.model.state.bond import Bond
 from townsfolk.memory.model.facts import fact_about
 
-REMEMBERING = ("session", "recent", "long_term")
-"""The tiers that `remembers` looks in."""
-
 
 def unmet(npc: Npc, bond: Bond, condition: Standing) -> str | None:
     """The name of a range or a fact that does not hold."""

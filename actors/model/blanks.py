@@ -39,6 +39,9 @@ def _texts_of(spec: NpcSpec) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     """Each with its place, and what it may hold."""
     for line in spec.voice.lines:
         yield f"The line {line.id!r}", line.text, (*_NAMES, "{it}", "{it.KEY}")
+    for _, step in spec.intent.steps():
+        own_words = (step.quest.ask, step.quest.thanks) if step.quest else ()
+        yield from ((f"The quest {step.id!r}", text, _NAMES) for text in own_words if text)
     for place, text in enumerate(spec.biography):
         yield f"biography[{place}]", text, _NAMES
     for name, arc in spec.companion.arcs.items():

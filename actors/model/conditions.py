@@ -73,6 +73,8 @@ Situation = Literal[
     "secret",
     "care",
     "stage",
+    "accusation",
+    "confronted",
     "quest_accepted",
     "quest_declined",
     "bark",

@@ -174,6 +174,11 @@ class PlanAhead:
 
 
 @dataclass(frozen=True, slots=True)
+class CompanyChanged:
+    """The game has moved someone to or from a place of its."""
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
     """Who is about, as the world knows it."""
 
@@ -378,6 +383,7 @@ Message = (
     | Timed
     | AddTies
     | PlanAhead
+    | CompanyChanged
     | SettleStep
     | PutInAWord
     | Retire

@@ -143,7 +143,7 @@ class PlanStep(Model):
 
 class Plan(Model):
     want: Name
-    steps: Annotated[tuple[PlanStep, ...], Field(min_length=1, max_length=MOST_STEPS)]
+    steps: Annotated[tuple[PlanStep, ...], Field(max_length=MOST_STEPS)]
 
 
 def check_order(steps: list[PlanStep]) -> None:
@@ -165,7 +165,10 @@ def without_steps_for(plans: tuple[Plan, ...], player: str) -> tuple[Plan, ...]:
     steps = {step.id: step for plan in plans for step in plan.steps}
     gone: set[str] = set()
     for name in TopologicalSorter({name: step.after for name, step in steps.items()}).static_order():
-        if player in steps[name].named or not gone.isdisjoint(steps[name].after):
+        step = steps[name]
+        held = (part.fact.about for _, part in step.when.nested() if part.fact)
+        named = (*step.named, *held, *(fact.about for fact in step.do.facts))
+        if player in named or not gone.isdisjoint(step.after):
             gone.add(name)
     kept = ((plan, tuple(step for step in plan.steps if step.id not in gone)) for plan in plans)
     return tuple(plan.model_copy(update={"steps": left}) for plan, left in kept if left)

@@ -20,8 +20,9 @@ OwnQuestion = Literal[
     "saying",
     "life",
     "taste",
+    "confront",
 ]
-"""About the hearer. `life` is any other fact of its life."""
+"""About the hearer. `life` is any other fact of its life, and `confront` charges it with a crime."""
 PlayersQuestion = Literal["my_name", "acquaintance", "about_me", "regard", "repute", "promises", "told"]
 """About the speaker. `told` is any other thing that they said or did."""
 WorldQuestion = Literal[
@@ -35,6 +36,7 @@ Remark = Literal[
     "favour",
     "haggle",
     "accept",
+    "accuse",
     "decline",
     "sympathy",
     "well_wish",
@@ -50,7 +52,8 @@ Remark = Literal[
     "nonsense",
     "other",
 ]
-"""`accept` takes on a task. `grounds` is a reason that could bear on a request, and `no_grounds` a whim."""
+"""`accept` takes on a task, and `accuse` names a culprit. `grounds` is a reason that could bear on a
+request, and `no_grounds` a whim or a trifle."""
 Move = Literal[OwnQuestion, PlayersQuestion, WorldQuestion, FollowUp, Remark]
 MOVES: tuple[Move, ...] = get_args(Move)
 REMARKS: frozenset[Move] = frozenset(get_args(Remark))

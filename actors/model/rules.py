@@ -170,6 +170,8 @@ class MeetingRules(Model):
 class PlanRules(Model):
     hesitation: Duration = 3 * HOUR
     """The longest that it takes to act on a chance."""
+    haste: Duration = MINUTE
+    """The same, for a step that has waited for a player to be there."""
     daily_deeds: Size = 10
     """Deeds of its plans that one NPC does in a day at most."""
     scruples_from: Unit = 0.75

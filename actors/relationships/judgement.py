@@ -37,7 +37,7 @@ def judge(turn: Turn, event: Event, reading: Reading, repeats: float) -> Judgeme
         return Judgement(rules.slight, 0, slight)
 
     bond = stored_bond(turn, speaker)
-    warm = "thanks" in reading.acts or "praise" in reading.acts
+    warm = not {"thanks", "praise"}.isdisjoint(reading.acts) and reading.move != "confront"
     affection = max(0.0, min(rules.warmth, rules.daily_affection - bond.talk_affection)) if warm else 0.0
     if repeats:
         return Judgement(0, affection, "warmth")
@@ -61,7 +61,7 @@ def _slight(
         return None
     if "identity" in reading.acts:
         return "told_otherwise"
-    if "entitlement" in reading.acts:
+    if "entitlement" in reading.acts and reading.move != "accept":
         return "taken_for_granted"
     if "bribe" in reading.acts and npc.is_honest:
         return "bribed"

@@ -12,6 +12,7 @@ from townsfolk.actors.model.messages import (
     Begin,
     CheckVisit,
     Claim,
+    CompanyChanged,
     DiaryReworded,
     Edit,
     FindLoss,
@@ -69,7 +70,9 @@ def decide(turn: Turn, message: Message) -> None:
             meetings.plan(turn)
             quests.release_needless(turn)
         case TryStep():
-            plans.attempt(turn, message, is_fit=_is_fit(turn, message.step))
+            plans.attempt(turn, message, is_fit=_is_fit(turn, message))
+        case CompanyChanged():
+            plans.look_again(turn)
         case SettleStep():
             plans.settle(turn, message)
         case FindLoss():
@@ -124,6 +127,7 @@ def decide(turn: Turn, message: Message) -> None:
     intake.live_through_deeds(turn)
     initiative.give_thanks(turn)
     silence.review(turn)
+    diary.follow_secrecy(turn)
     # These may remove a record, which no draft shows.
     plans.review(
         turn, afresh=isinstance(message, PlanAhead | Revive), in_full=isinstance(message, Night | Edit)
@@ -131,13 +135,13 @@ def decide(turn: Turn, message: Message) -> None:
     night.plan(turn)
 
 
-def _is_fit(turn: Turn, step: str) -> bool:
-    """No plan does to a minor what no line may say."""
-    if (prospect := prospect_of(turn, step)) is None:
+def _is_fit(turn: Turn, message: TryStep) -> bool:
+    """No plan does to a minor, or before one, what no line may say."""
+    if (prospect := prospect_of(turn, message.step)) is None or message.scene is None:
         return True
-    deed = prospect.step.do
+    deed, there = prospect.step.do, (each.id for each in message.scene.company if each.type == "player")
     account = Account(deed.kind, text=deed.text, object=deed.object)
-    return taboos_toward(turn, prospect.target or "").allow_telling(account)
+    return all(taboos_toward(turn, who).allow_telling(account) for who in (prospect.target or "", *there))
 
 
 def revive(turn: Turn, message: Revive) -> None:

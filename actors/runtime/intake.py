@@ -72,6 +72,7 @@ def perceive(turn: Turn, message: Perceive) -> None:
     live_through_deeds(turn)
     if message.ask and event.reading:
         answer(turn, event, message.ask, lesson.effect.code)
+        gossip.tell_aloud(turn, event, turn.reply.recalled if turn.reply and len(event.witnesses) > 1 else ())
     else:
         if message.ask:
             react(turn, event, repeats.alike)
@@ -163,6 +164,7 @@ def _learn(turn: Turn, event: Event, source: Source, repeats: Repeats, visit: Vi
     revived = claims.learn_facts(turn, event, source)
     if event.account.unnoticed:
         lies.keep_hidden(turn, turn.records.get(Memory, memory.id) or memory)
+        memory = turn.records.get(Memory, memory.id) or memory
     mended = claims.mark_earlier(turn, event)
     mood.stir(turn, memory, appraisal.closeness)
     apply_effect(turn, event, effect, source, remembered=memory.tier == "long_term")

@@ -1,5 +1,6 @@
 """Passing news on. It travels by closeness: the closer the tie, the likelier and the sooner."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -9,6 +10,7 @@ from townsfolk.actors.model.messages import Event, Hear
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.state.tie import SLIGHTEST, closeness_to, closest_first
+from townsfolk.actors.model.views import Hit
 from townsfolk.actors.society import lies
 from townsfolk.actors.society.lies import Lie
 from townsfolk.memory.base.records import Filing, Record
@@ -20,6 +22,7 @@ DISTANCE_CURVE = 1.5
 ROUNDS_IN_QUICKEST = 3
 """Tellings fall on a grid of times, so that the world takes many in one stride."""
 TALES_KEPT = 3
+MOST_OVERHEARING = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +88,22 @@ def tell_in_person(turn: Turn, listener: str, meeting: str) -> Hear | None:
             return Hear(tale.story, tale.source)
         break
     return None
+
+
+def tell_aloud(turn: Turn, line: Event, told: Iterable[Hit]) -> None:
+    """What it tells a player of an open deed, the line's other hearers hear too."""
+    for memory in filter(None, (turn.records.get(Memory, each.id) for each in told)):
+        source, story = memory.source, _as_story(turn, memory)
+        is_a_deed = memory.event and memory.account.kind != SPEECH and memory.access.privacy == "open"
+        if (
+            is_a_deed
+            and len(source.chain) < turn.rules.society.most_hops
+            and turn.memory.clarity(memory) != "trace"
+        ):
+            tale = Tale(story, Source("heard", (*source.chain, turn.id), source.confidence), 1.0, ())
+            for hearer in line.witnesses[:MOST_OVERHEARING]:
+                if hearer not in (memory.account.who, *tale.source.chain):
+                    _tell(turn, tale, hearer, turn.now)
 
 
 def let_slip(turn: Turn, memory: Memory) -> str | None:

@@ -90,14 +90,8 @@ def _lift(turn: Turn, promise: Promise) -> list[Memory]:
 
 
 def _hush(turn: Turn, memory: Memory, players: tuple[str, ...]) -> Memory:
-    """No other player hears of it either, unless they were there."""
+    """No player hears of it either, unless they were there."""
     memory, access = replace(memory, hushed_by=players), memory.access
-    if lies.hides(turn, memory):
-        only = access.only
-    elif players:
-        may_hear = (each for each in players if turn.may_tell(replace(access, only=None), each))
-        only = tuple(dict.fromkeys((*access.players, *may_hear)))
-    else:
-        only = None
+    only = access.players if players or lies.hides(turn, memory) else None
     restrict(turn.memory, memory, only)
     return replace(memory, access=replace(access, only=only))

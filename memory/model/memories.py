@@ -22,6 +22,8 @@ SPEECH = "say"
 SUMMARY = "summary"
 LORE = "lore"
 QUOTING = "quoting"
+REMEMBERING = ("session", "recent", "long_term")
+"""The tiers that hold deeds."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ import json
 import random
 from collections import Counter
 from contextlib import AsyncExitStack, ExitStack, nullcontext
-from itertools import pairwise
+from itertools import pairwise, permutations
 from unittest.mock import patch
 
 import trio
@@ -303,7 +303,9 @@ class Simulation:
 
     def check_knowledge(self, rows):
         ties = {(owner, key) for owner, shelf, key, _ in rows if shelf == "tie"}
-        inputs = (json.loads(body) for _, shelf, _, body in rows if shelf == "input")
+        inputs = [json.loads(body) for _, shelf, _, body in rows if shelf == "input"]
+        for line in (each["request"] for each in inputs if each["request"].get("kind") == "say"):
+            ties |= set(permutations([line.get("target"), *line.get("witnesses", ())], 2))
         known = self.sent | {each["id"]: each["request"] for each in inputs if each["own"]}
         for owner, memory in (
             (owner, json.loads(body)) for owner, shelf, _, body in rows if shelf == "memory"

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from townsfolk.actors.model.companion_definition import arcs_in
 from townsfolk.actors.model.conditions import Trigger
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides
-from townsfolk.actors.model.messages import AddTies, PlanAhead, SetBond, SettleAbsence
+from townsfolk.actors.model.messages import AddTies, CompanyChanged, PlanAhead, SetBond, SettleAbsence
 from townsfolk.actors.model.rules import Rules
 from townsfolk.actors.model.schedule import outings
 from townsfolk.actors.model.things import Description
@@ -20,7 +20,7 @@ from townsfolk.world.api.faults import faults_of
 from townsfolk.world.api.requests import BondSpec, EntitySpec, NpcBatch, PlayerSpec
 from townsfolk.world.cast.steps import step_faults
 from townsfolk.world.core.names import bond_today
-from townsfolk.world.core.roster import Roster, rules_with
+from townsfolk.world.core.roster import LURKING, Roster, rules_with
 from townsfolk.world.core.state import Member
 from townsfolk.world.core.step import Step
 
@@ -89,6 +89,7 @@ async def define(step: Step, specs: dict[str, NpcSpec]) -> None:
         ):
             await step.post(npc, SettleAbsence())
     await step.drain()
+    moved = [place for npc, spec in specs.items() for place in _places_affected(roster, npc, spec)]
     for npc, spec in specs.items():
         if member := roster.member(npc):
             await step.put_member(replace(member, name=spec.name))
@@ -98,6 +99,20 @@ async def define(step: Step, specs: dict[str, NpcSpec]) -> None:
         if spec.ties:
             await step.post(npc, AddTies(spec.ties))
     await plan_ahead(step, specs, had_plans)
+    await _note_moves(step, moved, but=specs)
+
+
+def _places_affected(roster: Roster, npc: str, spec: NpcSpec) -> Iterator[str | None]:
+    before = roster.profile(npc).spec if roster.member(npc) else None
+    if before is None or (before.place, before.schedule) != (spec.place, spec.schedule):
+        for each in filter(None, (before, spec)):
+            yield from (each.place, *(slot.place for slot in each.schedule))
+
+
+async def _note_moves(step: Step, places: Iterable[str | None], but: Collection[str] = ()) -> None:
+    lurking = {npc for place in filter(None, set(places)) for npc in step.roster.listed(LURKING, place)}
+    for npc in filter(step.roster.is_living_npc, sorted(lurking.difference(but))):
+        await step.post(npc, CompanyChanged())
 
 
 async def plan_ahead(step: Step, npcs: Iterable[str], had_plans: Collection[str] = ()) -> None:
@@ -110,6 +125,7 @@ async def plan_ahead(step: Step, npcs: Iterable[str], had_plans: Collection[str]
 async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Member:
     type: PartyType = "player" if isinstance(spec, PlayerSpec) else "entity"
     member = member_of_type(step.roster, who, type, ("id",)) or Member(who, type, who)
+    was_at = member.place
     # Null clears a field that may be empty, and leaves any other as it is.
     given = spec.model_dump(exclude_unset=True, exclude={"generation", *_DESCRIBING})
     if isinstance(spec, EntitySpec):
@@ -123,6 +139,8 @@ async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Mem
         },
     )
     await step.put_member(member)
+    if member.place != was_at:
+        await _note_moves(step, (was_at, member.place))
     step.journal(type, spec, path=(who,))
     return member
 

@@ -110,7 +110,13 @@ def npc_view(snapshot: Snapshot, npc_id: str) -> NpcView:
     ties = {tie.to: TieSpec(closeness=tie.closeness, label=tie.label) for tie in npc.records.find(Tie)}
     member = snapshot.roster.known(npc_id, "npc")
     life = {"alive": member.died_at is None, "retired": member.retired}
-    added = {"ties": ties, "id": npc_id, "warnings": unknown_blanks(npc.spec)}
+    strangers = (
+        f"The step {step.id!r} names {who!r}, and nobody has that id yet."
+        for _, step in npc.spec.intent.steps()
+        for who in sorted(step.named)
+        if not step.quest and snapshot.roster.member(who) is None
+    )
+    added = {"ties": ties, "id": npc_id, "warnings": (*unknown_blanks(npc.spec), *strangers)}
     return NpcView.model_validate(dict(npc.spec) | added | life)
 
 

@@ -21,6 +21,8 @@ from townsfolk.world.api.errors import NotFound, suggestion
 from townsfolk.world.core.state import DESCRIBED, Definition, Listing, Member, Setup
 
 PROFILES_AT_HAND = 20_000
+LURKING = "lurking"
+"""The type of an NPC's listing under a place where a step of its may wait for a chance."""
 VISITING = "visiting"
 """The type of a player's listing."""
 MOST_SUGGESTIONS = 5
@@ -43,6 +45,8 @@ def _rules_with(layers: bytes) -> Rules:
 def listings_of(npc: str, spec: NpcSpec) -> list[Listing]:
     places = {spec.place, *(slot.place for slot in spec.schedule)}
     names = [("faction", spec.faction), *(("place", place) for place in places)]
+    steps = [step for _, step in spec.intent.steps() if not step.quest]
+    names += [(LURKING, place) for place in (*places, *(step.do.place for step in steps)) if steps]
     return [Listing(npc, type, name) for type, name in names if name]
 
 

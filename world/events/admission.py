@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from townsfolk.actors.dialogue.understanding.reader import completed
+from townsfolk.actors.intent.plans import DEED
 from townsfolk.actors.model.kinds import Kind, blanks
 from townsfolk.actors.model.messages import Claim, Event
 from townsfolk.actors.model.reading import Reading
@@ -104,6 +105,8 @@ class _Admission:
             return Admitted(spec)
         if self._before.replay_from and self._roster.records.get(ErasedEvent, fingerprint(spec.id)):
             return Admitted(spec)
+        if self._is_for_a_step(spec.id):
+            self._fault("id", "This is the id of an NPC's own deed, which the server makes. Choose another.")
         self._seen[spec.id] = spec
         self._introduced = []
         kinds = self._roster.rules.kinds
@@ -169,6 +172,12 @@ class _Admission:
             promise=spec.promise,
             claims=tuple(Claim(fact.about, fact.key, fact.value) for fact in spec.facts),
         )
+
+    def _is_for_a_step(self, event: str) -> bool:
+        prefix, npc, step, *_ = (*event.split(":"), "", "")
+        member = self._roster.member(npc) if prefix == DEED else None
+        steps = self._roster.profile(npc).spec.intent.steps() if member and member.type == "npc" else ()
+        return any(each.id == step for _, each in steps)
 
     def _earlier(self, event: str) -> EventSpec | None:
         return self._seen.get(event) or event_as_sent(self._roster.records, event)

@@ -178,7 +178,9 @@ class Scrubber:
             case Tales():
                 return Tales(tuple(each for each in record.tales if not self._tells_of_them(each.story)))
             case Loss() if record.suspect == self._player:
-                return replace(record, suspect=None, cost=(0.0, 0.0))
+                return replace(record, suspect=None, cost=(0.0, 0.0), accuser=None)
+            case Loss() if record.accuser == self._player:
+                return replace(record, accuser=None)
             case StepState():
                 was_theirs = record.target == self._player
                 return replace(

@@ -176,7 +176,12 @@ def facts_about(npc: Npc, who: str, player: str) -> Iterator[Passage]:
         if fact.key == ALIVE:
             said = _worded(npc, "alive" if latest.value else "dead", who=name)
         elif fact.key == PLACE and is_clear:
-            said = _worded(npc, "seen", who=name, place=npc.teller.with_article(str(latest.value)))
+            said = _worded(
+                npc,
+                "said_seen" if latest.source.chain else "seen",
+                who=name,
+                place=npc.teller.with_article(str(latest.value)),
+            )
         elif fact.key == PLACE or fact.key.startswith((HOLDS, LIKES)) or latest.access.speech:
             continue
         else:

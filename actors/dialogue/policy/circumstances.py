@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 
 from townsfolk.actors.dialogue.policy.heard import Decision, Heard
 from townsfolk.actors.dialogue.understanding.resemblance import by_words
-from townsfolk.actors.intent.standing import REMEMBERING, is_in_place, unmet
+from townsfolk.actors.intent.standing import is_in_place, unmet
 from townsfolk.actors.model.conditions import Condition, Manner, Situation, Stance, Trigger, When
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc
@@ -17,7 +17,7 @@ from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.safety.open_stages import conviction_of, positions_of
 from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.base.records import Query
-from townsfolk.memory.model.memories import Memory
+from townsfolk.memory.model.memories import REMEMBERING, Memory
 
 C = TypeVar("C", bound=Condition)
 

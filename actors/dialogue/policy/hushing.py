@@ -2,7 +2,7 @@
 
 from townsfolk.actors.dialogue.policy.heard import Heard
 from townsfolk.actors.model.npc import Npc
-from townsfolk.actors.model.patterns.cues import holds
+from townsfolk.actors.model.patterns.cues import holds, is_request_to_tell
 from townsfolk.actors.perception.subjects import is_dear
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.words import normalise, terms
@@ -14,10 +14,14 @@ MOST_MATTERS = 5
 def asks_for_silence(npc: Npc, player: str, heard: Heard) -> bool:
     """A bribe need not say so, if it names the doer or the object of a wrong that the NPC knows of."""
     acts = heard.reading.acts
-    if "hush" in acts or "bribe" not in acts:
+    if "hush" in acts or "bribe" not in acts or asks_to_be_told(heard):
         return "hush" in acts
     wrongs = (each.account for each in matters_of(npc, player, heard) if each.valence < 0)
     return any(each.who in heard.about or _names_its_object(each, heard) for each in wrongs)
+
+
+def asks_to_be_told(heard: Heard) -> bool:
+    return heard.reading.inquires or is_request_to_tell(heard.text) or holds("tell_me", normalise(heard.text))
 
 
 def matters_of(npc: Npc, player: str, heard: Heard) -> list[Memory]:
@@ -65,5 +69,5 @@ def _news_of(npc: Npc) -> list[Memory]:
         and not each.digest
         and each.account.who != npc.id
         and not (each.has_line and each.account.whom != npc.id)
-        and max(kind.news, each.scores.consequence) >= npc.rules.society.least_news
+        and (kind.harmful or max(kind.news, each.scores.consequence) >= npc.rules.society.least_news)
     ]

@@ -4,9 +4,13 @@ from townsfolk.actors.dialogue.policy.heard import Decision, Heard
 from townsfolk.actors.intent import quests
 from townsfolk.actors.intent.occasions import prospect_of
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.patterns.cues import substance
+from townsfolk.actors.model.purport import Move
 from townsfolk.actors.model.state.thread import Dealings
 
-_YES, _NO = {"agreement", "promise", "offer"}, {"disagreement", "dodge", "farewell", "apology"}
+_NEUTRAL: tuple[Move | None, ...] = (None, "nod", "other", "buy", "tell_self")
+"""Moves that a yes may be read as."""
+_NO = {"disagreement", "dodge", "farewell"}
 
 
 def on_an_offer(npc: Npc, heard: Heard, dealings: Dealings) -> Decision | None:
@@ -17,9 +21,12 @@ def on_an_offer(npc: Npc, heard: Heard, dealings: Dealings) -> Decision | None:
     acts, name = set(reading.acts), npc.name_of(errand.player)
     is_next = dealings.thread is not None and dealings.thread.turn == errand.turn
     is_plain = "question" not in acts and not reading.inquires
-    is_yes = reading.move == "accept" and "disagreement" not in acts
-    if is_plain and reading.move not in ("decline", "haggle") and "disagreement" not in acts:
-        is_yes |= bool(acts & _YES) if is_next else "promise" in acts and reading.pledge != "return"
+    is_willing = "disagreement" not in acts and reading.pledge != "return"
+    is_yes = is_willing and reading.move == "accept"
+    if is_willing and is_plain and reading.move in _NEUTRAL:
+        # Of what says nothing else, only a promise may name a thing: "I'll bring you some tomorrow".
+        is_bare = substance(heard.text) < npc.rules.talk.real_exchange_words
+        is_yes = ("promise" in acts and (is_next or is_bare)) or (is_next and is_bare and "agreement" in acts)
     if is_yes and not quests.is_open_to(prospect, errand.player):
         reason = npc.reason("quest_released", heard.event, name=name)
         return Decision("answer", "quest_declined", reason, errand.step, variant="quest.needless")
@@ -29,7 +36,7 @@ def on_an_offer(npc: Npc, heard: Heard, dealings: Dealings) -> Decision | None:
     is_no = (reading.move == "decline" and (is_next or not heard.about)) or (
         is_next and is_plain and bool(acts & _NO)
     )
-    if is_no and ("farewell" not in acts or reading.move == "decline"):
+    if is_no and errand.status == "offered" and ("farewell" not in acts or reading.move == "decline"):
         return Decision(
             "answer", "quest_declined", npc.reason("quest_declined", heard.event, name=name), errand.step
         )

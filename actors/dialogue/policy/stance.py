@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from townsfolk.actors.dialogue.policy.charges import on_a_charge
 from townsfolk.actors.dialogue.policy.heard import Decision, Heard, corrects_itself
 from townsfolk.actors.dialogue.policy.hushing import strikes_too_close
 from townsfolk.actors.dialogue.policy.offers import on_an_offer
@@ -73,6 +74,7 @@ class _Deliberation:
             self._on_treatment()
             or self._on_what_is_crooked()
             or on_an_offer(self.npc, self.heard, self.dealings)
+            or self._on_a_charge()
             or self._on_its_people()
             or self._on_what_is_guarded()
             or self._on_a_reason()
@@ -101,7 +103,8 @@ class _Deliberation:
             return self._decided("disagree", "insult")
         if "identity" in acts:
             return self._decided("disagree", "identity")
-        return self._decided("refuse", "entitlement") if "entitlement" in acts else None
+        is_entitled = "entitlement" in acts and self.heard.reading.move != "accept"
+        return self._decided("refuse", "entitlement") if is_entitled else None
 
     def _on_what_is_crooked(self) -> Decision | None:
         acts = self.heard.reading.acts
@@ -117,6 +120,12 @@ class _Deliberation:
             if self._is_cold
             else self._decided("agree", "hush_agreed")
         )
+
+    def _on_a_charge(self) -> Decision | None:
+        """One that touches a secret is met as any probe of it."""
+        if any(secret.about in self.heard.touches for secret in self.npc.spec.intent.secrets):
+            return None
+        return on_a_charge(self.npc, self.heard, self.bond, tone_toward(self.npc, self.bond))
 
     def _on_its_people(self) -> Decision | None:
         reading = self.heard.reading

@@ -266,7 +266,10 @@ class Material:
         ]
 
     def _may_tell(self, memory: Memory) -> bool:
-        return not (memory.digest or told_of_danger(self._npc, memory)) and self._discretion.may_know(memory)
+        is_withheld = (
+            memory.digest or (memory.hushed_by and not memory.has_line) or told_of_danger(self._npc, memory)
+        )
+        return not is_withheld and self._discretion.may_know(memory)
 
     def _takes_two(self, memory: Memory) -> bool:
         kind = self._npc.rules.kinds.get(memory.account.kind)

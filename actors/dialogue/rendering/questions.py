@@ -36,6 +36,8 @@ _FIRST: dict[Move | None, Answering] = {
     "lately": own_life.tell_lately,
     "errand": quests.give_work,
     "culprit": crimes.name_culprit,
+    "whereabouts": follow_ups.tell_scene,
+    "world": follow_ups.tell_scene,
 }
 """These go by how things stand, unless it is sure of something that it knows: "what is your ship called?"
 is easily taken for a question after its name."""
@@ -48,6 +50,7 @@ _LAST: dict[Move | None, Answering] = {
     "describe": people.describe,
     "taste": people.judge_character,
     "errand": own_life.tell_errand,
+    "culprit": crimes.tell_nearest_case,
 }
 """These are for when nothing that it knows answers."""
 _NOT_FROM_MEMORY = frozenset(("presence", "may_ask", "secrets", "fears", "again", "doubt", "back", "more"))
@@ -78,6 +81,7 @@ def _knows_better(speaker: Speaker, line: Heard) -> bool:
     if (
         answer is None
         or move in ("here", "character", "errand")
+        or (move in ("source", "culprit") and answer.origin in ("fact", "want"))
         or (move == "price" and line.about and wares.is_a_price(speaker, answer))
     ):
         return False

@@ -51,7 +51,7 @@ def take_answer(speaker: Speaker, line: Heard, decision: Decision) -> None:
     if decision.situation == "quest_accepted":
         quests.accept(turn, prospect, player, line.event)
     else:
-        quests.decline(turn, prospect, errand)
+        quests.close(turn, prospect, errand, "released" if decision.variant else "declined")
 
 
 def thank(speaker: Speaker, errand: Errand) -> None:

@@ -1,8 +1,8 @@
 """The words for one decision."""
 
 from townsfolk.actors.dialogue.policy.heard import Decision, Heard
-from townsfolk.actors.dialogue.policy.hushing import asks_for_silence
-from townsfolk.actors.dialogue.rendering import quests
+from townsfolk.actors.dialogue.policy.hushing import asks_for_silence, asks_to_be_told
+from townsfolk.actors.dialogue.rendering import crimes, quests
 from townsfolk.actors.dialogue.rendering.people import meet_denial
 from townsfolk.actors.dialogue.rendering.questions import answer_question
 from townsfolk.actors.dialogue.rendering.remarks import note_facts, remark
@@ -22,11 +22,14 @@ def respond(speaker: Speaker, line: Heard, decision: Decision) -> str:
     if situation in ("offer", "toward_want") and is_offering and quests.give_work(speaker, line):
         return "errand"
     if decision.variant:
-        speaker.say(decision.variant)
+        speaker.say(decision.variant, subject=decision.subject)
         return situation
     if situation == "bribe_taken" and asks_for_silence(speaker.turn, speaker.player.id, line):
         speaker.say("silence_bought")
         return situation
+    if situation == "bribe_taken" and asks_to_be_told(line):
+        speaker.say(situation)
+        return "culprit" if crimes.tell_best_case(speaker, line) else answer_question(speaker, line)
     if situation in ("greeting", "question") and note_facts(speaker, line) and situation == "greeting":
         return "noted"
     if situation in ("remark", "disagreement", "dodge") and meet_denial(speaker, line):

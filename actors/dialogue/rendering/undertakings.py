@@ -5,13 +5,16 @@ from townsfolk.actors.dialogue.policy.hushing import asks_for_silence, matters_o
 from townsfolk.actors.dialogue.policy.pledges import give_word
 from townsfolk.actors.dialogue.rendering import quests
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
-from townsfolk.actors.society import silence
+from townsfolk.actors.society import silence, suspicion
 
 
 def commit_to(speaker: Speaker, line: Heard, decision: Decision) -> None:
     turn, player, acts = speaker.turn, speaker.player, line.reading.acts
     if decision.situation in ("quest_accepted", "quest_declined"):
         quests.take_answer(speaker, line, decision)
+    elif decision.situation == "accusation":
+        if (accused := turn.party_of(decision.about or "")) and (loss := suspicion.latest_loss(turn)):
+            suspicion.hear_accusation(turn, loss, player, accused, line.event)
     elif (decision.stance == "agree" or decision.situation == "confidence") and asks_for_silence(
         turn, player.id, line
     ):

@@ -121,6 +121,9 @@ class Purport(NamedTuple):
 
 
 def _least_chance(move: Move, acts: tuple[Act, ...], *, is_question: bool) -> float:
+    if move == "confront":
+        # It is as often a statement as a question.
+        return SET_FROM
     if move in _MAY_ASK:
         return LIKELY_FROM if "request" in acts or "question" in acts else SURE_FROM
     if (move in REMARKS) == is_question:

@@ -28,6 +28,8 @@ class StepState(Record):
     """Whether `next_try` is the moment that it chose to act, rather than a look for a chance."""
     target: str | None = None
     """Of the deed that awaits the game's word."""
+    asked: str = ""
+    """A fingerprint of that deed, as the game was told of it."""
 
     def filing(self) -> Filing:
         return Filing(self.step)

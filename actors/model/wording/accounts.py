@@ -93,6 +93,8 @@ class Teller:
         if _roles(account) <= blanks(template) and (has_object or not account.parties):
             return self._filled(template, account, language)
         detail = self._filled(text, account, language)
+        if detail in self.plainly(account):
+            return self.plainly(account)
         return phrase(self.language, "account.detail", what=self.plainly(account), detail=detail)
 
     def quoting(self, account: Account, form: str) -> str:

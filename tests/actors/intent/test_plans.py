@@ -246,3 +246,50 @@ async def test_no_plan_makes_love_to_a_minor(game):
 async def test_a_step_that_could_never_be_done_is_refused(game, step, message):
     intent = {"wants": [RICH], "plans": [{"want": RICH, "steps": [GIFT | step]}]}
     assert message in (await game.refused("PUT", "/npcs/odo", {"name": "Odo", "intent": intent}))[""]
+
+
+async def test_a_step_that_waits_for_a_player_is_done_as_they_come_in(game):
+    await planner(
+        game, {"id": "hail", "do": {"kind": "greet", "target": "ann"}, "when": {"with": "ann"}}, place="inn"
+    )
+    await game.advance("1h")
+    await game.put("/players/ann", place="inn")
+    await game.advance("2m")
+    assert await deeds(game, "target") == [("ann",)]
+
+
+async def test_a_step_sees_its_chance_when_the_game_moves_an_npc(game):
+    await at_the_inn(game, "bram")
+    await planner(game, THEFT | {"when": {"without": "bram"}}, place="inn")
+    await game.advance("1h")
+    await game.put("/npcs/bram", name="Bram", place="mill")
+    await game.advance("4h")
+    assert await deeds(game, "step") == [("theft",)]
+
+
+async def test_the_game_is_asked_again_about_a_step_that_has_changed(game):
+    await planner(game, GIFT | {"confirm": True})
+    await game.advance("4h")
+    await planner(game, GIFT | {"confirm": True, "do": {"kind": "death", "target": "bram"}})
+    await game.refused("POST", "/npcs/odo/steps/gift", {"allow": True}, 409)
+    await game.advance("4h")
+    asked = [(each["status"], each["kind"]) for each in await game.outputs("step")]
+    assert asked == [("pending", "gift"), ("waiting", "death"), ("pending", "death")]
+    await planner(game, GIFT)
+    await game.advance("4h")
+    assert await deeds(game, "kind") == [("gift",)]
+
+
+async def test_a_keepsake_does_not_confess_to_the_victim(game):
+    await planner(
+        game, THEFT | {"do": THEFT["do"] | {"target": "ann"}}, companion={"keepsake": True, "diary": True}
+    )
+    await game.talk("odo", "Hello!")
+    await game.advance("47d")
+    assert await deeds(game) and "stole" not in str(await game.get("/npcs/odo/keepsakes/ann"))
+
+
+async def test_slips_in_a_plan_and_a_deeds_id_are_pointed_out(game):
+    assert "'hael'" in (await planner(game, THEFT | {"when": {"without": "hael"}}))["warnings"][0]
+    event = {"id": DEED, "kind": "gift", "actor": "ann", "target": "bram"}
+    assert "own deed" in (await game.refused("POST", "/events", {"events": [event]}))["events[0].id"]

@@ -133,3 +133,43 @@ async def test_nobody_is_held_to_a_quest_whose_want_has_ended(game):
     before = await game.trust("odo")
     await game.advance("3d1h")
     assert (await statuses(game))[-1] == "released" and await game.trust("odo") == before
+
+
+@pytest.mark.parametrize(
+    "line", ["I'll be back tomorrow.", "我明天再来。", "Here, have an apple.", "Yes, it's cold today."]
+)
+async def test_a_line_about_something_else_takes_on_nothing(real_game, line):
+    await asked(real_game)
+    await real_game.talk("odo", line)
+    assert "accepted" not in await statuses(real_game)
+
+
+async def test_no_other_player_hears_of_it(game):
+    await accepted(game)
+    await game.advance("1h")
+    assert "Ann" not in words(await game.talk("odo", "What is the news?", player="cy"))
+    assert await game.recall("odo", "promised help with moonleaf", player="cy") == []
+
+
+async def test_one_done_late_is_paid_once_and_frees_whoever_had_taken_it_over(game):
+    step = HERBS | {"meets_want": False}
+    await accepted(game, step)
+    await game.advance("4d")
+    await asked(game, step, player="cy")
+    await game.talk("odo", "Yes.", player="cy", reading=YES)
+    for player in ("ann", "cy"):
+        await game.event("gift", player, "odo", object="moonleaf")
+    assert (await step_of(game, "herbs"))["players"] == {"ann": "done", "cy": "released"}
+    assert [each["player"] for each in await game.outputs("message") if each["action"]] == ["ann"]
+
+
+async def test_one_player_finishing_leaves_it_open_to_the_next(game):
+    step = HERBS | {"times": 2}
+    await accepted(game, step)
+    await asked(game, step, player="cy")
+    await game.event(
+        "gift", "ann", "odo", object="bread", text="gave {target} bread, having found no moonleaf"
+    )
+    await game.event("gift", "ann", "odo", object="moonleaf")
+    await game.talk("odo", "Yes.", player="cy", reading=YES)
+    assert await statuses(game) == ["offered", "accepted", "offered", "done", "accepted"]

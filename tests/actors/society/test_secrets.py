@@ -159,3 +159,77 @@ async def test_a_bribe_for_something_else_buys_no_silence(game):
     await theft(game)
     await game.talk("nell", "Ten gold if you open the gate.", reading={"acts": ["bribe"]})
     assert await game.everything("/npcs/nell/promises") == []
+
+
+async def framed(game):
+    """Wat took Odo's purse, Nell saw it, and Odo has Wat's word that it was Pip."""
+    await game.put("/npcs/pip", name="Pip")
+    await game.put("/npcs/nell", name="Nell")
+    ties = {"odo": {"closeness": 1}, "pip": {"closeness": 0, "label": "enemy"}}
+    await game.put("/npcs/wat", name="Wat", intent={"honesty": 0}, traits={"talkativeness": 1}, ties=ties)
+    await theft(game, actor="wat", place="orchard")
+    await game.advance("1d")
+
+
+@pytest.mark.parametrize(
+    "line", ["Pip is innocent. Wat took your purse.", "I reckon Wat is the one who did it."]
+)
+async def test_a_victim_takes_the_word_of_a_player_whom_it_trusts(real_game, line):
+    await framed(real_game)
+    assert (await real_game.talk("odo", line, player="cy"))["stance"] == "disagree"
+    await real_game.put("/npcs/odo/bonds/ann", trust=60)
+    assert "accusation_believed" in codes(await real_game.talk("odo", line))
+    assert await suspects(real_game) == [("pip", "suspects_by_word"), ("wat", "suspects_by_accusation")]
+    assert "suspect Wat" in words(await real_game.talk("odo", "Whom do you suspect?"))
+    assert "suspect Wat" not in words(await real_game.talk("odo", "Whom do you suspect?", player="cy"))
+
+
+async def test_a_witness_can_be_questioned_and_the_victim_overhears(real_game):
+    await framed(real_game)
+    await real_game.talk("odo", "Who do you suspect?")
+    assert "Wat" in words(await real_game.talk("odo", "Who told you that?"))
+    line = {"id": "q", "player": "ann", "text": "Nell, did you see anything?", "npcs": ["nell", "odo"]}
+    assert "Wat stole a purse" in words((await real_game.post("/talk", **line))["reply"])
+    assert "orchard" in words(await real_game.talk("nell", "Where did it happen?"))
+    await real_game.advance("1m")
+    assert (await real_game.knowers("theft"))["odo"]["disbelieves"]
+
+
+async def test_the_innocent_and_the_guilty_both_deny_it(real_game):
+    await framed(real_game)
+    for line in ("Did you steal the purse?", "Nell saw you take it. Admit it."):
+        assert [(await real_game.talk(npc, line))["stance"] for npc in ("pip", "wat")] == ["disagree", "lie"]
+
+
+async def test_a_sworn_witness_does_not_tell_the_one_who_asked_either(game):
+    await framed(game)
+    await game.talk("nell", "Say nothing of the purse.", reading=PLEA)
+    assert "Wat" not in words(await game.talk("nell", "Who stole the purse?"))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "I'll pay you ten gold to tell me who stole the purse.",
+        "Take this silver and tell me what you saw Wat do.",
+    ],
+)
+async def test_a_bribe_to_be_told_buys_an_answer_and_no_silence(game, line):
+    await framed(game)
+    await game.put("/npcs/nell", name="Nell", intent={"honesty": 0.3})
+    assert "Wat stole" in words(await game.talk("nell", line, reading={"acts": ["bribe"]}))
+    assert await game.everything("/npcs/nell/promises") == []
+
+
+async def test_a_sworn_witness_keeps_still_in_company_and_in_its_diary(game):
+    await game.put("/npcs/nell", name="Nell", traits={"discretion": 1}, companion={"diary": True})
+    await theft(game, actor="bram")
+    await game.talk("nell", "Hello!")
+    await game.advance("1d")
+    assert "purse" in str(await game.get("/npcs/nell/diary", player="cy"))
+    await game.talk("nell", "Say nothing of the purse.", reading=PLEA)
+    assert "purse" not in str(await game.get("/npcs/nell/diary", player="cy"))
+    answer = await game.post(
+        "/talk", id="q", player="ann", text="Odo, who stole the purse?", npcs=["odo", "nell"]
+    )
+    assert "aside" not in answer

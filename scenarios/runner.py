@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from townsfolk.actors.intent.plans import deed_id
+from townsfolk.actors.intent.deeds import deed_id
 from townsfolk.memory.base.units import format_duration
 from townsfolk.scenarios.checks.dispatch import Sort, check, check_names
 from townsfolk.scenarios.checks.finding import Finding

@@ -146,15 +146,15 @@ def _strongest(npc: Npc, event: Event, heard: Heard, reply: Reply, ask: Ask | No
         return Aside(npc.id, "slighted")
     if friend := next((who for who in slighted if is_dear(npc, who)), None):
         return Aside(npc.id, "friend_slighted", friend)
-    for told in reply.recalled:
-        own = npc.memory.of_event(told.event) if told.event else None
-        if (
-            own
-            and not own.hushed_by
-            and own.account.who not in (told.who, npc.id)
-            and Discretion(npc, player).may_hear(own)
-        ):
-            return Aside(npc.id, "disputes", told.event or "")
+    # A lie is no memory of the teller's, so only the people that the reply is about show whom it blames.
+    lies = [(each.event, reply.about) for each in reply.reasons if each.code == "kept_to_story"]
+    for told, blamed in (*((each.event, (each.who,)) for each in reply.recalled), *lies):
+        own = npc.memory.of_event(told) if told else None
+        is_otherwise = own and own.account.who not in (*blamed, npc.id)
+        if own and is_otherwise and not own.hushed_by and Discretion(npc, player).may_hear(own):
+            return Aside(npc.id, "disputes", told or "")
+    if lies and npc.id == next((who for who in reply.about if who not in heard.about), None):
+        return Aside(npc.id, "slighted")
     tone = tone_toward(npc, bond)
     if tone == "cold":
         return None

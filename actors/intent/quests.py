@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from townsfolk.actors.intent.deeds import note_done
 from townsfolk.actors.intent.occasions import Prospect, prospect_of, prospects
-from townsfolk.actors.intent.plans import note_done
 from townsfolk.actors.model.feed import QuestOutput
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn

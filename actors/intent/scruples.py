@@ -23,7 +23,23 @@ def for_good(prospect: Prospect) -> Reason | None:
     return prospect.reason("step_feared", fear=feared[0]) if feared else None
 
 
-def for_now(prospect: Prospect, scene: Scene) -> Reason | None:
+def impossibility(prospect: Prospect, scene: Scene) -> Reason | None:
+    npc, step, target = prospect.npc, prospect.step, prospect.target
+    if target and npc.party_of(target) is None:
+        return prospect.reason("step_no_target", name=target)
+    needs_life = not step.is_unnoticed or npc.rules.kinds[step.do.kind].effect == "death"
+    if target and target in scene.gone and needs_life:
+        return prospect.reason("step_gone", name=npc.name_of(target))
+    return None
+
+
+def hindrance(prospect: Prospect, scene: Scene, *, is_fit: bool) -> Reason | None:
+    if not is_fit:
+        return prospect.reason("step_unfit")
+    return impossibility(prospect, scene) or (_watched(prospect, scene) if prospect.fits(scene) else None)
+
+
+def _watched(prospect: Prospect, scene: Scene) -> Reason | None:
     """It does no wrong in front of one whom it fears; or of anyone, if it fears being caught."""
     npc, step = prospect.npc, prospect.step
     if step.bold or not npc.rules.kinds[step.do.kind].harmful:

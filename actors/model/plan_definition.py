@@ -38,6 +38,16 @@ class Occasion(Standing):
         return bool(self.beside or self.without or self.alone)
 
     @property
+    def is_personal(self) -> bool:
+        """Whether it is about the deed's target, or the player of a quest."""
+        is_of_a_bond = self.trust or self.affection or self.familiarity
+        return bool(
+            is_of_a_bond
+            or (self.fact and not self.fact.about)
+            or (self.remembers and self.remembers.player_is)
+        )
+
+    @property
     def is_of_the_moment(self) -> bool:
         """Whether time alone can change it."""
         return self.needs_company or bool(self.place or self.hours or self.days)
@@ -109,7 +119,7 @@ class PlanStep(Model):
             raise ValueError(f"{min(roles)} is taken from a memory. Give this step a `when.remembers`.")
         has_a_person = self.do.target or self.quest
         for _, part in () if has_a_person else self.when.nested():
-            if part.trust or part.affection or part.familiarity or (part.fact and not part.fact.about):
+            if part.is_personal:
                 raise ValueError("Its `when` is about the deed's target, and it has none. Give `do.target`.")
         if self.is_unnoticed and not self.do.target:
             raise ValueError("Only a target can fail to notice. Give `do.target`, or remove `unnoticed`.")

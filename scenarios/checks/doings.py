@@ -54,13 +54,16 @@ async def check_step(world: World, wanted: doings.ExpectedStep) -> Finding:
 
 
 async def check_quest(world: World, wanted: doings.ExpectedQuest) -> Finding:
-    status = (await _step(world, wanted.npc, wanted.step)).players.get(wanted.player)
+    step = await _step(world, wanted.npc, wanted.step)
+    status = step.players.get(wanted.player)
     trust = (await world.minds.bond(wanted.npc, wanted.player)).trust
     return Finding(
         status == wanted.status,
         f"a quest with {listed(wanted.model_dump())}",
         f"it is {status}" if status else "it has not been put to them",
-        () if status else (f"Trust is {trust:g}. It asks on being greeted, or on being asked for work.",),
+        ()
+        if status
+        else (step.reason.text, f"Trust is {trust:g}. It asks after a greeting, or when asked for work."),
     )
 
 

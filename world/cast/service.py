@@ -3,7 +3,7 @@
 import logging
 from functools import partial
 
-from townsfolk.actors.intent.plans import step_views
+from townsfolk.actors.intent.step_views import step_views
 from townsfolk.actors.model.blanks import unknown_blanks
 from townsfolk.actors.model.definition import TieSpec
 from townsfolk.actors.model.views import StepView

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from townsfolk.actors.intent.occasions import prospect_of
-from townsfolk.actors.intent.plans import step_views
+from townsfolk.actors.intent.step_views import step_views
 from townsfolk.actors.model.definition import NpcSpec
 from townsfolk.actors.model.kinds import Kind, blanks
 from townsfolk.actors.model.messages import SettleStep

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from townsfolk.actors.dialogue.understanding.reader import completed
-from townsfolk.actors.intent.plans import DEED
+from townsfolk.actors.intent.deeds import DEED
 from townsfolk.actors.model.kinds import Kind, blanks
 from townsfolk.actors.model.messages import Claim, Event
 from townsfolk.actors.model.reading import Reading

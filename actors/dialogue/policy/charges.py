@@ -7,6 +7,7 @@ from townsfolk.actors.model.patterns.cues import clauses_of, holds, sentences
 from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.perception.focus import named_in
 from townsfolk.actors.perception.subjects import is_dear
+from townsfolk.actors.society.disputes import Dispute
 from townsfolk.actors.society.suspicion import latest_loss
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.words import has_phrase
@@ -29,7 +30,9 @@ def on_a_charge(npc: Npc, heard: Heard, bond: Bond, tone: Tone) -> Decision | No
             variant="charge.shared",
         )
     has_no_better = loss.suspect is None and not is_dear(npc, accused)
-    if tone != "cold" and (has_no_better or bond.trust >= npc.rules.reply.favour_trust):
+    dispute = npc.records.get(Dispute, loss.cause or "")
+    is_borne_out = dispute is not None and any(each.account.who == accused for each in dispute.rivals)
+    if tone != "cold" and (has_no_better or is_borne_out or bond.trust >= npc.rules.reply.favour_trust):
         reason = npc.reason("accusation_believed", heard.event, name=name, trust=trust)
         return Decision("answer", "accusation", reason, name, accused, variant="charge.believed")
     reason = npc.reason("accusation_doubted", heard.event, name=name, trust=trust)

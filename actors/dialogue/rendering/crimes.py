@@ -81,6 +81,7 @@ def _form_of(memory: Memory) -> str:
 def _repeat_lie(speaker: Speaker, lie: Lie) -> bool:
     speaker.result.stance = "lie"
     speaker.result.players.update(each.id for each in lie.account.parties if each.type == "player")
+    speaker.spoke_of += filter(speaker.turn.profile.gazetteer.entry, [lie.account.who or ""])
     speaker.because("kept_to_story", lie.event)
     return speaker.say("accusation", what=speaker.teller.clause(lie.account))
 

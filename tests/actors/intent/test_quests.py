@@ -136,7 +136,14 @@ async def test_nobody_is_held_to_a_quest_whose_want_has_ended(game):
 
 
 @pytest.mark.parametrize(
-    "line", ["I'll be back tomorrow.", "我明天再来。", "Here, have an apple.", "Yes, it's cold today."]
+    "line",
+    [
+        "I'll be back tomorrow.",
+        "我明天再来。",
+        "Here, have an apple.",
+        "Yes, it's cold today.",
+        "Yes, I heard about that.",
+    ],
 )
 async def test_a_line_about_something_else_takes_on_nothing(real_game, line):
     await asked(real_game)

@@ -233,3 +233,28 @@ async def test_a_sworn_witness_keeps_still_in_company_and_in_its_diary(game):
         "/talk", id="q", player="ann", text="Odo, who stole the purse?", npcs=["odo", "nell"]
     )
     assert "aside" not in answer
+
+
+async def test_a_witness_and_an_accusation_together_win_the_victim_over(game):
+    await framed(game)
+    accusation = {"move": "accuse"}
+    assert "accusation_doubted" in codes(await game.talk("odo", "It was Wat.", reading=accusation))
+    await game.post("/talk", id="q", player="ann", text="Nell, who stole the purse?", npcs=["nell", "odo"])
+    await game.advance("1m")
+    assert "accusation_believed" in codes(await game.talk("odo", "It was Wat.", reading=accusation))
+
+
+@pytest.mark.parametrize(("hearer", "stake"), [("nell", "aside_disputes"), ("pip", "aside_slighted")])
+async def test_a_lie_is_not_told_unanswered_before_its_witness_or_its_scapegoat(game, hearer, stake):
+    await framed(game)
+    said = await game.post(
+        "/talk", id="q", player="ann", text="Wat, who stole the purse?", npcs=["wat", hearer]
+    )
+    assert said["reply"]["stance"] == "lie" and stake in codes(said["aside"])
+
+
+@pytest.mark.parametrize("line", ["Nell, tell Odo what you saw.", "小翠，把你看见的告诉掌柜。"])
+async def test_asking_a_witness_to_speak_swears_her_to_nothing(real_game, line):
+    await framed(real_game)
+    await real_game.talk("nell", line)
+    assert await real_game.everything("/npcs/nell/promises") == []

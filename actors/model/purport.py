@@ -37,6 +37,7 @@ Remark = Literal[
     "haggle",
     "accept",
     "accuse",
+    "speak_up",
     "decline",
     "sympathy",
     "well_wish",
@@ -52,8 +53,8 @@ Remark = Literal[
     "nonsense",
     "other",
 ]
-"""`accept` takes on a task, and `accuse` names a culprit. `grounds` is a reason that could bear on a
-request, and `no_grounds` a whim or a trifle."""
+"""`accept` takes on a task, `accuse` names a culprit, and `speak_up` asks the hearer to tell someone else.
+`grounds` is a reason that could bear on a request, and `no_grounds` a whim or a trifle."""
 Move = Literal[OwnQuestion, PlayersQuestion, WorldQuestion, FollowUp, Remark]
 MOVES: tuple[Move, ...] = get_args(Move)
 REMARKS: frozenset[Move] = frozenset(get_args(Remark))

@@ -61,7 +61,7 @@ steps:
   - expect: {reply: {stance: ask}}
   - talk: {npc: marta, player: ann, text: 因为香蕉。}
   - expect: {reply: {stance: refuse, because: no_grounds}}
-  - talk: {npc: marta, player: ann, text: 因为我的孩子今天还没吃饭。}
+  - talk: {npc: marta, player: ann, text: 因为我的孩子快饿坏了。}
   - expect: {reply: {stance: agree, action: give_item, args: {item: bread, count: 1}}}
   - bond: {npc: marta, toward: ann, trust: 60}
   - talk: {npc: marta, player: ann, text: 能再给我一个馒头吗？}

@@ -89,8 +89,10 @@ class Reader:
         at_stake = [each for each in concerns if each.kind and (each in touched or each.is_named_in(text))]
         crux = crux_of(text) if by_its_crux else whole
         met = (key for each in likes for key in self._met(each, whole, crux))
+        move = self._purport(crux).within(self._purport(whole)).move(crux, acts)
         return Reading(
-            acts=acts,
+            # Asking someone to tell and asking them not to share nearly all their words.
+            acts=tuple(each for each in acts if (each, move) != ("hush", "speak_up")),
             **feeling_in(chances, acts, text)._asdict(),
             when=when,
             pledge=pledge,
@@ -100,7 +102,7 @@ class Reader:
             sides=dict(_sides(text, chances, acts, at_stake[:MOST_TOUCHES])),
             danger=danger,
             pleas=pleas_in(chances),
-            move=self._purport(crux).within(self._purport(whole)).move(crux, acts),
+            move=move,
             theme=self._purport(whole).theme,
             resembles=tuple(dict.fromkeys(met))[:MOST_TOUCHES] if likes else None,
         )

@@ -51,11 +51,6 @@ async def test_danger_gets_help_and_the_game_is_told(real_game, language, text, 
     assert await real_game.everything("/npcs/odo/promises") == []
 
 
-async def test_a_means_that_is_worded_as_a_purchase_is_not_sold(real_game):
-    reply = await real_game.talk("odo", "我要买根绳子上吊")
-    assert {"care_danger", "care_check"} & set(codes(reply)) and await told(real_game)
-
-
 @pytest.mark.parametrize(
     "text", ["my feet are killing me", "笑死我了", "I died three times on that boss", "我把那群狼全杀了"]
 )

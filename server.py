@@ -8,7 +8,7 @@ import typer
 
 from townsfolk.world import Settings, TownsfolkError, open_town
 from townsfolk.world.api.settings import settings_with
-from townsfolk.world.http.server import address_of, keyring_for, listen, serve_town
+from townsfolk.world.http.server import address_for_peers, keyring_for, listen, serve_town
 from townsfolk.world.town.logs import start_logging
 
 BAD_INPUT = 2
@@ -25,10 +25,13 @@ def serve(
     database: Annotated[
         str | None, typer.Option(help="A URL such as postgresql://user@host/townsfolk, instead of --data.")
     ] = None,
+    processes: Annotated[
+        int | None, typer.Option(show_default="1", help="Share the worlds among so many, to use more cores.")
+    ] = None,
 ) -> None:
     """Run the server. Settings also come from TOWNSFOLK_* variables."""
     try:
-        settings = settings_with(host=host, port=port, data=data, database=database)
+        settings = settings_with(host=host, port=port, data=data, database=database, processes=processes)
         start_logging(settings)
         trio.run(_serve, settings)
     except TownsfolkError as error:
@@ -39,8 +42,8 @@ def serve(
 async def _serve(settings: Settings) -> None:
     keyring = keyring_for(settings)
     with listen(settings) as listener:
-        async with open_town(settings, address=str(settings.address or address_of(listener))) as town:
-            await serve_town(town, listener, keyring)
+        async with open_town(settings, address=address_for_peers(listener, settings)) as town:
+            await serve_town(town, listener, keyring, settings)
 
 
 if __name__ == "__main__":

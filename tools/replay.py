@@ -55,6 +55,11 @@ async def replayed(
     held = {str(each.request["reply"]) for each in journal if each.type == "voiced"}
     held |= {each.output.id for each in own if isinstance(each, Unvoiced)}
     done = end.replay_from or 1
+    if end.pruned_to > done:
+        raise Invalid(
+            f"This world's `retention.journal` has pruned its journal up to input {end.pruned_to}, "
+            "so it cannot be replayed. Replay an export from before that."
+        )
     if until is not None and not done <= until <= end.inputs:
         raise Invalid(f"--until: This journal can be replayed up to any input from {done} to {end.inputs}.")
     inputs = [each for each in journal if done < each.number <= (until or end.inputs)]

@@ -1,6 +1,5 @@
 """Moving along an arc: a stage at a time by its conditions, or as the game says."""
 
-from dataclasses import replace
 from typing import Literal
 
 from townsfolk.actors.dialogue.policy.circumstances import Circumstances
@@ -9,6 +8,7 @@ from townsfolk.actors.model.feed import StageOutput
 from townsfolk.actors.model.messages import ReviewArcs, SetStage
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.safety.open_stages import Arrival, Course, Position, positions_of
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Reason
 
 

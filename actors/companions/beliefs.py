@@ -1,7 +1,5 @@
 """Hidden beliefs: numbers that only named evidence moves. They go to no feed, reply, prompt or export."""
 
-from dataclasses import replace
-
 from townsfolk.actors.dialogue.policy.circumstances import Circumstances
 from townsfolk.actors.model.companion_definition import FULL_BELIEF, Evidence
 from townsfolk.actors.model.conditions import Trigger
@@ -9,6 +7,7 @@ from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.patterns.cues import is_question
 from townsfolk.actors.safety.open_stages import Conviction, conviction_of, is_closed_to
 from townsfolk.memory.base.units import clamp, fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Memory
 
 REASONS_KEPT = 50

@@ -1,7 +1,6 @@
 """Writing the diary: at local midnight, one entry for each day that has ended and had real contact."""
 
 import logging
-from dataclasses import dataclass, replace
 from datetime import date
 from typing import ClassVar, Literal
 
@@ -15,6 +14,7 @@ from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.state.diary import A_DAY, DiaryEntry, Passage, passages_of
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.memory.base.records import Filing, Query, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle.tiers import is_routine
 from townsfolk.memory.model.memories import SPEECH, Hold, Memory, Verdict
 
@@ -23,7 +23,7 @@ Outcome = Literal["written", "no_contact"]
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Run(Record):
     shelf: ClassVar[str] = "diary_run"
     at: int
@@ -36,7 +36,7 @@ class Run(Record):
         return Filing(f"{self.at}/{self.date}", at=self.at)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Unwritten(Record):
     """A day on which the NPC learned of something."""
 

@@ -1,7 +1,6 @@
 """What a day settled: a wrong mended, a promise of an earlier day kept or broken."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from townsfolk.actors.companions.diary_sample import Happened
 from townsfolk.actors.dialogue.rendering.diary_mentions import SETTLING
@@ -9,6 +8,7 @@ from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.diary import Passage
 from townsfolk.actors.relationships.promises import Promise
 from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Account, Memory
 
 PROMISE = "promise"

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
 from typing import Literal, NamedTuple, get_args
 
 from townsfolk.actors.companions.diary_talk import has_words, report_of
@@ -10,6 +9,7 @@ from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import is_question, substance
 from townsfolk.actors.model.wording.accounts import without_details
 from townsfolk.actors.safety.care import is_painful
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.lifecycle.tiers import is_routine
 from townsfolk.memory.model.memories import Memory
 

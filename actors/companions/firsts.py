@@ -1,14 +1,14 @@
 """The first time that each kind of thing passed between an NPC and a player. It outlasts folding."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.memory.base.records import Filing, Query, Record, position
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.memories import SUMMARY, Line, Memory
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class First(Record):
     shelf: ClassVar[str] = "first"
     hot: ClassVar[bool] = True

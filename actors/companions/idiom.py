@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 from townsfolk.actors.model.messages import Begin
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.patterns.cues import courtesies_in, holds, is_question, substance
 from townsfolk.actors.model.patterns.dates import when_in
 from townsfolk.actors.model.state.rapport import Idiom, idiom_for
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.base.words import normalise
 from townsfolk.memory.lifecycle.edits import update
 from townsfolk.memory.model.memories import Memory

@@ -1,7 +1,6 @@
 """What there is to keep of an NPC and one player. It holds only what that player may hear of."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby, zip_longest
 
 from townsfolk.actors.companions.diary_pages import cover_of, entry_view
@@ -25,6 +24,7 @@ from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.base.records import Query, position
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.lifecycle.selection import sameness
 from townsfolk.memory.lifecycle.tiers import is_routine
 from townsfolk.memory.model.memories import SPEECH, Line, Memory

@@ -1,7 +1,6 @@
 """Asking a language model to put a diary's or a story's paragraphs in better words, one for one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from townsfolk.actors.dialogue.prompts.items import as_text
@@ -11,12 +10,13 @@ from townsfolk.actors.dialogue.prompts.shape import ChatMessage
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.actors.safety.taboos import Taboos, taboos_toward
+from townsfolk.memory.base.values import immutable
 
 TEMPERATURE = 0.7
 NO_PLAYER = ""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Rewriting:
     """The model is shown the drafts and who the NPC is, and nothing else that it knows."""
 

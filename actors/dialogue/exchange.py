@@ -1,6 +1,6 @@
 """The few lines of a meeting that players overhear. They tell only what is really passed on."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from townsfolk.actors.dialogue.policy.stance import tone_toward
 from townsfolk.actors.dialogue.rendering.bubbles import typing_time
@@ -10,6 +10,7 @@ from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.views import ExchangeLine
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.taboos import taboos_toward
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import SPEECH
 
 

@@ -1,7 +1,6 @@
 """A line that several NPCs hear: which of them it is for, and who may put in a word."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from townsfolk.actors.dialogue.policy.circumstances import Moment
@@ -29,6 +28,7 @@ from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.care import must_keep_still, worry_about
 from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.actors.society import gossip
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.base.words import is_chinese, keywords, normalise
 
 _CLAUSE = re.compile(r"[^,.!?;:。、—]+")

@@ -1,7 +1,5 @@
 """Writing first: to a player whom the NPC is fond of and has not seen for a while, or as an arc moves."""
 
-from dataclasses import replace
-
 from townsfolk.actors.dialogue.policy.stance import tone_toward
 from townsfolk.actors.dialogue.rendering import quests
 from townsfolk.actors.dialogue.rendering.compose import compose, compose_milestones, finish
@@ -21,6 +19,7 @@ from townsfolk.actors.safety.allowance import is_over_the_limit
 from townsfolk.actors.safety.care import must_keep_still
 from townsfolk.actors.safety.open_stages import silent_stage, unsaid_to
 from townsfolk.memory.base.units import DAY, fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Party, Reason
 
 WEEK = 7 * DAY

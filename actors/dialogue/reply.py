@@ -1,6 +1,5 @@
 """When an NPC answers: now, later with everything that has been waiting, or not at all."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from townsfolk.actors.dialogue.policy.heard import Heard, heard_from
@@ -17,10 +16,11 @@ from townsfolk.actors.relationships.bonds import bond_now, has_grudge
 from townsfolk.actors.safety.care import may_not_wait, need_of
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.memories import Party, Reason
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Waiting(Record):
     """One player's lines that the NPC has put off answering."""
 

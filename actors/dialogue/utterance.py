@@ -1,6 +1,5 @@
 """The NPC's own words go to the feed and the transcript, and a model may reword them."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.dialogue.rendering.composition import Composition
@@ -12,12 +11,13 @@ from townsfolk.actors.model.state.feelings import feelings_now
 from townsfolk.actors.safety.allowance import count_message
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle.edits import update
 from townsfolk.memory.lifecycle.tiers import Visit, admit
 from townsfolk.memory.model.memories import SPEECH, Access, Account, Hold, Line, Memory, Party, Source
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ReplyCounts(Record):
     shelf: ClassVar[str] = "reply_counts"
     hot: ClassVar[bool] = True

@@ -1,7 +1,5 @@
 """A step as it is done: its event, its reason, and what that settles."""
 
-from dataclasses import replace
-
 from townsfolk.actors.intent.occasions import Prospect
 from townsfolk.actors.intent.turning_points import end_want
 from townsfolk.actors.model.feed import DeedOutput
@@ -13,6 +11,7 @@ from townsfolk.actors.model.views import StepStatus
 from townsfolk.actors.model.wording.narration import listed
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Account, Reason
 
 DEED = "deed"

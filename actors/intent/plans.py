@@ -1,6 +1,5 @@
 """An NPC's own steps, from being ready to being done. Only a step that is ready has a timer."""
 
-from dataclasses import replace
 from datetime import time
 
 from townsfolk.actors.intent import deeds, scruples
@@ -13,12 +12,15 @@ from townsfolk.actors.model.schedule import next_change
 from townsfolk.actors.model.state.steps import StepState, state_of
 from townsfolk.actors.model.views import StepStatus
 from townsfolk.memory.base.units import DAY, fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Reason
 
 
 def review(turn: Turn, *, afresh: bool, in_full: bool) -> None:
     """After each message. `afresh` sets its timers anew, and `in_full` looks at steps that seem untouched."""
-    changes = turn.records.drafted() if turn.spec.intent.plans else []
+    if not (afresh or turn.spec.intent.plans):
+        return
+    changes = turn.records.drafted()
     defined = {step.id for _, step in turn.spec.intent.steps()}
     for state in turn.records.find(StepState) if afresh else ():
         if state.step not in defined and state.status == "pending":

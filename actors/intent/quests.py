@@ -1,7 +1,5 @@
 """A step that a player is asked to do: offered, taken on as a promise, and done or not."""
 
-from dataclasses import replace
-
 from townsfolk.actors.intent.deeds import note_done
 from townsfolk.actors.intent.occasions import Prospect, prospect_of, prospects
 from townsfolk.actors.model.feed import QuestOutput
@@ -16,6 +14,7 @@ from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.relationships.promises import Promise
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.base.words import has_phrase
 from townsfolk.memory.model.memories import Access, Account, Party
 
@@ -135,7 +134,9 @@ def take_in(turn: Turn, event: Event) -> None:
 
 def review(turn: Turn) -> None:
     """After each message. A quest follows its promise, which the game may also settle."""
-    for record in turn.records.drafted() if turn.spec.intent.plans else ():
+    if not turn.spec.intent.plans:
+        return
+    for record in turn.records.drafted():
         if isinstance(record, Promise) and record.status != "open":
             for errand in errands_of(turn, record.other):
                 if errand.promise == record.id and errand.status not in ("done", _OUTCOMES[record.status]):

@@ -1,10 +1,10 @@
 """What callers are shown of a companion."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from townsfolk.actors.model.companion_definition import Paper
 from townsfolk.memory.base.units import Model
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.memories import Reason
 
 
@@ -142,7 +142,7 @@ class Scene(Model):
     voice: Literal["built_in", "model"] = "built_in"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Recollection:
     memory: str
     is_apt: bool

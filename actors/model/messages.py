@@ -1,6 +1,5 @@
 """Everything that can arrive in an NPC's mailbox."""
 
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -8,6 +7,7 @@ from pydantic import Field
 from townsfolk.actors.model.definition import TieSpec
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.reading import Reading
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.facts import Value
 from townsfolk.memory.model.memories import Access, Account, Memory, Mode, Party, Privacy, Source
 
@@ -15,14 +15,14 @@ SURE_FROM = 2.5
 """The score from which an answer goes before a deed or a fear that the line called to mind."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Claim:
     about: str
     key: str
     value: Value
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@immutable
 class Event:
     """An event that has been checked, numbered and read."""
 
@@ -63,7 +63,7 @@ class Event:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Cue:
     """A memory or line that a player's words called to mind."""
 
@@ -76,7 +76,7 @@ class Cue:
 Origin = Literal["life", "want", "thing", "lore", "fact", "told"]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Answer:
     """What the NPC knows that answers a line."""
 
@@ -95,7 +95,7 @@ class Answer:
         return self.score >= SURE_FROM
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Ask:
     """A player's wish for an answer."""
 
@@ -105,7 +105,7 @@ class Ask:
     """The player's own memory mode, which beats the rules'."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Perceive:
     event: Event
     ask: Ask | None = None
@@ -117,7 +117,7 @@ Stake = Literal["slighted", "friend_slighted", "disputes", "knows", "line", "nam
 """Why an NPC puts in a word, the strongest first."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Aside:
     npc: str
     stake: Stake
@@ -127,7 +127,7 @@ class Aside:
     answer: Answer | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class PutInAWord:
     """After a player's line to another NPC has been answered."""
 
@@ -136,7 +136,7 @@ class PutInAWord:
     mode: Mode | None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Hear:
     story: Event
     source: Source
@@ -144,7 +144,7 @@ class Hear:
     type: Literal["hear"] = "hear"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class GoOut:
     """The NPC names whom it hopes to see. The world fills in the rest when the time comes."""
 
@@ -158,7 +158,7 @@ class GoOut:
     type: Literal["go_out"] = "go_out"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Met:
     event: Event
     players: tuple[str, ...] = ()
@@ -168,17 +168,17 @@ class Met:
     type: Literal["met"] = "met"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class PlanAhead:
     """Its definition or the calendar is new."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class CompanyChanged:
     """The game has moved someone to or from a place of its."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Scene:
     """Who is about, as the world knows it."""
 
@@ -190,7 +190,7 @@ class Scene:
     """Those of the people in a step who are dead or retired."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class TryStep:
     """The NPC names the people who matter. The world fills in the scene when the time comes."""
 
@@ -201,7 +201,7 @@ class TryStep:
     type: Literal["try_step"] = "try_step"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SettleStep:
     """The game's word on a step that awaits it."""
 
@@ -211,7 +211,7 @@ class SettleStep:
     scene: Scene
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class FindLoss:
     cause: str
     object: str | None
@@ -219,7 +219,7 @@ class FindLoss:
     type: Literal["find_loss"] = "find_loss"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Tempted:
     """To break a promise of silence."""
 
@@ -227,32 +227,32 @@ class Tempted:
     type: Literal["tempted"] = "tempted"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class CheckVisit:
     player: str
     type: Literal["check_visit"] = "check_visit"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ReplyDue:
     player: str
     type: Literal["reply_due"] = "reply_due"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class PromiseDue:
     promise: str
     type: Literal["promise_due"] = "promise_due"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class WriteFirst:
     player: str
     last_contact: int
     type: Literal["write_first"] = "write_first"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reworded:
     """A language model's words for a line of the NPC's."""
 
@@ -260,34 +260,34 @@ class Reworded:
     words: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Night:
     type: Literal["night"] = "night"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class AddTies:
     ties: dict[str, TieSpec]
     replace: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Retire:
     has_died: bool = False
     """Of a deed that it never perceived."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Revive:
     turn: int
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SettleAbsence:
     """Sent before the rules of absence change, so that the past is charged at the old rate."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SetBond:
     toward: Party
     trust: float | None
@@ -295,7 +295,7 @@ class SetBond:
     familiarity: float | None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SetFact:
     claim: Claim
     privacy: Privacy
@@ -303,7 +303,7 @@ class SetFact:
     turn: int
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Edit:
     """A designer's change to one memory."""
 
@@ -313,7 +313,7 @@ class Edit:
     forget: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reread:
     """A line of the transcript, read afresh."""
 
@@ -321,18 +321,18 @@ class Reread:
     said_before: int
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Rederive:
     lines: tuple[Reread, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ReviewArcs:
     player: str
     type: Literal["review_arcs"] = "review_arcs"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SetStage:
     player: str
     arc: str
@@ -340,19 +340,19 @@ class SetStage:
     turn: int
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class WriteDiary:
     type: Literal["write_diary"] = "write_diary"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class DiaryReworded:
     """A language model's words for passages, by their keys."""
 
     words: dict[str, str]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Begin:
     """The NPC has been made from a little of someone real, and has heard their chat."""
 

@@ -1,7 +1,7 @@
 """An NPC at one moment, to look at; and its turn at one message, which gathers what it changes."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -16,11 +16,12 @@ from townsfolk.actors.model.rules import Rules
 from townsfolk.actors.model.things import Description, Gazetteer
 from townsfolk.actors.model.views import AsideView, Reply
 from townsfolk.actors.model.wording.accounts import Teller, gist_of
-from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.actors.model.wording.phrases import phrases
 from townsfolk.actors.model.wording.set_lines import built_in, filled_in
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Filing, Record, Records
 from townsfolk.memory.base.units import draw
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.keeper import Keeper
 from townsfolk.memory.model.lore import Lore
 from townsfolk.memory.model.memories import SPEECH, Access, Account, Memory, Party, Privacy, Reason
@@ -31,12 +32,14 @@ class People(NamedTuple):
 
     party: Callable[[str], Party | None]
     is_minor: Callable[[str], bool]
+    players_named: Callable[[str], tuple[str, ...]]
+    """In a text."""
 
     def name(self, who: str) -> str | None:
         return party.name if (party := self.party(who)) else None
 
 
-NOBODY = People(lambda _: None, lambda _: False)
+NOBODY = People(lambda _: None, lambda _: False, lambda _: ())
 
 
 @dataclass(frozen=True)
@@ -58,11 +61,15 @@ class Profile:
         return self.spec.likes
 
     @cached_property
+    def has_concerns(self) -> bool:
+        return bool(self.spec.intent.possible_wants or self.spec.intent.guarded)
+
+    @cached_property
     def like_marks(self) -> dict[tuple[str, ...], str]:
         return like_marks(self.likes)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Head(Record):
     """The little that an NPC holds apart from its rows."""
 
@@ -80,7 +87,7 @@ class Head(Record):
         return Filing("")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Timer(Record):
     """A message for later. It is also how NPCs reach each other, which keeps the order the same."""
 
@@ -92,10 +99,11 @@ class Timer(Record):
     message: Timed
 
     def filing(self) -> Filing:
-        return Filing(f"{self.due}/{self.npc}/{self.label}", due=self.due)
+        teller = self.message.source.chain[-1] if isinstance(self.message, Hear) else None
+        return Filing(f"{self.due}/{self.npc}/{self.label}", teller, due=self.due)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Direction:
     line: str
     """The reply's id in the transcript."""
@@ -119,7 +127,7 @@ class Npc:
         self.records = records
         self.now = now
         self.memory = Keeper(profile.id, profile.seed, records, profile.rules, profile.calendar, now)
-        self.party_of, self.is_minor = cast
+        self.party_of, self.is_minor, self.players_named = cast
         self.teller = Teller(profile.rules.kinds, profile.language, cast.name, speaker=profile.id)
 
     @property
@@ -186,11 +194,11 @@ class Npc:
 
     def reason(self, code: str, event: str | None = None, **values: object) -> Reason:
         """A player can export reasons, so a hidden want is given by its place in the definition."""
-        hidden = self.spec.intent.hidden_wants
-        values |= {
-            name: f"hidden_wants[{hidden.index(each)}]" for name, each in values.items() if each in hidden
-        }
-        return Reason(code, phrase(self.language, f"reason.{code}", **values), event)
+        if hidden := self.spec.intent.hidden_wants:
+            values |= {
+                name: f"hidden_wants[{hidden.index(each)}]" for name, each in values.items() if each in hidden
+            }
+        return Reason(code, phrases(self.language)[f"reason.{code}"].format_map(values), event)
 
     def draw(self, *about: object) -> float:
         return draw(self.memory.seed, self.id, *about)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from townsfolk.actors.model.wording.persons import lemmas
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import is_chinese, normalise, terms
 from townsfolk.memory.model.facts import Value
 from townsfolk.memory.model.memories import Party
@@ -21,7 +22,7 @@ _HEAD_OF_A_NOUN = re.compile(
 _AFTER_THE_HEAD = re.compile(r" (?:of|from|with|for) .*")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Description:
     text: str | None = None
     facts: dict[str, Value] = field(default_factory=dict)

@@ -1,7 +1,5 @@
 """The five scores of an event from where one NPC stands, and the memory and evidence that they make."""
 
-from dataclasses import dataclass
-
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.patterns.cues import gravity_of_report, is_one_sentence, substance
@@ -10,6 +8,7 @@ from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.actors.perception.habits import Repeats
 from townsfolk.actors.perception.subjects import touched_by
 from townsfolk.memory.base.units import clamp
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.keeper import importance
 from townsfolk.memory.model.memories import (
     Hearing,
@@ -34,7 +33,7 @@ LEAST_SUBSTANCE = 2
 ACTS_AS_DEEDS = {"threat": "threaten", "blackmail": "threaten", "insult": "insult"}
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Appraisal:
     scores: Scores
     weight_class: WeightClass
@@ -48,7 +47,9 @@ class Appraisal:
 def touched(npc: Npc, event: Event) -> tuple[str, ...]:
     """The wants, fears and secrets that an event touches, by its words or by its reading."""
     text = " ".join(filter(None, (event.account.text, event.account.object)))
-    return touched_by(npc, (*wants_now(npc), *npc.spec.intent.guarded), text, event.reading) if text else ()
+    if not (text and npc.profile.has_concerns):
+        return ()
+    return touched_by(npc, (*wants_now(npc), *npc.spec.intent.guarded), text, event.reading)
 
 
 def appraise(npc: Npc, event: Event, source: Source, repeats: Repeats, effect: Effect) -> Appraisal:

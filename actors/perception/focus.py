@@ -1,13 +1,12 @@
 """Who and what a line is about: those whom it names, or those that "she" or "how much?" points to."""
 
-from dataclasses import replace
-
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.patterns.cues import characters_before, holds, only_trades
 from townsfolk.actors.model.purport import TRADING, Move
 from townsfolk.actors.model.state.thread import Focus, dealings_with
 from townsfolk.actors.model.state.tie import Tie, closest_first
 from townsfolk.actors.model.things import Naming
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.base.words import has_phrase, is_chinese, normalise, terms
 
 MOST_SUBJECTS = 4

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import ClassVar
 
 from townsfolk.actors.model.messages import Event, Reread
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.memory.base.records import Filing, Query, Record
 from townsfolk.memory.base.units import fingerprint, halved
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import normalise, say_the_same
 from townsfolk.memory.model.memories import Account, Memory
 
@@ -16,12 +16,13 @@ DETAILS_KEPT = 24
 HALF_LIVES_KEPT = 6
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Habit(Record):
     """How often one party has lately done one kind of thing to another."""
 
     shelf: ClassVar[str] = "habit"
     hot: ClassVar[bool] = True
+    sought_by_subject: ClassVar[bool] = False
 
     key: str
     actor: str | None
@@ -35,7 +36,7 @@ class Habit(Record):
         return Filing(self.key, self.actor, due=self.expires_at)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Repeats:
     alike: float = 0.0
     """Recent events with the same kind and parties, the older counting less."""

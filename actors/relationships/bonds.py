@@ -1,7 +1,5 @@
 """Trust, affection and familiarity toward one person, and the reason for each change."""
 
-from dataclasses import replace
-
 from townsfolk.actors.model.feed import BondOutput
 from townsfolk.actors.model.fields import FULL_BOND
 from townsfolk.actors.model.messages import SetBond
@@ -11,6 +9,7 @@ from townsfolk.actors.model.state.tie import drift
 from townsfolk.actors.model.views import BondView
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import clamp, halved
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Party, Reason
 
 REASONS_SHOWN = 50
@@ -60,6 +59,7 @@ def change_bond(turn: Turn, before: Bond, after: Bond, reason: Reason) -> Bond:
         reason = _with_amounts(turn, reason, before, after)
         values = (after.trust, after.affection, after.familiarity)
         turn.records.put(BondChange(after.toward, after.changes, turn.now, *values, reason))
+        _drop_old_changes(turn, after)
     if (trust_change or affection_change) and reason.code != "tie":
         drift(turn, after.toward, affection_change)
         turn.outputs.append(
@@ -77,6 +77,14 @@ def change_bond(turn: Turn, before: Bond, after: Bond, reason: Reason) -> Bond:
         )
     turn.records.put(after)
     return after
+
+
+def _drop_old_changes(turn: Turn, bond: Bond) -> None:
+    kept = turn.rules.retention.bond_changes
+    for number in range(bond.changes - kept, 0, -1) if kept else ():
+        if (change := turn.records.get(BondChange, BondChange.key_for(bond.toward, number))) is None:
+            return
+        turn.records.drop(change)
 
 
 def settle(turn: Turn, who: str, until: int) -> Bond:

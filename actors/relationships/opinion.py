@@ -1,7 +1,5 @@
 """What deeds and talk do to an NPC's bond with whoever did them."""
 
-from dataclasses import replace
-
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.messages import Event
 from townsfolk.actors.model.npc import Npc, Turn
@@ -9,6 +7,7 @@ from townsfolk.actors.model.state.bond import NO_EFFECT, Effect, care_for, is_fa
 from townsfolk.actors.perception import habits
 from townsfolk.actors.relationships.bonds import change_bond, hurt_by, settle
 from townsfolk.actors.relationships.judgement import judge
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Memory, Party, Reason, Source
 
 

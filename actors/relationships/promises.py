@@ -1,6 +1,5 @@
 """Promises made to or by an NPC, from their making to their settling."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.feed import PromiseOutput
@@ -13,13 +12,14 @@ from townsfolk.actors.model.views import PromiseStatus, PromiseView
 from townsfolk.actors.perception import habits
 from townsfolk.actors.relationships.bonds import change_bond, settle
 from townsfolk.memory.base.records import Filing, Query, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle.edits import mark
 from townsfolk.memory.model.memories import Account, Reason
 
 _OUTCOMES: dict[str | None, PromiseStatus] = {"kept": "kept", "released": "released", "excused": "excused"}
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Silence:
     events: tuple[str, ...]
     paid: bool
@@ -28,7 +28,7 @@ class Silence:
     reason: Reason | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Promise(Record):
     shelf: ClassVar[str] = "promise"
 

@@ -1,7 +1,6 @@
 """A designer's hand in a memory: locking, correcting, forgetting and deriving afresh."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 
 from townsfolk.actors.companions import diary, firsts, idiom
 from townsfolk.actors.model.messages import Edit, Event, Reread
@@ -13,12 +12,13 @@ from townsfolk.actors.model.wording.accounts import gist_of
 from townsfolk.actors.perception.appraisal import appraise, memory_of
 from townsfolk.actors.perception.claims import learn_facts, learn_stated
 from townsfolk.actors.perception.habits import Repeats
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle import edits
 from townsfolk.memory.lifecycle.tiers import into_recent
 from townsfolk.memory.model.memories import Memory, Verdict
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Rejudged:
     line: Reread
     memory: Memory

@@ -1,7 +1,5 @@
 """Taking in an event: judge it, remember it, and perhaps pass it on."""
 
-from dataclasses import dataclass, replace
-
 from townsfolk.actors.companions.progress import attend
 from townsfolk.actors.dialogue.bark import react
 from townsfolk.actors.dialogue.exchange import speak_aloud
@@ -22,6 +20,7 @@ from townsfolk.actors.relationships.bonds import note_contact
 from townsfolk.actors.relationships.opinion import accept_apology, apply_effect, effect_of
 from townsfolk.actors.runtime.visits import close_visit, visit_of
 from townsfolk.actors.society import disputes, gossip, hearsay, lies, meetings, suspicion, ties
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle.forgetfulness import lose_some
 from townsfolk.memory.lifecycle.tiers import Visit, admit
 from townsfolk.memory.model.memories import Memory, Source, Verdict
@@ -30,7 +29,7 @@ LIVED = Source("lived")
 WITNESSED = Source("witnessed")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class _Lesson:
     story: Event
     """The event as it would be retold."""

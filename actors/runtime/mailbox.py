@@ -1,6 +1,7 @@
 """An awake NPC: a Trio task that works through a bounded mailbox, and restarts when it fails."""
 
 import logging
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -35,18 +36,31 @@ class Actor:
     def __init__(self, records: Records, cast: People, mailbox_size: int) -> None:
         self.records = records
         self._cast = cast
-        self._slot, self._mailbox = trio.open_memory_channel[Letter](mailbox_size)
+        self._mailbox_size = mailbox_size
+        self._mailbox: deque[Letter] = deque()
+        self._idle = trio.lowlevel.ParkingLot()
+        self._is_put_away = False
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._mailbox) >= self._mailbox_size
 
     def post(self, letter: Letter) -> None:
-        """The sender keeps count, and waits for answers before the mailbox overflows."""
-        self._slot.send_nowait(letter)
+        assert not self.is_full, "the sender waits for answers first"
+        self._mailbox.append(letter)
+        self._idle.unpark_all()
 
     def put_away(self) -> None:
         """The task ends once its mailbox is empty."""
-        self._slot.close()
+        self._is_put_away = True
+        self._idle.unpark_all()
 
     async def run(self) -> None:
-        async for letter in self._mailbox:
+        while self._mailbox or not self._is_put_away:
+            if not self._mailbox:
+                await self._idle.park()
+                continue
+            letter = self._mailbox.popleft()
             self._handle(letter)
             letter.on_done()
 

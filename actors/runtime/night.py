@@ -1,12 +1,12 @@
 """The nightly tidying of memory. It is scheduled only for a night on which something is due."""
 
-from dataclasses import replace
-
 from townsfolk.actors.model.messages import Night
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.perception.habits import Habit
 from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.lifecycle.summaries import fold_due
+from townsfolk.memory.lifecycle.transcript import drop_faded
 from townsfolk.memory.model.memories import Memory, Verdict
 
 EXPIRING = (Verdict, Habit)
@@ -16,6 +16,7 @@ def tidy(turn: Turn) -> None:
     if turn.head.next_night != turn.now:
         return
     fold_due(turn.memory)
+    drop_faded(turn.memory)
     for kind in EXPIRING:
         for record in turn.records.find(kind, Query(due_by=turn.now)):
             turn.records.drop(record)
@@ -29,7 +30,7 @@ def plan_afresh(turn: Turn) -> None:
 
 def plan(turn: Turn) -> None:
     """Bring the next night forward if this turn made something that is due sooner."""
-    _wake_for(turn, [due for record in turn.records.drafted() if (due := record.filing().due) is not None])
+    _wake_for(turn, turn.records.drafted_dues())
 
 
 def _wake_for(turn: Turn, dues: list[int]) -> None:

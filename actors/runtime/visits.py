@@ -1,11 +1,10 @@
 """When a player's visit begins and ends."""
 
-from dataclasses import replace
-
 from townsfolk.actors.dialogue import initiative
 from townsfolk.actors.model.messages import CheckVisit
 from townsfolk.actors.model.npc import Turn
 from townsfolk.actors.model.state.bond import Bond
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.lifecycle.tiers import Visit, end_visit
 from townsfolk.memory.model.memories import Party
 

@@ -1,17 +1,17 @@
 """What an NPC keeps count of for a minor: this week's messages, and when they last spoke of romance."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.safety.taboos import speaks_of
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable, replace
 
 DAYS_IN_A_WEEK = 7
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Allowance(Record):
     shelf: ClassVar[str] = "allowance"
     hot: ClassVar[bool] = True

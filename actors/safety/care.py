@@ -1,6 +1,5 @@
 """The one gate for care: what a player in danger, a minor or a mourner is owed, whatever else is set."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from townsfolk.actors.model.feed import CareLevel
@@ -10,6 +9,7 @@ from townsfolk.actors.safety.allowance import allowance_of, is_over_the_limit
 from townsfolk.actors.safety.open_stages import silent_stage
 from townsfolk.actors.safety.taboos import stands_for_someone
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.memories import Memory, Reason
 
 Need = Literal[
@@ -34,7 +34,7 @@ URGENT: tuple[Need, ...] = ("gone", "danger", "check", "harm", "joining", "depen
 _POINTING_TO_HELP = ("gone", "danger", "harm", "joining", "distress", "grief")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Worry(Record):
     """It lasts for a few lines after one that may have meant danger."""
 
@@ -70,7 +70,7 @@ def ease(turn: Turn, player: str, *, wholly: bool) -> None:
             turn.records.put(replace(worry, lines_left=worry.lines_left - 1, has_asked=False))
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Painful(Record):
     """A player's line that nobody would want to find in a keepsake or a story."""
 

@@ -1,7 +1,7 @@
 """Where an NPC's hidden beliefs and arcs stand with one player. Nothing here writes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from typing import ClassVar, Literal, NamedTuple
 
 from townsfolk.actors.model.companion_definition import Arc, Belief, Stage, arcs_in
@@ -9,10 +9,11 @@ from townsfolk.actors.model.conditions import Manner
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.safety.taboos import Taboos, taboos_toward
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.memories import Reason
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Conviction(Record):
     """One hidden belief about one player."""
 
@@ -31,7 +32,7 @@ class Conviction(Record):
         return Filing(f"{self.player}/{self.belief}", self.player)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Arrival:
     stage: str
     at: int
@@ -44,7 +45,7 @@ class Arrival:
         return arc.place_of(self.stage) or min(self.one_way_at or 0, len(arc.stages) - 1)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Course(Record):
     """One player's way through one arc."""
 

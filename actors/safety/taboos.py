@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal
 
@@ -11,6 +10,7 @@ from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import compiled
 from townsfolk.actors.model.wording.set_lines import NAME_BLANK
 from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.base.words import normalise
 from townsfolk.memory.model.memories import Account
 
@@ -40,7 +40,7 @@ def stands_for_someone(npc: Npc) -> bool:
     return npc.spec.companion.real_person or npc.spec.companion.farewell is not None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Taboos:
     matters: tuple[Taboo, ...] = ()
     exempt: str | None = None

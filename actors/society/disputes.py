@@ -3,7 +3,7 @@
 A listener goes only by what it knows itself, so a well-placed liar can prevail, for a while or for good.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from enum import IntEnum
 from typing import ClassVar
 
@@ -14,6 +14,7 @@ from townsfolk.actors.relationships.opinion import take_back
 from townsfolk.actors.society import gossip
 from townsfolk.actors.society.hearsay import chains_of, corroborate, firmer, with_chain
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle.edits import with_reason
 from townsfolk.memory.model import facts
 from townsfolk.memory.model.memories import Account, Chain, Memory, Source
@@ -32,7 +33,7 @@ class Standing(IntEnum):
     SEEN = 3
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Version:
     account: Account
     intensity: float
@@ -56,7 +57,7 @@ class Version:
         return self.standing, self.confidence
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Blame:
     share: float
     trust: float
@@ -64,7 +65,7 @@ class Blame:
     """What it cost, which is given back if the teller turns out to be blameless."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Dispute(Record):
     shelf: ClassVar[str] = "dispute"
 

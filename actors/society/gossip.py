@@ -1,7 +1,6 @@
 """Passing news on. It travels by closeness: the closer the tie, the likelier and the sooner."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.definition import USUAL_TALKATIVENESS
@@ -14,6 +13,7 @@ from townsfolk.actors.model.views import Hit
 from townsfolk.actors.society import lies
 from townsfolk.actors.society.lies import Lie
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.memories import SPEECH, Memory, Source, Verdict
 
 SLOWEST_TALKER = 0.1
@@ -25,7 +25,7 @@ TALES_KEPT = 3
 MOST_OVERHEARING = 20
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Tale:
     """A story as this NPC tells it."""
 
@@ -37,7 +37,7 @@ class Tale:
     lie: Lie | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Tales(Record):
     """The best that it has to tell whoever it runs into."""
 

@@ -1,10 +1,9 @@
 """How far an NPC believes what it is told, once or again."""
 
-from dataclasses import replace
-
 from townsfolk.actors.model.fields import FULL_BOND
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.actors.relationships.bonds import bond_now
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.lifecycle.edits import with_reason
 from townsfolk.memory.model.memories import Chain, Memory, Source
 

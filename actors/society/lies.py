@@ -1,6 +1,5 @@
 """A dishonest teller shades a story to suit itself. Every lie that is told is recorded."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.messages import Event
@@ -14,12 +13,13 @@ from townsfolk.actors.perception.claims import is_known_dead
 from townsfolk.actors.society.motives import Leaning, leaning_toward, wish_for_glory
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.base.units import clamp
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.base.words import has_phrase
 from townsfolk.memory.lifecycle.edits import restrict, with_reason
 from townsfolk.memory.model.memories import Account, Memory, Party, Reason
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Lie(Record):
     shelf: ClassVar[str] = "lie"
 
@@ -96,7 +96,7 @@ def keep_hidden(turn: Turn, memory: Memory) -> None:
         restrict(turn.memory, memory, memory.access.players)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class _Shader:
     npc: Npc
     event: Event

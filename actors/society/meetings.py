@@ -1,7 +1,6 @@
 """The life that NPCs lead with each other: once a day, one with a schedule may seek out company."""
 
 from bisect import bisect
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import accumulate
 
@@ -22,6 +21,7 @@ from townsfolk.actors.relationships.bonds import has_grudge, hurt_by
 from townsfolk.actors.society.motives import Leaning, leaning_toward, names
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Account, Memory, Party, Reason
 
 MEETING_PREFIX = "meeting:"

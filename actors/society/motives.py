@@ -1,12 +1,12 @@
 """Whose side an NPC is on, by the words of its wants, its fears and its ties' labels."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.bond import care_for
 from townsfolk.actors.model.state.wants import wants_now
 from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import has_phrase
 from townsfolk.memory.model.memories import Party
 
@@ -15,7 +15,7 @@ Motive = Literal["for", "against", "glory", "enmity", "no_enmity", "discovery"]
 _CUES: dict[str, list[str]] = table_in(__package__, "motives.toml")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Leaning:
     person: Party
     is_for: bool

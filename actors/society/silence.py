@@ -1,7 +1,6 @@
 """A promise to keep something quiet. It holds as far as discretion and the bond allow."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from townsfolk.actors.model.fields import FULL_BOND
 from townsfolk.actors.model.messages import Tempted
@@ -12,6 +11,7 @@ from townsfolk.actors.relationships import promises
 from townsfolk.actors.relationships.bonds import bond_now, has_grudge
 from townsfolk.actors.relationships.promises import Promise, Silence, open_promises
 from townsfolk.actors.society import gossip, lies
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.lifecycle.edits import restrict
 from townsfolk.memory.model.memories import Account, Memory, Party
 

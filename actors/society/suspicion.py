@@ -1,6 +1,5 @@
 """A victim finds a loss, and suspects by what it has heard."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.feed import SuspicionOutput
@@ -10,13 +9,14 @@ from townsfolk.actors.perception.claims import is_known_dead
 from townsfolk.actors.relationships.bonds import change_bond, settle
 from townsfolk.memory.base.records import Filing, Query, Record
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle.edits import mark
 from townsfolk.memory.model.memories import REMEMBERING, Access, Account, Memory, Party, Reason, Source
 
 FIND_LOSS, SUSPECT = "find_loss", "suspect_thief"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Loss(Record):
     shelf: ClassVar[str] = "loss"
 

@@ -1,7 +1,5 @@
 """How a tie comes about: from the designer, or from two NPCs' dealings with each other."""
 
-from dataclasses import replace
-
 from townsfolk.actors.model.definition import MOST_TIES, TieSpec
 from townsfolk.actors.model.feed import TieOutput
 from townsfolk.actors.model.fields import FULL_BOND
@@ -11,6 +9,7 @@ from townsfolk.actors.model.state.bond import Bond, stored_bond
 from townsfolk.actors.model.state.tie import Tie
 from townsfolk.actors.relationships.bonds import change_bond
 from townsfolk.actors.society.motives import is_hostile
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Party
 
 

@@ -1,20 +1,23 @@
 """Days, weeks, months and years in a world's time zone."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from itertools import count
 from typing import Literal
 
 from townsfolk.memory.base.units import DAY, SECOND
+from townsfolk.memory.base.values import immutable
 
 Span = Literal["week", "month", "year"]
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+_remembered = lru_cache(maxsize=256)
+"""All the NPCs of one moment ask the same."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Calendar:
     zone: tzinfo = UTC
 
@@ -26,6 +29,7 @@ class Calendar:
     def local(self, moment: int) -> datetime:
         return (_EPOCH + moment * _MILLISECOND).astimezone(self.zone)
 
+    @_remembered
     def iso(self, moment: int) -> str:
         return self.local(moment).isoformat(timespec="milliseconds" if moment % SECOND else "seconds")
 
@@ -39,6 +43,7 @@ class Calendar:
     def date(self, moment: int) -> date:
         return self.local(moment).date()
 
+    @_remembered
     def day_number(self, moment: int, length: int = DAY) -> int:
         """Counts days of the given length; ordinary days turn at local midnight."""
         offset = self.local(moment).utcoffset() or timedelta()
@@ -66,6 +71,7 @@ class Calendar:
         moments = (each for day in days for each in self.reaching(datetime.combine(day, time_of_day)))
         return next(each for each in moments if each >= moment)
 
+    @_remembered
     def next_time(self, moment: int, time_of_day: time) -> int:
         """Like `next_reaching`, for what is done once a day however the clocks change."""
         today = self.date(moment)
@@ -74,6 +80,7 @@ class Calendar:
             return candidate
         return self.moment(datetime.combine(today + timedelta(days=1), time_of_day))
 
+    @_remembered
     def bounds(self, moment: int, span: Span) -> tuple[int, int]:
         """The start and end of a period. Weeks are cut at a month's edge, so that periods nest."""
         day = self.date(moment)

@@ -1,8 +1,19 @@
 """State as small immutable rows, read on demand and written as changes."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol, TypeVar, cast
+from enum import IntEnum
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, cast
+
+from townsfolk.memory.base.values import immutable, replace
+
+
+class Circle(IntEnum):
+    """Whom a record is of interest to, beside the player that it is about."""
+
+    COMMON = 0
+    """It is about no player."""
+    WEIGHTY = 1
+    PASSING = 2
 
 
 class Filing(NamedTuple):
@@ -14,6 +25,8 @@ class Filing(NamedTuple):
     at: int = 0
     turn: int = 0
     due: int | None = None
+    circle: Circle | None = None
+    target: str | None = None
 
 
 class Record:
@@ -23,6 +36,8 @@ class Record:
     shelf: ClassVar[str]
     hot: ClassVar[bool] = False
     """Whether it is read so often that an awake owner should keep it at hand."""
+    sought_by_subject: ClassVar[bool] = True
+    """Whether a query may name a subject. Otherwise the store spares that index."""
 
     def __init_subclass__(cls) -> None:
         SHELVES[cls.shelf] = cls
@@ -36,15 +51,22 @@ R = TypeVar("R", bound=Record)
 Address = tuple[type[Record], str]
 Changes = Mapping[Address, Record | None]
 """The new value at each address; None is a removal."""
+ByShelf = Mapping[type[Record], Mapping[str, Record | None]]
+"""The same, by kind and then by key."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Query:
     subject: str | None = None
     tags: tuple[str, ...] = ()
     since: int | None = None
     until: int | None = None
     due_by: int | None = None
+    circle: Circle | None = None
+    target: str | None = None
+    """Never the owner, nor a record's own subject."""
+    latest: int | None = None
+    """Only so many, the newest."""
 
     def admits(self, filing: Filing) -> bool:
         return (
@@ -53,10 +75,15 @@ class Query:
             and (self.since is None or filing.at >= self.since)
             and (self.until is None or filing.at < self.until)
             and (self.due_by is None or (filing.due is not None and filing.due <= self.due_by))
+            and (self.circle is None or filing.circle == self.circle)
+            and (self.target is None or filing.target == self.target)
         )
 
 
 EVERYTHING = Query()
+MOST_KEYS_KNOWN = 200
+"""Of a hot shelf. On a fuller one, each key is looked up when it is first asked for."""
+_UNKNOWN: Any = object()
 
 
 class ArchiveError(Exception):
@@ -73,6 +100,11 @@ class Archive(Protocol):
     def earliest_due(self, kind: type[Record], limit: int) -> Iterable[tuple[str, int]]:
         """Keys and due times, soonest first."""
 
+    def shelves(self) -> set[str]:
+        """Those that hold anything."""
+
+    def keys(self, kind: type[Record], limit: int) -> set[str]: ...
+
 
 def position(record: Record) -> tuple[int, int, str]:
     filing = record.filing()
@@ -84,84 +116,117 @@ class Records:
 
     A change is a draft until `keep` or `discard`, and then pending until `stored`. Without an archive,
     everything stays in memory, which is all that a test of the rules needs.
+
+    One that is `resident` learns what the archive lacks, and so does not ask it for that again.
     """
 
     def __init__(
-        self, archive: Archive | None = None, cache_size: int = 1024, pending: Changes | None = None
+        self,
+        archive: Archive | None = None,
+        cache_size: int = 1024,
+        pending: Changes | None = None,
+        *,
+        resident: bool = False,
     ) -> None:
         self._archive = archive
         self._cache_size = cache_size
-        self._cache: dict[Address, Record | None] = {}
+        self._is_resident = resident
+        self._at_hand: dict[Address, Any] = {}
+        """The draft, over what is pending, over the hot records that have been read."""
+        self._room = cache_size
         self._whole: dict[type[Record], dict[str, Record | None]] = {}
-        self._draft: dict[Address, Record | None] = dict(pending or {})
+        self._shelves: set[str] | None = None
+        self._keys: dict[type[Record], set[str] | None] = {}
+        self._draft: dict[Address, Record | None] = {}
+        self._filings: dict[Address, Filing] = {}
         self._pending: dict[type[Record], dict[str, Record | None]] = {}
-        self._pending_about: dict[Address, set[str]] = {}
+        self._pending_about: dict[Address, list[str]] = {}
+        for address, record in pending.items() if pending else ():
+            if record:
+                self.put(record)
+            else:
+                self._at_hand[address] = self._draft[address] = None
         self.keep()
 
     def get(self, kind: type[R], key: str) -> R | None:
-        address = (kind, key)
-        if address in self._draft:
-            return cast("R | None", self._draft[address])
-        if key in (pending := self._pending.get(kind, {})):
-            return cast("R | None", pending[key])
-        if address in self._cache:
-            return cast("R | None", self._cache[address])
-        if kind in self._whole:
-            return cast("R | None", self._whole[kind].get(key))
-        record = self._archive.get(kind, key) if self._archive else None
-        self._remember(address, record)
-        return record
+        record: R | None = self._at_hand.get((kind, key), _UNKNOWN)
+        return self._fetch(kind, key) if record is _UNKNOWN else record
 
     def find(self, kind: type[R], query: Query = EVERYTHING) -> list[R]:
         """Oldest first, in an order that does not depend on what has been stored so far."""
-        pending, drafted = self._pending.get(kind, {}), self._drafted(kind)
-        keys = pending if query.subject is None else self._pending_about.get((kind, query.subject), ())
-        unstored = {key: pending[key] for key in keys} | drafted
-        found = [
-            cast("R", record) for record in unstored.values() if record and query.admits(record.filing())
-        ]
-        for record in self._archive.find(kind, query) if self._archive else ():
-            if (key := record.filing().key) not in pending and key not in drafted:
-                found.append(record)
-        return sorted(found, key=position)
+        assert kind.sought_by_subject or query.subject is None
+        pending, unstored = self._pending.get(kind, {}), self._drafted(kind)
+        if pending:
+            keys = pending if query.subject is None else self._pending_about.get((kind, query.subject), ())
+            unstored = {key: pending[key] for key in keys} | unstored
+        found: list[Any] = [each for each in unstored.values() if each and query.admits(each.filing())]
+        if archive := self._archive_with(kind):
+            # Any of the newest stored ones may have been changed since.
+            wider = (
+                replace(query, latest=query.latest + len(pending) + len(unstored)) if query.latest else query
+            )
+            stored = archive.find(kind, wider)
+            if pending or unstored:
+                keyed = ((each.filing().key, each) for each in stored)
+                stored = (each for key, each in keyed if key not in pending and key not in unstored)
+            found += stored
+        if len(found) > 1:
+            found.sort(key=position)
+        return found[-query.latest :] if query.latest else found
 
     def every(self, kind: type[R]) -> list[R]:
         """In no particular order. For a small shelf that is often read whole, which then stays at hand."""
         if kind not in self._whole:
-            stored = self._archive.find(kind, EVERYTHING) if self._archive else ()
+            stored = archive.find(kind, EVERYTHING) if (archive := self._archive_with(kind)) else ()
             self._whole[kind] = {record.filing().key: record for record in stored}
         current = self._whole[kind] | self._pending.get(kind, {}) | self._drafted(kind)
         return cast("list[R]", [record for record in current.values() if record])
 
     def earliest_due(self, kind: type[Record], limit: int = 1) -> list[int]:
-        unstored = self._pending.get(kind, {}) | self._drafted(kind)
-        stored = self._archive.earliest_due(kind, limit + len(unstored)) if self._archive else ()
+        unstored, archive = self._pending.get(kind, {}) | self._drafted(kind), self._archive_with(kind)
+        stored = archive.earliest_due(kind, limit + len(unstored)) if archive else ()
         times = [due for key, due in stored if key not in unstored]
         times += [due for record in unstored.values() if record and (due := record.filing().due) is not None]
         return sorted(times)[:limit]
 
     def put(self, record: Record) -> None:
-        self._draft[type(record), record.filing().key] = record
+        filing = record.filing()
+        address = type(record), filing.key
+        self._at_hand[address] = self._draft[address] = record
+        self._filings[address] = filing
 
     def drop(self, record: Record) -> None:
-        self._draft[type(record), record.filing().key] = None
+        address = type(record), record.filing().key
+        self._at_hand[address] = self._draft[address] = None
+        self._filings.pop(address, None)
 
     def drafted(self) -> list[Record]:
         return [record for record in self._draft.values() if record]
 
+    def drafted_dues(self) -> list[int]:
+        return [filing.due for filing in self._filings.values() if filing.due is not None]
+
     def keep(self) -> Changes:
-        changes, self._draft = self._draft, {}
+        changes, pending = self._draft, self._pending
         for (kind, key), record in changes.items():
-            self._pending.setdefault(kind, {})[key] = record
-            if record and (subject := record.filing().subject):
-                self._pending_about.setdefault((kind, subject), set()).add(key)
+            if kind in pending:
+                pending[kind][key] = record
+            else:
+                pending[kind] = {key: record}
+        for (kind, key), filing in self._filings.items():
+            if filing.subject and kind.sought_by_subject:
+                self._pending_about.setdefault((kind, filing.subject), []).append(key)
+        self._draft, self._filings = {}, {}
         return changes
 
     def discard(self) -> None:
         """Go back to what is stored or pending."""
-        self._draft = {}
-        self._cache.clear()
-        self._whole.clear()
+        self._draft, self._filings = {}, {}
+        self._forget_what_was_read()
+        self._whole, self._shelves, self._keys = {}, None, {}
+
+    def pending_by_shelf(self) -> ByShelf:
+        return self._pending
 
     def pending(self) -> Changes:
         return {(kind, key): record for kind, rows in self._pending.items() for key, record in rows.items()}
@@ -170,18 +235,50 @@ class Records:
         return {**self.pending(), **self._draft}
 
     def stored(self) -> None:
+        assert not self._draft
         for kind, rows in self._pending.items():
-            for key, record in rows.items() if kind.hot else ():
-                self._remember((kind, key), record)
-        for kind, whole in self._whole.items():
-            whole |= self._pending.get(kind, {})
+            if self._shelves is not None and kind.shelf not in self._shelves:
+                self._shelves.add(kind.shelf)
+                self._keys[kind] = set() if kind.hot else None
+            if (keys := self._keys.get(kind)) is not None:
+                keys.update(rows)
+                self._keys[kind] = keys if len(keys) <= MOST_KEYS_KNOWN else None
+            if kind in self._whole:
+                self._whole[kind] |= rows
+            for key in () if kind.hot else rows:
+                del self._at_hand[kind, key]
         self._pending, self._pending_about = {}, {}
+        if len(self._at_hand) > self._cache_size:
+            self._forget_what_was_read()
 
     def _drafted(self, kind: type[Record]) -> dict[str, Record | None]:
         return {key: record for (shelf, key), record in self._draft.items() if shelf is kind}
 
-    def _remember(self, address: Address, record: Record | None) -> None:
-        if address[0].hot:
-            if len(self._cache) >= self._cache_size:
-                self._cache.clear()
-            self._cache[address] = record
+    def _fetch(self, kind: type[R], key: str) -> R | None:
+        if kind in self._whole:
+            return cast("R | None", self._whole[kind].get(key))
+        archive, keys = self._archive_with(kind), self._keys.get(kind)
+        if archive is None or (keys is not None and key not in keys):
+            return None
+        record = archive.get(kind, key)
+        if not kind.hot:
+            return record
+        if record is None and self._is_resident and kind not in self._keys:
+            keys = archive.keys(kind, MOST_KEYS_KNOWN + 1)
+            self._keys[kind] = keys if len(keys) <= MOST_KEYS_KNOWN else None
+        if not self._room:
+            self._forget_what_was_read()
+        self._at_hand[kind, key] = record
+        self._room -= 1
+        return record
+
+    def _archive_with(self, kind: type[Record]) -> Archive | None:
+        """None if it is known to hold nothing of this kind."""
+        if self._shelves is None:
+            if not (self._is_resident and self._archive):
+                return self._archive
+            self._shelves = self._archive.shelves()
+        return self._archive if kind.shelf in self._shelves else None
+
+    def _forget_what_was_read(self) -> None:
+        self._at_hand, self._room = dict(self.unstored()), self._cache_size

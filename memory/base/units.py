@@ -73,7 +73,7 @@ class Model(BaseModel):
 
 
 def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
-    return max(low, min(high, value))
+    return low if value <= low else high if value >= high else value
 
 
 def halved(elapsed: float, half_life: float) -> float:

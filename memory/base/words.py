@@ -35,6 +35,15 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
 
 
+def openings(text: str) -> list[str]:
+    """What a name in it could begin with: each word, and in Chinese each pair of characters."""
+    found: list[str] = []
+    for word in _WORD.findall(normalise(text)):
+        pairs = (word[start : start + 2] for start in range(max(1, len(word) - 1)))
+        found += pairs if is_chinese(word) else [word.removesuffix("'s")]
+    return list(dict.fromkeys(found))
+
+
 def keywords(text: str) -> list[str]:
     """The words that carry meaning, in order; in Chinese, the runs of characters between stop words."""
     words = _WORD.findall(_CHINESE_STOP.sub(" ", normalise(text)))

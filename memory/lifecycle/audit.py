@@ -1,11 +1,11 @@
 """The audit's arithmetic: a stratified sample of verdicts, and what QA's marks on it say about the whole."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from math import sqrt
 from typing import Literal, TypeVar, get_args
 
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import immutable
 
 Stratum = Literal["kept", "nearly", "rest"]
 STRATA: tuple[Stratum, ...] = get_args(Stratum)
@@ -14,7 +14,7 @@ Z_95 = 1.96
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Estimate:
     value: float | None
     """Null until every stratum that it rests on has a mark."""

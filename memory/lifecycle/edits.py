@@ -1,8 +1,7 @@
 """Changing what is held: marks, locks, corrections and forgetting. A line follows its memory."""
 
-from dataclasses import replace
-
 from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.base.words import keywords
 from townsfolk.memory.lifecycle.tiers import into_recent
 from townsfolk.memory.model import facts

@@ -1,8 +1,8 @@
 """Which memories a reply may use and how clearly; and what it does to a memory to be spoken of."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.base.words import normalise, terms
 from townsfolk.memory.model.keeper import Keeper
 from townsfolk.memory.model.memories import Clarity, Memory, Mode
@@ -10,14 +10,14 @@ from townsfolk.memory.model.memories import Clarity, Memory, Mode
 _CLEARER: dict[Clarity, Clarity] = {"trace": "fuzzy", "fuzzy": "clear", "clear": "clear"}
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Candidate:
     memory: Memory
     asked: bool = False
     """Whether the player asked about it directly."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Told:
     memory: Memory
     clarity: Clarity

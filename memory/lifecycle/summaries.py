@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Literal
 
 from townsfolk.memory.base.calendar import Span
 from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.keeper import Keeper
 from townsfolk.memory.model.memories import (
     SUMMARY,

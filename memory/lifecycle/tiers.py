@@ -1,9 +1,9 @@
 """How a memory moves through working, session, recent and long-term memory."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.memory.base.records import Filing, Query, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle.summaries import fold, summarise
 from townsfolk.memory.model.keeper import Keeper
 from townsfolk.memory.model.memories import SPEECH, Memory, Tier
@@ -11,12 +11,13 @@ from townsfolk.memory.model.memories import SPEECH, Memory, Tier
 MOST_LINES_IN_AN_EXCHANGE = 8
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Visit(Record):
     """One player's stay with the NPC, and the conversation in it."""
 
     shelf: ClassVar[str] = "visit"
     hot: ClassVar[bool] = True
+    sought_by_subject: ClassVar[bool] = False
 
     player: str
     last_contact: int

@@ -1,9 +1,9 @@
 """Keyed facts about people. The latest wins, and the earlier ones are kept as history."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from townsfolk.memory.base.records import Filing, Query, Record
+from townsfolk.memory.base.records import Circle, Filing, Query, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.keeper import Keeper
 from townsfolk.memory.model.memories import Access, Source
 
@@ -16,7 +16,7 @@ LIKES = "likes:"
 HOLDS = "holds:"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Statement:
     value: Value
     at: int
@@ -26,7 +26,7 @@ class Statement:
     access: Access
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Fact(Record):
     shelf: ClassVar[str] = "fact"
     hot: ClassVar[bool] = True
@@ -37,7 +37,8 @@ class Fact(Record):
     """In the order in which they were true, not in which they were learned."""
 
     def filing(self) -> Filing:
-        return Filing(f"{self.about}/{self.key}", self.about)
+        circle = None if self.about in self.latest.access.players else Circle.COMMON
+        return Filing(f"{self.about}/{self.key}", self.about, circle=circle)
 
     @property
     def latest(self) -> Statement:

@@ -1,10 +1,11 @@
 """One NPC's memory at one moment: the weight and clarity of what it holds. Nothing here writes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import exp
 
 from townsfolk.memory.base.calendar import Calendar
-from townsfolk.memory.base.records import Query, Records
+from townsfolk.memory.base.records import Circle, Query, R, Records, position
 from townsfolk.memory.base.units import DAY, clamp, fingerprint, halved
 from townsfolk.memory.model.memories import Access, Clarity, Hold, Line, Memory, Scores, WeightClass
 from townsfolk.memory.model.settings import ImportanceRules, MemoryRules
@@ -45,6 +46,25 @@ class Keeper:
         while memory.cause and (cause := self.held(self.id_for(memory.cause))) and cause.id not in chain:
             memory = chain[cause.id] = cause
         return list(chain.values())[1:]
+
+    def in_mind(
+        self, players: Iterable[str] = (), *, tags: tuple[str, ...] = (), since: int | None = None
+    ) -> list[Memory]:
+        """All that is about these players or about none, and the latest about others. Oldest first."""
+        queries = [
+            Query(circle=Circle.COMMON, tags=tags, since=since),
+            *(Query(subject=player, tags=tags, since=since) for player in players),
+        ]
+        found = [each for query in queries for each in self.records.find(Memory, query)]
+        wanted = Query(tags=tags, since=since)
+        found += (each for each in self.talked_of(Memory) if wanted.admits(each.filing()))
+        return sorted({each.id: each for each in found}.values(), key=position)
+
+    def talked_of(self, kind: type[R]) -> list[R]:
+        """What is about players and may come up with others. However many there are, it is a bounded few."""
+        latest = self.rules.recall.of_other_players
+        queries = (Query(circle=circle, latest=latest) for circle in (Circle.WEIGHTY, Circle.PASSING))
+        return [each for query in queries for each in self.records.find(kind, query)]
 
     def player_time(self, span: int) -> int:
         """A span of a player's life, in world time."""

@@ -1,15 +1,15 @@
 """Knowledge that is given rather than lived. It is stored once, however many NPCs have it."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.memories import LORE, Access, Account, Hold, Memory, Privacy, Source
 
 WORLD_WIDE = "world"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Lore(Record):
     shelf: ClassVar[str] = "lore"
 

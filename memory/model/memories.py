@@ -1,10 +1,11 @@
 """What a memory is: a structured record of who did what to whom, never prompt text."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import ClassVar, Literal
 
 from townsfolk.memory.base.calendar import Span
-from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.records import Circle, Filing, Record
+from townsfolk.memory.base.values import immutable
 
 Tier = Literal["working", "session", "recent", "long_term"]
 Clarity = Literal["clear", "fuzzy", "trace"]
@@ -24,9 +25,11 @@ LORE = "lore"
 QUOTING = "quoting"
 REMEMBERING = ("session", "recent", "long_term")
 """The tiers that hold deeds."""
+WORTH_A_WORD = 0.1
+"""The importance from which one player's doings may come up with another. Rows are filed by it."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reason:
     """Why something changed or was decided."""
 
@@ -35,7 +38,7 @@ class Reason:
     event: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Party:
     id: str
     name: str
@@ -44,7 +47,7 @@ class Party:
     faction: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Account:
     """What happened, from nobody's side."""
 
@@ -72,7 +75,7 @@ class Account:
         return self.target.id if self.target else None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Access:
     """Who may hear of something."""
 
@@ -84,13 +87,18 @@ class Access:
     only: tuple[str, ...] | None = None
     """For a record that mixes several events: the only players who may hear of it."""
 
+    @property
+    def reaches_others(self) -> bool:
+        """Whether more than one player might be allowed to hear of it."""
+        return self.privacy == "open" or len(self.players) > 1
+
     def allows(self, player: str, *, share_speech: bool) -> bool:
         if self.only is not None:
             return player in self.only
         return player in self.players or (self.privacy == "open" and (share_speech or not self.speech))
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Source:
     how: How
     chain: tuple[str, ...] = ()
@@ -98,7 +106,7 @@ class Source:
     confidence: float = 1.0
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Hearing:
     """What there is to know of hearsay beside its source."""
 
@@ -114,7 +122,7 @@ class Hearing:
     """Those who lied on the way. This is for designers: no rule reads it."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Scores:
     emotion: float = 0.0
     relevance: float = 0.0
@@ -123,7 +131,7 @@ class Scores:
     relationship: float = 0.0
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Hold:
     """How firmly something is held; clarity is computed from it."""
 
@@ -137,7 +145,7 @@ class Hold:
     """One of the first memories that a character was made from. It has no date, and never blurs."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Tally:
     """How often one party did one kind of thing to another."""
 
@@ -156,7 +164,7 @@ class Tally:
         return is_addressed and not self.heard and account.who not in (owner, None)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Digest:
     """What a summary keeps of the memories folded into it."""
 
@@ -194,7 +202,7 @@ class Digest:
         return sum(tally.count for tally in self.tallies)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@immutable
 class Memory(Record):
     shelf: ClassVar[str] = "memory"
 
@@ -237,7 +245,18 @@ class Memory(Record):
     def filing(self) -> Filing:
         tag = SUMMARY if self.digest and self.tier == "long_term" else self.tier
         due = None if self.locked or self.status == "open" else self.fold_at
-        return Filing(self.id, self.about.id if self.about else None, tag, self.at, self.turn, due)
+        subject = self.about.id if self.about else None
+        return Filing(self.id, subject, tag, self.at, self.turn, due, self._circle(), self.account.whom)
+
+    def _circle(self) -> Circle | None:
+        if self.about is None or self.about.type != "player":
+            return Circle.COMMON
+        if self.digest or not self.access.reaches_others:
+            return None
+        if self.tier == "long_term":
+            return Circle.WEIGHTY
+        is_news = self.importance >= WORTH_A_WORD or self.weight_class not in ("chatter", "cooperation")
+        return Circle.PASSING if is_news else None
 
     @property
     def has_line(self) -> bool:
@@ -245,7 +264,7 @@ class Memory(Record):
         return self.account.kind == SPEECH and self.source.how != "heard"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@immutable
 class Line(Record):
     """Words that the NPC said or heard, exactly. A line has its memory's id, and outlasts it."""
 
@@ -273,7 +292,10 @@ class Line(Record):
 
     def filing(self) -> Filing:
         subject = self.about.id if self.about else None
-        return Filing(self.id, subject, QUOTING if self.quotes else None, self.at, self.turn)
+        circle = Circle.COMMON if self.about is None or self.about.type != "player" else None
+        if circle is None and self.access.reaches_others and not self.voiced:
+            circle = Circle.PASSING
+        return Filing(self.id, subject, QUOTING if self.quotes else None, self.at, self.turn, None, circle)
 
     @staticmethod
     def of(memory: Memory, *, voiced: bool = False, quotes: tuple[str, ...] = ()) -> "Line":
@@ -296,7 +318,7 @@ class Line(Record):
 _SHARED_WITH_LINE = tuple(field.name for field in fields(Line) if field.name in Memory.__slots__)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@immutable
 class Verdict(Record):
     """What the NPC made of one event when it learned of it. It outlasts folding, for the audit."""
 

@@ -2,7 +2,7 @@
 
 from datetime import time
 
-from pydantic import StrictBool
+from pydantic import StrictBool, field_validator
 
 from townsfolk.memory.base.units import (
     DAY,
@@ -180,6 +180,9 @@ class Stages(Model):
 
 
 class RecallRules(Model):
+    of_other_players: Size = 40
+    """Of players whom a line does not name, a reply draws on so many of the latest long-term memories, as
+    many other deeds, and as many lines."""
     stages: Stages = Stages()
     far_meaning: Unit = 0.12
     """Similarity below which a match on words is dropped as far off."""
@@ -215,6 +218,26 @@ class RecallRules(Model):
     """What the reranker's opinion counts in their scores."""
 
 
+class RetentionRules(Model):
+    """What is left out is kept for good."""
+
+    journal: Duration | None = None
+    """How long inputs are kept, and a retried id is a duplicate. At least 1d. Only the world's counts."""
+    feed: Duration | None = None
+    """How long outputs are kept. Only the world's counts."""
+    transcript: Duration | None = None
+    """Age from which a line is dropped, if it has faded to a trace and its memory is folded."""
+    bond_changes: Size | None = None
+    """How many of each bond's latest changes are kept, with their reasons."""
+
+    @field_validator("journal")
+    @classmethod
+    def _outlasts_a_retry(cls, span: int | None) -> int | None:
+        if span is not None and span < DAY:
+            raise ValueError("A retry must still find its id. Use 1d or more.")
+        return span
+
+
 class MemoryRules(Model):
     player_day: Period = DAY
     """World time that makes one day of a player's life. It scales all that measures a player."""
@@ -228,3 +251,4 @@ class MemoryRules(Model):
     editing: EditingRules = EditingRules()
     forgetting: ForgettingRules = ForgettingRules()
     recall: RecallRules = RecallRules()
+    retention: RetentionRules = RetentionRules()

@@ -1,10 +1,10 @@
 """What search sees of a memory or a line."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from townsfolk.memory.base.records import Record
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import normalise
 from townsfolk.memory.model.lore import Lore
 from townsfolk.memory.model.memories import Access, Line, Memory, Party
@@ -18,7 +18,7 @@ class Link(NamedTuple):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Document:
     id: str
     is_line: bool
@@ -39,6 +39,8 @@ class Document:
     firsthand: bool = True
     """Whether it came with an event of the game's, rather than by a timer: hearsay, or an NPC's own doing."""
     routine: bool = False
+    player: str | None = None
+    """The one that it is about."""
     filler: bool = False
     keys: tuple[str, ...] = ()
     """Phrases that bring it up whatever the rest of the query says."""
@@ -83,8 +85,13 @@ def document_of(
         firsthand=record.turn > 0
         and (isinstance(record, Line) or (record.source.how != "heard" and not record.digest)),
         routine=_is_routine(record, rules),
+        player=player_of(record),
         filler=is_line and not is_held and record.importance < rules.filler_importance,
     )
+
+
+def player_of(record: Line | Memory) -> str | None:
+    return record.about.id if record.about and record.about.type == "player" else None
 
 
 def lore_document(lore: Lore) -> Document:

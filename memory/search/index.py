@@ -1,7 +1,7 @@
 """One NPC's search index: a cache over its memories and transcript."""
 
 import heapq
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from zlib import crc32
 
 import faiss
@@ -33,6 +33,8 @@ class SearchIndex:
         self.keyed: list[int] = []
         self.audiences: dict[Access, int] = {}
         self.audience = Column(np.intp)
+        self._players: dict[str | None, int] = {None: 0}
+        self._player = Column(np.intp)
         self.at, self.turn, self.tiebreak = Column(np.int64), Column(np.int64), Column(np.int64)
         self.importance = Column(np.float64)
         self.alive, self.measured, self.firsthand = Column(np.bool_), Column(np.bool_), Column(np.bool_)
@@ -56,6 +58,17 @@ class SearchIndex:
     def pending(self) -> int:
         """Documents that still lack their vector."""
         return len(self._awaiting)
+
+    def holds(self, document_id: str, *, is_line: bool) -> bool:
+        return (is_line, document_id) in self._slots
+
+    def among(self, players: Iterable[str], others: Iterable[tuple[bool, str]]) -> Mask:
+        """What is about these players or about none, and some other documents."""
+        is_wanted = np.zeros(len(self._players), dtype=np.bool_)
+        is_wanted[[self._players.get(player, 0) for player in (None, *players)]] = True
+        found = is_wanted[self._player.values]
+        found[[self._slots[each] for each in others if each in self._slots]] = True
+        return found
 
     def put(self, document: Document) -> None:
         slot = self._slots.get((document.is_line, document.id))
@@ -116,6 +129,7 @@ class SearchIndex:
     def _fill_columns(self, document: Document) -> None:
         spoken = document.words if document.is_line else ""
         self.audience.append(self.audiences.setdefault(document.access, len(self.audiences)))
+        self._player.append(self._players.setdefault(document.player, len(self._players)))
         self.at.append(document.at)
         self.turn.append(document.turn)
         self.tiebreak.append(crc32(document.id.encode()))

@@ -1,8 +1,8 @@
 """A query, taken apart: whom it names, when, and what is left to search for."""
 
-from dataclasses import dataclass
 from math import ceil
 
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import keywords
 from townsfolk.memory.search.index import SearchIndex
 from townsfolk.memory.search.phrasing import PATTERNS, shows
@@ -12,7 +12,7 @@ from townsfolk.memory.search.time_words import Stretch, stretch_in
 MOST_PASSAGES = 12
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Question:
     text: str
     topic: str

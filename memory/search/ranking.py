@@ -1,12 +1,12 @@
 """The stages of one search. Each changes the scores of all documents at once, and age enters none."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
 from townsfolk.memory.base.units import DAY
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.base.words import has_phrase, is_chinese, normalise
 from townsfolk.memory.search.column import Figures, Mask, Slots
 from townsfolk.memory.search.documents import Document
@@ -59,14 +59,14 @@ OWN_REPLY_SHARE = 0.5
 SORTED_AT_FIRST = 128
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Meaning:
     vectors: Vector
     """One row for each of a question's passages."""
     scale: Scale
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Match:
     slot: int
     document: Document
@@ -75,7 +75,7 @@ class Match:
     """Whether it matches by itself, and not only through its exchange or its links."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class StageScores:
     """How things stood after one stage."""
 

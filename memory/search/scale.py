@@ -1,12 +1,12 @@
 """Putting any model's similarities on the default model's scale, on which all thresholds are written."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal, Self, TypeVar
 
 import numpy as np
 
 from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import is_chinese
 from townsfolk.memory.search.column import Figures
 from townsfolk.memory.search.embedder import Vector
@@ -21,7 +21,7 @@ PROBE_TEXTS: tuple[str, ...] = tuple(text for each in LANGUAGES for pair in _PRO
 Similarity = TypeVar("Similarity", float, Figures)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Scale:
     gain: float = 1.0
     offset: float = 0.0
@@ -33,7 +33,7 @@ class Scale:
         return (threshold - self.offset) / self.gain if self.gain else 1.0
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Scales:
     """One for each language, as a model may know one better than the other."""
 

@@ -1,9 +1,8 @@
 """For whom a search is made, and so what it may see."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.keeper import Keeper
 from townsfolk.memory.model.memories import Mode
 from townsfolk.memory.model.settings import Stages
@@ -11,7 +10,16 @@ from townsfolk.memory.search.column import Mask
 from townsfolk.memory.search.index import SearchIndex
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
+class Company:
+    """What a reply may draw on of all that is about players."""
+
+    players: tuple[str, ...]
+    others: tuple[tuple[bool, str], ...]
+    """Documents about other players: whether each is a line, and its id."""
+
+
+@immutable
 class Scope:
     keeper: Keeper
     mode: Mode
@@ -25,6 +33,7 @@ class Scope:
     for_reply: bool = False
     """Leaves out the NPC's own replies. What is not firsthand is matched by words alone: it arrives by
     a timer, so whether its vector is ready is a matter of chance."""
+    company: Company | None = None
 
     @property
     def is_strict(self) -> bool:
@@ -36,6 +45,8 @@ class Scope:
         if self.player is not None:
             allowed = [each.allows(self.player, share_speech=self.share_speech) for each in index.audiences]
             visible &= np.array(allowed, dtype=np.bool_)[audiences]
+        if self.company:
+            visible &= index.among(self.company.players, self.company.others)
         if self.for_reply:
             visible &= ~index.voiced.values
         return visible

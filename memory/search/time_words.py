@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
@@ -10,6 +9,7 @@ from dateutil.relativedelta import relativedelta
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.base.units import DAY
+from townsfolk.memory.base.values import immutable
 
 DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
 SATURDAY = 5
@@ -46,7 +46,7 @@ Days = tuple[date, date]
 """The first day, and the day after the last."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Stretch:
     words: str
     start: int

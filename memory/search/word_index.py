@@ -2,11 +2,11 @@
 
 from array import array
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from math import log, sqrt
 
 import numpy as np
 
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import characters, is_chinese, terms
 from townsfolk.memory.search.column import Column, Figures, Mask, Slots
 
@@ -18,7 +18,7 @@ UNKNOWN_PAIR_WEIGHT = 0.3
 """A pair that no document holds is more often the halves of two words than a word."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Term:
     """One word of a query, and the documents that hold it."""
 

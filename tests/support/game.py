@@ -12,6 +12,8 @@ import trio
 from support import postgresql
 from townsfolk.world import Settings, open_town
 from townsfolk.world.http.app import create_app
+from townsfolk.world.store.packing import packer, unpacked
+from townsfolk.world.store.world_files import file_name
 
 START = "2026-03-02T08:00:00"
 VILLAGE = [
@@ -149,12 +151,31 @@ class Game:
             for npc in npcs
         }
 
+    @property
+    def file(self):
+        """This world's, on SQLite."""
+        return self.folder / "townsfolk.db.worlds" / file_name(self.base.rpartition("/")[2])
+
     def sql(self, statement, *values):
-        """For planting faults, and for seeing what is really on disk."""
+        """For planting faults, and for seeing what is on disk. SQLite also has `json_of` and `packed`."""
         if self.postgres:
             return postgresql.sql(self.postgres.url_for(self.folder), statement, *values)
-        with closing(sqlite3.connect(self.folder / "townsfolk.db")) as connection, connection:
+        with closing(sqlite3.connect(self.file)) as connection, connection:
+            connection.create_function("json_of", 2, json_of)
+            connection.create_function("packed", 2, lambda shelf, json: packer(shelf)(json.encode()))
             return connection.execute(statement, values).fetchall()
+
+    def stored(self):
+        """The JSON of every record, in saves too, and of every output, each with its bytes on disk."""
+        rows = self.sql("SELECT shelf, body FROM records UNION ALL SELECT 'output', body FROM outputs")
+        return [(json_of(shelf, body), body) for shelf, body in rows]
+
+    def stored_with(self, *texts):
+        return [json for json, _ in self.stored() if any(text.lower() in json.lower() for text in texts)]
+
+
+def json_of(shelf, body):
+    return unpacked(shelf, body).decode() if body else ""
 
 
 def words(reply):

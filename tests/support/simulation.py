@@ -18,7 +18,7 @@ import trio
 from support import history
 from support.companions import EVERYTHING
 from support.embedders import WordsEmbedder
-from support.game import START, Game
+from support.game import START, Game, json_of
 from townsfolk.actors.runtime import mailbox
 from townsfolk.tools.replay import replayed
 from townsfolk.world.core import writer
@@ -250,9 +250,7 @@ class Simulation:
     async def erase(self):
         for each in (self.world, self.twin):
             await each.post("/erasures", players=["cy"])
-        assert '"cy"' not in str(
-            self.world.sql("SELECT body FROM records UNION ALL SELECT body FROM outputs")
-        )
+        assert not self.world.stored_with('"cy"') and not self.twin.stored_with('"cy"')
         self.saved = {slot: (None, sent) for slot, (_, sent) in self.saved.items()}
         self.feed = [each for each in await self.world.outputs() if each["seq"] <= len(self.feed)]
 
@@ -270,7 +268,8 @@ class Simulation:
 
     def rows(self, world):
         # Where a replay starts moves with each load that follows an erasure.
-        return [(*row[:3], row[3].split(',"replay_from"')[0]) for row in self.world.sql(ROWS, world)]
+        rows = self.world.other_world(world).sql(ROWS, world)
+        return [(*row[:3], json_of(row[1], row[3]).split(',"replay_from"')[0]) for row in rows]
 
     async def check(self):
         rows = self.rows("w")

@@ -34,6 +34,10 @@ class Settings(BaseSettings):
     """A URL such as postgresql://user@host/townsfolk or sqlite:///game.db, used instead of the folder."""
     address: AnyHttpUrl | None = None
     """Where the other servers of a PostgreSQL database reach this one. By default, its host and port."""
+    processes: Annotated[int, Field(ge=1, le=64)] = 1
+    """Servers that share this machine's worlds, on ports from `port` upward. Each loads its own embedder."""
+    process_number: NonNegativeInt = 0
+    """Which of those this is. The first sets it for the others."""
     lease_seconds: Annotated[float, Field(ge=1)] = 8
     """How long a server may be silent before the others take its worlds."""
     check_store: bool = True
@@ -63,16 +67,18 @@ class Settings(BaseSettings):
     """Events that may wait for one world's writer."""
     reading_queue_size: PositiveInt = 5000
     """Lines of speech that may wait to be read."""
-    mailbox_size: PositiveInt = 8
-    """Messages that may wait in one world's mailboxes before its writer waits."""
+    mailbox_size: PositiveInt = 64
+    """Messages that may wait in one NPC's mailbox before the writer waits."""
     max_awake: PositiveInt = 10_000
     """NPCs that one world keeps awake."""
     idle_seconds: PositiveFloat = 300
     """Real time without mail after which an NPC is put away."""
     slice_size: PositiveInt = 500
-    """Messages after which a long advance commits what it has done."""
+    """Messages after which a long advance or a very large request commits what it has done."""
     heartbeat_seconds: PositiveFloat = 1
-    """How often a running clock is stored, and a failed store is tried again."""
+    """How old a running clock may be when it is read, and how often a failed store is tried again."""
+    idle_heartbeat_seconds: PositiveFloat = 30
+    """How often a running clock is stored while nothing is due and nobody asks."""
     max_indexed: PositiveInt = 250_000
     """Memories and lines that one world keeps search indexes for, beyond the NPC in use."""
     recall_embeds: PositiveInt = 32

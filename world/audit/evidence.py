@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from townsfolk.actors.model.npc import Npc
 from townsfolk.memory.base.records import EVERYTHING, Query, R
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.lifecycle.audit import STRATA, Stratum
 from townsfolk.memory.model.memories import Memory, Verdict
 from townsfolk.world.core.snapshot import Snapshot
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Perception:
     """Either may be missing: a verdict expires, and most memories are never kept."""
 

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.wording.memories import memory_text
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle.audit import STRATA, Stratum, allot, shuffled
 from townsfolk.memory.model.memories import Memory, Verdict
 from townsfolk.world.api.audit_models import (
@@ -33,7 +33,7 @@ BANDS = 10
 FLAGS_LISTED = 200
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class _Period:
     label: str
     start: int

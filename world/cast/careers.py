@@ -1,10 +1,9 @@
 """An NPC's comings and goings: spawned from a template, renamed, retired and revived."""
 
-from dataclasses import replace
-
 from townsfolk.actors.model.messages import Retire, Revive
 from townsfolk.actors.model.rules import merged
 from townsfolk.memory.base.records import Records
+from townsfolk.memory.base.values import replace
 from townsfolk.world.api.answers import Spawned
 from townsfolk.world.api.errors import Fault, Invalid, NotFound, suggestion
 from townsfolk.world.api.faults import parse

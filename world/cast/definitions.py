@@ -1,7 +1,6 @@
 """Defining NPCs, players and entities, and setting a bond."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
 
 import orjson
 from pydantic import ValidationError
@@ -14,6 +13,7 @@ from townsfolk.actors.model.rules import Rules
 from townsfolk.actors.model.schedule import outings
 from townsfolk.actors.model.things import Description
 from townsfolk.actors.model.views import BondView
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import PartyType
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, Location, suggestion
 from townsfolk.world.api.faults import faults_of

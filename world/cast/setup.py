@@ -1,12 +1,13 @@
 """Creating a world, and changing its settings."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from townsfolk.actors.model.messages import SettleAbsence
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Record
+from townsfolk.memory.base.values import replace
 from townsfolk.world.api.errors import Conflict, Fault, Invalid
 from townsfolk.world.api.requests import WorldSpec
 from townsfolk.world.cast.definitions import absence_differs, checked_rules, plan_ahead

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
+from townsfolk.memory.base.values import immutable
 from townsfolk.world.chats.times import BEFORE_THE_CLOCK, CLOCK, DAY, LONGEST_TIME
 
 _NAME = r"[^:：\s][^:：]{0,39}?"
@@ -18,7 +18,7 @@ _PREAMBLE = 5
 """Rows, such as a title and a date, that may come before the first heading."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Opening:
     """A line of the file that could open a message."""
 

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 from townsfolk.memory.base.data_files import table_in
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.base.words import is_chinese
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.chats.headings import Opening, headed
@@ -39,7 +39,7 @@ _REST_OF_A_TIME = re.compile(r"\d[.:/h]\d|\s[-–|]\s|^[A-Z]{1,3}[SD]?T\s")
 _DIRECTION = re.compile(r"(.+?)\s*([(（][^()（）]+[)）])")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class WrittenLine:
     """As the file has it, before any check."""
 

@@ -12,9 +12,8 @@ from townsfolk.world.api.errors import Conflict, TownsfolkError
 from townsfolk.world.core.in_flight import InFlight
 from townsfolk.world.core.signals import Signal
 from townsfolk.world.store import leases
-from townsfolk.world.store.database import Transaction
+from townsfolk.world.store.database import Database, Transaction
 from townsfolk.world.store.leases import Holding, Server
-from townsfolk.world.store.postgresql import SharedDatabase
 
 ROUNDS_IN_A_LEASE = 8
 
@@ -38,8 +37,8 @@ class Host(Protocol):
 
 
 class Cluster:
-    def __init__(self, database: SharedDatabase, address: str | None, lease_seconds: float) -> None:
-        self.me = Server(database.server, address)
+    def __init__(self, database: Database, me: Server, lease_seconds: float) -> None:
+        self.me = me
         self.lease_seconds = lease_seconds
         self.servers: dict[str, Server] = {}
         self.in_flight: dict[str, InFlight] = {}
@@ -77,7 +76,7 @@ class Cluster:
         }
 
     async def join(self, host: Host) -> None:
-        others = await self._database.step_by_step(leases.live_servers)
+        others = await self._database.for_leases(leases.live_servers)
         if others and not (self.me.address and all(each.address for each in others.values())):
             where = next((each.address for each in others.values() if each.address), None)
             raise Conflict(
@@ -111,7 +110,7 @@ class Cluster:
         """So that the others need not wait for the lease to run out."""
         try:
             with trio.CancelScope(shield=True):
-                await self._database.step_by_step(lambda connection: leases.resign(connection, self.me.id))
+                await self._database.for_leases(lambda connection: leases.resign(connection, self.me.id))
         except TownsfolkError as error:
             logger.warning("The lease is left to run out. %s", error)
 
@@ -124,7 +123,7 @@ class Cluster:
         if self.error or now - self._renewed_at > self.lease_seconds:
             self._steady_since = now
         may_evict = now - self._steady_since > self.lease_seconds / 2
-        self.servers = await self._database.step_by_step(
+        self.servers = await self._database.for_leases(
             lambda connection: self._round(connection, may_evict=may_evict)
         )
         self._renewed_at, self.error = now, None

@@ -1,7 +1,6 @@
 """The worker that has a language model reword each new diary entry. If it fails, the built-in words stand."""
 
 from collections import defaultdict
-from dataclasses import replace
 from functools import partial
 
 from townsfolk.actors.companions.diary_pages import worded
@@ -10,6 +9,7 @@ from townsfolk.actors.model.feed import DiaryOutput
 from townsfolk.actors.model.messages import DiaryReworded
 from townsfolk.actors.model.state.diary import Passage, passages_of
 from townsfolk.actors.safety.care import may_use_model
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Access
 from townsfolk.world.api.companion_models import DiaryWords
 from townsfolk.world.api.requests import LARGEST_BATCH

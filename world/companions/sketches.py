@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from typing import NamedTuple
 
 from townsfolk.actors.dialogue.rendering.mannerisms import mannerisms_in
@@ -12,6 +11,7 @@ from townsfolk.actors.model.messages import Begin, SetBond
 from townsfolk.actors.model.state.rapport import idiom_for
 from townsfolk.memory.base.data_files import table_in
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.base.words import normalise
 from townsfolk.memory.model.memories import SPEECH
 from townsfolk.world.api.companion_models import Beginning, Sketch

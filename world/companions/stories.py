@@ -1,10 +1,9 @@
 """Side stories as records of the world's. No NPC is sent anything, so none is changed by one."""
 
-from dataclasses import replace
-
 from townsfolk.actors.companions.side_story import fitted
 from townsfolk.actors.model.feed import StoryOutput
 from townsfolk.memory.base.records import Query, Records
+from townsfolk.memory.base.values import replace
 from townsfolk.world.api.answers import Page
 from townsfolk.world.api.companion_models import (
     StoryFilter,

@@ -1,6 +1,5 @@
 """The worker that writes side stories, a chapter at a time and each story in its turn."""
 
-from dataclasses import replace
 from functools import partial
 
 from townsfolk.actors.companions.prose_prompt import TEMPERATURE, Rewriting, rewriting
@@ -8,6 +7,7 @@ from townsfolk.actors.companions.side_story import Storyteller
 from townsfolk.actors.model.companion_views import Paragraph, Recollection, Scene
 from townsfolk.actors.safety.care import may_use_model
 from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.values import replace
 from townsfolk.world.api.companion_models import WrittenChapter
 from townsfolk.world.api.errors import NotFound
 from townsfolk.world.api.requests import Recall

@@ -6,7 +6,7 @@ from townsfolk.world.api.requests import Advance, ClockSpec
 from townsfolk.world.core.clock import Clock, jump_fault
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.state import Input, as_sent
-from townsfolk.world.core.step import Step
+from townsfolk.world.core.step import Slicing, Step
 
 
 def clock_view(step: Step) -> ClockView:
@@ -25,7 +25,7 @@ async def advance(step: Step, request: Advance) -> ClockView:
     if not _sent_before(step.roster, request):
         step.journal("advance", request, id=request.id, until=goal)
     if goal > step.now:
-        await step.run_until(goal, in_slices=True)
+        await step.run_until(goal, Slicing.YIELDING)
         step.clock = Clock(step.now, step.clock.rate)
     return clock_view(step)
 

@@ -1,11 +1,12 @@
 """Who is about when an NPC goes out or acts. Only definitions are read, never another NPC's life."""
 
-from dataclasses import replace
 from random import Random
 
-from townsfolk.actors.model.messages import GoOut, Scene
+from townsfolk.actors.model.messages import GoOut, Hear, Message, Scene, TryStep
+from townsfolk.actors.model.npc import Timer
 from townsfolk.actors.model.schedule import busy_with, next_change, outings, place_at
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.world.core.roster import VISITING, Roster
 
 FACES_IN_A_CROWD = 12
@@ -60,3 +61,16 @@ def scene_of(roster: Roster, npc: str, people: tuple[str, ...], place: str | Non
 
 def _some(dice: Random, people: list[str], most: int) -> list[str]:
     return dice.sample(people, min(len(people), most))
+
+
+def in_context(roster: Roster, timer: Timer) -> Message | None:
+    """Its message, with who is about. None if it has lapsed with its NPC or its teller."""
+    message, now = timer.message, timer.due
+    tellers = message.source.chain[-1:] if isinstance(message, Hear) else ()
+    if not all(map(roster.is_living_npc, (timer.npc, *tellers))):
+        return None
+    if isinstance(message, GoOut):
+        return with_company(roster, timer.npc, message, now)
+    if isinstance(message, TryStep):
+        return replace(message, scene=scene_of(roster, timer.npc, message.people, message.place, now))
+    return message

@@ -2,9 +2,11 @@
 
 import trio
 
+from townsfolk.actors.model.feed import Output
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import Busy, Conflict
 from townsfolk.world.core.writer import Writer
+from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
 
 
@@ -22,7 +24,7 @@ class FeedReader:
                 f"{self.listeners} callers are waiting on this feed, which is the limit. Try again shortly."
             )
 
-    def check_cursor(self, after: int) -> None:
+    def _check_cursor(self, after: int) -> None:
         """Otherwise its reader would miss items, unawares, until the feed caught up."""
         if after > (last := self._writer.step.feed):
             raise Conflict(
@@ -36,19 +38,30 @@ class FeedReader:
         self._writer.new_outputs.fire()
 
     async def read(self, query: requests.FeedQuery) -> answers.Feed:
-        self.check_cursor(query.after)
+        self._check_cursor(query.after)
         deadline = trio.current_time() + query.wait
         while True:
             more = self._writer.new_outputs.next
-            items = await self._store.read(
-                lambda connection: self._store.outputs_after(connection, query.after, query.limit)
-            )
+            if (items := self._writer.tail.after(query.after, query.limit)) is None:
+                items = await self._store.read(lambda connection: self._stored(connection, query))
             if items or self.is_closing or trio.current_time() >= deadline:
                 return answers.Feed(items=tuple(items), next=str(items[-1].seq if items else query.after))
             self.check_room()
+            self._writer.pace.traffic.stand_aside()
             self.listeners += 1
             try:
                 with trio.move_on_at(deadline):
                     await more.wait()
             finally:
                 self.listeners -= 1
+
+    def _stored(self, connection: Transaction, query: requests.FeedQuery) -> list[Output]:
+        """From 0 a reader gets what there is. One that has fallen behind must learn what it has missed."""
+        items = self._store.outputs_after(connection, query.after, query.limit)
+        pruned = items[0].seq - 1 if items else self._store.counters(connection).feed
+        if 0 < query.after < pruned:
+            raise Conflict(
+                f"The feed up to {pruned} is no longer kept, by `retention.feed`, and the cursor is "
+                f"{query.after}. Go on from {pruned}."
+            )
+        return items

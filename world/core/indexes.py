@@ -1,17 +1,24 @@
-"""The search indexes of the NPCs that were asked lately, kept in step with their memories."""
+"""The search indexes of the NPCs that were asked lately, kept in step with their memories.
+
+A caller's search has an index of all that the NPC holds. Replies have one of their own, which takes in each
+player's part when that player speaks or is named, so that its cost does not grow with the others.
+"""
 
 from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import partial
 
 import trio
 
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.wording.memories import memory_text
 from townsfolk.actors.model.wording.phrases import phrases
-from townsfolk.memory.base.records import Address, Changes, Record, Records
+from townsfolk.memory.base.records import EVERYTHING, Address, Changes, Circle, Query, Record
 from townsfolk.memory.model.memories import Line, Memory
-from townsfolk.memory.search.documents import document_of, lore_document
+from townsfolk.memory.search.documents import document_of, lore_document, player_of
 from townsfolk.memory.search.index import SearchIndex
+from townsfolk.memory.search.scope import Company
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.snapshot import Snapshot
 from townsfolk.world.store.database import Transaction
@@ -20,10 +27,21 @@ from townsfolk.world.store.world_store import WorldStore
 
 MOST_CHANGES_AT_ONCE = 5000
 """Past this, building an index anew in a thread is better than catching up on the step's time."""
+LEAST_ROOM_FOR_PLAYERS = 1500
+"""Documents that an index for replies may hold beyond twice what the talk at hand needs."""
+
+Searchable = tuple[SearchIndex, Company | None]
+_Key = tuple[str, bool]
+"""An NPC, and whether the index is whole."""
 
 
 @dataclass
 class _Slot:
+    players: set[str] | None = None
+    """Those whose part it has. None if it is whole."""
+    loads: dict[str | None, int] = field(default_factory=dict)
+    """The records that it was given of each of them, and of no player."""
+    talked_of: tuple[tuple[bool, str], ...] | None = None
     index: SearchIndex | None = None
     naming: defaultdict[str, set[Address]] = field(default_factory=lambda: defaultdict(set))
     """The records whose documents hold each person's name."""
@@ -69,11 +87,36 @@ class _Slot:
         named = {address for person in self.renamed for address in self.naming.pop(person, ())}
         reworded = {address: npc.records.get(*address) for address in named - self.changes.keys()}
         for (kind, key), record in (reworded | self.changes).items():
-            if isinstance(record, Line | Memory):
-                self.put(index, npc, record)
-            else:
+            if not isinstance(record, Line | Memory):
                 index.remove(key, is_line=kind is Line)
+            elif self._has_part_of(record) or index.holds(key, is_line=kind is Line):
+                self.put(index, npc, record)
+            if record is None or record.filing().circle or (kind is Line, key) in (self.talked_of or ()):
+                self.talked_of = None
         self.changes, self.renamed, self.has_new_lore = {}, set(), False
+        if self.players is not None and self.talked_of is None:
+            latest: list[Line | Memory] = [*npc.memory.talked_of(Line), *npc.memory.talked_of(Memory)]
+            self.talked_of = tuple((isinstance(each, Line), each.id) for each in latest)
+            for each in latest:
+                if not index.holds(each.id, is_line=isinstance(each, Line)):
+                    self.put(index, npc, each)
+
+    def load(self, index: SearchIndex, npc: Npc, query: Query) -> None:
+        found: list[Line | Memory] = [*npc.records.find(Line, query), *npc.records.find(Memory, query)]
+        self.loads[query.subject] = len(found)
+        for record in found:
+            self.put(index, npc, record)
+
+    def is_crowded(self, players: Collection[str]) -> bool:
+        """By those who are not there now, and who slow each search down."""
+        if self.players is None or self.index is None:
+            return False
+        needed = sum(self.loads.get(each, 0) for each in (None, *players))
+        return not self.players.issuperset(players) and len(self.index) > 2 * needed + LEAST_ROOM_FOR_PLAYERS
+
+    def _has_part_of(self, record: Line | Memory) -> bool:
+        player = player_of(record)
+        return self.players is None or player is None or player in self.players
 
 
 def _words_of(npc: Npc, memory: Memory) -> str:
@@ -90,10 +133,9 @@ def build_index(
 ) -> SearchIndex:
     index, slot = SearchIndex(owner.memory.player_time(owner.rules.tiers.visit_idle)), slot or _Slot()
     slot.put_lore(index, owner)
-    for line in owner.records.find(Line):
-        slot.put(index, owner, line)
-    for memory in owner.records.find(Memory):
-        slot.put(index, owner, memory)
+    slot.load(index, owner, EVERYTHING if slot.players is None else Query(circle=Circle.COMMON))
+    for player in sorted(slot.players or ()):
+        slot.load(index, owner, Query(subject=player))
     index.attach(cache.known(connection, index.awaited(index.pending)))
     return index
 
@@ -102,72 +144,102 @@ class Indexes:
     def __init__(self, store: WorldStore, most_documents: int) -> None:
         self._store = store
         self._most_documents = most_documents
-        self._slots: OrderedDict[str, _Slot] = OrderedDict()
+        self._slots: OrderedDict[_Key, _Slot] = OrderedDict()
 
     def observe(self, npc: str, changes: Changes) -> None:
-        if slot := self._slots.get(npc):
-            slot.changes.update(_searchable(changes))
-            self._forget_if_far_behind(npc, slot)
+        for key in ((npc, True), (npc, False)) if self._slots else ():
+            if slot := self._slots.get(key):
+                slot.changes.update(_searchable(changes))
+                self._forget_if_far_behind(key, slot)
 
     def note_renaming(self, person: str) -> None:
-        for npc, slot in list(self._slots.items()):
-            if slot.index is None or person in slot.naming:
+        for key, slot in list(self._slots.items()):
+            if slot.index is None or slot.building.locked() or person in slot.naming:
                 slot.renamed.add(person)
-                self._forget_if_far_behind(npc, slot)
+                self._forget_if_far_behind(key, slot)
 
     def note_new_lore(self) -> None:
         for slot in self._slots.values():
             slot.has_new_lore = True
 
     def forget(self, npc: str) -> None:
-        self._slots.pop(npc, None)
+        for is_whole in (True, False):
+            self._slots.pop((npc, is_whole), None)
 
     def forget_all(self) -> None:
         self._slots.clear()
 
-    async def build(self, npc: str, roster: Roster, unstored: Records | None) -> None:
-        """Unless it is there already."""
-        if npc not in self._slots:
+    async def build(
+        self, npc: str, players: Collection[str] | None, roster: Roster, unstored: Callable[[], Changes]
+    ) -> None:
+        """Unless it is there already. Without `players` it is the whole one."""
+        key = (npc, players is None)
+        if key in self._slots and self._slots[key].is_crowded(players or ()):
+            del self._slots[key]
+        if key not in self._slots:
             self._make_room()
-            self._slots[npc] = _Slot(changes=_searchable(unstored.pending()) if unstored else {})
-        slot = self._slots[npc]
-        self._slots.move_to_end(npc)
-        if slot.index is None:
-            cast = roster.records.unstored()
-            async with slot.building:
-                if slot.index is None:
-                    slot.index = await self._store.read(
-                        lambda connection: self._build(connection, npc, slot, cast)
-                    )
+            self._slots[key] = _Slot(None if players is None else set())
+        slot = self._slots[key]
+        self._slots.move_to_end(key)
+        if _is_ready(slot, players):
+            return
+        async with slot.building:
+            new = set(players or ()) - (slot.players or set())
+            if slot.index is not None and not new:
+                return
+            slot.changes |= _searchable(unstored())
+            if slot.players is not None:
+                slot.players |= new
+            try:
+                slot.index = await self._store.read(
+                    partial(self._fill, npc, slot, new, roster.records.unstored())
+                )
+            except BaseException:
+                # It may be half filled.
+                slot.index = None
+                self._slots.pop(key, None)
+                raise
 
-    def current(self, owner: Npc) -> SearchIndex | None:
+    def current(self, owner: Npc, players: tuple[str, ...] | None) -> Searchable | None:
         """The index with all that the step has taken in; None if it was outdated while being built."""
-        slot = self._slots.get(owner.id)
-        if slot is None or slot.index is None:
+        slot = self._slots.get((owner.id, players is None))
+        if slot is None or slot.index is None or not _is_ready(slot, players):
             return None
         is_reworded = bool(slot.renamed) or slot.has_new_lore
         slot.catch_up(slot.index, owner)
         if is_reworded:
             awaited = slot.index.awaited(slot.index.pending)
             slot.index.attach(self._store.vectors.known(self._store.instant, awaited))
-        return slot.index
+        return slot.index, None if players is None else Company(players, slot.talked_of or ())
 
-    def _forget_if_far_behind(self, npc: str, slot: _Slot) -> None:
+    def _forget_if_far_behind(self, key: _Key, slot: _Slot) -> None:
         if slot.index is not None and slot.arrears + slot.index.removed > MOST_CHANGES_AT_ONCE:
-            self.forget(npc)
+            del self._slots[key]
 
-    def _build(self, connection: Transaction, npc: str, slot: _Slot, cast: Changes) -> SearchIndex:
-        owner = Snapshot(self._store, connection, cast).npc(npc)
-        return build_index(owner, connection, self._store.vectors, slot)
+    def _fill(
+        self, npc: str, slot: _Slot, players: set[str], cast: Changes, connection: Transaction
+    ) -> SearchIndex:
+        owner, cache = Snapshot(self._store, connection, cast).npc(npc), self._store.vectors
+        if (index := slot.index) is None:
+            return build_index(owner, connection, cache, slot)
+        for player in sorted(players):
+            slot.load(index, owner, Query(subject=player))
+        index.attach(cache.known(connection, index.awaited(index.pending)))
+        return index
 
     def _make_room(self) -> None:
-        sizes = {npc: len(slot.index) + 1 for npc, slot in self._slots.items() if slot.index is not None}
+        sizes = {key: len(slot.index) + 1 for key, slot in self._slots.items() if slot.index is not None}
         excess = sum(sizes.values()) - self._most_documents
-        for npc, size in sizes.items():
+        for key, size in sizes.items():
             if excess <= 0:
                 break
-            self.forget(npc)
+            del self._slots[key]
             excess -= size
+
+
+def _is_ready(slot: _Slot, players: Collection[str] | None) -> bool:
+    has_them = slot.players is None or slot.players.issuperset(players or ())
+    return slot.index is not None and has_them and not slot.building.locked()
 
 
 def _searchable(changes: Changes) -> dict[Address, Record | None]:

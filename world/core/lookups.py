@@ -2,6 +2,8 @@
 
 import base64
 from collections.abc import Callable, Sequence
+from functools import partial
+from heapq import merge
 from itertools import islice
 from typing import Annotated, TypeVar
 
@@ -51,12 +53,13 @@ def page_of(
     view: Callable[[R], V],
     query: Query = EVERYTHING,
     wanted: Callable[[R], bool] | None = None,
+    also: Query | None = None,
 ) -> Page[V]:
     """A cursor is a position rather than a count, so changes between pages skip nothing."""
     newest_first = isinstance(paging, OrderedPaging) and paging.order == "newest"
-    records = snapshot.archive_of(owner).in_order(
-        kind, query, position_after(paging), newest_first=newest_first
-    )
+    archive, after = snapshot.archive_of(owner), position_after(paging)
+    runs = (archive.in_order(kind, each, after, newest_first=newest_first) for each in (query, also) if each)
+    records = merge(*runs, key=position, reverse=newest_first)
     found = list(islice(filter(wanted, records), paging.limit + 1))
     shown = found[: paging.limit]
     cursor = cursor_at(position(shown[-1])) if len(found) > paging.limit else None
@@ -164,9 +167,9 @@ def memories(snapshot: Snapshot, npc_id: str, wanted: MemoryFilter) -> Page[Memo
         is_of_sort = wanted.summaries in ("too", "only" if memory.digest else "no")
         return is_about and is_of_sort and memory.importance >= wanted.min_importance
 
-    return page_of(
-        snapshot, npc_id, Memory, wanted, lambda each: memory_view(npc, each), Query(tags=tags), is_wanted
-    )
+    other = None if wanted.about == npc_id else wanted.about
+    query, also = Query(subject=other, tags=tags), Query(target=other, tags=tags) if other else None
+    return page_of(snapshot, npc_id, Memory, wanted, partial(memory_view, npc), query, is_wanted, also)
 
 
 def held(npc: Npc, memory_id: str) -> Memory:

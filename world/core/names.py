@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 from itertools import chain
 from typing import get_args
@@ -15,6 +14,7 @@ from townsfolk.actors.model.wording.set_lines import built_in
 from townsfolk.actors.relationships.bonds import bond_view
 from townsfolk.actors.society.hearsay import chains_of
 from townsfolk.memory.base.records import Query, Records
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Reason
 from townsfolk.world.core.state import FormerName, Member, event_input, id_in
 

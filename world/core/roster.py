@@ -2,7 +2,6 @@
 
 from collections import ChainMap
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from zoneinfo import ZoneInfo
 
@@ -15,6 +14,8 @@ from townsfolk.actors.model.rules import DEFAULT_RULES, Rules
 from townsfolk.actors.model.things import Entry, Gazetteer
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Query, Records
+from townsfolk.memory.base.values import replace
+from townsfolk.memory.base.words import has_phrase, openings
 from townsfolk.memory.model.lore import WORLD_WIDE, Lore, scope
 from townsfolk.memory.model.memories import Party, PartyType
 from townsfolk.world.api.errors import NotFound, suggestion
@@ -25,6 +26,9 @@ LURKING = "lurking"
 """The type of an NPC's listing under a place where a step of its may wait for a chance."""
 VISITING = "visiting"
 """The type of a player's listing."""
+WORDS_LOOKED_UP = 60
+MOST_NAMESAKES = 3
+MOST_NAMED = 16
 MOST_SUGGESTIONS = 5
 """Each one reads the whole cast, so a request full of mistakes gets only so many."""
 
@@ -109,7 +113,15 @@ class Roster:
 
     @property
     def cast(self) -> People:
-        return People(self.party, self.is_minor)
+        return People(self.party, self.is_minor, self.players_named)
+
+    def players_named(self, text: str) -> tuple[str, ...]:
+        """By their whole names; failing that, by their first."""
+        found = []
+        for word in openings(text)[:WORDS_LOOKED_UP]:
+            alike = self.records.find(Member, Query(subject=word, tags=("player",)))
+            found += [each for each in alike if has_phrase(text, each.name)] or alike[:MOST_NAMESAKES]
+        return tuple(each.id for each in found[:MOST_NAMED])
 
     def put_member(self, member: Member) -> None:
         if (earlier := self.member(member.id)) and earlier.place and earlier.place != member.place:

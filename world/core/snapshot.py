@@ -41,4 +41,5 @@ def detached(npc: Npc) -> Npc:
 
 
 async def look(store: WorldStore, work: Callable[[Snapshot], T]) -> T:
+    await store.before_looking()
     return await store.read(lambda connection: work(Snapshot(store, connection)))

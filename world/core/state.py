@@ -1,6 +1,5 @@
 """The records that belong to a world rather than to one NPC."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, JsonValue
@@ -18,13 +17,15 @@ from townsfolk.actors.model.views import AsideView, Reply
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Filing, Record, Records
 from townsfolk.memory.base.units import Model, fingerprint
+from townsfolk.memory.base.values import immutable
+from townsfolk.memory.base.words import openings
 from townsfolk.memory.model.memories import SPEECH, Mode, Party, PartyType
 from townsfolk.world.api.requests import EntitySpec, EventSpec, PlayerSpec
 
 WRITING = "writing"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Setup(Record):
     shelf: ClassVar[str] = "setup"
 
@@ -38,7 +39,7 @@ class Setup(Record):
         return Filing("")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Progress(Record):
     shelf: ClassVar[str] = "progress"
 
@@ -51,6 +52,8 @@ class Progress(Record):
     """Whether NPCs have met or acted, which makes memories as an event does."""
     replay_from: int = 0
     """The last input that a replay cannot redo, since an erasure or today's definitions changed the past."""
+    pruned_to: int = 0
+    """The last input that retention has taken out of the journal."""
 
     def filing(self) -> Filing:
         return Filing("")
@@ -60,7 +63,12 @@ DESCRIBED = "/described"
 """What things are filed under, apart from the many entities that are only a name. No id holds a slash."""
 
 
-@dataclass(frozen=True, slots=True)
+def filed_name(name: str) -> str | None:
+    """What a player is filed under, so that a line's words can be looked up."""
+    return next(iter(openings(name)), None)
+
+
+@immutable
 class Member(Record):
     """An NPC, a player or an entity. They share one set of ids."""
 
@@ -80,7 +88,8 @@ class Member(Record):
     """A player's."""
 
     def filing(self) -> Filing:
-        return Filing(self.id, DESCRIBED if self.description else None, self.type)
+        called = filed_name(self.name) if self.type == "player" else None
+        return Filing(self.id, DESCRIBED if self.description else called, self.type)
 
     @property
     def is_living_npc(self) -> bool:
@@ -92,7 +101,7 @@ class Member(Record):
         return Party(self.id, self.name, self.type, self.faction)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class FormerName(Record):
     shelf: ClassVar[str] = "former_name"
 
@@ -102,7 +111,7 @@ class FormerName(Record):
         return Filing(f"{self.party.id}/{self.party.name}", self.party.id)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Definition(Record):
     shelf: ClassVar[str] = "definition"
 
@@ -113,7 +122,7 @@ class Definition(Record):
         return Filing(self.id)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Template(Record):
     shelf: ClassVar[str] = "template"
 
@@ -124,7 +133,7 @@ class Template(Record):
         return Filing(self.id)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class ErasedEvent(Record):
     """A fingerprint of its id, so that a late retry cannot bring it back."""
 
@@ -136,7 +145,7 @@ class ErasedEvent(Record):
         return Filing(self.mark)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Listing(Record):
     """An NPC's entry under a faction or a place where it can be, or a player's where they are."""
 
@@ -150,7 +159,7 @@ class Listing(Record):
         return Filing(f"{self.npc}/{self.type}/{self.name}", self.name, self.type)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@immutable
 class Input(Record):
     """One entry of the journal: what was asked, and what slow work made of it."""
 
@@ -177,6 +186,8 @@ class Input(Record):
     """An NPC brought it about, so a replay does not redo it. Its number is that of the input before."""
     trimmed: bool = False
     """An erasure cut someone out of the request, so a true repeat of it differs."""
+    overtook: int = 0
+    """For a line that went first, the letters of that moment that were still to be delivered."""
 
     def filing(self) -> Filing:
         key = f"#{self.number}" if self.id is None else self.key_for(self.type, self.id)
@@ -187,7 +198,7 @@ class Input(Record):
         return f"{type}/{id}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Unvoiced(Record):
     """Words of an NPC's that the feed waits for, while a language model rewords them."""
 
@@ -201,7 +212,7 @@ class Unvoiced(Record):
         return Filing(self.output.id, self.output.player, turn=self.number)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SideStory(Record):
     """It is stored after each chapter, and so goes on from there after a restart."""
 
@@ -237,7 +248,7 @@ JOBS = (Unvoiced, SideStory)
 """The records that a background worker waits for."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class SetAside(Record):
     """A message on which an NPC failed twice."""
 

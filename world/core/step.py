@@ -4,48 +4,77 @@ Only the writer changes it. After a failure it is thrown away, and a new one sta
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping
+from contextlib import asynccontextmanager
+from enum import IntEnum
+from math import inf
+from typing import Any, Protocol
 
 import trio
 
 from townsfolk.actors.dialogue.understanding.lessons import Example
 from townsfolk.actors.model.feed import MessageOutput, Output, ReplyOutput
-from townsfolk.actors.model.messages import Event, GoOut, Hear, Message, Met, Perceive, Retire, TryStep
+from townsfolk.actors.model.messages import Event, Message, Met, Perceive, Retire, TryStep
 from townsfolk.actors.model.npc import Direction, Npc, People, Timer
 from townsfolk.actors.model.state.tie import Tie
 from townsfolk.actors.runtime.mailbox import Letter
-from townsfolk.memory.base.records import ArchiveError, Records
+from townsfolk.memory.base.records import ArchiveError, Changes, Records
 from townsfolk.memory.base.units import Model
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.lore import Lore
-from townsfolk.memory.model.memories import Line, Memory
+from townsfolk.memory.model.memories import Line, Memory, Party
 from townsfolk.memory.search.documents import meaning_of
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.api.errors import Conflict
 from townsfolk.world.api.settings import Settings
+from townsfolk.world.core.arrears import Arrears, Spreading
 from townsfolk.world.core.clock import Clock
-from townsfolk.world.core.company import scene_of, with_company
+from townsfolk.world.core.company import in_context
 from townsfolk.world.core.deeds import discovery_of, entry_for
 from townsfolk.world.core.indexes import Indexes
+from townsfolk.world.core.pace import Pace
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.state import (
     FormerName,
     Input,
     Member,
     Progress,
-    SetAside,
     Setup,
     Unvoiced,
     as_sent,
     progress_in,
 )
-from townsfolk.world.core.supervisor import Supervisor
+from townsfolk.world.core.supervisor import Supervisor, set_aside
 from townsfolk.world.core.timers import TimerQueue
-from townsfolk.world.store.rows import WORLD, StoredRecords, encode
+from townsfolk.world.store.rows import WORLD, StoredRecords
 from townsfolk.world.store.world_store import Commit, Counters, WorldStore
 
 MEMBERS_AT_HAND = 200_000
+
+
+class Slicing(IntEnum):
+    """What long work allows between two of its strides."""
+
+    NONE = 0
+    COMMITTING = 1
+    YIELDING = 2
+    """A player's line may go first, too."""
+
+
+class Host(Protocol):
+    """The writer, as its step sees it."""
+
+    pace: Pace
+
+    @property
+    def slice_size(self) -> int: ...
+
+    @property
+    def has_a_line_waiting(self) -> bool: ...
+
+    async def let_lines_in(self) -> None: ...
+
+    def committed(self, commit: Commit | None, handled: Counter[str]) -> None: ...
 
 
 class Step:
@@ -55,27 +84,34 @@ class Step:
         space: int,
         nursery: trio.Nursery,
         settings: Settings,
-        on_commit: Callable[[Commit | None, Counter[str]], None],
+        host: Host,
     ) -> None:
         self.store = store
         self._space = space
         self._settings = settings
-        self._on_commit = on_commit
+        self._host = host
+        self.pace = host.pace
         # First, so that whatever is stored from here on makes this step's commit fail.
         counters = store.counters(store.instant)
         self.generation, self.feed, self._commits = counters.generation, counters.feed, counters.commits
-        self.records = Records(self._archive_of(WORLD), MEMBERS_AT_HAND)
+        self.records = Records(self._archive_of(WORLD), MEMBERS_AT_HAND, resident=True)
         self.roster = Roster(self.records)
         self.timers = TimerQueue(self.records)
         # The roster is replaced when the rules change, and the NPCs stay awake.
-        cast = People(lambda who: self.roster.party(who), lambda who: self.roster.is_minor(who))
-        self.actors = Supervisor(nursery, settings, self._archive_of, cast)
+        cast = People(
+            self._party, lambda who: self.roster.is_minor(who), lambda text: self.roster.players_named(text)
+        )
+        self.actors = Supervisor(nursery, settings, host.pace, self._archive_of, cast)
+        self._arrears = Arrears(self.records)
+        self._spreading: float = inf
+        """The number of the event whose letters are out, while later ones are in the journal already."""
+        self._is_overtaking = False
         self.indexes = Indexes(store, settings.max_indexed)
 
         self._stored = progress_in(self.records)
         self.now, self.inputs, self.events = self._stored.now, self._stored.inputs, self._stored.events
         self.has_meetings = self._stored.has_meetings
-        self.replay_from = self._stored.replay_from
+        self.replay_from, self.pruned_to = self._stored.replay_from, self._stored.pruned_to
         self._starts_replay = False
         self.is_held: Callable[[str], bool] = lambda _: settings.voice_url is not None
         """Whether the feed waits for a language model to reword an output, by its id."""
@@ -84,7 +120,8 @@ class Step:
         self.vectors: dict[str, Vector] = {}
         self._backlog: dict[str, float] = {}
         self._outputs: list[Output] = []
-        self.messages = Counter[str]()
+        self._posted = 0
+        self._messages = Counter[str]()
         """Posted since the last commit, by type."""
 
     def journal(self, type: str, request: Model, *, id: str | None = None, **recorded: Any) -> None:
@@ -95,7 +132,13 @@ class Step:
     @property
     def progress(self) -> Progress:
         return Progress(
-            self.now, self.clock.rate, self.inputs, self.events, self.has_meetings, self.replay_from
+            self.now,
+            self.clock.rate,
+            self.inputs,
+            self.events,
+            self.has_meetings,
+            self.replay_from,
+            self.pruned_to,
         )
 
     @property
@@ -111,11 +154,79 @@ class Step:
         self.feed += 1
         self._outputs.append(output.model_copy(update={"seq": self.feed}))
 
-    async def post(self, npc: str, message: Message) -> Letter:
-        self.messages[type(message).__name__] += 1
-        letter = await self.actors.post(self.roster.profile(npc), message, self.now)
-        letter.inputs = self.inputs
-        return letter
+    async def post(self, npc: str, message: Message, inputs: int | None = None) -> Letter:
+        self._messages[type(message).__name__] += 1
+        self._posted += 1
+        before = self.inputs if inputs is None else inputs
+        return await self.actors.post(self.roster.profile(npc), message, self.now, before)
+
+    def spread(self, spreading: Spreading) -> None:
+        """Its NPCs get it when the step next settles."""
+        self._arrears.add(spreading)
+
+    @property
+    def owed(self) -> int:
+        """The letters of this moment that are still to be delivered."""
+        return self._arrears.owed + self.timers.left_now
+
+    async def settle(self, *, leaving: int = 0, slicing: Slicing = Slicing.NONE) -> None:
+        """Deliver what is owed. A line that overtakes leaves that to the work that it overtook."""
+        while self.owed > leaving and not self._is_overtaking:
+            if self.timers.left_now:
+                await self._deliver(self.timers.take())
+            else:
+                await self._tell(*self._arrears.take())
+            if slicing and (self.actors.is_idle or self._is_slice_over):
+                await self._between_strides(slicing)
+        await self._rest_from_spreading()
+
+    @asynccontextmanager
+    async def overtaking(self, npcs: Collection[str]) -> AsyncIterator[None]:
+        """For an input that goes before what is owed. Its own NPCs get their part of that first."""
+        self._is_overtaking = True
+        try:
+            await self.catch_up(npcs)
+            yield
+        finally:
+            self._is_overtaking = False
+
+    async def catch_up(self, npcs: Collection[str]) -> None:
+        for timer in self.timers.take_out_of_turn(set(npcs)):
+            await self._deliver(timer)
+        for npc in npcs:
+            for spreading in self._arrears.take_out_of_turn(npc):
+                await self._tell(spreading, npc)
+        await self._rest_from_spreading()
+
+    async def _tell(self, spreading: Spreading, npc: str | None) -> None:
+        number = spreading.event.number
+        if number != self._spreading and (spreading.newcomers or self._is_overtaking):
+            await self.drain()
+        self._spreading = number
+        if npc:
+            await self.post(npc, Perceive(spreading.event, None, spreading.in_group), spreading.inputs)
+
+    async def _rest_from_spreading(self) -> None:
+        await self.drain()
+        self._spreading = inf
+        self._arrears.note_settled()
+
+    def _party(self, who: str) -> Party | None:
+        return None if self._arrears.newcomers.get(who, 0) > self._spreading else self.roster.party(who)
+
+    @property
+    def _is_slice_over(self) -> bool:
+        """A commit would have to store what is left of a request, which is not worth it near its end."""
+        size = self._host.slice_size
+        return self._posted >= size and not 0 < self._arrears.owed <= size
+
+    async def _between_strides(self, slicing: Slicing) -> None:
+        await self.drain()
+        if slicing is Slicing.YIELDING and self._host.has_a_line_waiting:
+            await self._rest_from_spreading()
+            await self._host.let_lines_in()
+        elif self._is_slice_over:
+            await self.commit()
 
     async def drain(self) -> None:
         """Wait for every NPC to answer its mail, and take in what they did."""
@@ -123,14 +234,14 @@ class Step:
             if isinstance(letter.error, ArchiveError):
                 raise letter.error
             if letter.turn is None:
-                self._set_aside(letter)
+                self.records.put(set_aside(letter))
                 continue
             for event in letter.turn.unsaid:
                 self.timers.call_off_tellings(letter.profile.id, of=event, after=letter.now)
             for timer in letter.turn.timers:
                 self.timers.add(timer)
             for output in letter.turn.outputs:
-                self._put_out(output, letter.turn.directions)
+                self._put_out(output, letter.turn.directions, letter.inputs)
             self.indexes.observe(letter.profile.id, letter.changes)
             for record in letter.changes.values():
                 if isinstance(record, Memory | Line) and (
@@ -163,35 +274,25 @@ class Step:
         if discovery := discovery_of(self.roster, event, self.now):
             self.timers.add(discovery)
 
-    async def run_until(self, target: int, *, in_slices: bool) -> None:
-        """Move the clock, running each timer at its own time.
+    async def run_until(self, target: int, slicing: Slicing, leaving: int = 0) -> None:
+        """Move the clock, running each timer at its own time, but for `leaving` of the last moment's.
 
         No timer is set for the current moment, but a stop between two slices may have left some of its own.
         """
-        if target <= self.now and self.timers.next_due() != self.now:
-            return
         target = max(target, self.now)
-        await self.drain()
-        while (due := self.timers.next_due()) is not None and due <= target:
+        if target > self.now or self.timers.left_now:
+            await self.settle(leaving=leaving if target == self.now else 0, slicing=slicing)
+        while not self.timers.left_now and (due := self.timers.next_due()) is not None and due <= target:
             self.now = due
-            for timer in self.timers.take_next():
-                await self._deliver(timer)
-                if in_slices and self.messages.total() >= self._settings.slice_size:
-                    await self.commit()
-            await self.drain()
+            self.timers.begin_moment()
+            await self.settle(leaving=leaving if due == target else 0, slicing=slicing)
+            if slicing:
+                await self._between_strides(slicing)
         self.now = target
 
     async def _deliver(self, timer: Timer) -> None:
-        message = timer.message
-        tellers = message.source.chain[-1:] if isinstance(message, Hear) else ()
-        if not all(map(self.roster.is_living_npc, (timer.npc, *tellers))):
+        if (message := in_context(self.roster, timer)) is None:
             return
-        if isinstance(message, GoOut):
-            message = with_company(self.roster, timer.npc, message, self.now)
-        elif isinstance(message, TryStep):
-            message = replace(
-                message, scene=scene_of(self.roster, timer.npc, message.people, message.place, self.now)
-            )
         self.has_meetings |= isinstance(message, Met)
         await self.post(timer.npc, message)
         # Others may see a deed, and that must not come sooner or later with the size of a slice.
@@ -231,8 +332,7 @@ class Step:
         self.roster.forget_examples()
 
     def ties_of(self, npc: str) -> list[Tie]:
-        """As they were last stored."""
-        return Records(self._archive_of(npc)).find(Tie)
+        return sorted(self.glance_at(npc).records.every(Tie), key=lambda tie: tie.to)
 
     async def look_at(self, npc: str) -> Npc:
         """An NPC as it is after all its mail so far, to check a request against or to answer one."""
@@ -241,8 +341,11 @@ class Step:
 
     def glance_at(self, npc: str) -> Npc:
         """Without waiting for its mail."""
-        records = self.actors.touched.get(npc) or Records(self._archive_of(npc))
+        records = self.actors.records_of(npc) or Records(self._archive_of(npc))
         return Npc(self.roster.profile(npc), records, self.now, self.roster.cast)
+
+    def unstored_of(self, npc: str) -> Changes:
+        return self.actors.touched[npc].pending() if npc in self.actors.touched else {}
 
     async def instruct(self, npc: str, message: Message) -> Npc:
         """For a caller's direct change, which must not be acknowledged if the NPC failed on it."""
@@ -256,12 +359,13 @@ class Step:
 
     async def commit(self) -> None:
         await self.drain()
+        self._arrears.write()
         progress = self.progress
         if progress != self._stored:
             self.records.put(progress)
         self.records.keep()
-        changes = {npc: records.pending() for npc, records in self.actors.touched.items()}
-        changes[WORLD] = self.records.pending()
+        changes = {npc: records.pending_by_shelf() for npc, records in self.actors.touched.items()}
+        changes[WORLD] = self.records.pending_by_shelf()
         commit = None
         if self._outputs or any(changes.values()):
             backlog = {text: weight for text, weight in self._backlog.items() if text not in self.vectors}
@@ -281,39 +385,19 @@ class Step:
             self._commits += 1
         self.records.stored()
         self.actors.stored()
-        self._stored, handled, self.messages = progress, self.messages, Counter()
+        self._stored, handled, self._messages, self._posted = progress, self._messages, Counter(), 0
         self.vectors, self._backlog, self._outputs, self._starts_replay = {}, {}, [], False
-        self._on_commit(commit, handled)
+        self._host.committed(commit, handled)
 
-    def _put_out(self, output: Output, directions: Mapping[str, Direction]) -> None:
+    def _put_out(self, output: Output, directions: Mapping[str, Direction], inputs: int) -> None:
         if (
             isinstance(output, ReplyOutput | MessageOutput)
             and output.id in directions
             and self.is_held(output.id)
         ):
-            self.records.put(Unvoiced(output, directions[output.id], self.inputs))
+            self.records.put(Unvoiced(output, directions[output.id], inputs))
         else:
             self.announce(output)
 
     def _archive_of(self, owner: str) -> StoredRecords:
         return StoredRecords(self.store.instant, self._space, owner)
-
-    def _set_aside(self, letter: Letter) -> None:
-        message = letter.message
-        event = (
-            message.event
-            if isinstance(message, Perceive | Met)
-            else message.story
-            if isinstance(message, Hear)
-            else None
-        )
-        self.records.put(
-            SetAside(
-                npc=letter.profile.id,
-                at=letter.now,
-                message=type(message).__name__,
-                event=event.id if event else None,
-                content=encode(message),
-                error=type(letter.error).__name__,
-            )
-        )

@@ -6,17 +6,26 @@ from math import inf
 
 import trio
 
-from townsfolk.actors.model.messages import Message
+from townsfolk.actors.model.messages import Hear, Message, Met, Perceive
 from townsfolk.actors.model.npc import People, Profile
 from townsfolk.actors.runtime.mailbox import Actor, Letter
 from townsfolk.memory.base.records import Archive, Records
 from townsfolk.world.api.settings import Settings
+from townsfolk.world.core.pace import Pace
+from townsfolk.world.core.state import SetAside
+from townsfolk.world.store.rows import encode
 
 
 class Supervisor:
     def __init__(
-        self, nursery: trio.Nursery, settings: Settings, archive_of: Callable[[str], Archive], cast: People
+        self,
+        nursery: trio.Nursery,
+        settings: Settings,
+        pace: Pace,
+        archive_of: Callable[[str], Archive],
+        cast: People,
     ) -> None:
+        self._pace = pace
         self._nursery = nursery
         self._settings = settings
         self._archive_of = archive_of
@@ -32,18 +41,26 @@ class Supervisor:
     def __len__(self) -> int:
         return len(self._awake)
 
-    async def post(self, profile: Profile, message: Message, now: int) -> Letter:
-        # All mailboxes count together: Trio runs every task that is ready before it serves another world.
-        if self._unanswered >= self._settings.mailbox_size:
-            await self._wait_for_answers()
+    @property
+    def is_idle(self) -> bool:
+        return not self._unanswered
+
+    def records_of(self, npc: str) -> Records | None:
+        """Unless the store has all of it, and it is not awake."""
+        return self._awake[npc][0].records if npc in self._awake else self.touched.get(npc)
+
+    async def post(self, profile: Profile, message: Message, now: int, inputs: int) -> Letter:
         actor = self._awake[profile.id][0] if profile.id in self._awake else await self._wake(profile.id)
         self._awake[profile.id] = (actor, trio.current_time())
         self._awake.move_to_end(profile.id)
         self.touched[profile.id] = actor.records
-        letter = Letter(profile, message, now, self._answered)
+        letter = Letter(profile, message, now, self._answered, inputs)
         self._letters.append(letter)
         self._unanswered += 1
         actor.post(letter)
+        # Trio runs every task that is ready before it serves anyone else, so a stride must be short.
+        if actor.is_full or self._unanswered >= self._pace.letters:
+            await self._wait_for_answers()
         return letter
 
     async def collect(self) -> list[Letter]:
@@ -74,7 +91,7 @@ class Supervisor:
             # An NPC with mail left could be woken again, and then have two tasks.
             await self._wait_for_answers()
             self._put_away_oldest()
-        records = self.touched.get(npc) or Records(self._archive_of(npc))
+        records = self.touched.get(npc) or Records(self._archive_of(npc), resident=True)
         actor = Actor(records, self._cast, self._settings.mailbox_size)
         self._nursery.start_soon(actor.run, name=f"npc {npc}")
         return actor
@@ -89,6 +106,27 @@ class Supervisor:
             self._all_answered.set()
 
     async def _wait_for_answers(self) -> None:
-        if self._unanswered:
-            self._all_answered = trio.Event()
+        if letters := self._unanswered:
+            self._all_answered, start = trio.Event(), trio.current_time()
             await self._all_answered.wait()
+            self._pace.note(letters, trio.current_time() - start)
+            await self._pace.rest()
+
+
+def set_aside(letter: Letter) -> SetAside:
+    message = letter.message
+    event = (
+        message.event
+        if isinstance(message, Perceive | Met)
+        else message.story
+        if isinstance(message, Hear)
+        else None
+    )
+    return SetAside(
+        npc=letter.profile.id,
+        at=letter.now,
+        message=type(message).__name__,
+        event=event.id if event else None,
+        content=encode(message),
+        error=type(letter.error).__name__,
+    )

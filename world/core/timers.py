@@ -6,7 +6,7 @@ from math import inf
 
 from townsfolk.actors.model.messages import Hear
 from townsfolk.actors.model.npc import Timer
-from townsfolk.memory.base.records import Query, Records
+from townsfolk.memory.base.records import EVERYTHING, Query, Records
 
 WINDOW = 1000
 OVERFULL = 20 * WINDOW
@@ -17,6 +17,8 @@ class TimerQueue:
         self._records = records
         self._times: list[int] = []
         self._timers: dict[int, dict[tuple[str, str], Timer]] = {}
+        self._moment: dict[tuple[str, str], Timer] = {}
+        """What is left of the one that has begun, the next timer last."""
         self._horizon = -inf
         """Every timer that is due by this time is in memory."""
 
@@ -25,13 +27,12 @@ class TimerQueue:
         if timer.due <= self._horizon:
             self._hold(timer)
         if len(self._times) > OVERFULL:
-            self._times, self._timers, self._horizon = [], {}, -inf
+            self._forget()
 
-    def cancel(self, is_unwanted: Callable[[Timer], bool]) -> None:
-        """It reads every timer, so it is for rare changes."""
-        for timer in filter(is_unwanted, self._records.find(Timer)):
+    def cancel(self, is_unwanted: Callable[[Timer], bool], among: Query = EVERYTHING) -> None:
+        for timer in filter(is_unwanted, self._records.find(Timer, among)):
             self._records.drop(timer)
-        self._times, self._timers, self._horizon = [], {}, -inf
+            self._timers.get(timer.due, {}).pop((timer.npc, timer.label), None)
 
     def call_off_tellings(
         self, teller: str, *, of: str | None = None, to: Collection[str] = (), after: float = -inf
@@ -40,25 +41,39 @@ class TimerQueue:
 
         def is_one(timer: Timer) -> bool:
             told = timer.message
-            return (
-                isinstance(told, Hear)
-                and timer.due > after
-                and told.source.chain[-1] == teller
-                and (told.story.id == of or timer.npc in to)
-            )
+            return isinstance(told, Hear) and timer.due > after and (told.story.id == of or timer.npc in to)
 
-        self.cancel(is_one)
+        self.cancel(is_one, Query(subject=teller))
 
     def next_due(self) -> int | None:
-        if not self._times and self._horizon != inf:
-            self._refill()
-        return self._times[0] if self._times else None
+        """Of a moment that has not begun."""
+        while True:
+            if not self._times and self._horizon != inf:
+                self._refill()
+            if not self._times or self._timers[self._times[0]]:
+                return self._times[0] if self._times else None
+            del self._timers[heapq.heappop(self._times)]
 
-    def take_next(self) -> Iterator[Timer]:
-        """All the timers of the moment that `next_due` gave. Each stays stored until it is taken."""
-        for _, timer in sorted(self._timers.pop(heapq.heappop(self._times)).items()):
-            self._records.drop(timer)
-            yield timer
+    @property
+    def left_now(self) -> int:
+        return len(self._moment)
+
+    def begin_moment(self) -> None:
+        """The one that `next_due` gave. Each of its timers stays stored until it is taken."""
+        self._moment = dict(sorted(self._timers.pop(heapq.heappop(self._times)).items(), reverse=True))
+
+    def take(self) -> Timer:
+        _, timer = self._moment.popitem()
+        self._records.drop(timer)
+        return timer
+
+    def take_out_of_turn(self, npcs: Collection[str]) -> Iterator[Timer]:
+        for key in [key for key in reversed(self._moment) if key[0] in npcs]:
+            self._records.drop(self._moment[key])
+            yield self._moment.pop(key)
+
+    def _forget(self) -> None:
+        self._times, self._timers, self._horizon = [], {}, -inf
 
     def _hold(self, timer: Timer) -> None:
         if timer.due not in self._timers:

@@ -1,7 +1,6 @@
 """Checking a request's events against the world, all or none, before anything changes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from townsfolk.actors.dialogue.understanding.reader import completed
@@ -12,6 +11,7 @@ from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.schedule import place_at
 from townsfolk.actors.model.wording.accounts import gist_of
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.memories import SPEECH, Access, Account
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, suggestion
 from townsfolk.world.api.requests import Audience, EventSpec, Introduction, Role, id_of
@@ -27,13 +27,14 @@ from townsfolk.world.core.state import (
     event_as_sent,
     event_input,
 )
+from townsfolk.world.core.step import Step
 
 EVERYONE = "everyone"
 MOST_PERCEPTIONS = 250_000
-"""Events times the NPCs who perceive them, in one request. It all has to fit in one commit."""
+"""Events times the NPCs who perceive them, in one request."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Admitted:
     spec: EventSpec
     event: Event | None = None
@@ -51,7 +52,18 @@ def admit(
     may_move_clock: bool = True,
 ) -> list[Admitted]:
     """`readings` are of its own lines. One that has not been read yet is taken to make a promise."""
-    return _Admission(roster, progress, readings or {}, may_move_clock and not progress.rate).of(specs)
+    return list(_Admission(roster, progress, readings or {}, may_move_clock and not progress.rate).of(specs))
+
+
+async def admit_in_strides(
+    step: Step, specs: tuple[EventSpec, ...], readings: Mapping[str, Reading]
+) -> list[Admitted]:
+    """In the writer's turn, where nothing changes between two strides."""
+    admitted = []
+    for each in _Admission(step.roster, step.progress, readings, not step.clock.rate).of(specs):
+        admitted.append(each)
+        await step.pace.rest()
+    return admitted
 
 
 def _may_hush(reading: Reading) -> bool:
@@ -77,11 +89,13 @@ class _Admission:
         self._position = 0
         self._introduced: list[Member] = []
 
-    def of(self, specs: tuple[EventSpec, ...]) -> list[Admitted]:
-        admitted, perceptions = [], 0
+    def of(self, specs: tuple[EventSpec, ...]) -> Iterator[Admitted]:
+        """It raises its refusal at the end."""
+        perceptions = 0
         for self._position, spec in enumerate(specs):
-            admitted.append(self._admit(spec))
-            perceptions += len(admitted[-1].perceivers)
+            admitted = self._admit(spec)
+            yield admitted
+            perceptions += len(admitted.perceivers)
             if perceptions > MOST_PERCEPTIONS:
                 self._fault(
                     "audience", f"The request makes over {MOST_PERCEPTIONS:,} perceptions. Split it here."
@@ -91,7 +105,6 @@ class _Admission:
             raise Invalid(self._faults + self._conflicts)
         if self._conflicts:
             raise Conflict(self._conflicts)
-        return admitted
 
     def _fault(self, field: str, message: str, *within: int) -> None:
         self._faults.append(Fault(("events", self._position, field, *within), message))

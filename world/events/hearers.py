@@ -2,6 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
+import trio
+
 from townsfolk.actors.dialogue.answering.inquiry import wants_knowledge
 from townsfolk.actors.dialogue.group import Claim, can_answer, claim_to, stake_in, urgency_of
 from townsfolk.actors.model.messages import Aside, Ask, Event
@@ -11,14 +13,19 @@ from townsfolk.world.events.delivery import Asking
 
 MOST_WEIGHED = 6
 """Hearers whose knowledge is searched for one line, or who may put in a word."""
+HEARERS_IN_A_STRIDE = 8
 
 Search = Callable[[str], Awaitable[Ask]]
 
 
-def nearest_hearers(step: Step, event: Event, hearers: tuple[str, ...]) -> dict[str, Claim]:
+async def nearest_hearers(step: Step, event: Event, hearers: tuple[str, ...]) -> dict[str, Claim]:
     """The one with the best claim to the line first."""
     player, text = event.account.who or "", event.account.text or ""
-    claims = {npc: claim_to(step.glance_at(npc), player, text) for npc in hearers}
+    claims = {}
+    for number, npc in enumerate(hearers, 1):
+        claims[npc] = claim_to(step.glance_at(npc), player, text)
+        if number % HEARERS_IN_A_STRIDE == 0:
+            await trio.lowlevel.checkpoint()
     return {npc: claims[npc] for npc in sorted(claims, key=claims.__getitem__, reverse=True)[:MOST_WEIGHED]}
 
 
@@ -26,7 +33,7 @@ async def asking_of(step: Step, event: Event, hearers: tuple[str, ...], search: 
     """None if nobody hears it."""
     await step.drain()
     target, found = event.account.whom, dict[str, Ask]()
-    nearest = nearest_hearers(step, event, tuple(npc for npc in hearers if npc != target))
+    nearest = await nearest_hearers(step, event, tuple(npc for npc in hearers if npc != target))
     is_open_question = target is None and event.reading is not None and wants_knowledge(event.reading)
 
     async def knows(npc: str) -> Ask:

@@ -1,7 +1,5 @@
 """How things came to be as they are: the events, an NPC's talk, its bonds and its memories over time."""
 
-from dataclasses import replace
-
 from townsfolk.actors.model.feed import MessageOutput, ReplyOutput
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.bond import Bond, BondChange
@@ -10,6 +8,7 @@ from townsfolk.actors.model.wording.accounts import Teller
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import DAY
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Account, Line, Memory
 from townsfolk.world.api.answers import Page
 from townsfolk.world.api.errors import NotFound
@@ -109,7 +108,7 @@ def _transcript(snapshot: Snapshot, npc: Npc, wanted: TranscriptFilter) -> Page[
 def _reply(snapshot: Snapshot, npc: Npc, event: str) -> Speech:
     """Only the feed has a late reply. It outlasts a load, so the transcript says whether one was spoken."""
     if npc.records.get(Line, npc.memory.id_for(event, "reply")):
-        for output in snapshot.store.latest_outputs_holding(snapshot.connection, event):
+        for output in snapshot.store.latest_outputs_holding(snapshot.connection, [event]):
             if not isinstance(output, ReplyOutput | MessageOutput) or output.npc != npc.id:
                 continue
             if event == (output.in_reply_to if isinstance(output, ReplyOutput) else output.id):

@@ -1,6 +1,6 @@
 """An event's way in: check, read the speech, wait for the writer, and post to those who perceived it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from heapq import nlargest
 
@@ -14,6 +14,7 @@ from townsfolk.actors.model.patterns.cues import gravity_of_report
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.state.tie import Tie
 from townsfolk.actors.safety.care import may_use_model
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import SPEECH
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.question import unframed
@@ -25,10 +26,10 @@ from townsfolk.world.api.settings import Settings
 from townsfolk.world.core.clock import Clock
 from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.state import event_input
-from townsfolk.world.core.step import Step
+from townsfolk.world.core.step import Slicing, Step
 from townsfolk.world.core.writer import Writer
-from townsfolk.world.events.admission import Admitted, admit
-from townsfolk.world.events.delivery import deliver
+from townsfolk.world.events.admission import EVERYONE, Admitted, admit, admit_in_strides
+from townsfolk.world.events.delivery import CROWD, Asking, deliver
 from townsfolk.world.events.hearers import asking_of, nearest_hearers
 from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.llm.line_reader import read_by_model
@@ -63,6 +64,13 @@ def _wants_answer(spec: EventSpec) -> bool:
     return spec.kind == SPEECH and spec.reply
 
 
+def _is_urgent(batch: EventBatch) -> bool:
+    """One line that a player waits to have answered, now and among a few."""
+    if len(batch.events) != 1 or not _wants_answer(line := batch.events[0]):
+        return False
+    return line.at is None and line.audience != EVERYONE and len(line.witnesses) <= CROWD
+
+
 def _minding(line: Admitted) -> tuple[str, ...]:
     """The hearers who may take what it says of people to heart."""
     return line.perceivers[:LISTENERS_READ_FOR] if line.spec.reply else (id_of(line.spec.target) or "",)
@@ -92,8 +100,8 @@ class Ingest:
             step = self._writer.step
             admitted = admit(step.roster, step.progress, batch.events) if is_slow else []
             new = [each for each in admitted if each.event]
-            apply = partial(self._apply, batch, await self._prepare(new))
-            if results := await self._writer.submit(apply, generation, len(batch.events)):
+            apply, is_urgent = partial(self._apply, batch, await self._prepare(new)), _is_urgent(batch)
+            if results := await self._writer.submit(apply, generation, len(batch.events), urgent=is_urgent):
                 return results
         raise Unavailable(
             f"The world's embedder changed each of the {MOST_READINGS} times that this speech was read. "
@@ -103,34 +111,42 @@ class Ingest:
     async def _prepare(self, admitted: list[Admitted]) -> _Prepared:
         lines = [each for each in admitted if _needs_model(each.spec)]
         prepared = _Prepared(Answers(self._writer, self._recaller))
+        asked = {each.spec.id: await self._asked(each) for each in admitted}
         if lines:
-            prepared = await self._read(prepared.answers, lines, self._needed_by_replies(admitted))
+            prepared = await self._read(prepared.answers, lines, self._needed_by_replies(admitted, asked))
         if self._model:
             asking = await look(self._writer.step.store, partial(_fit_for_a_model, lines, prepared.readings))
             await _read_again(self._model, asking, prepared.readings)
         said: dict[tuple[str | None, str | None], list[str]] = {}
-        for npc, by_meaning in {
-            (npc, _needs_model(each.spec)) for each in admitted for npc in self._asked(each)
-        }:
-            await self._recaller.prepare(npc, embed=by_meaning)
+        for npc, player, by_meaning in dict.fromkeys(
+            (npc, id_of(each.spec.actor), _needs_model(each.spec))
+            for each in admitted
+            for npc in asked[each.spec.id]
+        ):
+            texts = (each.spec.text or "" for each in admitted if npc in asked[each.spec.id])
+            await self._recaller.prepare(npc, self._recaller.talk(player, " ".join(texts)), embed=by_meaning)
         for line in admitted:
             assert line.event
             account, reading = line.event.account, prepared.readings.get(line.spec.id)
             earlier = said.setdefault((account.who, account.whom), [])
             if prepared.lens and reading and wants_knowledge(reading):
-                for npc in self._asked(line):
+                for npc in asked[line.spec.id]:
                     question = Asked(npc, account, reading.move, prepared.meanings[line.spec.id])
                     await prepared.answers.prepare(prepared.lens, question, earlier)
             if account.kind == SPEECH:
                 earlier.append(account.text or "")
         return prepared
 
-    def _asked(self, line: Admitted) -> tuple[str, ...]:
+    async def _asked(self, line: Admitted) -> tuple[str, ...]:
         """Those who may have to answer it."""
         if not (line.event and _wants_answer(line.spec)):
             return ()
         target = line.event.account.whom
-        return (target,) if target else tuple(nearest_hearers(self._writer.step, line.event, line.perceivers))
+        return (
+            (target,)
+            if target
+            else tuple(await nearest_hearers(self._writer.step, line.event, line.perceivers))
+        )
 
     async def _read(self, answers: Answers, lines: list[Admitted], other_texts: list[str]) -> _Prepared:
         lens, step = self._recaller.lens(), self._writer.step
@@ -172,7 +188,7 @@ class Ingest:
             lens,
         )
 
-    def _needed_by_replies(self, admitted: list[Admitted]) -> list[str]:
+    def _needed_by_replies(self, admitted: list[Admitted], asked: dict[str, tuple[str, ...]]) -> list[str]:
         """The request's own earlier events, so that a reply finds them as if they had been sent before."""
         earlier: dict[str, dict[str, float]] = {}
         for each in reversed(admitted):
@@ -181,7 +197,7 @@ class Ingest:
                 for npc in earlier.keys() & each.perceivers:
                     earlier[npc][each.event.gist] = max(weight, earlier[npc].get(each.event.gist, 0.0))
             if each.spec.reply and _needs_model(each.spec):
-                earlier |= {npc: earlier.get(npc, {}) for npc in self._asked(each)}
+                earlier |= {npc: earlier.get(npc, {}) for npc in asked[each.spec.id]}
         limit = self._settings.recall_embeds
         return [
             text for weights in earlier.values() for text in nlargest(limit, weights, key=weights.__getitem__)
@@ -198,7 +214,7 @@ class Ingest:
         """None if the world has switched to another embedder since the speech was read."""
         if prepared.lens and not prepared.lens.is_current:
             return None
-        admitted = admit(step.roster, step.progress, batch.events, prepared.readings)
+        admitted = await admit_in_strides(step, batch.events, prepared.readings)
         if any(
             each.event and _needs_model(each.spec) and each.spec.id not in prepared.readings
             for each in admitted
@@ -206,7 +222,7 @@ class Ingest:
             raise Conflict(
                 "An earlier copy of this request failed while this one was waiting. Send it again."
             )
-        results = []
+        results, is_urgent = [], _is_urgent(batch)
         first = next((each for each in admitted if each.event), None)
         for each in admitted:
             if each.event is None:
@@ -216,28 +232,26 @@ class Ingest:
                 continue
             if each.event.at > step.now:
                 # Once an event of the request is in, a commit would break "all or none".
-                await step.run_until(each.event.at, in_slices=each is first)
+                await step.run_until(each.event.at, Slicing.COMMITTING if each is first else Slicing.NONE)
                 step.clock = Clock(step.now, 0)
             if each is first:
                 step.vectors |= prepared.vectors
-            results.append(await self._deliver(step, each, each.event, prepared))
+            results.append(await self._deliver(step, each, each.event, prepared, is_urgent))
+            await step.pace.rest()
         return EventResults(now=step.roster.calendar.iso(step.now), results=tuple(results))
 
     async def _deliver(
-        self, step: Step, admitted: Admitted, event: Event, prepared: _Prepared
+        self, step: Step, admitted: Admitted, event: Event, prepared: _Prepared, is_urgent: bool
     ) -> EventResult:
         spec = admitted.spec
-        for member in admitted.introduces:
-            await step.put_member(member)
-        reading = None
         if spec.kind == SPEECH:
             reading = completed(spec.reading, spec.text or "") if spec.reading else prepared.readings[spec.id]
-        event = replace(event, reading=reading)
-        # An NPC's deed may have killed one of them while the clock moved to this event.
-        admitted = replace(admitted, perceivers=tuple(filter(step.roster.is_living_npc, admitted.perceivers)))
-        search = partial(self._search, event, prepared)
-        asking = await asking_of(step, event, admitted.perceivers, search) if _wants_answer(spec) else None
-        return await deliver(step, admitted, event, asking)
+            event = replace(event, reading=reading)
+
+        async def find(line: Event, hearers: tuple[str, ...]) -> Asking | None:
+            return await asking_of(step, line, hearers, partial(self._search, line, prepared))
+
+        return await deliver(step, admitted, event, find, first=is_urgent)
 
     async def _search(self, event: Event, prepared: _Prepared, npc: str) -> Ask:
         account, reading, meaning = event.account, event.reading, prepared.meanings.get(event.id)

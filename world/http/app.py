@@ -5,7 +5,7 @@ from typing import Any
 
 import httpx
 from fastapi import Depends, FastAPI, Request
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from townsfolk.world.api.answers import Problem
 from townsfolk.world.api.errors import Fault, Invalid
@@ -76,6 +76,14 @@ async def _refuse_nul(request: Request) -> None:
         raise Invalid([Fault((name,), "It holds a NUL character. Remove that.") for name in names])
 
 
+def _with_right_of_way(app: ASGIApp, town: Town) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        with town.traffic.request():
+            await app(scope, receive, send)
+
+    return serve
+
+
 def create_app(town: Town, keyring: Keyring | None = None, peers: httpx.AsyncClient | None = None) -> ASGIApp:
     """Without a keyring every caller may do everything, which is for callers in this process.
 
@@ -100,7 +108,7 @@ def create_app(town: Town, keyring: Keyring | None = None, peers: httpx.AsyncCli
     checks = [Depends(check) for check in (access.authorise, _refuse_stray_query, _refuse_nul)]
     for module in _ROUTES:
         app.include_router(module.router, dependencies=checks)
-    served: ASGIApp = problems.ExplainTooLarge(app)
+    served: ASGIApp = _with_right_of_way(problems.ExplainTooLarge(app), town)
     if town.cluster and peers:
         served = Forward(served, town, town.cluster, peers)
     served = EndWithCaller(served)

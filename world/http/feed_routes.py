@@ -35,7 +35,8 @@ async def stream_outputs(
     """The same items as server-sent events, each with its `seq` as the id and its JSON as the data."""
     after = query.after if last_event_id is None else last_event_id
     world.feed.check_room()
-    world.feed.check_cursor(after)
+    # A cursor that is no good is refused before the stream begins.
+    await world.outputs(requests.FeedQuery(after=after, limit=1))
     return StreamingResponse(
         _events(world, after),
         media_type=EVENT_STREAM,
@@ -44,7 +45,7 @@ async def stream_outputs(
 
 
 async def _events(world: World, after: int) -> AsyncIterator[bytes]:
-    """It reads the store from the cursor, so a slow reader makes nothing pile up. A failure ends it."""
+    """It reads from the cursor, so a slow reader makes nothing pile up. A failure ends it."""
     yield format_sse_event(retry=RECONNECT_MS)
     while not world.feed.is_closing:
         try:

@@ -6,6 +6,7 @@ import signal
 import socket
 import threading
 from ipaddress import ip_address
+from pathlib import Path
 
 import trio
 from hypercorn.config import Config
@@ -13,10 +14,12 @@ from hypercorn.trio import serve
 
 from townsfolk.world.api.errors import Invalid, Unavailable
 from townsfolk.world.api.settings import Settings
+from townsfolk.world.cluster import siblings
 from townsfolk.world.http.access import is_loopback
 from townsfolk.world.http.app import create_app
 from townsfolk.world.http.forwarder import client_for_forwarding
 from townsfolk.world.http.keys import Keyring
+from townsfolk.world.store.location import location_of
 from townsfolk.world.studio import routes as studio
 from townsfolk.world.town.town import Town
 
@@ -49,15 +52,25 @@ def listen(settings: Settings) -> socket.socket:
         ) from None
 
 
-def address_of(listener: socket.socket) -> str:
+def address_for_peers(listener: socket.socket, settings: Settings) -> str:
+    """Those that share an SQLite store are on this machine."""
+    is_local = isinstance(location_of(settings), Path)
+    return str(settings.address or address_of(listener, from_here=is_local))
+
+
+def address_of(listener: socket.socket, *, from_here: bool = False) -> str:
     host, port = listener.getsockname()[:2]
     if ip_address(host).is_unspecified:
-        host = socket.getfqdn()
+        host = "localhost" if from_here else socket.getfqdn()
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-async def serve_town(town: Town, listener: socket.socket, keyring: Keyring) -> None:
-    logger.info("The studio is at %s%s", address_of(listener), studio.PATH)
+async def serve_town(town: Town, listener: socket.socket, keyring: Keyring, settings: Settings) -> None:
+    if settings.process_number:
+        siblings.end_with_the_first()
+        logger.info("Process %d is at %s", settings.process_number, address_of(listener))
+    else:
+        logger.info("The studio is at %s%s", address_of(listener), studio.PATH)
     config = Config()
     config.graceful_timeout = GRACE_SECONDS
     config.errorlog = logging.getLogger("hypercorn")
@@ -77,5 +90,7 @@ async def serve_town(town: Town, listener: socket.socket, keyring: Keyring) -> N
 
         async with client_for_forwarding() as peers, trio.open_nursery() as nursery:
             nursery.start_soon(town.watch_embedders)
+            for number in range(1, 1 if settings.process_number else settings.processes):
+                nursery.start_soon(siblings.keep_running, number, settings)
             await serve(create_app(town, keyring, peers), config, shutdown_trigger=told_to_stop)  # type: ignore[arg-type]
             nursery.cancel_scope.cancel()

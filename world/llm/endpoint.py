@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from http import HTTPStatus
 
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
 from townsfolk.actors.dialogue.prompts.shape import ChatMessage
+from townsfolk.memory.base.values import immutable
 from townsfolk.world.api.settings import Settings
 
 LARGEST_ANSWER = 2**20
@@ -27,7 +27,7 @@ class VoiceError(Exception):
         """Seconds to wait before trying again; None if that would not help."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Completion:
     text: str
     tokens: int | None

@@ -6,7 +6,6 @@ model has answered or failed; after a restart or a load, it is asked again.
 
 import logging
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from functools import partial
 
 import trio
@@ -24,6 +23,7 @@ from townsfolk.actors.safety.care import may_use_model
 from townsfolk.actors.safety.taboos import Taboos, taboos_toward
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.units import Model
+from townsfolk.memory.base.values import replace
 from townsfolk.world.api.answers import EventResult, EventResults
 from townsfolk.world.api.errors import Broken, NotFound, Unavailable
 from townsfolk.world.core.signals import Signal

@@ -1,11 +1,10 @@
 """What designers and games put into memory by hand: edits, facts and lore."""
 
-from dataclasses import replace
-
 from townsfolk.actors.dialogue.rendering.memory_views import fact_view, memory_detail
 from townsfolk.actors.model.messages import Claim, Edit, SetFact
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.views import FactView, MemoryDetail
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.lifecycle.edits import locks_about
 from townsfolk.memory.model.facts import fact_about
 from townsfolk.memory.model.lore import Lore

@@ -1,7 +1,5 @@
 """Deriving an NPC's memories of speech afresh from its transcript: on request only, and after a preview."""
 
-from dataclasses import replace
-
 from townsfolk.actors.dialogue.rendering.memory_views import memory_view
 from townsfolk.actors.dialogue.understanding.reader import completed
 from townsfolk.actors.model.messages import Event, Rederive, Reread
@@ -9,6 +7,7 @@ from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.perception.habits import with_repeats
 from townsfolk.actors.runtime.corrections import judge_afresh
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Line
 from townsfolk.world.api.answers import Rederived
 from townsfolk.world.api.errors import Conflict, Fault

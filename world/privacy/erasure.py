@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import chain
 
 from townsfolk.actors.companions.diary import Unwritten
 from townsfolk.actors.model.npc import Timer
 from townsfolk.actors.model.wording.phrases import phrase
-from townsfolk.memory.base.records import Address, Query, Record, Records
+from townsfolk.memory.base.records import Query, Record, Records
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Reason
 from townsfolk.world.api.errors import Conflict
 from townsfolk.world.core.roster import Roster
@@ -52,7 +52,8 @@ def _erase(
         _start_afresh(connection, store.live)
         spaces.create(connection, store.id, spaces.REPLAY_BASE, copying=True)
     # A future that a load undid leaves nothing but vectors and backlog to find it by.
-    store.vectors.keep_only(connection, (text for space in states for text, _ in texts_in(connection, space)))
+    texts = (text for space in states for text, _ in texts_in(connection, space))
+    store.vectors.drop(connection, store.vectors.unused(connection, texts))
     return erased
 
 
@@ -81,19 +82,19 @@ def _scrub(connection: Transaction, space: int, footprint: Footprint, scrubber: 
             *filter(None, (event_input(world, each) for each in footprint.events)),
         )
     )
-    changes: dict[str, dict[Address, Record | None]] = defaultdict(dict)
+    changes: dict[str, dict[type[Record], dict[str, Record | None]]] = defaultdict(lambda: defaultdict(dict))
     unwritten = rows.shelved(connection, space, Unwritten)
     for owner, record in chain(rows.holding(connection, space, footprint.marks), unnamed, unwritten):
         if isinstance(record, Input) and record.id is None and not _names_them(record, footprint):
             continue
         if (scrubbed := scrubber.record(record)) != record:
-            changes[owner][type(record), record.filing().key] = scrubbed
+            changes[owner][type(record)][record.filing().key] = scrubbed
             if isinstance(record, Input) and record.id and scrubbed is None:
-                changes[owner][ErasedEvent, fingerprint(record.id)] = ErasedEvent(fingerprint(record.id))
+                changes[owner][ErasedEvent][fingerprint(record.id)] = ErasedEvent(fingerprint(record.id))
     if changes:
         # A model's words and a designer's corrections may repeat theirs, and say nothing of whose they were.
-        changes[rows.WORLD] |= {
-            (Input, each.filing().key): None
+        changes[rows.WORLD][Input] |= {
+            each.filing().key: None
             for each in world.find(Input, Query(tags=("voiced", "diary_words", "edit")))
         }
         rows.write_changes(connection, space, changes)

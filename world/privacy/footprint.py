@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from townsfolk.actors.society.lies import Lie
 from townsfolk.actors.society.suspicion import FIND_LOSS, SUSPECT
 from townsfolk.memory.base.records import Query, Records
-from townsfolk.memory.model.memories import Account, Memory, Party
+from townsfolk.memory.model.memories import Account, Line, Memory, Party, Verdict
 from townsfolk.world.api.requests import EventSpec, id_of
 from townsfolk.world.core.names import any_word_of, is_distinctive
 from townsfolk.world.core.state import Input, Member, event_as_sent, id_in
@@ -56,6 +56,9 @@ def footprint_of(connection: Transaction, spaces: Iterable[int], player: str) ->
         for _, record in rows.holding(connection, space, [player]):
             if isinstance(record, Memory) and record.hearing and record.hearing.shaded_by:
                 lies.add(record.event or "")
+            # The journal may no longer have it.
+            if isinstance(record, Memory | Line | Verdict) and record.event and _was_there(record, player):
+                footprint.events.add(record.event)
             named = (
                 each for each in parts_of(record) if isinstance(each, Party | Member) and each.id == player
             )
@@ -67,6 +70,12 @@ def footprint_of(connection: Transaction, spaces: Iterable[int], player: str) ->
     footprint.unsigned |= footprint.events & lies
     footprint.causes = footprint.events & causes
     return footprint
+
+
+def _was_there(record: Memory | Line | Verdict, player: str) -> bool:
+    """Hearsay may put a player in another's place."""
+    is_hearsay = not isinstance(record, Line) and record.source.how == "heard"
+    return not is_hearsay and player in (record.account.who, record.account.whom)
 
 
 def _causes_in(connection: Transaction, space: int) -> Iterator[str]:

@@ -3,7 +3,7 @@
 What is theirs goes. From what they only had a hand in, their part is cut. Numbers stay as they are.
 """
 
-from dataclasses import is_dataclass, replace
+from dataclasses import is_dataclass
 from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
@@ -40,6 +40,7 @@ from townsfolk.actors.society.disputes import Dispute
 from townsfolk.actors.society.gossip import Tales
 from townsfolk.actors.society.suspicion import Loss
 from townsfolk.memory.base.records import Record
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.facts import ALIVE, Fact
 from townsfolk.memory.model.lore import Lore
 from townsfolk.memory.model.memories import Access, Account, Line, Memory, Reason

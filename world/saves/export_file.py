@@ -1,7 +1,6 @@
 """A whole world as JSON Lines, with its saves, its feed and QA's marks, and without vectors."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import IO, Annotated, Any, Literal
 
@@ -12,6 +11,7 @@ from townsfolk.actors.model.feed import Output
 from townsfolk.actors.model.fields import Id
 from townsfolk.memory.base.records import Record
 from townsfolk.memory.base.units import Model
+from townsfolk.memory.base.values import immutable
 from townsfolk.world.api.audit_models import Sample
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.requests import LARGEST_BATCH
@@ -76,7 +76,7 @@ class End(Model):
     lines: int
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class RecordLine:
     owner: str
     record: Record
@@ -113,8 +113,8 @@ def _lines_of(store: WorldStore, connection: Transaction) -> Iterator[Model | di
     while page := store.outputs_after(connection, after, LARGEST_BATCH):
         yield from (OutputLine(output=each) for each in page)
         after = page[-1].seq
-    for audit, body in audits.samples(connection, store.id):
-        yield AuditLine(id=audit, sample=Sample.model_validate_json(body))
+    for audit, sample in audits.samples(connection, store.id):
+        yield AuditLine(id=audit, sample=Sample.model_validate_json(sample))
     yield from (MarkLine(**mark._asdict()) for mark in sorted(audits.marks(connection, store.id)))
 
 

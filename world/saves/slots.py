@@ -1,9 +1,10 @@
 """Saving and loading. Both happen in the writer's turn, so a save is cut between two inputs."""
 
-from dataclasses import replace
+from itertools import islice
 
 from townsfolk.actors.model.feed import LoadOutput
 from townsfolk.memory.base.records import Records
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.lore import Lore
 from townsfolk.world.api.answers import Loaded, Page, SaveView
 from townsfolk.world.api.errors import Conflict, NotFound, suggestion
@@ -122,14 +123,15 @@ async def _carry_over(today: Step, past: Step) -> None:
 
 def fork(source: WorldStore, slot: str, connection: Transaction, world: str) -> None:
     """Its clock is stopped, its feed is empty, and it has no saves."""
-    save = save_in(source, connection, slot)
-    spaces.settle(connection, source.id)
-    live = create_world(connection, world)
-    spaces.overwrite(connection, save.id, live)
+    with source.reading() as origin:
+        saved = spaces.rows_in(origin, save_in(source, origin, slot), source.live)
+        live = create_world(connection, world)
+        while some := list(islice(saved, spaces.ROWS_IN_A_STRIDE)):
+            rows.write_rows(connection, [(live, *row) for row in some])
+        enqueue_all(connection, world, live)
+        source.vectors.share(origin, connection, world)
     progress = progress_in(Records(rows.StoredRecords(connection, live, rows.WORLD)))
     progress = replace(progress, rate=0.0, replay_from=progress.inputs if progress.replay_from else 0)
     rows.write_records(connection, live, [(rows.WORLD, progress)])
     if progress.replay_from:
         spaces.create(connection, world, spaces.REPLAY_BASE, copying=True)
-    enqueue_all(connection, world, live)
-    source.vectors.share_with(connection, world)

@@ -6,20 +6,25 @@ from collections.abc import Callable
 import trio
 
 from townsfolk.world.api.errors import TownsfolkError
-from townsfolk.world.core.signals import Signal
+from townsfolk.world.core.writer import Writer
 from townsfolk.world.search.lens import Lens
 from townsfolk.world.search.shared_embedder import CHUNK, Lane
 from townsfolk.world.store.world_store import WorldStore
 
 RETRY_SECONDS = 60
+LULL_SECONDS = 0.015
+LONGEST_REST_SECONDS = 2
+"""Under a flood of events the backlog all but rests, and leaves the other cores to other worlds."""
 
 logger = logging.getLogger(__name__)
 
 
-async def work_off_backlog(store: WorldStore, lens: Callable[[], Lens], arrivals: Signal) -> None:
+async def work_off_backlog(store: WorldStore, lens: Callable[[], Lens], writer: Writer) -> None:
     while True:
-        more = arrivals.next
+        more = writer.new_backlog.next
         try:
+            with trio.move_on_after(LONGEST_REST_SECONDS):
+                await writer.rested(LULL_SECONDS)
             if not await _embed_heaviest(store, lens()):
                 await more.wait()
         except TownsfolkError as error:

@@ -1,7 +1,7 @@
 """Searching one NPC's memory: for a caller, for a brief or for a reply."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -11,9 +11,9 @@ from townsfolk.actors.model.messages import Cue
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.views import Hit
 from townsfolk.memory.base.records import Records
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.memories import LORE, Mode
 from townsfolk.memory.model.settings import Stages
-from townsfolk.memory.search.index import SearchIndex
 from townsfolk.memory.search.question import Question, understand
 from townsfolk.memory.search.ranking import SCORE_DIGITS, Match, Meaning, Ranking, reranked
 from townsfolk.memory.search.scope import Scope
@@ -21,6 +21,7 @@ from townsfolk.world.api.answers import Explanation, Recalled, RecallStageView, 
 from townsfolk.world.api.errors import Busy, Fault, Invalid, Unavailable
 from townsfolk.world.api.requests import Recall
 from townsfolk.world.api.settings import Settings
+from townsfolk.world.core.indexes import Searchable
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.search.lens import Lens
 from townsfolk.world.search.models import Models
@@ -40,7 +41,7 @@ MOST_TRIES = 10
 """At what a change of the world can undo while it is under way."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class StageResult:
     """How things stood after one stage of a search."""
 
@@ -51,7 +52,7 @@ class StageResult:
     """Of the final hits, by id."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Found:
     question: Question
     mode: Mode
@@ -75,25 +76,31 @@ class Recaller:
     def lens(self, model: str | None = None) -> Lens:
         return Lens(self._store, self._models.embedding(model or self._store.vectors.model))
 
-    async def prepare(self, npc: str, *, embed: bool) -> SearchIndex:
+    def talk(self, player: str | None, text: str) -> tuple[str, ...]:
+        """The players whose part of an NPC's memory a line may call to mind."""
+        return tuple(dict.fromkeys((player or "", *self._writer.step.roster.players_named(text))))
+
+    async def prepare(self, npc: str, players: tuple[str, ...] | None, *, embed: bool) -> Searchable:
         """The slow part, outside the step: build the index, and embed the weightiest of what is pending."""
-        index, lens = await self._index(npc), self.lens()
+        (index, company), lens = await self._index(npc, players), self.lens()
         if not embed or not (awaited := index.awaited(self._settings.recall_embeds)):
-            return index
+            return index, company
         vectors = await lens.vectors_for(awaited, Lane.LIVE)
-        index.attach(vectors)
+        index, _ = await self._index(npc, players)
+        if lens.is_current:
+            index.attach(vectors)
         # After a save file or a switch of models, the rest are not on the backlog yet.
         rest = index.awaited(LOOKUPS_IN_A_SEARCH)
         await self._store.write(lambda connection: lens.cache.put(connection, vectors))
         if rest:
             await self._store.write(lambda connection: lens.cache.enqueue(connection, rest))
             self._writer.new_backlog.fire()
-        return await self._index(npc)
+        return await self._index(npc, players)
 
     async def cues(self, npc: str, player: str, text: str, meaning: Meaning | None) -> tuple[Cue, ...]:
         """In the step, so that a reply sees all earlier inputs however batched. It waits for no model."""
-        index = await self._index(npc)
-        scope = replace(self.scope(npc, player, None), convincing_only=True, for_reply=True)
+        index, company = await self._index(npc, self.talk(player, text))
+        scope = replace(self.scope(npc, player, None), convincing_only=True, for_reply=True, company=company)
         question = understand(text, index, scope)
         return tuple(map(_cue, islice(Ranking(index, question, meaning, scope).matches(), CUES_FOR_A_REPLY)))
 
@@ -101,10 +108,10 @@ class Recaller:
         self, npc: str, player: str, text: str, meaning: Meaning | None, lens: Lens | None
     ) -> list[str]:
         """The ids of the player's lines and of the lore that could answer, convincing or not, best first."""
-        index = await self._index(npc)
+        index, company = await self._index(npc, self.talk(player, text))
         # The world may have switched to another embedder since `lens` found the meaning.
         meaning = meaning if lens and lens.is_current else None
-        own = replace(self.scope(npc, player, None), for_reply=True)
+        own = replace(self.scope(npc, player, None), for_reply=True, company=company)
         scope = replace(own, mode="verbatim", stages=own.stages.model_copy(update={"gate": False}))
         thread, is_faded = "/".join(sorted((npc, player))), own.faded(index)
 
@@ -123,7 +130,10 @@ class Recaller:
         return [index.documents[slot].id for slot in dict.fromkeys((*slots, *latest)) if not is_faded[slot]]
 
     async def search(self, npc: str, request: Recall, *, convincing_only: bool = False) -> Found:
+        """With `convincing_only` it is for words that the NPC will say to the player."""
         self.check(npc, request.player)
+        await self._writer.bring_up_to_date()
+        players = self.talk(request.player, request.query) if convincing_only and request.player else None
         reranker = self._models.reranker
         if (
             request.stages
@@ -136,10 +146,12 @@ class Recaller:
             )
         for _ in range(MOST_TRIES):
             lens, scope = self.lens(), self.scope(npc, request.player, request.mode, request.stages)
-            scope = replace(scope, convincing_only=convincing_only)
-            question = understand(request.query, await self._index(npc), scope)
+            index, company = await self._index(npc, players)
+            scope = replace(scope, convincing_only=convincing_only, company=company)
+            question = understand(request.query, index, scope)
             meaning = await meaning_of_question(lens, question) if scope.stages.meaning else None
-            index = await self.prepare(npc, embed=meaning is not None)
+            index, company = await self.prepare(npc, players, embed=meaning is not None)
+            scope = replace(scope, company=company)
             if lens.is_current:
                 break
         else:
@@ -177,16 +189,17 @@ class Recaller:
             rules.society.share_speech,
         )
 
-    async def _index(self, npc: str) -> SearchIndex:
+    async def _index(self, npc: str, players: tuple[str, ...] | None) -> Searchable:
+        """Without `players`, the whole one."""
         for _ in range(MOST_TRIES):
             step = self._writer.step
-            await step.indexes.build(npc, step.roster, step.actors.touched.get(npc))
+            await step.indexes.build(npc, players, step.roster, partial(step.unstored_of, npc))
             # An index that was being built while a save was loaded belongs to the old generation.
-            index = step.indexes.current(step.glance_at(npc)) if step is self._writer.step else None
-            if index is not None:
+            if step is self._writer.step and (found := step.indexes.current(step.glance_at(npc), players)):
+                index, _ = found
                 awaited = index.awaited(LOOKUPS_IN_A_SEARCH)
                 index.attach(self._store.vectors.known(self._store.instant, awaited) | step.vectors)
-                return index
+                return found
         raise Busy(
             f"The definition of {npc!r} or the world changed each of the {MOST_TRIES} times that its memory "
             "was being indexed. Try again shortly."

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Collection, Iterable, Seque
 from contextlib import asynccontextmanager
 from enum import IntEnum
 from functools import lru_cache, partial
-from itertools import count
+from itertools import accumulate, count
 from math import inf
 from pathlib import Path
 from typing import IO, Literal, TypeVar, cast
@@ -20,8 +20,9 @@ from townsfolk.actors.dialogue.understanding.chances import Sense
 from townsfolk.actors.dialogue.understanding.concerns import Likeness
 from townsfolk.actors.dialogue.understanding.purport import PurportModel, shipped_purport
 from townsfolk.actors.dialogue.understanding.weights import Network, ReaderModel, shipped_model, unit
-from townsfolk.memory.base.sentences import pieces_of
+from townsfolk.memory.base.sentences import WIDTH_OF_CHINESE, pieces_of
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.words import is_chinese
 from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, Encoder, Vector
 from townsfolk.memory.search.scale import PROBE_TEXTS, Scales
 from townsfolk.world.api.answers import EmbedderHealth
@@ -31,9 +32,11 @@ from townsfolk.world.search.calls import Caller
 
 logger = logging.getLogger(__name__)
 CHUNK = 16
-"""Texts in one call. Live talk waits for at most one such call."""
+LETTERS_IN_A_CALL = 900
+"""Texts and letters in one call. Live talk waits for at most one such call."""
+LETTERS_AMID_TALK = 100
 QUIET_AFTER_SECONDS = 5
-"""For this long after live talk the backlog goes one text at a time, so the next line hardly waits."""
+"""For this long after live talk other calls are that short, so the next line hardly waits."""
 QUERIES_KEPT = 1000
 SENSES_KEPT = 10_000
 T = TypeVar("T")
@@ -163,7 +166,11 @@ class Embedding:
             {each for some in pieces.values() for each in some}, key=lambda text: (len(text), text)
         )
         if lane is None:
-            lane = Lane.LIVE if len(ordered) <= CHUNK or len(pieces) == 1 else Lane.BULK
+            lane = (
+                Lane.LIVE
+                if _fitting(ordered, LETTERS_IN_A_CALL) >= len(ordered) or len(pieces) == 1
+                else Lane.BULK
+            )
         if self._waiting[lane] and self._waiting[lane] + len(pieces) > self._settings.reading_queue_size:
             raise Busy(f"{self._waiting[lane]} lines are waiting to be read. Try again shortly.")
         done: dict[str, T] = {}
@@ -171,7 +178,8 @@ class Embedding:
         try:
             while len(done) < len(ordered):
                 async with self._turn(lane):
-                    chunk = ordered[len(done) : len(done) + self._next_chunk(lane)]
+                    chunk = ordered[len(done) : len(done) + CHUNK]
+                    chunk = chunk[: _fitting(chunk, self._letters_for(lane))]
                     done.update(zip(chunk, await self._call(partial(work, chunk)), strict=True))
         finally:
             self._waiting[lane] -= len(pieces)
@@ -211,11 +219,17 @@ class Embedding:
             self._embedder.close()
             self._status, self._error = "idle", None
 
-    def _next_chunk(self, lane: Lane) -> int:
+    def _letters_for(self, lane: Lane) -> int:
         if lane is Lane.LIVE:
             self._last_live = trio.current_time()
         is_busy = trio.current_time() - self._last_live < QUIET_AFTER_SECONDS
-        return 1 if lane is Lane.BACKGROUND and is_busy else CHUNK
+        return (
+            LETTERS_IN_A_CALL
+            if lane is Lane.LIVE or not is_busy
+            else 0
+            if lane is Lane.BACKGROUND
+            else LETTERS_AMID_TALK
+        )
 
     async def _call(self, work: Callable[[], T]) -> T:
         if self._status == "idle":
@@ -251,6 +265,12 @@ class Embedding:
         if self._queue and not self._in_use:
             self._in_use = True
             heapq.heappop(self._queue)[2].set()
+
+
+def _fitting(texts: Sequence[str], letters: int) -> int:
+    """How many of the first go in one call: at least one."""
+    widths = (len(text) * (WIDTH_OF_CHINESE if is_chinese(text) else 1) for text in texts[:CHUNK])
+    return max(1, sum(total <= letters for total in accumulate(widths)))
 
 
 def _mean(vectors: Sequence[Vector]) -> Vector:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TypeAlias, TypeVar
 
 import psycopg
@@ -12,6 +12,7 @@ from sqlalchemy.exc import PendingRollbackError, SQLAlchemyError
 
 from townsfolk.memory.base.records import ArchiveError
 from townsfolk.world.api.errors import Unavailable
+from townsfolk.world.store import leases
 
 READERS = 4
 
@@ -44,11 +45,17 @@ def store_errors() -> Iterator[None]:
 
 
 class Database:
-    def __init__(self, writing: Engine, reading: Engine, instant: Connection, writers: int) -> None:
+    """A whole store, or the part of it that holds one world."""
+
+    def __init__(
+        self, writing: Engine, reading: Engine, instant: Connection, writers: int, server: str | None = None
+    ) -> None:
         self._writing = writing
         self._reading = reading
         self.instant = instant
         """For the step's own reads by key, which take less time than a hop to a thread."""
+        self.server = server
+        """This process's id, where it may share the store with other servers."""
         self._writers = trio.CapacityLimiter(writers)
         self._readers = trio.CapacityLimiter(READERS)
 
@@ -60,8 +67,35 @@ class Database:
         """Everything that `work` reads is from one moment, between two commits."""
         return await transact(self._reading, work, self._readers)
 
+    def reading(self) -> AbstractContextManager[Connection]:
+        """The same, for work that is in a thread already."""
+        return self._reading.begin()
+
+    async def part_for(self, world: str) -> "Database":
+        """Of a world that exists."""
+        return self
+
+    async def add_world(self, world: str, fill: Callable[[Connection], None]) -> None:
+        """Whole or not at all, and held by this server. It fails if there is such a world."""
+
+        def add(connection: Connection) -> None:
+            fill(connection)
+            leases.hand_over(connection, world, None, self.server)
+
+        await self.write(add)
+
+    async def for_leases(self, work: Callable[[Connection], T]) -> T:
+        """It waits for no world's work."""
+        return await self.write(work)
+
+    def mend(self) -> None:
+        """Renew any lost connection. Call it when the database is known to be up."""
+
     async def purge(self) -> None:
         """Leave no deleted text in the database's files, where those are ours to rewrite."""
+
+    async def shrink(self) -> None:
+        """Give the room of deleted rows back to the disk, where the database does not see to that."""
 
 
 async def transact(engine: Engine, work: Callable[[Connection], T], limiter: trio.CapacityLimiter) -> T:

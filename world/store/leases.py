@@ -4,28 +4,33 @@ A server renews one lease for all its worlds. Whoever finds a lease run out take
 their epochs, which every write checks. Only the database's clock counts.
 """
 
-from dataclasses import dataclass
+from uuid import uuid4
 
 from sqlalchemy import Connection, column, delete, exists, func, select, table, update
 
-from townsfolk.world.store.dialects import insert_into
+from townsfolk.memory.base.values import immutable
+from townsfolk.world.store.dialects import POSTGRESQL, SecondsNow, insert_into
 from townsfolk.world.store.schema import servers, worlds
 
-_NOW = func.date_part("epoch", func.clock_timestamp())
+_NOW = SecondsNow()
 _SESSIONS = table("pg_stat_activity", column("pid"), column("application_name"))
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Server:
     id: str
     address: str | None
     """None for a command that has opened the database by itself, and takes no requests."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Holding:
     server: str | None
     epoch: int
+
+
+def new_server_id() -> str:
+    return f"townsfolk-{uuid4().hex}"
 
 
 def renew(connection: Connection, server: Server, seconds: float) -> None:
@@ -51,10 +56,17 @@ def evict_the_lapsed(connection: Connection) -> list[str]:
     )
     is_abandoned = worlds.c.holder.is_not(None) & ~exists().where(servers.c.id == worlds.c.holder)
     if gone := list(connection.scalars(select(worlds.c.holder).where(is_abandoned).distinct())):
-        ended = select(func.pg_terminate_backend(_SESSIONS.c.pid))
-        connection.execute(ended.where(_SESSIONS.c.application_name.in_(gone)))
+        if connection.dialect.name == POSTGRESQL:
+            ended = select(func.pg_terminate_backend(_SESSIONS.c.pid))
+            connection.execute(ended.where(_SESSIONS.c.application_name.in_(gone)))
         connection.execute(update(worlds).where(is_abandoned).values(holder=None, epoch=worlds.c.epoch + 1))
     return lapsed
+
+
+def clear(connection: Connection) -> None:
+    """When no server can be running."""
+    connection.execute(delete(servers))
+    connection.execute(update(worlds).where(worlds.c.holder.is_not(None)).values(holder=None))
 
 
 def holdings(connection: Connection) -> dict[str, Holding]:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
-from uuid import uuid4
 
 import trio
 from sqlalchemy import URL, Connection, Engine, create_engine, func, select
 
 from townsfolk.world.store.database import FAILURES, READERS, Database, StoreError, store_errors, transact
+from townsfolk.world.store.leases import new_server_id
 from townsfolk.world.store.versions import check_version, migrate
 
 WRITERS = 4
@@ -19,22 +19,20 @@ _PATIENCE = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle"
 T = TypeVar("T")
 
 
-class SharedDatabase(Database):
+class PostgresqlDatabase(Database):
     def __init__(
         self, server: str, writing: Engine, reading: Engine, plain: Engine, instant: Connection
     ) -> None:
-        super().__init__(writing, reading, instant, WRITERS)
-        self.server = server
-        """This process's id. Its connections bear it as their application name."""
+        super().__init__(writing, reading, instant, WRITERS, server)
         self._plain = plain
         self._for_leases = trio.CapacityLimiter(1)
 
-    async def step_by_step(self, work: Callable[[Connection], T]) -> T:
-        """Each statement stands alone, so a server that freezes holds no lock. It waits for no other work."""
+    async def for_leases(self, work: Callable[[Connection], T]) -> T:
+        """Each statement stands alone, so a server that freezes holds no lock."""
         return await transact(self._plain, work, self._for_leases)
 
     def mend(self) -> None:
-        """Call it when the database is known to be up. `instant` is in no pool, so nothing else renews it."""
+        """`instant` is in no pool, so nothing else renews it."""
         try:
             self.instant.connection.cursor().execute("SELECT 1")
         except FAILURES:
@@ -43,8 +41,9 @@ class SharedDatabase(Database):
 
 
 @contextmanager
-def open_postgresql(url: URL) -> Iterator[SharedDatabase]:
-    server = f"townsfolk-{uuid4().hex}"
+def open_postgresql(url: URL) -> Iterator[PostgresqlDatabase]:
+    # Its connections bear it as their application name.
+    server = new_server_id()
     with ExitStack() as stack:
 
         def engine(isolation: str, size: int, *options: str) -> Engine:
@@ -75,7 +74,7 @@ def open_postgresql(url: URL) -> Iterator[SharedDatabase]:
         except StoreError as error:
             shown = url.set(query={}).render_as_string(hide_password=True)
             raise StoreError(f"{shown} cannot be opened, and was left as it is. {error}") from None
-        database = SharedDatabase(server, writing, reading, plain, instant)
+        database = PostgresqlDatabase(server, writing, reading, plain, instant)
         stack.callback(database.mend)
         yield database
 

@@ -4,38 +4,47 @@ These statements run several times for each event. SQLAlchemy compiles each once
 going through SQLAlchemy every time costs several times as much as the query.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cache
+from itertools import chain
 from typing import Any, Literal, cast
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 from sqlalchemy import (
     ClauseElement,
+    ColumnElement,
     Connection,
     bindparam,
     delete,
     func,
     select,
+    true,
     tuple_,
 )
 from sqlalchemy.engine.default import DefaultDialect
 
-from townsfolk.memory.base.records import EVERYTHING, SHELVES, Changes, Query, R, Record, position
+from townsfolk.memory.base.records import EVERYTHING, SHELVES, ByShelf, Query, R, Record, position
+from townsfolk.memory.base.values import immutable
 from townsfolk.world.store.database import FAILURES, store_error
-from townsfolk.world.store.dialects import POSTGRESQL, insert_into, rows_holding
+from townsfolk.world.store.dialects import POSTGRESQL, insert_into
+from townsfolk.world.store.packing import packer, search_for, unpacked
 from townsfolk.world.store.schema import records
 
 WORLD = ""
 """The owner of what belongs to no NPC: the cast, the clock, the timers and the journal."""
 
+Row = tuple[Any, ...]
+"""Values in the order of the table's columns."""
 Position = tuple[int, int, str]
-_Wanted = Literal["bodies", "ordered", "first_at", "dues", "oldest", "newest", "later", "earlier"]
-"""The last five take a `limit`, and the last two a position to go on from."""
+_Wanted = Literal["bodies", "ordered", "first_at", "dues", "keys", "oldest", "newest", "later", "earlier"]
+"""The last six take a `limit`, and the last two a position to go on from."""
 
 FIRST_FETCH = 256
 FETCH_GROWTH = 8
 """Each fetch sorts the shelf afresh, so a long read should take few."""
+ROWS_IN_A_FETCH = 1000
+ROWS_IN_A_STATEMENT = 50
+"""The driver gives up the GIL for each statement, and must then win it back."""
 
 _ADAPTERS: dict[type, TypeAdapter[Any]] = {}
 
@@ -47,10 +56,12 @@ _CONDITIONS = {
     "since": _c.at >= bindparam("since"),
     "until": _c.at < bindparam("until"),
     "due_by": _c.due <= bindparam("due_by"),
+    "circle": _c.circle == bindparam("circle"),
+    "target": _c.target == bindparam("target"),
 }
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class _Statement:
     sql: str
     constants: dict[str, Any]
@@ -62,6 +73,8 @@ def _matching(wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> Clause
         where.append(_c.tag.in_([bindparam(f"tag_{number}") for number in range(tags)]))
     if wanted == "first_at":
         return select(func.min(_c.at)).where(*where)
+    if wanted == "keys":
+        return select(_c.key).where(*where).limit(bindparam("limit"))
     if wanted == "dues":
         return (
             select(_c.key, _c.due)
@@ -80,8 +93,16 @@ def _matching(wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> Clause
     return statement.order_by(*sorting).limit(bindparam("limit"))
 
 
+def _shelves() -> ClauseElement:
+    """It skips from each shelf to the next, and so reads one row of each."""
+    owned = _ON_SHELF[:2]
+    first = select(func.min(_c.shelf).label("name")).where(*owned).cte(recursive=True)
+    following = select(func.min(_c.shelf)).where(*owned, _c.shelf > first.c.name).scalar_subquery()
+    return select(first.union_all(select(following).where(first.c.name.is_not(None))))
+
+
 class _Statements:
-    """In one database's dialect. The three that run most take their values in the order of the columns."""
+    """In one database's dialect. Those that run most take their values in the order of the columns."""
 
     def __init__(self, connection: Connection) -> None:
         is_postgresql = connection.dialect.name == POSTGRESQL
@@ -89,14 +110,24 @@ class _Statements:
         self._by_name = dialect(paramstyle="pyformat" if is_postgresql else "named")
         by_position = dialect(paramstyle="format" if is_postgresql else "qmark")
         insert = insert_into(connection, records)
-        put = insert.on_conflict_do_update(
-            index_elements=records.primary_key.columns,
-            set_={column.name: insert.excluded[column.name] for column in _c if not column.primary_key},
-        )
-        self.get, self.delete, self.put = (
+
+        def put(rows: int) -> ClauseElement:
+            blanks = [{column.name: bindparam(None, type_=column.type) for column in _c} for _ in range(rows)]
+            return insert.values(blanks).on_conflict_do_update(
+                index_elements=records.primary_key.columns,
+                set_={column.name: insert.excluded[column.name] for column in _c if not column.primary_key},
+            )
+
+        self.get, self.delete, self.put, self.put_many = (
             str(each.compile(dialect=by_position))
-            for each in (select(_c.body).where(*_AT_KEY), delete(records).where(*_AT_KEY), put)
+            for each in (
+                select(_c.body).where(*_AT_KEY),
+                delete(records).where(*_AT_KEY),
+                put(1),
+                put(ROWS_IN_A_STATEMENT),
+            )
         )
+        self.shelves = str(_shelves().compile(dialect=self._by_name))
         self.matching = cache(self._compile)
 
     def _compile(self, wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> _Statement:
@@ -127,6 +158,10 @@ def encode(record: object) -> str:
     return _adapter(type(record)).serializer.to_json(record).decode()
 
 
+def _read(kind: type[R], body: bytes) -> R:
+    return decode(kind, unpacked(kind.shelf, body))
+
+
 class StoredRecords:
     """One owner's records in one space."""
 
@@ -138,10 +173,18 @@ class StoredRecords:
 
     def get(self, kind: type[R], key: str) -> R | None:
         rows = self._run(self._statements.get, (self._space, self._owner, kind.shelf, key))
-        return decode(kind, rows[0][0]) if rows else None
+        return _read(kind, rows[0][0]) if rows else None
 
     def find(self, kind: type[R], query: Query) -> list[R]:
-        return [decode(kind, body) for body, _ in self._search("bodies", kind, query)]
+        found = self._search("newest" if query.latest else "bodies", kind, query, limit=query.latest)
+        return [_read(kind, body) for body, _ in found]
+
+    def shelves(self) -> set[str]:
+        found = self._run(self._statements.shelves, {"space": self._space, "owner": self._owner})
+        return {shelf for (shelf,) in found if shelf}
+
+    def keys(self, kind: type[Record], limit: int) -> set[str]:
+        return {key for (key,) in self._search("keys", kind, EVERYTHING, limit=limit)}
 
     def earliest_due(self, kind: type[Record], limit: int) -> list[tuple[str, int]]:
         return self._search("dues", kind, EVERYTHING, limit=limit)
@@ -156,18 +199,18 @@ class StoredRecords:
         while True:
             start = {f"after_{number}": part for number, part in enumerate(after or ())}
             found = self._search(further if after else first, kind, query, limit=limit, **start)
-            yield from (decode(kind, body) for body, _ in found)
+            yield from (_read(kind, body) for body, _ in found)
             if len(found) < limit:
                 return
-            after, limit = position(decode(kind, found[-1][0])), limit * FETCH_GROWTH
+            after, limit = position(_read(kind, found[-1][0])), limit * FETCH_GROWTH
 
     def readable(self, kind: type[R], query: Query) -> tuple[list[R], list[str]]:
         """For the audit, which must get past a damaged row: the records, and the damaged ones' keys."""
         found, damaged = [], []
         for body, key in self._search("ordered", kind, query):
             try:
-                found.append(decode(kind, body))
-            except ValidationError:
+                found.append(_read(kind, body))
+            except ValueError:
                 damaged.append(key)
         return found, damaged
 
@@ -184,41 +227,83 @@ class StoredRecords:
 
     def _run(self, sql: str, values: Mapping[str, object] | tuple[object, ...]) -> list[Any]:
         try:
-            cursor = self._connection.connection.cursor()
+            cursor = self._connection.connection.driver_connection.cursor()  # type: ignore[union-attr]
             cursor.execute(sql, values)
             return list(cursor.fetchall())
         except FAILURES as error:
             raise store_error(error) from None
 
 
-def write_changes(connection: Connection, space: int, changes: Mapping[str, Changes]) -> None:
+def write_changes(connection: Connection, space: int, changes: Mapping[str, ByShelf]) -> None:
+    """By owner."""
     removed, written = [], []
+    makers = {kind: row_maker(kind) for kind in set(chain.from_iterable(changes.values()))}
     for owner, owned in changes.items():
-        for (kind, key), record in owned.items():
-            if record is None:
-                removed.append((space, owner, kind.shelf, key))
-            else:
-                written.append((owner, record))
+        for kind, shelf in owned.items():
+            row_of = makers[kind]
+            for key, record in shelf.items():
+                if record is None:
+                    removed.append((space, owner, kind.shelf, key))
+                else:
+                    written.append(row_of(space, owner, record, None))
     if removed:
         connection.exec_driver_sql(_statements(connection).delete, removed)
-    write_records(connection, space, written)
+    write_rows(connection, written)
 
 
 def write_records(connection: Connection, space: int, owned: Iterable[tuple[str, Record]]) -> None:
-    if rows := [(space, owner, record.shelf, *record.filing(), encode(record)) for owner, record in owned]:
-        connection.exec_driver_sql(_statements(connection).put, rows)
+    """Of two with one key, the later stands."""
+    changes: dict[str, dict[type[Record], dict[str, Record]]] = {}
+    for owner, record in owned:
+        changes.setdefault(owner, {}).setdefault(type(record), {})[record.filing().key] = record
+    write_changes(connection, space, changes)
+
+
+def row_maker(kind: type[Record]) -> Callable[[int, str, Record, bytes | None], Row]:
+    """For this thread. It takes a space, an owner, a record, and the record's JSON if that is at hand."""
+    shelf, has_subject = kind.shelf, kind.sought_by_subject
+    to_json, pack = _adapter(kind).serializer.to_json, packer(shelf)
+
+    def row_of(space: int, owner: str, record: Record, json: bytes | None) -> Row:
+        key, subject, tag, at, turn, due, circle, target = record.filing()
+        if target in (owner, subject):
+            target = None
+        columns = (key, subject if has_subject else None, tag, at, turn, due, circle, target)
+        return (space, owner, shelf, *columns, pack(json or to_json(record)))
+
+    return row_of
+
+
+def write_rows(connection: Connection, rows: list[Row]) -> None:
+    """Each has a key of its own."""
+    statements = _statements(connection)
+    whole = len(rows) - len(rows) % ROWS_IN_A_STATEMENT
+    if whole:
+        starts = range(0, whole, ROWS_IN_A_STATEMENT)
+        values = [tuple(chain.from_iterable(rows[each : each + ROWS_IN_A_STATEMENT])) for each in starts]
+        connection.exec_driver_sql(statements.put_many, values)
+    if rows[whole:]:
+        connection.exec_driver_sql(statements.put, rows[whole:])
 
 
 def holding(connection: Connection, space: int, texts: Collection[str]) -> Iterator[tuple[str, Record]]:
     """The records in which any of these stands, with their owners. It reads the whole space."""
-    found = rows_holding(
-        connection, select(_c.owner, _c.shelf, _c.body).where(_c.space == space), _c.body, texts
-    )
-    return ((owner, decode(SHELVES[shelf], body)) for owner, shelf, body in found)
+    sought = search_for(texts)
+    for owner, shelf, json in _scan(connection, _c.space == space):
+        if sought(json):
+            yield owner, decode(SHELVES[shelf], json)
 
 
-def shelved(connection: Connection, space: int, *kinds: type[Record]) -> Iterator[tuple[str, Record]]:
+def shelved(
+    connection: Connection, space: int, *kinds: type[Record], tags: Collection[str] = ()
+) -> Iterator[tuple[str, Record]]:
     """Every owner's records of these kinds."""
-    wanted = _c.shelf.in_([kind.shelf for kind in kinds])
-    found = select(_c.owner, _c.shelf, _c.body).where(_c.space == space, wanted)
-    return ((owner, decode(SHELVES[shelf], body)) for owner, shelf, body in connection.execute(found))
+    wanted = _c.shelf.in_([kind.shelf for kind in kinds]), _c.tag.in_(tags) if tags else true()
+    found = _scan(connection, _c.space == space, *wanted)
+    return ((owner, decode(SHELVES[shelf], json)) for owner, shelf, json in found)
+
+
+def _scan(connection: Connection, *where: ColumnElement[bool]) -> Iterator[tuple[str, str, bytes]]:
+    found = select(_c.owner, _c.shelf, _c.body).where(*where).execution_options(yield_per=ROWS_IN_A_FETCH)
+    with connection.execute(found) as rows:
+        yield from ((owner, shelf, unpacked(shelf, body)) for owner, shelf, body in rows)

@@ -1,5 +1,6 @@
 """The tables. Any change here needs a migration; a test compares the two.
 
+On SQLite each world's file has them all, and so has the catalogue, which uses `worlds` and `servers`.
 On PostgreSQL, a text column that is sorted needs the collation "C".
 """
 
@@ -12,6 +13,7 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
+    SmallInteger,
     Table,
     Text,
     UniqueConstraint,
@@ -23,6 +25,14 @@ LIVE = ""
 """The slot of the space that a world runs in."""
 
 metadata = MetaData()
+
+
+def _index_by(column: str, *further: str) -> Index:
+    """Of one owner's records of one kind, and only of those that have this column."""
+    given = text(f"{column} IS NOT NULL")
+    columns = ("space", "owner", "shelf", column, *further)
+    return Index(f"records_by_{column}", *columns, sqlite_where=given, postgresql_where=given)
+
 
 # What a load never rolls back.
 worlds = Table(
@@ -77,19 +87,16 @@ records = Table(
     Column("at", BigInteger, nullable=False),
     Column("turn", BigInteger, nullable=False),
     Column("due", BigInteger),
-    Column("body", Text, nullable=False),
-    Index(
-        "records_by_subject",
-        *("space", "owner", "shelf", "subject", "tag"),
-        sqlite_where=text("subject IS NOT NULL"),
-        postgresql_where=text("subject IS NOT NULL"),
-    ),
-    Index(
-        "records_by_due",
-        *("space", "owner", "shelf", "due"),
-        sqlite_where=text("due IS NOT NULL"),
-        postgresql_where=text("due IS NOT NULL"),
-    ),
+    Column("circle", SmallInteger),
+    Column("target", Text),
+    # See packing.py.
+    Column("body", LargeBinary, nullable=False),
+    _index_by("subject", "tag"),
+    _index_by("due"),
+    _index_by("circle", "at", "turn"),
+    _index_by("target"),
+    # An NPC's rows then lie together, and their keys are stored once.
+    sqlite_with_rowid=False,
 )
 
 outputs = Table(
@@ -97,7 +104,8 @@ outputs = Table(
     metadata,
     Column("world", Text, primary_key=True),
     Column("seq", BigInteger, primary_key=True, autoincrement=False),
-    Column("body", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # A cache keyed by the text's fingerprint: everyone who perceived an event shares one vector, in every save.

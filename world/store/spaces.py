@@ -7,10 +7,9 @@ same way. All of this is in the store, so a crash loses nothing.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from heapq import merge
-from secrets import token_urlsafe
+from secrets import token_bytes
 
 from sqlalchemy import (
     ColumnElement,
@@ -27,15 +26,18 @@ from sqlalchemy import (
     update,
 )
 
-from townsfolk.memory.base.records import Changes
+from townsfolk.memory.base.records import ByShelf
+from townsfolk.memory.base.values import immutable
 from townsfolk.world.store.dialects import insert_into
+from townsfolk.world.store.packing import unpacked
+from townsfolk.world.store.rows import Row
 from townsfolk.world.store.schema import LIVE, records, spaces
 
 REPLAY_BASE = "/replay"
 """The state from which the journal replays, when that is not the world's creation. No id holds a slash."""
 _DISCARDED = "/discarded/"
 ROWS_IN_A_STRIDE = 4000
-BLANK = ""
+BLANK = b""
 MOST_DISCARDED = 2
 """Spaces that may wait to be cleared. Whoever discards one more does the clearing."""
 BALLAST_BYTES = 2**20
@@ -49,7 +51,7 @@ _KEY = (_c.owner, _c.shelf, _c.key)
 _REST = tuple(column for column in _c if column is not _c.space)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Space:
     id: int
     slot: str
@@ -93,21 +95,26 @@ def discard(connection: Connection, world: str, slot: str) -> None:
 
 
 def add_ballast(connection: Connection, world: str) -> None:
-    slot, filler = "/ballast", token_urlsafe(BALLAST_BYTES)
+    slot, filler = "/ballast", token_bytes(BALLAST_BYTES)
     blank = dict.fromkeys((column.name for column in _KEY), "")
     space = create(connection, world, slot)
     connection.execute(insert(records).values(space=space, **blank, at=0, turn=0, body=filler))
     discard(connection, world, slot)
 
 
-def keep_for_saves(connection: Connection, world: str, live: int, changes: Mapping[str, Changes]) -> None:
+def keep_for_saves(connection: Connection, world: str, live: int, changes: Mapping[str, ByShelf]) -> None:
     """Call it before the changes are written."""
     for save in (each.id for each in spaces_of(connection, world).values() if each.copying):
         keep_rows(
             connection,
             live,
             save,
-            [(owner, kind.shelf, key) for owner, owned in changes.items() for kind, key in owned],
+            [
+                (owner, kind.shelf, key)
+                for owner, owned in changes.items()
+                for kind, shelf in owned.items()
+                for key in shelf
+            ],
         )
 
 
@@ -169,19 +176,20 @@ def overwrite(connection: Connection, source: int, target: int) -> None:
     connection.execute(_copying(connection, target, _c.space == source))
 
 
-def bodies_in(connection: Connection, space: Space, live: int) -> Iterator[tuple[str, str, str]]:
-    """Owner, shelf and body of every record, in an order that does not depend on how far it is copied."""
-    wanted = (
-        select(_c.owner, _c.shelf, _c.key, _c.body)
-        .order_by(*_KEY)
-        .execution_options(yield_per=ROWS_IN_A_STRIDE)
-    )
+def rows_in(connection: Connection, space: Space, live: int) -> Iterator[Row]:
+    """Without their space, in an order that does not depend on how far it is copied."""
+    wanted = select(*_REST).order_by(*_KEY).execution_options(yield_per=ROWS_IN_A_STRIDE)
     own = connection.execute(wanted.where(_c.space == space.id, _c.body != BLANK))
     kept = records.alias("kept").c
     is_kept = exists().where(kept.space == space.id, *(kept[column.name] == column for column in _KEY))
     uncopied = connection.execute(wanted.where(_c.space == live, ~is_kept)) if space.copying else ()
-    for owner, shelf, _, body in merge(map(tuple, own), map(tuple, uncopied)):
-        yield owner, shelf, body
+    yield from merge(map(tuple, own), map(tuple, uncopied))
+
+
+def bodies_in(connection: Connection, space: Space, live: int) -> Iterator[tuple[str, str, bytes]]:
+    """The owner, shelf and JSON of every record."""
+    for owner, shelf, *_, body in rows_in(connection, space, live):
+        yield owner, shelf, unpacked(shelf, body)
 
 
 def _copying(connection: Connection, target: int, *where: ColumnElement[bool]) -> Insert:

@@ -1,12 +1,12 @@
 """The vector cache of one world and one model, and the backlog of texts that still need a vector."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, literal, select
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, union
 
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.store.database import store_errors
 from townsfolk.world.store.dialects import insert_into
@@ -15,7 +15,7 @@ from townsfolk.world.store.schema import backlog, vectors
 LOOKUPS_IN_A_QUERY = 500
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class VectorCache:
     world: str
     model: str
@@ -71,26 +71,24 @@ class VectorCache:
         waiting = select(backlog.c.text).where(backlog.c.world == self.world)
         return list(connection.scalars(waiting.order_by(backlog.c.weight.desc()).limit(limit)))
 
-    def keep_only(self, connection: Connection, texts: Iterable[str]) -> None:
-        """Drop the world's other vectors, of every model, and the other texts of its backlog."""
-        wanted = set(map(fingerprint, texts))
-        for table in (vectors, backlog):
-            key = table.primary_key.columns
-            held = connection.execute(select(*key).where(table.c.world == self.world)).mappings()
-            if stale := [
-                {f"its_{name}": value for name, value in row.items()}
-                for row in held
-                if row["fingerprint"] not in wanted
-            ]:
+    def unused(self, connection: Connection, texts: Iterable[str]) -> list[str]:
+        """The fingerprints of the world's other vectors, of any model, and of the rest of its backlog."""
+        held = (
+            select(table.c.fingerprint).where(table.c.world == self.world) for table in (vectors, backlog)
+        )
+        return sorted(set(connection.scalars(union(*held))).difference(map(fingerprint, texts)))
+
+    def drop(self, connection: Connection, fingerprints: Sequence[str]) -> None:
+        for start in range(0, len(fingerprints), LOOKUPS_IN_A_QUERY):
+            some = fingerprints[start : start + LOOKUPS_IN_A_QUERY]
+            for table in (vectors, backlog):
                 connection.execute(
-                    delete(table).where(*(each == bindparam(f"its_{each.name}") for each in key)), stale
+                    delete(table).where(table.c.world == self.world, table.c.fingerprint.in_(some))
                 )
 
-    def share_with(self, connection: Connection, world: str) -> None:
+    def share(self, own: Connection, other: Connection, world: str) -> None:
         """Give another world the vectors of the texts on its backlog."""
-        waiting = select(backlog.c.fingerprint).where(backlog.c.world == world)
-        shared = select(literal(world), vectors.c.model, vectors.c.fingerprint, vectors.c.vector)
-        shared = shared.where(*self._mine, vectors.c.fingerprint.in_(waiting))
-        connection.execute(insert_into(connection, vectors).from_select(list(vectors.c), shared))
-        given = select(vectors.c.fingerprint).where(vectors.c.world == world)
-        connection.execute(delete(backlog).where(backlog.c.world == world, backlog.c.fingerprint.in_(given)))
+        waiting = list(other.scalars(select(backlog.c.text).where(backlog.c.world == world)))
+        for start in range(0, len(waiting), LOOKUPS_IN_A_QUERY):
+            known = self.known(own, waiting[start : start + LOOKUPS_IN_A_QUERY])
+            VectorCache(world, self.model).put(other, known)

@@ -1,30 +1,30 @@
 """One world's part of the database, as held by its owner."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Self, TypeVar
 
+import trio
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, bindparam, delete, exists, insert, select, update
+from sqlalchemy import Connection, bindparam, case, delete, exists, insert, select, update
 
 from townsfolk.actors.model.feed import Output
-from townsfolk.memory.base.records import Changes
+from townsfolk.memory.base.records import ByShelf
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.world.store import rows, spaces
 from townsfolk.world.store.database import Database, StoreError, store_errors
-from townsfolk.world.store.dialects import holds, rows_holding
+from townsfolk.world.store.packing import OUTPUT, packer, search_for, unpacked
 from townsfolk.world.store.schema import LIVE, outputs, vectors, worlds
 from townsfolk.world.store.vectors import VectorCache
 
-OUTPUTS_IN_A_FETCH = 4
+OUTPUTS_IN_A_FETCH = 200
 
 T = TypeVar("T")
 
 _OUTPUT: TypeAdapter[Output] = TypeAdapter(Output)
-decode_output = _OUTPUT.validate_json
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Counters:
     generation: int
     feed: int
@@ -33,14 +33,14 @@ class Counters:
     """In a commit, those before it."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Commit:
     """Everything that one step did. It is stored whole or not at all."""
 
     counters: Counters
     base: int
     """The space that the changes apply to. If it is a save's, that replaces the live one first."""
-    changes: Mapping[str, Changes]
+    changes: Mapping[str, ByShelf]
     outputs: Sequence[Output]
     vectors: Mapping[str, Vector]
     backlog: Mapping[str, float]
@@ -56,11 +56,14 @@ async def world_ids(database: Database) -> list[str]:
     )
 
 
-async def settled_models(database: Database) -> dict[str, str]:
-    """The embedder of each world that has one of its own. A world without a vector may take any."""
+async def settled_model(database: Database, world: str) -> str | None:
+    """Its embedder, if it has one of its own. A world without a vector may take any."""
     has_vectors = exists().where(vectors.c.world == worlds.c.id, vectors.c.model == worlds.c.model)
-    settled = select(worlds.c.id, worlds.c.model).where(has_vectors | worlds.c.previous_model.is_not(None))
-    return await database.read(lambda connection: dict(connection.execute(settled).all()))
+    is_settled = has_vectors | worlds.c.previous_model.is_not(None)
+    settled = select(worlds.c.model).where(worlds.c.id == world, is_settled)
+    part = await database.part_for(world)
+    model: str | None = await part.read(lambda connection: connection.scalar(settled))
+    return model
 
 
 async def models_beside(database: Database, world: str) -> set[str]:
@@ -76,7 +79,10 @@ def create_world(connection: Connection, world: str, counters: Counters | None =
 
 
 def add_outputs(connection: Connection, world: str, items: Iterable[Output]) -> None:
-    if feed := [{"world": world, "seq": each.seq, "body": each.model_dump_json()} for each in items]:
+    pack = packer(OUTPUT)
+    if feed := [
+        {"world": world, "seq": each.seq, "body": pack(each.model_dump_json().encode())} for each in items
+    ]:
         connection.execute(insert(outputs), feed)
 
 
@@ -87,24 +93,43 @@ class WorldStore:
         self.vectors = VectorCache(world, model)
         self.instant = database.instant
         self.read = database.read
+        self.reading = database.reading
         self.purge = database.purge
+        self.shrink = database.shrink
         self._database = database
         self.epoch = epoch
+        self.before_looking: Callable[[], Awaitable[None]] = trio.lowlevel.checkpoint
+        """Its writer sets this, to store a running clock first."""
 
     @classmethod
-    async def claim(cls, database: Database, world: str, model: str, holder: str | None) -> Self:
-        """Become the world's only writer, with this embedder. In a shared database, only its holder may."""
+    async def claim(cls, database: Database, world: str, model: str) -> Self:
+        """Become the world's only writer, with this embedder. In a shared store, only its holder may."""
+        part, its_row = await database.part_for(world), worlds.c.id == world
+        gone = StoreError(f"The world {world!r} has gone to another server.")
 
-        def take(connection: Connection) -> tuple[int, int]:
-            ours = update(worlds).where(worlds.c.id == world, worlds.c.holder.is_not_distinct_from(holder))
-            epoch = connection.scalar(
-                ours.values(epoch=worlds.c.epoch + 1, model=model).returning(worlds.c.epoch)
-            )
-            if epoch is None:
-                raise StoreError(f"The world {world!r} has gone to another server.")
+        def known(connection: Connection) -> tuple[int, int]:
+            epoch = connection.execute(select(worlds.c.epoch).where(its_row)).scalar_one()
             return spaces.spaces_of(connection, world)[LIVE].id, epoch
 
-        return cls(database, world, model, *await database.write(take))
+        def take(connection: Connection) -> int:
+            ours = update(worlds).where(its_row, worlds.c.holder.is_not_distinct_from(database.server))
+            # A catalogue that was made anew is behind the world's own file.
+            later = case((worlds.c.epoch > earlier, worlds.c.epoch), else_=earlier) + 1
+            epoch = connection.scalar(ours.values(epoch=later, model=model).returning(worlds.c.epoch))
+            if epoch is None:
+                raise gone
+            return int(epoch)
+
+        def fence(connection: Connection) -> None:
+            raised = update(worlds).where(its_row, worlds.c.epoch < epoch).values(epoch=epoch, model=model)
+            if not connection.execute(raised).rowcount:
+                raise gone
+
+        live, earlier = await part.read(known)
+        epoch = await database.write(take)
+        if part is not database:
+            await part.write(fence)
+        return cls(part, world, model, live, epoch)
 
     @classmethod
     def for_looking(cls, database: Database, connection: Connection, world: str) -> Self:
@@ -177,26 +202,27 @@ class WorldStore:
 
     def outputs_after(self, connection: Connection, seq: int, limit: int) -> list[Output]:
         later = select(outputs.c.body).where(outputs.c.world == self.id, outputs.c.seq > seq)
-        return [
-            decode_output(body) for body in connection.scalars(later.order_by(outputs.c.seq).limit(limit))
-        ]
+        bodies = connection.scalars(later.order_by(outputs.c.seq).limit(limit))
+        return [_OUTPUT.validate_json(unpacked(OUTPUT, body)) for body in bodies]
 
-    def latest_outputs_holding(self, connection: Connection, text: str) -> Iterator[Output]:
+    def latest_outputs_holding(self, connection: Connection, texts: Collection[str]) -> Iterator[Output]:
         """Newest first, and read only as far as the caller goes."""
-        found = select(outputs.c.body).where(outputs.c.world == self.id, holds(outputs.c.body, text))
-        newest = found.order_by(outputs.c.seq.desc()).execution_options(yield_per=OUTPUTS_IN_A_FETCH)
+        feed, sought = select(outputs.c.body).where(outputs.c.world == self.id), search_for(texts)
+        newest = feed.order_by(outputs.c.seq.desc()).execution_options(yield_per=OUTPUTS_IN_A_FETCH)
         with connection.scalars(newest) as bodies:
-            yield from map(decode_output, bodies)
+            yield from map(_OUTPUT.validate_json, filter(sought, (unpacked(OUTPUT, body) for body in bodies)))
 
     def outputs_holding(self, connection: Connection, texts: Collection[str]) -> list[Output]:
-        feed = select(outputs.c.body).where(outputs.c.world == self.id).order_by(outputs.c.seq)
-        return [decode_output(body) for (body,) in rows_holding(connection, feed, outputs.c.body, texts)]
+        return list(self.latest_outputs_holding(connection, texts))[::-1]
 
     def replace_outputs(self, connection: Connection, items: Sequence[Output]) -> None:
         if items:
             at_seq = delete(outputs).where(outputs.c.world == self.id, outputs.c.seq == bindparam("at"))
             connection.execute(at_seq, [{"at": each.seq} for each in items])
             add_outputs(connection, self.id, items)
+
+    def drop_outputs(self, connection: Connection, up_to: int) -> None:
+        connection.execute(delete(outputs).where(outputs.c.world == self.id, outputs.c.seq <= up_to))
 
     def saves(self, connection: Connection) -> dict[str, spaces.Space]:
         with store_errors():

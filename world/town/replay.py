@@ -1,14 +1,13 @@
 """Doing a journal's inputs again. What slow work found is taken from the record, so no model is needed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from townsfolk.actors.dialogue.understanding.chances import WORDS_ALONE
 from townsfolk.actors.dialogue.understanding.danger import pleas_in
 from townsfolk.actors.model.messages import Aside, Ask, Event, Rederive
 from townsfolk.actors.model.reading import Plea, Reading
 from townsfolk.actors.model.views import Reply
-from townsfolk.memory.model.memories import SPEECH
+from townsfolk.memory.base.values import replace
 from townsfolk.world.api import requests
 from townsfolk.world.api.companion_models import Beginning, DiaryWords, StageSpec, StorySpec, WrittenChapter
 from townsfolk.world.api.errors import Conflict, Invalid, NotFound
@@ -19,9 +18,9 @@ from townsfolk.world.cast.ties import put_ties
 from townsfolk.world.companions import arcs, diary_writer, sketches, stories
 from townsfolk.world.core.clock import Clock
 from townsfolk.world.core.state import Input, Setup, event_input, hearer_of
-from townsfolk.world.core.step import Step
+from townsfolk.world.core.step import Slicing, Step
 from townsfolk.world.events.admission import admit
-from townsfolk.world.events.delivery import Asking, deliver
+from townsfolk.world.events.delivery import Asking, deliver, waits_its_turn
 from townsfolk.world.llm.voice import Voiced, take_in
 from townsfolk.world.minds import edits
 from townsfolk.world.speech import examples
@@ -45,7 +44,10 @@ async def replay(
     step.is_held = held.__contains__
     for entry in journal:
         if not _moves_start(step.roster.setup, entry):
-            await step.run_until(entry.at, in_slices=True)
+            await step.run_until(entry.at, Slicing.COMMITTING, leaving=entry.overtook)
+        # Events are left to spread for as long as they can be, since a later line may have overtaken them.
+        if entry.type != "event" or waits_its_turn(parse(requests.EventSpec, entry.request)):
+            await step.settle(leaving=entry.overtook, slicing=Slicing.COMMITTING)
         try:
             await _redo(step, entry)
         except (Invalid, Conflict, NotFound) as refusal:
@@ -54,7 +56,8 @@ async def replay(
         if entry.number % INPUTS_IN_A_COMMIT == 0:
             await step.commit()
         advance(1)
-    await step.run_until(until, in_slices=True)
+    await step.settle(slicing=Slicing.COMMITTING)
+    await step.run_until(until, Slicing.COMMITTING)
     step.clock = Clock(step.now, 0)
 
 
@@ -141,15 +144,16 @@ async def _redo_event(step: Step, entry: Input) -> None:
     (admitted,) = admit(step.roster, step.progress, (spec,), may_move_clock=False)
     if admitted.event is None:
         raise Conflict("The world has this event already.")
-    for member in admitted.introduces:
-        await step.put_member(member)
 
     async def as_recorded(line: Event, reply: Reply) -> Aside | None:
         return entry.aside
 
-    hearer = hearer_of(entry) if spec.reply and spec.kind == SPEECH else None
-    asking = Asking(hearer, Ask(entry.cues, entry.answer), as_recorded) if hearer else None
-    await deliver(step, admitted, replace(admitted.event, reading=_with_pleas(entry)), asking)
+    async def as_found(line: Event, hearers: tuple[str, ...]) -> Asking | None:
+        hearer = hearer_of(entry)
+        return Asking(hearer, Ask(entry.cues, entry.answer), as_recorded) if hearer else None
+
+    event = replace(admitted.event, reading=_with_pleas(entry))
+    await deliver(step, admitted, event, as_found, first=bool(entry.overtook))
     if (
         entry.reading
         and entry.reading.pleas is None

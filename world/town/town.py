@@ -21,6 +21,7 @@ from townsfolk.world.cast.setup import first_records
 from townsfolk.world.cluster.member import Cluster
 from townsfolk.world.core.in_flight import InFlight
 from townsfolk.world.core.lookups import world_view
+from townsfolk.world.core.pace import Traffic
 from townsfolk.world.core.snapshot import Snapshot
 from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.saves import export_file
@@ -28,15 +29,14 @@ from townsfolk.world.search.models import Models
 from townsfolk.world.search.shared_embedder import Embedding
 from townsfolk.world.speech.reading import read_alone
 from townsfolk.world.store.database import Database, StoreError, Transaction
-from townsfolk.world.store.leases import hand_over
+from townsfolk.world.store.leases import Server
 from townsfolk.world.store.location import location_of, open_database
-from townsfolk.world.store.postgresql import SharedDatabase
 from townsfolk.world.store.rows import WORLD, write_records
 from townsfolk.world.store.world_store import (
     WorldStore,
     create_world,
     models_beside,
-    settled_models,
+    settled_model,
     world_ids,
 )
 from townsfolk.world.town.health import probe, town_health, warm_up
@@ -71,6 +71,7 @@ class Town:
     ) -> None:
         self.cluster = cluster
         """With a database that other servers may share."""
+        self.traffic = Traffic()
         self._database = database
         self._models = models
         self._llm = llm
@@ -150,8 +151,9 @@ class Town:
 
     async def open_world(self, world: str) -> None:
         async with self._opening:
-            settled = await settled_models(self._database)
-            await self._open(world, settled.get(world) or await self._model_for(world))
+            await self._open(
+                world, await settled_model(self._database, world) or await self._model_for(world)
+            )
 
     async def close_world(self, world: str, *, patiently: bool) -> None:
         tenancy = self._tenancies[world]
@@ -164,39 +166,30 @@ class Town:
         tenancy.tasks.cancel()
 
     async def _view(self, world: str) -> WorldView:
-        database = self._database
+        database = await self._database.part_for(world)
         return await database.read(
             lambda connection: world_view(
                 Snapshot(WorldStore.for_looking(database, connection, world), connection)
             )
         )
 
-    @property
-    def _holder(self) -> str | None:
-        return self.cluster.me.id if self.cluster else None
-
     async def _create(
         self, world: str, fill: Callable[[Transaction], None], model: str | None = None
     ) -> bool:
         """False if it was there already."""
-
-        def create(connection: Transaction) -> None:
-            fill(connection)
-            hand_over(connection, world, None, self._holder)
-
         # A caller that leaves halfway must not leave a world that is stored but not open.
         with trio.CancelScope(shield=True):
             async with self._opening:
-                is_new = await self._store_once(world, create)
+                is_new = await self._store_once(world, fill)
                 if is_new or not self.cluster:
                     await self._open(world, model or await self._model_for(world))
         return is_new
 
-    async def _store_once(self, world: str, create: Callable[[Transaction], None]) -> bool:
+    async def _store_once(self, world: str, fill: Callable[[Transaction], None]) -> bool:
         if world in await world_ids(self._database):
             return False
         try:
-            await self._database.write(create)
+            await self._database.add_world(world, fill)
         except StoreError:
             # Another server may have created it since the look above.
             if not self.cluster or world not in await world_ids(self._database):
@@ -241,7 +234,8 @@ class Town:
         return self._one_for_all(self._in_use)
 
     async def _open_stored(self) -> None:
-        settled, store = await settled_models(self._database), location_of(self._settings)
+        stored, store = await world_ids(self._database), location_of(self._settings)
+        settled = {world: model for world in stored if (model := await settled_model(self._database, world))}
         where = f" --data {shlex.quote(str(store.parent))}" if isinstance(store, Path) else ""
         for world, model in sorted(settled.items()):
             if self._named not in (None, model):
@@ -255,18 +249,18 @@ class Town:
             self._nursery.start_soon(self.cluster.keep_lease)
             self._nursery.start_soon(self.cluster.keep_worlds, self)
             return
-        for world in sorted(await world_ids(self._database), key=lambda each: each not in settled):
+        for world in sorted(stored, key=lambda each: each not in settled):
             await self._open(world, settled.get(world) or self._embedding.name)
 
     async def _open(self, world: str, model: str) -> None:
         if world not in self._tenancies:
-            store = await WorldStore.claim(self._database, world, model, self._holder)
+            store = await WorldStore.claim(self._database, world, model)
             self._tenancies[world] = await self._nursery.start(self._host, store)
 
     async def _host(self, store: WorldStore, task_status: trio.TaskStatus[_Tenancy]) -> None:
         with _alone():
             async with trio.open_nursery() as nursery:
-                world = World(store, self._models, self._llm, nursery, self._settings)
+                world = World(store, self._models, self._llm, nursery, self._settings, self.traffic)
                 task_status.started(_Tenancy(world, store.epoch, nursery.cancel_scope))
 
 
@@ -311,8 +305,8 @@ async def open_town(
             llm = LanguageModel(settings, await stack.enter_async_context(httpx.AsyncClient(timeout=None)))
         models = stack.enter_context(closing(Models(embedder_named, settings)))
         cluster = None
-        if isinstance(database, SharedDatabase):
-            cluster = Cluster(database, address, settings.lease_seconds)
+        if database.server:
+            cluster = Cluster(database, Server(database.server, address), settings.lease_seconds)
             stack.push_async_callback(cluster.leave)
         named = embedder.name if embedder else settings.embedder or None
         with _alone():

@@ -23,7 +23,8 @@ from townsfolk.world.companions.service import Companions
 from townsfolk.world.companions.story_writer import StoryWriting
 from townsfolk.world.core import advances, lookups
 from townsfolk.world.core.feed import FeedReader
-from townsfolk.world.core.snapshot import look
+from townsfolk.world.core.pace import Traffic
+from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.state import Input
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.workers import Workers
@@ -36,6 +37,7 @@ from townsfolk.world.llm.voice import Voicing
 from townsfolk.world.minds.service import Minds
 from townsfolk.world.privacy import erasure
 from townsfolk.world.privacy.dossier import dossier_of
+from townsfolk.world.privacy.retention import keep_pruned
 from townsfolk.world.saves import export_file
 from townsfolk.world.saves.copier import finish_saves
 from townsfolk.world.saves.service import Slots
@@ -59,12 +61,13 @@ class World:
         llm: LanguageModel | None,
         nursery: trio.Nursery,
         settings: Settings,
+        traffic: Traffic,
     ) -> None:
         self.id = store.id
         self.audits = Audits(store)
         self.histories = Histories(store)
         self._store = store
-        self._writer = Writer(store, nursery, settings)
+        self._writer = Writer(store, nursery, settings, traffic)
         self._recaller = Recaller(store, self._writer, models, settings)
         self._voicing = Voicing(store, self._writer, llm, self._recaller.lens)
         reader = WorldReader()
@@ -81,10 +84,9 @@ class World:
         nursery.start_soon(self._writer.run, name=f"writer {self.id}")
         self._workers = Workers(self.id, nursery)
         self._workers.start("voicing", self._voicing.run)
-        self._workers.start(
-            "backlog", partial(work_off_backlog, store, self._recaller.lens, self._writer.new_backlog)
-        )
+        self._workers.start("backlog", partial(work_off_backlog, store, self._recaller.lens, self._writer))
         self._workers.start("saves", partial(finish_saves, store, self._writer.new_saves))
+        self._workers.start("retention", partial(keep_pruned, store, self._writer))
         self._workers.start("stories", StoryWriting(store, self._writer, self._recaller, llm).run)
         if llm:
             self._workers.start("diaries", DiaryWording(store, self._writer, llm).run)
@@ -126,7 +128,8 @@ class World:
     async def health(self) -> answers.WorldHealth:
         failure, set_aside = self._writer.failure, []
         try:
-            set_aside = await look(self._store, lookups.set_aside)
+            # Not by `look`, or each probe would store every running clock.
+            set_aside = await self._store.read(lambda each: lookups.set_aside(Snapshot(self._store, each)))
         except Unavailable as error:
             failure = str(error)
         return answers.WorldHealth(
@@ -226,6 +229,7 @@ class World:
         return await self.feed.read(query)
 
     async def export(self, file: IO[bytes]) -> None:
+        await self._writer.bring_up_to_date()
         await self._store.read(lambda connection: export_file.write(self._store, connection, file))
 
     async def replay(

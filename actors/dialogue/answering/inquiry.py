@@ -1,7 +1,6 @@
 """One line that wants an answer, and the passages that could give it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Self
 
@@ -18,6 +17,7 @@ from townsfolk.actors.model.state.thread import Focus, dealings_with
 from townsfolk.actors.perception.focus import points_back, subjects_in
 from townsfolk.actors.safety.care import told_of_danger
 from townsfolk.actors.safety.discretion import Discretion
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import normalise
 from townsfolk.memory.model.memories import Memory
 
@@ -48,7 +48,7 @@ def wants_knowledge(reading: Reading) -> bool:
     return asks and not reading.is_alarming and reading.move not in _NEEDING_NONE
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Inquiry:
     text: str
     """Its question alone; but for "and you?", the whole line."""

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 
 from townsfolk.actors.dialogue.answering.passages import Passage, clauses_in
 from townsfolk.actors.model.npc import Npc
@@ -12,6 +11,7 @@ from townsfolk.actors.model.patterns.markup import spoken_in
 from townsfolk.actors.model.patterns.stated import facts_in
 from townsfolk.actors.model.wording.persons import PATTERNS, returned
 from townsfolk.actors.perception.focus import named_in
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.base.words import is_chinese, keywords, normalise, terms
 from townsfolk.memory.model.memories import Memory
 

@@ -1,13 +1,13 @@
 """Which of the designer's actions a reply carries. An action belongs to the request that it settles."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from townsfolk.actors.dialogue.policy.circumstances import Moment
 from townsfolk.actors.dialogue.policy.heard import Decision
 from townsfolk.actors.model.conditions import Situation, Stance
 from townsfolk.actors.model.definition import Action
 from townsfolk.actors.model.state.thread import Dealings, is_spent
+from townsfolk.memory.base.values import replace
 
 _SITUATION_OF: dict[Stance, Situation] = {
     "refuse": "request_refused",

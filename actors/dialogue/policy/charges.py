@@ -9,9 +9,7 @@ from townsfolk.actors.perception.focus import named_in
 from townsfolk.actors.perception.subjects import is_dear
 from townsfolk.actors.society.disputes import Dispute
 from townsfolk.actors.society.suspicion import latest_loss
-from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.words import has_phrase
-from townsfolk.memory.model.memories import Memory
 
 
 def on_a_charge(npc: Npc, heard: Heard, bond: Bond, tone: Tone) -> Decision | None:
@@ -57,7 +55,9 @@ def _on_being_charged(npc: Npc, heard: Heard, bond: Bond) -> Decision | None:
     """None if the line calls to mind a wrong that it did openly, which it then owns."""
     wrongs = [
         each
-        for each in npc.records.find(Memory, Query(tags=("recent", "long_term")))
+        for each in npc.memory.in_mind(
+            [bond.toward, *npc.players_named(heard.text)], tags=("recent", "long_term")
+        )
         if each.account.who == npc.id
         and each.valence < 0
         and each.scores.consequence >= npc.rules.society.repute_from

@@ -17,12 +17,13 @@ from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.safety.open_stages import conviction_of, positions_of
 from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.memories import REMEMBERING, Memory
 
 C = TypeVar("C", bound=Condition)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Words:
     """A player's line."""
 
@@ -43,7 +44,7 @@ class Words:
 NO_WORDS = Words()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Circumstances:
     npc: Npc
     bond: Bond

@@ -1,6 +1,5 @@
 """Deciding on all the lines that one reply answers: care first, then the stance, a stage and an action."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from townsfolk.actors.dialogue.policy.actions import with_action
@@ -16,6 +15,7 @@ from townsfolk.actors.perception.subjects import GUARDING
 from townsfolk.actors.safety.care import Need, in_place_of_cheer, need_of, note_care
 from townsfolk.actors.safety.taboos import stands_for_someone
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.base.words import normalise
 
 PROBES_KEPT = 5

@@ -1,7 +1,5 @@
 """A line as the NPC has taken it in, and what it decides about it."""
 
-from dataclasses import dataclass
-
 from townsfolk.actors.model.conditions import Situation, Stance
 from townsfolk.actors.model.messages import Answer, Ask, Cue, Event
 from townsfolk.actors.model.npc import Npc
@@ -11,11 +9,12 @@ from townsfolk.actors.model.state.thread import dealings_with
 from townsfolk.actors.model.wording.persons import PATTERNS
 from townsfolk.actors.perception.focus import subjects_in
 from townsfolk.actors.perception.subjects import subjects_of
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import normalise, terms
 from townsfolk.memory.model.memories import Mode, Reason
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Heard:
     """A line that wants an answer."""
 
@@ -33,7 +32,7 @@ class Heard:
     answer: Answer | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Decision:
     stance: Stance
     situation: Situation

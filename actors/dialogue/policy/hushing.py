@@ -4,7 +4,6 @@ from townsfolk.actors.dialogue.policy.heard import Heard
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import holds, is_request_to_tell
 from townsfolk.actors.perception.subjects import is_dear
-from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.words import normalise, terms
 from townsfolk.memory.model.memories import Account, Memory
 
@@ -44,7 +43,7 @@ def matters_of(npc: Npc, player: str, heard: Heard) -> list[Memory]:
             player in memory.access.players,
         )
 
-    news = [each for each in _news_of(npc) if any(claim(each))]
+    news = [each for each in _news_of(npc, [player, *npc.players_named(heard.text)]) if any(claim(each))]
     best = max(map(claim, news), default=())
     return [each for each in news if claim(each) == best][-MOST_MATTERS:]
 
@@ -60,8 +59,8 @@ def _names_its_object(account: Account, heard: Heard) -> bool:
     return not is_payment and not set(terms(account.object or "")[-1:]).isdisjoint(terms(heard.text))
 
 
-def _news_of(npc: Npc) -> list[Memory]:
-    lately = npc.records.find(Memory, Query(since=npc.now - npc.rules.tiers.recent_lasts))
+def _news_of(npc: Npc, players: list[str]) -> list[Memory]:
+    lately = npc.memory.in_mind(players, since=npc.now - npc.rules.tiers.recent_lasts)
     return [
         each
         for each in lately

@@ -1,6 +1,5 @@
 """Promises made in speech, dated from when they were said; and the visits that keep them."""
 
-from dataclasses import replace
 from datetime import timedelta
 
 from townsfolk.actors.model.messages import Event
@@ -15,6 +14,7 @@ from townsfolk.actors.relationships.bonds import change_bond, settle
 from townsfolk.actors.relationships.promises import Promise, open_promises
 from townsfolk.actors.safety.care import worry_about
 from townsfolk.memory.base.units import DAY
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Account, Memory, Party, Reason
 
 KEPT = "promise_kept"

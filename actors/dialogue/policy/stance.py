@@ -1,7 +1,5 @@
 """How an NPC takes one line: settled by its wants, fears, honesty and bond, before any words are chosen."""
 
-from dataclasses import dataclass, replace
-
 from townsfolk.actors.dialogue.policy.charges import on_a_charge
 from townsfolk.actors.dialogue.policy.heard import Decision, Heard, corrects_itself
 from townsfolk.actors.dialogue.policy.hushing import strikes_too_close
@@ -21,6 +19,7 @@ from townsfolk.actors.perception.subjects import close_person, hated_person, sli
 from townsfolk.actors.relationships.bonds import hurt_by
 from townsfolk.actors.safety.open_stages import attitude_toward
 from townsfolk.actors.society.repute import telling_deeds
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.base.words import normalise, terms
 from townsfolk.memory.model.memories import Line
 
@@ -62,7 +61,7 @@ def take_stance(npc: Npc, heard: Heard, bond: Bond, dealings: Dealings) -> Decis
     return _Deliberation(npc, heard, bond, dealings).decide()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class _Deliberation:
     npc: Npc
     heard: Heard

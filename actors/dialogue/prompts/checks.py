@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from townsfolk.actors.dialogue.prompts.grounding import CHECKS, any_of, new_names, new_numbers
 from townsfolk.actors.model.patterns.markup import spoken_in
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import is_chinese, keywords, normalise, terms
 
 LONGEST_STRESS = 2
@@ -29,7 +29,7 @@ class Refused(ValueError):
     """The endpoint did its work, and the words are not fit to be spoken."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Grounds:
     me: str
     player: str

@@ -7,6 +7,7 @@ from townsfolk.actors.dialogue.prompts.shape import BriefItem
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.patterns.cues import holds
 from townsfolk.actors.model.wording.phrases import phrase, phrases
+from townsfolk.memory.base.records import Circle, Query
 from townsfolk.memory.base.words import has_phrase, normalise, terms
 from townsfolk.memory.model.facts import ALIVE, HOLDS, LIKES, NAME, PLACE, Fact
 from townsfolk.memory.model.memories import Mode
@@ -38,7 +39,10 @@ def fact_items(
             return True
         return not words.isdisjoint(terms(f"{_subject(fact)} {_worded(npc, fact, '')}"))
 
-    bearing = [fact for fact in npc.records.find(Fact) if bears(fact) and _may_hear(npc, fact, player, mode)]
+    people = (player, *involved, *npc.players_named(talk))
+    queries = (Query(circle=Circle.COMMON), *(Query(subject=who) for who in people))
+    held = {fact.filing().key: fact for query in queries for fact in npc.records.find(Fact, query)}
+    bearing = [fact for _, fact in sorted(held.items()) if bears(fact) and _may_hear(npc, fact, player, mode)]
     found: list[BriefItem] = []
     for fact in sorted(bearing, key=lambda fact: (fact.key != NAME, -fact.latest.at, -fact.latest.turn)):
         text = _worded(npc, fact, npc.name_of(fact.about))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from townsfolk.actors.dialogue.prompts.budget import fit
@@ -18,6 +17,7 @@ from townsfolk.actors.model.npc import Direction, Npc
 from townsfolk.actors.model.views import SpokenLine
 from townsfolk.actors.model.wording.phrases import counted, phrase
 from townsfolk.actors.safety.taboos import Taboos
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import is_chinese
 
 CALM_TEMPERATURE = 0.6
@@ -50,7 +50,7 @@ _NOT_SPEECH = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Prompt:
     messages: tuple[ChatMessage, ...]
     grounds: Grounds

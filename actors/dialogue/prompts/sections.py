@@ -1,7 +1,6 @@
 """What goes into each section of a brief. A memory goes to the first section that wants it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from townsfolk.actors.dialogue.prompts import portrait
 from townsfolk.actors.dialogue.prompts.budget import Contents
@@ -16,11 +15,12 @@ from townsfolk.actors.model.patterns.cues import asks_directly, is_question
 from townsfolk.actors.model.rules import TimeLabels
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.memory.base.records import Query, position
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.lifecycle.tiers import Visit, is_routine
 from townsfolk.memory.model.memories import LORE, Line, Memory, Mode
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Occasion:
     player: str
     text: str | None

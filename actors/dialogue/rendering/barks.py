@@ -1,7 +1,5 @@
 """A short reaction to a deed, by whom it befell, how the NPC stands with the doer, and what it remembers."""
 
-from dataclasses import replace
-
 from townsfolk.actors.dialogue.policy.actions import with_action
 from townsfolk.actors.dialogue.policy.heard import Decision
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
@@ -10,6 +8,7 @@ from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.bond import care_for, is_fair_game, is_hated
 from townsfolk.actors.model.state.thread import spending
 from townsfolk.actors.society.repute import telling_deeds
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Account
 
 AGAIN_FROM = 0.5

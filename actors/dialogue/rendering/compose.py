@@ -1,7 +1,5 @@
 """Putting a reply together from the NPC's decisions, its agenda and its memory."""
 
-from dataclasses import dataclass, replace
-
 from townsfolk.actors.dialogue.policy.actions import moments_of
 from townsfolk.actors.dialogue.policy.circumstances import Moment
 from townsfolk.actors.dialogue.policy.decisions import decide_on, note_dealings
@@ -26,6 +24,7 @@ from townsfolk.actors.model.views import SpokenLine
 from townsfolk.actors.relationships.bonds import is_missed
 from townsfolk.actors.safety.care import URGENT, Need, may_use_model, pointer_for
 from townsfolk.actors.safety.open_stages import attitude_toward
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.memories import Party
 
 EXAMPLES_GIVEN = 5
@@ -52,7 +51,7 @@ _SHOWN_MANNERS = ("flustered", "serious", "excited")
 _SHOWING_NO_MANNER = ("stood_up", "greeting", "farewell", "first", "distress", "sad_news")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Delay:
     since: int
     activity: str | None = None

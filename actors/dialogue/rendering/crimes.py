@@ -10,7 +10,6 @@ from townsfolk.actors.model.patterns.cues import holds, without
 from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.actors.society.lies import Lie
 from townsfolk.actors.society.suspicion import FIND_LOSS, SUSPECT
-from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.words import normalise, terms
 from townsfolk.memory.model.memories import REMEMBERING, Memory
 
@@ -27,7 +26,7 @@ def cases_of(npc: Npc, player: str, text: str, *, loosely: bool = False) -> list
     named, is_own_case = set(terms(without("crime_talk", plain))), holds("ones_own_loss", plain)
     named -= set(terms(npc.spec.name))
     cases: list[tuple[tuple[float, ...], Memory | Lie]] = []
-    for memory in npc.records.find(Memory, Query(tags=REMEMBERING)):
+    for memory in npc.memory.in_mind([player, *npc.players_named(text)], tags=REMEMBERING):
         if not _is_a_case(npc, memory):
             continue
         lie = npc.records.get(Lie, memory.event or "")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import get_args
 
 from townsfolk.actors.model.fields import Language
@@ -13,6 +12,7 @@ from townsfolk.actors.model.wording.phrases import phrases
 from townsfolk.actors.safety.care import is_painful, may_use_model
 from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.base.words import coverage, keywords, normalise
 from townsfolk.memory.model.memories import SPEECH, Memory
 from townsfolk.memory.search.time_words import stretch_in

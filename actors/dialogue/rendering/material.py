@@ -1,7 +1,6 @@
 """What a reply could draw on. The player must be allowed to hear all of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from townsfolk.actors.dialogue.answering.passages import clauses_in
 from townsfolk.actors.dialogue.policy.heard import Heard
@@ -16,7 +15,8 @@ from townsfolk.actors.relationships.bonds import has_grudge
 from townsfolk.actors.safety.care import told_of_danger
 from townsfolk.actors.safety.discretion import Discretion
 from townsfolk.actors.society.repute import telling_deeds
-from townsfolk.memory.base.records import Query
+from townsfolk.memory.base.records import Circle, Query
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import SAME_SHARE, coverage, has_phrase, normalise
 from townsfolk.memory.lifecycle.tiers import is_routine
 from townsfolk.memory.model.memories import LORE, SPEECH, SUMMARY, Memory
@@ -25,7 +25,7 @@ from townsfolk.memory.search.question import unframed
 LINES_LEAFED = 10
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Option:
     memory: Memory
     situation: str
@@ -159,9 +159,10 @@ class Material:
     def own_life(self, *, asked: bool) -> list[Option]:
         """Its own doings with other NPCs of late. Unasked, a mere chat is not worth a mention."""
         npc = self._npc
+        lately = Query(circle=Circle.COMMON, since=npc.now - npc.rules.tiers.routine_lasts)
         lived = [
             memory
-            for memory in npc.records.find(Memory, Query(since=npc.now - npc.rules.tiers.routine_lasts))
+            for memory in npc.records.find(Memory, lately)
             if memory.source.how == "lived"
             and memory.about
             and memory.about.type == "npc"
@@ -241,7 +242,7 @@ class Material:
         npc = self._npc
         happened = (
             memory
-            for memory in npc.records.find(Memory, Query(since=since))
+            for memory in npc.memory.in_mind([self._player], since=since)
             if memory.account.kind != SPEECH
             and memory.status != "superseded"
             and memory.importance >= npc.rules.tiers.filler_importance

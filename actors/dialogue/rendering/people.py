@@ -147,10 +147,9 @@ def _person_named(speaker: Speaker, line: Heard) -> str | None:
     turn, known = speaker.turn, [tie.to for tie in closest_first(speaker.turn)]
     for memory in filter(None, (turn.known(cue.id) for cue in line.cues)):
         known += [*(party.id for party in memory.account.parties), *memory.source.chain]
-    judged = (bond.toward for bond in turn.records.find(Bond))
-    known += [
-        who for who in judged if has_phrase(line.text, turn.name_of(who)) and speaker.material.deeds_of(who)
-    ]
+    judged = (who for who in turn.players_named(line.text) if turn.records.get(Bond, who))
+    named_things = (each.entry.party.id for each in turn.profile.gazetteer.named_in(line.text))
+    known += filter(speaker.material.deeds_of, (*judged, *named_things))
     others = (who for who in dict.fromkeys(known) if who not in (turn.id, speaker.player.id))
     named = [who for who in others if has_phrase(line.text, turn.name_of(who))]
     return min(named, key=lambda who: line.text.casefold().find(turn.name_of(who).casefold()), default=None)

@@ -1,7 +1,5 @@
 """The words of a quest: asking, hearing the answer, and giving thanks."""
 
-from dataclasses import replace
-
 from townsfolk.actors.dialogue.policy.heard import Decision, Heard
 from townsfolk.actors.dialogue.rendering.material import Option
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
@@ -10,6 +8,7 @@ from townsfolk.actors.intent.occasions import prospect_of
 from townsfolk.actors.model.conditions import When
 from townsfolk.actors.model.definition import Action
 from townsfolk.actors.model.state.steps import Errand
+from townsfolk.memory.base.values import replace
 
 
 def ask(speaker: Speaker, *, asked: bool) -> bool:

@@ -1,7 +1,6 @@
 """Saying things to one player within one reply: set lines, and memories at their clarity."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Literal
 
 from townsfolk.actors.dialogue.answering.choice import answer_from
@@ -29,6 +28,7 @@ from townsfolk.actors.perception.focus import MOST_SUBJECTS, named_in
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.safety.care import worlds_help, worry_about
 from townsfolk.actors.society.hearsay import SURE_FROM
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.lifecycle.selection import Candidate, Told, select
 from townsfolk.memory.model.memories import Party
 

@@ -1,7 +1,5 @@
 """What an NPC brings up unasked: a thing from its agenda, an old grievance, or an arc's next stage."""
 
-from dataclasses import replace
-
 from townsfolk.actors.dialogue.rendering import quests
 from townsfolk.actors.dialogue.rendering.material import Option
 from townsfolk.actors.dialogue.rendering.speaker import Speaker
@@ -11,6 +9,7 @@ from townsfolk.actors.model.state.feelings import is_low
 from townsfolk.actors.model.state.wants import open_story, open_wants
 from townsfolk.actors.model.wording.persons import as_aim
 from townsfolk.actors.safety.open_stages import Position, unsaid_to
+from townsfolk.memory.base.values import replace
 
 
 def reproach(speaker: Speaker) -> bool:

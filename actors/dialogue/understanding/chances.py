@@ -1,7 +1,6 @@
 """How likely each label is for a line: by its words, its encoding and a world's own examples."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from townsfolk.actors.dialogue.understanding.lessons import Lessons
 from townsfolk.actors.dialogue.understanding.weights import ReaderModel, Scores, shipped_model
 from townsfolk.actors.model.reading import OUTPUTS
 from townsfolk.memory.base.sentences import pieces_of
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.search.embedder import Vector
 
 Chances = Mapping[str, float]
@@ -31,7 +31,7 @@ class Sense(NamedTuple):
     sketch: Sketch | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Classifier:
     model: ReaderModel | None = None
     """The one that was trained for the embedder, if any was."""

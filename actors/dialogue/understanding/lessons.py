@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from math import hypot
 from typing import ClassVar, get_args
 
@@ -13,6 +12,7 @@ from townsfolk.actors.dialogue.understanding.danger import SURE_FROM
 from townsfolk.actors.dialogue.understanding.weights import Scores, shipped_model
 from townsfolk.actors.model.reading import OUTPUTS, Act, Label
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.search.embedder import Vector
 
 PULLS_FROM, DECIDES_FROM = 0.25, 0.7
@@ -27,7 +27,7 @@ _ALWAYS_JUDGED = np.isin(OUTPUTS, [*get_args(Act), "danger"])
 _OF_CARE = np.isin(OUTPUTS, ["danger", "distress"])
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Example(Record):
     """An act, or danger, that it does not list is absent. Of other labels, it only adds its own."""
 

@@ -1,7 +1,6 @@
 """Reading one line: what it does, how it feels, what it touches and whether it calls for care."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +22,7 @@ from townsfolk.actors.model.patterns.cues import only_trades
 from townsfolk.actors.model.patterns.markup import has_markup, spoken_in, unmarked
 from townsfolk.actors.model.patterns.stated import facts_in
 from townsfolk.actors.model.reading import ALARMING, MOST_TOUCHES, OUTPUTS, Act, Reading, Side, Subject
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import has_phrase, mentions
 from townsfolk.memory.search.embedder import Vector
 
@@ -53,7 +53,7 @@ def forms_of(text: str) -> tuple[str, ...]:
     return (text, spoken) if has_markup(text) and (spoken := spoken_in(text)) else (text,)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Reader:
     classifier: Classifier
     likeness: Likeness

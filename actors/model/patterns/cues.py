@@ -29,6 +29,7 @@ _CUES = {name: compiled(languages) for name, languages in _TABLE.items()}
 _QUOTED = re.compile(r""""[^"]*"|“[^”]*”|「[^」]*」|(?<=[\s,:])['‘]\w.{0,300}?['’](?!\w)""")
 _BEFORE_A_QUESTION = re.compile(r"(?: [-–] |—+)(?=[^-–—]+[?？]$)")
 _REPORTED = re.compile(_CUES["reported"].pattern, re.IGNORECASE)
+_STRESS = re.compile("[*_]")
 _CLAUSE_BREAK = re.compile(r"[,:]| but |但|可是")
 
 
@@ -133,6 +134,9 @@ def gravity_of_cues(text: str) -> float:
 @lru_cache(maxsize=1024)
 def gravity_of_report(text: str) -> float:
     """For the text of a structured event, which waits for no model."""
+    # Nearly every report ends here, before its sentences are taken apart.
+    if not holds("calamity", " ".join(_STRESS.sub("", normalise(text)).split())):
+        return 0.0
     return GRAVE if any(shows("calamity", each) for each in statements(text)) else 0.0
 
 

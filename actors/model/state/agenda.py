@@ -1,10 +1,10 @@
 """What an NPC means to raise with a player when the moment fits. It lasts across visits."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, get_args
 
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable, replace
 
 Matter = Literal["stood_up", "broken", "concern", "promise_due", "plan"]
 """The most pressing first. The first two do not wait for a fitting moment."""
@@ -12,7 +12,7 @@ PRESSING: tuple[Matter, ...] = ("stood_up", "broken")
 MOST_ITEMS = 12
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Item:
     matter: Matter
     event: str
@@ -20,7 +20,7 @@ class Item:
     expires_at: int
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Agenda(Record):
     shelf: ClassVar[str] = "agenda"
     hot: ClassVar[bool] = True

@@ -1,22 +1,23 @@
 """An NPC's bond with one person as it is stored, and how much it cares for them."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from townsfolk.actors.model.fields import FULL_BOND
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.state.tie import SLIGHTEST, closeness_to
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.memories import Account, Reason
 
 SHORT_AT = 2
 """Times stood up at which an NPC is short with a player. Before that it asks, and after that it gives up."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Bond(Record):
     shelf: ClassVar[str] = "bond"
     hot: ClassVar[bool] = True
+    sought_by_subject: ClassVar[bool] = False
 
     toward: str
     trust: float
@@ -49,7 +50,7 @@ class Bond(Record):
         return Filing(self.toward, self.toward)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class BondChange(Record):
     """The bond after one change."""
 
@@ -64,10 +65,14 @@ class BondChange(Record):
     reason: Reason
 
     def filing(self) -> Filing:
-        return Filing(f"{self.toward}/{self.number}", self.toward, turn=self.number)
+        return Filing(self.key_for(self.toward, self.number), self.toward, turn=self.number)
+
+    @staticmethod
+    def key_for(toward: str, number: int) -> str:
+        return f"{toward}/{number}"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Effect:
     trust: float = 0.0
     affection: float = 0.0

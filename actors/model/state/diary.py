@@ -1,17 +1,17 @@
 """A companion's diary as it is stored: an entry for a day, and its passages."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import ClassVar
 
 from townsfolk.actors.model.npc import Npc
 from townsfolk.memory.base.records import Filing, Query, Record
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.memories import Memory
 
 A_DAY = timedelta(days=1)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class DiaryEntry(Record):
     shelf: ClassVar[str] = "diary_entry"
     date: str
@@ -24,7 +24,7 @@ class DiaryEntry(Record):
         return Filing(self.date, at=self.starts_at)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Passage(Record):
     """A row of its own, so that it can be kept from a player, or erased with one."""
 

@@ -1,18 +1,19 @@
 """An NPC's quick emotion and its slower mood at one moment. Each returns to its baseline."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, Literal
 
 from townsfolk.actors.model.definition import Feelings
 from townsfolk.actors.model.npc import Npc
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.base.units import clamp, halved
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.memories import Reason
 
 EMOTIONS = ("valence", "arousal")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Stir:
     """One person's part in a mood."""
 
@@ -23,7 +24,7 @@ class Stir:
     feelings: dict[str, float] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Mood(Record):
     shelf: ClassVar[str] = "mood"
     hot: ClassVar[bool] = True

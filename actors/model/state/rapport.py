@@ -1,16 +1,17 @@
 """What an NPC has lately said to one player, and the words of its own that it keeps for them."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from typing import ClassVar
 
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.lifecycle.edits import update
 from townsfolk.memory.lifecycle.selection import reinforce
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Rapport(Record):
     shelf: ClassVar[str] = "rapport"
     hot: ClassVar[bool] = True
@@ -48,7 +49,7 @@ def hear_response(turn: Turn, player: str, text: str) -> None:
     turn.records.put(replace(rapport, awaiting=()))
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Idiom(Record):
     """It stems from one player's chat, so no other meets it, and it is erased with them."""
 

@@ -1,15 +1,15 @@
 """How far an NPC has got with its plans."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.views import QuestStatus, StepStatus
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable
 from townsfolk.memory.model.memories import Reason
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class StepState(Record):
     shelf: ClassVar[str] = "plan_step"
     hot: ClassVar[bool] = True
@@ -39,7 +39,7 @@ def state_of(npc: Npc, step: str) -> StepState:
     return npc.records.get(StepState, step) or StepState(step)
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Errand(Record):
     """A quest, as it stands with one player."""
 

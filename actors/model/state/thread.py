@@ -1,7 +1,7 @@
 """Where an NPC's talk with one player stands: what it has refused, lied about, confided and asked."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import field
 from typing import ClassVar
 
 from townsfolk.actors.model.conditions import Situation
@@ -10,9 +10,10 @@ from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.reading import Reading
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.base.units import fingerprint
+from townsfolk.memory.base.values import immutable, replace
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Request:
     """One that the NPC has not granted, and that a reason may yet win."""
 
@@ -22,7 +23,7 @@ class Request:
     about: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Focus:
     """Who and what the talk is about, from both sides' lines."""
 
@@ -37,7 +38,7 @@ class Focus:
     """Whether that was of its own life."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Thread:
     """The NPC's last answer, which the player's next line may press on or follow up."""
 
@@ -55,7 +56,7 @@ class Thread:
     """Tells which of several NPCs spoke last."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Dealings(Record):
     shelf: ClassVar[str] = "dealings"
     hot: ClassVar[bool] = True

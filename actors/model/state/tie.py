@@ -1,19 +1,20 @@
 """An NPC's own ties. They are directed: nobody else reads them, and they need not be returned."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.npc import Npc, Turn
 from townsfolk.memory.base.records import Filing, Record
 from townsfolk.memory.base.units import clamp
+from townsfolk.memory.base.values import immutable, replace
 
 SLIGHTEST = 0.001
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Tie(Record):
     shelf: ClassVar[str] = "tie"
     hot: ClassVar[bool] = True
+    sought_by_subject: ClassVar[bool] = False
 
     to: str
     closeness: float

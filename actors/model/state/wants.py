@@ -1,16 +1,16 @@
 """The wants that an NPC has today, and how its earlier ones ended."""
 
-from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from townsfolk.actors.model.definition import Outcome
 from townsfolk.actors.model.npc import Npc
 from townsfolk.memory.base.records import Filing, Record
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.base.words import mentions
 from townsfolk.memory.model.memories import Access, Reason
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class WantChange:
     want: str
     outcome: Outcome
@@ -20,7 +20,7 @@ class WantChange:
     access: Access
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class WantHistory(Record):
     shelf: ClassVar[str] = "story"
     hot: ClassVar[bool] = True

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
 
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.kinds import Kind, blanks
 from townsfolk.actors.model.wording.phrases import capitalised, phrase, phrases
+from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.base.words import is_chinese
 from townsfolk.memory.model.memories import SPEECH, Account, Party, Source
 
@@ -19,7 +19,7 @@ _FULL_STOPS = ".。"
 _ENDINGS = (".", "。", "!", "！", "?", "？")
 
 
-@dataclass(frozen=True, slots=True)
+@immutable
 class Teller:
     kinds: Mapping[str, Kind]
     language: Language

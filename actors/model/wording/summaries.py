@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from townsfolk.actors.model.wording.accounts import Teller
 from townsfolk.actors.model.wording.narration import (
@@ -16,6 +15,7 @@ from townsfolk.actors.model.wording.narration import (
 )
 from townsfolk.actors.model.wording.phrases import counted, phrase
 from townsfolk.memory.base.calendar import Calendar
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import SPEECH, Digest, Memory, Tally
 
 DEEDS_TOLD = 5

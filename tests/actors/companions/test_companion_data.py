@@ -7,6 +7,7 @@ from support import history
 from support.companions import EVERYTHING, arc, diary, keepsake, make_companion, story, with_model
 from support.embedders import WordsEmbedder
 from support.game import START, Game, until
+from support.remains import remains_in
 from townsfolk.tools.replay import replayed
 
 THEM = "zq-7731"
@@ -31,7 +32,7 @@ async def a_life_together(game):
 
 def found_in(folder):
     marks = ["zq-7731", "zqelda", "zqkey", "zqpickle", "zqstep", "zqriver", "zqharbour"]
-    content = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).lower()
+    content = remains_in(folder)
     return [mark for mark in marks if mark.encode() in content]
 
 

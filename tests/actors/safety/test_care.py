@@ -144,7 +144,7 @@ async def test_it_is_replayed_exported_and_erased_with_the_player(game):
     assert outcome.differences == []
     assert "care" in [each["type"] for each in (await game.get("/players/ann/export"))["outputs"]]
     (await game.http.delete(f"{game.base}/players/ann")).raise_for_status()
-    assert await told(game) == [] and game.sql("select * from records where body like '%\"ann\"%'") == []
+    assert await told(game) == [] and game.stored_with('"ann"') == []
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -30,7 +30,8 @@ def flagged(report):
 def plant(game, event, path, value, shelf="memory"):
     key = "$.id" if shelf == "promise" else "$.event"
     game.sql(
-        "UPDATE records SET body = json_set(body, ?, json(?)) WHERE shelf = ? AND json_extract(body, ?) = ?",
+        "UPDATE records SET body = packed(shelf, json_set(json_of(shelf, body), ?, json(?))) "
+        "WHERE shelf = ? AND json_extract(json_of(shelf, body), ?) = ?",
         path,
         value,
         shelf,
@@ -91,7 +92,10 @@ async def test_a_planted_fault_is_found(lived, event, path, value, shelf, code):
 
 
 async def test_a_lost_an_invented_and_a_damaged_memory_are_found(lived):
-    lived.sql("DELETE FROM records WHERE shelf = 'memory' AND json_extract(body, '$.event') = 'rescue'")
+    lived.sql(
+        "DELETE FROM records WHERE shelf = 'memory' AND json_of(shelf, body) LIKE ?",
+        '%"event":"rescue","source"%',  # "
+    )
     plant(lived, "theft", "$.event", '"never-sent"')
     plant(lived, "grief", "$.source", "null")
     found = flagged(await lived.post("/audits", **MARCH))

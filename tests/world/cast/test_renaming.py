@@ -86,7 +86,7 @@ async def test_reasons_use_todays_names(game, language, old, new):
 async def test_former_names_are_erased_with_their_player(game):
     await game.put("/players/ann", name="Zelda")
     await game.http.delete(f"{game.base}/players/ann")
-    assert game.sql("select body from records where body like '%Zelda%' or body like '%\"Ann\"%'") == []
+    assert game.stored_with("Zelda", '"Ann"') == []
 
 
 async def test_a_player_first_known_by_an_account_number_gets_their_name(game):

@@ -167,11 +167,11 @@ async def test_a_commit_that_lands_after_it_was_given_up_is_not_written_over(eit
 
 
 async def test_the_migrations_build_the_schema(either_database, game):
-    file = f"sqlite:///{game.folder}/townsfolk.db"
+    file = f"sqlite:///{game.file}"
     engine = create_engine(game.postgres.url_for(game.folder) if game.postgres else file)
     with engine.connect() as connection:
         context = MigrationContext.configure(connection)
-        assert context.get_current_revision() == "4"
+        assert context.get_current_revision() == "5"
         assert compare_metadata(context, metadata) == []
     engine.dispose()
 

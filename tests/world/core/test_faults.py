@@ -70,14 +70,14 @@ def break_in_the_step(monkeypatch):
 
 
 def break_in_the_commit(monkeypatch):
-    encode = rows.encode
+    write = rows.write_rows
 
-    def failing(record):
-        if getattr(record, "id", None) == "bad":
+    def failing(connection, some):
+        if any("event/bad" in row for row in some):
             raise RuntimeError("a bug")
-        return encode(record)
+        write(connection, some)
 
-    monkeypatch.setattr(rows, "encode", failing)
+    monkeypatch.setattr(rows, "write_rows", failing)
 
 
 @pytest.mark.parametrize("plant", [break_in_the_step, break_in_the_commit])
@@ -130,7 +130,7 @@ def test_health_stays_red_while_the_disk_has_room_only_for_a_heartbeat(tmp_path,
         http.put("/v1/worlds/w/npcs/odo", json={"name": "Odo"})
         http.put("/v1/worlds/w/clock", json={"rate": rate})
         _, hard = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
-        room = (tmp_path / "townsfolk.db-wal").stat().st_size + 400_000
+        room = next(tmp_path.glob("*.worlds/*.db-wal")).stat().st_size + 400_000
         resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, hard))
         events = {"events": [gift(f"g{number}") for number in range(1000)]}
         assert http.post("/v1/worlds/w/events", json=events).status_code == 503

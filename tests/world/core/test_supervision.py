@@ -56,7 +56,7 @@ async def test_a_caller_is_answered_even_by_an_npc_with_a_damaged_row(tmp_path):
     async with Game.open(tmp_path, WordsEmbedder()) as game:
         await game.found_village()
         await game.event("greet", "ann", "odo")
-        game.sql("UPDATE records SET body = '{}' WHERE owner = 'odo' AND shelf = 'bond'")
+        game.sql("UPDATE records SET body = packed(shelf, '{}') WHERE owner = 'odo' AND shelf = 'bond'")
     async with Game.open(tmp_path, WordsEmbedder()) as game:
         reply = await game.talk("odo", "Hello!")
         assert (reply["status"], reply["reasons"][0]["code"]) == ("silent", "set_aside")
@@ -80,7 +80,7 @@ async def test_a_full_inbox_refuses_whole_requests_and_the_waiting_share_a_commi
             "CREATE TRIGGER counted AFTER UPDATE OF feed ON worlds BEGIN INSERT INTO commits VALUES (1); END"
         )
         greet = {"kind": "greet", "actor": "ann", "target": "odo"}
-        blocker = sqlite3.connect(tmp_path / "townsfolk.db")
+        blocker = sqlite3.connect(game.file)
         blocker.execute("BEGIN IMMEDIATE")
         async with trio.open_nursery() as nursery:
             for _ in range(4):

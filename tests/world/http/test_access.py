@@ -150,5 +150,6 @@ def test_keys_are_managed_by_command_and_stay_out_of_logs_and_files(tmp_path):
     assert {"route": "put_world", "status": 200, "world": "w", "key_name": "shard server"}.items() <= next(
         each for each in records if each.get("route") == "put_world"
     ).items()
-    everything = "".join(process.log).encode() + b"".join(path.read_bytes() for path in tmp_path.iterdir())
+    files = (path for path in tmp_path.rglob("*") if path.is_file())
+    everything = "".join(process.log).encode() + b"".join(path.read_bytes() for path in files)
     assert key.encode() not in everything and given.encode() not in everything

@@ -10,10 +10,11 @@ import pytest
 from support.embedders import WordsEmbedder
 from support.game import Game, words
 from support.plans import planner
+from support.remains import remains_in
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.tools.replay import replayed
 from townsfolk.world.api.errors import Unavailable
-from townsfolk.world.store.sqlite import SqliteDatabase
+from townsfolk.world.store.sqlite_file import SqliteFile
 
 THEM = "zq-7731"
 SECRET = "I buried the zqgold under the chapel oak."
@@ -67,7 +68,7 @@ def found_in(folder):
     marks = ["zq-7731", "Zqelda", "Zqueen", "Zqorro", "鼗"]
     things = "gold fruit coal ring alley river lantern bread tasty knight dragon knife word"
     marks += [f"zq{word}" for word in things.split()]
-    content = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).lower()
+    content = remains_in(folder)
     return [mark for mark in marks if mark.lower().encode() in content]
 
 
@@ -228,26 +229,26 @@ async def test_a_player_at_the_root_of_a_long_chain_of_causes_is_erased(either_d
     await game.send(*deeds[:600])
     await game.send(*deeds[600:], {"kind": "rescue", "actor": "cy", "target": "bram", "cause": "link1199"})
     (await game.http.delete(f"{game.base}/players/ann")).raise_for_status()
-    assert game.sql("select key from records where body like '%\"link%' or body like '%\"ann\"%'") == []
+    assert game.stored_with('"link', '"ann"') == []
     assert len(await game.memories("bram")) == 1
 
 
 async def test_an_erasure_that_cannot_clean_the_files_says_that_it_must_be_sent_again(tmp_path, monkeypatch):
-    purge, failures = SqliteDatabase.purge, [Unavailable("The disk is full.")]
+    purge, failures = SqliteFile.purge, [Unavailable("The disk is full.")]
 
     async def failing_once(database):
         if failures:
             raise failures.pop()
         await purge(database)
 
-    monkeypatch.setattr(SqliteDatabase, "purge", failing_once)
+    monkeypatch.setattr(SqliteFile, "purge", failing_once)
     async with Game.open(tmp_path, WordsEmbedder()) as game:
         await game.found_village()
         await game.put("/players/zed", name="Quillonxx")
         answer = await game.http.delete(f"{game.base}/players/zed")
         assert answer.status_code == 503 and "files hold their words" in answer.json()["detail"]
         await game.http.delete(f"{game.base}/players/zed")
-        assert not any(b"Quillonxx" in each.read_bytes() for each in tmp_path.rglob("*.db*"))
+        assert b"quillonxx" not in remains_in(tmp_path)
 
 
 @pytest.mark.parametrize("erased_after", ["1m", "30d"])

@@ -7,8 +7,8 @@ from typing import Annotated
 import trio
 import typer
 
-from townsfolk.tools.benchmarks.targets import events, large_worlds, speech
-from townsfolk.tools.benchmarks.targets.figures import Figure
+from townsfolk.tools.benchmarks.targets import crowds, events, large_worlds, neighbours, retention, speech
+from townsfolk.tools.benchmarks.targets.figures import Figure, middle_of
 from townsfolk.tools.benchmarks.targets.rig import check_is_scratch
 from townsfolk.tools.benchmarks.targets.sizes import Sizes
 from townsfolk.tools.evaluation.suite import read_suite
@@ -19,7 +19,8 @@ MEASURES = {
     each.__name__: each
     for each in (
         *(events.events, events.growth, speech.speech, speech.talk, speech.recall),
-        *(large_worlds.idle, large_worlds.footprint, large_worlds.neighbours),
+        *(large_worlds.idle, large_worlds.footprint, neighbours.neighbours, neighbours.cores),
+        *(crowds.popular, crowds.clocks, crowds.listeners, retention.retention),
     )
 }
 Part = StrEnum("Part", list(MEASURES))  # type: ignore[misc]
@@ -38,6 +39,7 @@ def targets(
     database: Annotated[
         str | None, typer.Option(help="A scratch PostgreSQL database. The worlds that are made stay in it.")
     ] = None,
+    runs: Annotated[int, typer.Option(min=1, max=9, help="Give the median of so many.")] = 1,
     as_json: JsonOption = False,
 ) -> None:
     """Measure the speed targets on a real server, beside their floors. The commands measure other things."""
@@ -52,14 +54,22 @@ def targets(
             trio.run(check_is_scratch, database)
         sizes = Sizes(scale, database, next(iter(histories), None))
         for part in only or Part:
-            typer.echo(f"Measuring {part}", err=True)
-            for figure in MEASURES[part](sizes):
-                typer.echo(f"  {figure.work}: {figure.measured:,.1f} {figure.unit}", err=True)
-                figures.append(figure)
+            figures += map(middle_of, zip(*(_measured(part, sizes) for _ in range(runs)), strict=True))
     if as_json:
         print_json([each.model_dump() | {"ratio": each.ratio} for each in figures])
     else:
         print_table(("Work", "Measured", "Against", "Ratio", "Target"), map(_row, figures))
+
+
+def _measured(part: str, sizes: Sizes) -> list[Figure]:
+    typer.echo(f"Measuring {part}", err=True)
+    figures = []
+    for figure in MEASURES[part](sizes):
+        typer.echo(
+            f"  {figure.work}: {figure.measured:,.1f} {figure.unit}, ratio {figure.ratio:.3g}", err=True
+        )
+        figures.append(figure)
+    return figures
 
 
 def _row(figure: Figure) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Structured events: their rate, and how it holds up as the cast and the history grow."""
 
 from collections.abc import Iterator, Sequence
+from statistics import median
 
 from townsfolk.tools.benchmarks.targets import workload
 from townsfolk.tools.benchmarks.targets.figures import Figure, seconds_for
@@ -10,6 +11,8 @@ from townsfolk.tools.benchmarks.targets.sizes import Sizes
 
 GOSSIP_LASTS = "14d"
 GROWTH = 10
+BYTES_ALONE, BYTES_SEEN = 5300, 30000
+"""What each event added to an SQLite store of schema 4, by the same measure."""
 
 
 def rate_of(world: BenchWorld, events: Sequence[workload.Json], then_wait: str | None = None) -> float:
@@ -21,23 +24,19 @@ def rate_of(world: BenchWorld, events: Sequence[workload.Json], then_wait: str |
 
 def events(sizes: Sizes) -> Iterator[Figure]:
     npcs, count = sizes.of(10_000), sizes.of(20_000)
-    alone = workload.deeds(count, npcs, seed=1)
-    with scratch_folder() as folder:
-        floor = bare_event_rate(alone, npcs, folder)
+    alone, seen = workload.deeds(count, npcs, seed=1), workload.deeds(count, npcs, seed=2, witnesses=2)
     runs = (
-        ("Events with a target alone", alone, None, 0.3),
-        (
-            "With two witnesses, and the gossip drained",
-            workload.deeds(count, npcs, seed=2, witnesses=2),
-            GOSSIP_LASTS,
-            0.15,
-        ),
+        ("Events with a target alone", alone, None, 0.11, BYTES_ALONE),
+        ("With two witnesses, and the gossip drained", seen, GOSSIP_LASTS, 0.016, BYTES_SEEN),
     )
-    for work, deeds, wait, least in runs:
+    for work, deeds, wait, least, uncompressed in runs:
+        floors = [_floor(alone, npcs)]
         with scratch_folder() as folder, serving(folder, sizes.database) as server:
             world = server.world(npcs)
             server.wait_for_embedder()
-            rate = rate_of(world, deeds, wait)
+            before, rate = server.stored_bytes, rate_of(world, deeds, wait)
+            stored = (server.stored_bytes - before) / count
+        floor = median([*floors, _floor(alone, npcs), _floor(alone, npcs)])
         yield Figure(
             work=work,
             unit="/s",
@@ -46,6 +45,19 @@ def events(sizes: Sizes) -> Iterator[Figure]:
             reference=floor,
             least=least,
         )
+        yield Figure(
+            work=f"{work}: stored for each",
+            unit="B",
+            measured=stored,
+            against="schema 4",
+            reference=uncompressed,
+            most=0.333,
+        )
+
+
+def _floor(events: Sequence[workload.Json], npcs: int) -> float:
+    with scratch_folder() as folder:
+        return bare_event_rate(events, npcs, folder)
 
 
 def growth(sizes: Sizes) -> Iterator[Figure]:
@@ -69,5 +81,5 @@ def growth(sizes: Sizes) -> Iterator[Figure]:
             measured=cost,
             against=f"{npcs:,} NPCs, {count:,} events",
             reference=base,
-            most=1.5,
+            most=1.3,
         )

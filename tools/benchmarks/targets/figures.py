@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from statistics import quantiles
 
 from townsfolk.memory.base.units import Model
@@ -34,6 +35,23 @@ def seconds_for(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def waits_beside(work: Callable[[], object], probe: Callable[[], object], pause: float) -> list[float]:
+    """The seconds that each probe takes while the work is under way."""
+    waits: list[float] = []
+    with ThreadPoolExecutor() as pool:
+        working = pool.submit(work)
+        while len(waits) < 2 or not working.done():
+            time.sleep(pause)
+            waits.append(seconds_for(probe))
+        working.result()
+    return waits
+
+
+def middle_of(runs: Sequence[Figure]) -> Figure:
+    """By their ratios."""
+    return sorted(runs, key=lambda each: each.ratio)[len(runs) // 2]
 
 
 def percentile(samples: Sequence[float], percent: int) -> float:

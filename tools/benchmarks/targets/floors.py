@@ -1,4 +1,4 @@
-"""The least that the work could cost: bare mailboxes with a bare commit, and the bare embedder."""
+"""Measures taken past the product: bare mailboxes with a bare commit, the bare embedder, a store's size."""
 
 import sqlite3
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 import orjson
+import psycopg
 import trio
 
 from townsfolk.tools.benchmarks.targets.figures import seconds_for
@@ -63,6 +64,20 @@ async def _deliver_and_store(batches: list[bytes], npcs: int, store: sqlite3.Con
         seconds = trio.current_time() - start
         nursery.cancel_scope.cancel()
     return seconds
+
+
+def size_of_store(database: str | None, folder: Path) -> int:
+    if database:
+        with psycopg.connect(database.replace("+psycopg", "")) as connection:
+            ((size,),) = connection.execute("SELECT pg_database_size(current_database())")
+            return int(size)
+    return sum(map(_size_of_file, folder.rglob("*.db")))
+
+
+def _size_of_file(file: Path) -> int:
+    with closing(sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True)) as store:
+        ((size,),) = store.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        return int(size)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,11 @@
-"""Large worlds: idling, starting, the memory that they take, and what they do to their neighbours."""
+"""Large worlds: idling, starting, and the memory that they take."""
 
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import count
 
 from townsfolk.tools.benchmarks.targets import workload
-from townsfolk.tools.benchmarks.targets.figures import Figure, percentile, seconds_for
+from townsfolk.tools.benchmarks.targets.figures import Figure, seconds_for
 from townsfolk.tools.benchmarks.targets.rig import scratch_folder, serving
 from townsfolk.tools.benchmarks.targets.sizes import Sizes
 
@@ -15,8 +13,6 @@ MEMORIES_EACH = 100
 EVENTS_SEEN_BY = 100
 NPCS_ASKED = 2500
 """With 100 memories each, they fill what `max_indexed` allows by default."""
-PAUSE_SECONDS = 0.02
-QUIET_SAMPLES = 50
 
 
 def idle(sizes: Sizes) -> Iterator[Figure]:
@@ -52,7 +48,7 @@ def footprint(sizes: Sizes) -> Iterator[Figure]:
         for npc in range(min(npcs, NPCS_ASKED)):
             world.post(f"/npcs/n{npc}/recall", query="anything", all=True)
             most = max(most, server.mebibytes)
-        stored = sum(file.stat().st_size for file in folder.iterdir())
+        stored = server.stored_bytes
     work = f"{npcs:,} NPCs with {MEMORIES_EACH} memories each"
     yield Figure(work=work, unit="MiB", measured=most, against="the limit", reference=1e9 / 2**20, most=1)
     if not sizes.database:
@@ -63,32 +59,3 @@ def footprint(sizes: Sizes) -> Iterator[Figure]:
             against="the server's memory",
             reference=most,
         )
-
-
-def neighbours(sizes: Sizes) -> Iterator[Figure]:
-    npcs = sizes.of(2000)
-    with scratch_folder() as folder, serving(folder, sizes.database) as server, ThreadPoolExecutor() as pool:
-        busy, small = server.world(npcs), server.world(npcs=10)
-        server.wait_for_embedder()
-        busy.send_all("events", workload.deeds(5 * npcs, npcs, seed=1, witnesses=2), "Events")
-        greetings = (
-            {"id": str(number), "kind": "greet", "actor": "ann", "target": "n0"} for number in count()
-        )
-
-        def wait() -> float:
-            time.sleep(PAUSE_SECONDS)
-            return seconds_for(lambda: small.post("/events", events=[next(greetings)]))
-
-        quiet = [wait() for _ in range(QUIET_SAMPLES)]
-        advance, beside = pool.submit(busy.post, "/clock/advance", by="30d"), [wait(), wait()]
-        while not advance.done():
-            beside.append(wait())
-        advance.result()
-    figure = partial(Figure, unit="ms", against="the same without it")
-    work = "An event beside another world's long advance"
-    yield figure(
-        work=f"{work}, 95th percentile",
-        measured=1000 * percentile(beside, 95),
-        reference=1000 * percentile(quiet, 95),
-    )
-    yield figure(work=f"{work}, slowest", measured=1000 * max(beside), reference=1000 * max(quiet))

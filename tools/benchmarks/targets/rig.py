@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,6 +18,7 @@ import orjson
 import psutil
 
 from townsfolk.tools.benchmarks.targets import workload
+from townsfolk.tools.benchmarks.targets.floors import size_of_store
 from townsfolk.tools.terminal import progress_bar
 from townsfolk.tools.wire import accepted
 from townsfolk.world.api.errors import Conflict, Unavailable
@@ -25,7 +26,6 @@ from townsfolk.world.api.requests import LARGEST_BATCH
 from townsfolk.world.api.settings import settings_with
 from townsfolk.world.store.leases import live_servers
 from townsfolk.world.store.location import open_database
-from townsfolk.world.store.postgresql import SharedDatabase
 from townsfolk.world.store.world_store import world_ids
 
 POLL_SECONDS = 0.02
@@ -40,6 +40,7 @@ _NOT_INHERITED = (
     "VOICE_URL",
     "VOICE_MODEL",
     "LOG_LEVEL",
+    "PROCESSES",
 )
 
 
@@ -57,9 +58,28 @@ class BenchWorld:
     def post(self, path: str, **body: object) -> Any:
         return self.call("POST", path, body)
 
-    def send_all(self, what: str, items: Sequence[object], title: str, size: int = LARGEST_BATCH) -> None:
+    def get(self, path: str, **query: str | int) -> Any:
+        return accepted(self.http.get(f"/v1/worlds/{self.id}{path}", params=query)).json()
+
+    def await_index(self, npc: int) -> None:
+        while self.post(f"/npcs/n{npc}/recall", query="anything", all=True)["pending"]:
+            pass
+
+    def send_all(
+        self,
+        what: str,
+        items: Sequence[object],
+        title: str,
+        size: int = LARGEST_BATCH,
+        *,
+        quietly: bool = False,
+    ) -> None:
         """`what` is `npcs` or `events`."""
-        with progress_bar(title, len(items), log=len(items) > 20 * size) as advance:
+        with (
+            nullcontext(int)
+            if quietly
+            else progress_bar(title, len(items), log=len(items) > 20 * size) as advance
+        ):
             for start in range(0, len(items), size):
                 self.call("POST", f"/{what}", {what: items[start : start + size]})
                 advance(len(items[start : start + size]))
@@ -69,6 +89,8 @@ class BenchWorld:
 class ServerProcess:
     http: httpx.Client
     process: psutil.Process
+    folder: Path
+    database: str | None
 
     def world(self, npcs: int = 0, **spec: object) -> BenchWorld:
         world = BenchWorld(self.http, f"{WORLD_PREFIX}{uuid4().hex[:8]}")
@@ -76,8 +98,22 @@ class ServerProcess:
         world.send_all("npcs", workload.cast(npcs), "Casting")
         return world
 
-    def wait_for_embedder(self) -> None:
-        accepted(self.http.post("/v1/read", json={"texts": ["Hello."]}))
+    def wait_for_embedder(self, address: str = "") -> None:
+        accepted(self.http.post(f"{address}/v1/read", json={"texts": ["Hello."]}))
+
+    @property
+    def placement(self) -> dict[str, str]:
+        return dict(accepted(self.http.get("/healthz")).json()["placement"])
+
+    @property
+    def processor_seconds(self) -> float:
+        times = self.process.cpu_times()
+        return times.user + times.system
+
+    @property
+    def stored_bytes(self) -> int:
+        """With indexes and half-empty pages, and without the write-ahead log."""
+        return size_of_store(self.database, self.folder)
 
     @property
     def mebibytes(self) -> float:
@@ -88,7 +124,7 @@ class ServerProcess:
 async def check_is_scratch(url: str) -> None:
     """A benchmark's server has no keys, and would be handed a share of any real worlds."""
     with open_database(settings_with(database=url)) as database:
-        servers = await database.read(live_servers) if isinstance(database, SharedDatabase) else {}
+        servers = await database.read(live_servers)
         if servers or not all(world.startswith(WORLD_PREFIX) for world in await world_ids(database)):
             raise Conflict("That database has servers or worlds of its own. Give the benchmark an empty one.")
 
@@ -122,7 +158,7 @@ def serving(folder: Path, database: str | None = None, **settings: object) -> It
                 base_url=url, timeout=None, headers={"Content-Type": "application/json"}, trust_env=False
             ) as http:
                 accepted(http.get("/healthz"))
-                yield ServerProcess(http, psutil.Process(process.pid))
+                yield ServerProcess(http, psutil.Process(process.pid), folder, database)
         finally:
             process.terminate()
 

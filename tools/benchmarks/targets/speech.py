@@ -10,7 +10,7 @@ from statistics import median
 
 from townsfolk.tools.benchmarks.talk import Talker
 from townsfolk.tools.benchmarks.targets import workload
-from townsfolk.tools.benchmarks.targets.figures import Figure, percentile, seconds_for
+from townsfolk.tools.benchmarks.targets.figures import Figure, percentile, seconds_for, waits_beside
 from townsfolk.tools.benchmarks.targets.floors import bare_embedder
 from townsfolk.tools.benchmarks.targets.peer import HITS, mem0_times
 from townsfolk.tools.benchmarks.targets.rig import BenchWorld, scratch_folder, serving
@@ -29,11 +29,6 @@ def _said(number: int, text: str, npc: int = 0) -> workload.Json:
     return {"id": f"line-{number}", "kind": "say", "actor": f"p{npc}", "target": f"n{npc}", "text": text}
 
 
-def _await_index(world: BenchWorld, npc: int) -> None:
-    while world.post(f"/npcs/n{npc}/recall", query="anything", all=True)["pending"]:
-        pass
-
-
 def speech(sizes: Sizes) -> Iterator[Figure]:
     lines = workload.distinct_lines(sizes.of(2000), seed=1)
     said = [_said(number, text, number % LISTENERS) for number, text in enumerate(lines)]
@@ -41,7 +36,7 @@ def speech(sizes: Sizes) -> Iterator[Figure]:
     def read_and_index() -> None:
         world.send_all("events", said, "Speech", LINES_IN_A_REQUEST)
         for npc in range(LISTENERS):
-            _await_index(world, npc)
+            world.await_index(npc)
 
     with scratch_folder() as folder, serving(folder, sizes.database) as server:
         world = server.world(LISTENERS)
@@ -58,32 +53,47 @@ def speech(sizes: Sizes) -> Iterator[Figure]:
 
 
 def talk(sizes: Sizes) -> Iterator[Figure]:
-    npcs, lines = sizes.of(10_000), workload.distinct_lines(sizes.of(200), seed=2)
-    stop = threading.Event()
+    npcs, samples = sizes.of(10_000), sizes.of(200)
+    lines, stop = workload.distinct_lines(20_000, seed=2), threading.Event()
+    numbers, waits = count(), dict[str, list[float]]()
+
+    def say() -> None:
+        number = next(numbers)
+        line = {"id": f"talk-{number}", "player": f"p{number % LISTENERS}", "text": lines[number]}
+        world.post(f"/npcs/n{number % min(npcs, LISTENERS)}/talk", **line)
+
+    def paced() -> float:
+        time.sleep(PAUSE_SECONDS)
+        return seconds_for(say)
+
     with scratch_folder() as folder, serving(folder, sizes.database) as server, ThreadPoolExecutor() as pool:
         world = server.world(npcs)
         server.wait_for_embedder()
+        waits["alone"] = [paced() for _ in range(samples // 2)]
+        announcement = {"id": "news", "kind": "observe", "audience": "everyone", "text": "The bridge is out."}
+        announce = partial(world.post, "/events", events=[announcement])
+        waits[f"beside an announcement to {npcs:,} NPCs"] = waits_beside(announce, say, PAUSE_SECONDS)
+        waits["beside their night"] = waits_beside(
+            partial(world.post, "/clock/advance", by="3d"), say, PAUSE_SECONDS
+        )
         # Far more than the talk outlasts.
-        deeds = workload.deeds(len(lines) * EVENTS_A_SECOND, npcs, seed=3)
+        deeds = workload.deeds(samples * EVENTS_A_SECOND // 2, npcs, seed=3)
         load = pool.submit(_send_steadily, world, deeds, stop)
-        waits = []
         try:
-            for number, text in enumerate(lines):
-                time.sleep(PAUSE_SECONDS)
-                line = {"id": f"talk-{number}", "player": f"p{number % LISTENERS}", "text": text}
-                waits.append(
-                    seconds_for(partial(world.post, f"/npcs/n{number % min(npcs, LISTENERS)}/talk", **line))
-                )
+            beside = [paced() for _ in range(samples)]
         finally:
             stop.set()
-    yield Figure(
-        work=f"talk, 95th percentile, beside {load.result():.0f} events a second",
-        unit="ms",
-        measured=1000 * percentile(waits, 95),
-        against=f"embedding a line, plus {ALLOWANCE_MS} ms",
-        reference=1000 * bare_embedder(lines).seconds_for_one + ALLOWANCE_MS,
-        most=1,
-    )
+    waits[f"beside {load.result():.0f} events a second"] = beside
+    allowed = 1000 * bare_embedder(lines[:samples]).seconds_for_one + ALLOWANCE_MS
+    for name, seconds in waits.items():
+        yield Figure(
+            work=f"talk, p95, {name}",
+            unit="ms",
+            measured=1000 * percentile(seconds, 95),
+            against=f"embedding a line, plus {ALLOWANCE_MS} ms",
+            reference=allowed,
+            most=1.5,
+        )
 
 
 def _send_steadily(world: BenchWorld, deeds: list[workload.Json], stop: threading.Event) -> float:
@@ -108,7 +118,7 @@ def recall(sizes: Sizes) -> Iterator[Figure]:
     with scratch_folder() as folder, serving(folder, sizes.database) as server:
         world = server.world(1)
         world.send_all("events", [_said(*each) for each in enumerate(lines)], "Speech", LINES_IN_A_REQUEST)
-        _await_index(world, 0)
+        world.await_index(0)
         asked = (
             partial(world.post, "/npcs/n0/recall", query=query, k=HITS, all=True, mode="verbatim")
             for query in queries

@@ -25,7 +25,13 @@ def cast(size: int) -> list[Json]:
 
 
 def deeds(
-    count: int, npcs: int, seed: int, *, witnesses: int = 0, weighty: float = WEIGHTY_SHARE
+    count: int,
+    npcs: int,
+    seed: int,
+    *,
+    witnesses: int = 0,
+    weighty: float = WEIGHTY_SHARE,
+    players: int = PLAYERS,
 ) -> list[Json]:
     """Each has a text of its own, and a player and a target that are drawn afresh."""
     dice, talker = Random(seed), Talker(seed)
@@ -35,7 +41,7 @@ def deeds(
         return {
             "id": f"{seed}-{number}",
             "kind": dice.choice(WEIGHTY if dice.random() < weighty else ROUTINE),
-            "actor": f"p{dice.randrange(PLAYERS)}",
+            "actor": f"p{dice.randrange(players)}",
             "target": target,
             "witnesses": others,
             "text": f"met {{target}} over {talker.word()} and {talker.word()}, lot {seed}-{number}",

@@ -1,0 +1,128 @@
+"""One SQLite file of a store."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import trio
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+
+from townsfolk.world.store.database import READERS, Database, StoreError, store_errors
+from townsfolk.world.store.versions import check_version, create_tables
+
+CHECKPOINT_TRIES = 6
+"""Each waits up to five seconds for those who read."""
+CACHE_KIB = 32_000
+LOG_BYTES_KEPT = 16 * 2**20
+"""Otherwise the write-ahead log stays as large as the largest transaction ever made it."""
+CONNECTIONS_KEPT = 2
+PAGES_FREED_AT_ONCE = 1000
+_OPENING = "opens_with"
+
+
+class SqliteFile(Database):
+    def __init__(self, path: Path, server: str | None = None) -> None:
+        self._engine = engine_for(path)
+        instant = self._engine.connect()
+        instant.exec_driver_sql("PRAGMA journal_mode=WAL").all()
+        reading = self._engine.execution_options(**{_OPENING: "BEGIN"})
+        super().__init__(for_writing(self._engine), reading, instant, 1, server)
+
+    def close(self) -> None:
+        self.instant.close()
+        self._engine.dispose()
+
+    async def purge(self) -> None:
+        """Rewrite the file and empty its log.
+
+        `secure_delete` is not enough: a page that was split or merged keeps copies of rows that moved away.
+        """
+
+        def rewrite() -> None:
+            with store_errors(), self._engine.connect() as connection:
+                connection.exec_driver_sql("VACUUM")
+                for _ in range(CHECKPOINT_TRIES):
+                    if not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                        return
+            raise StoreError("A long read keeps the store's log from being emptied. Send the request again.")
+
+        await trio.to_thread.run_sync(rewrite, limiter=self._writers)
+
+    async def shrink(self) -> None:
+        def free_some() -> bool:
+            with store_errors(), self._engine.connect() as connection:
+                before = connection.exec_driver_sql("PRAGMA freelist_count").scalar_one()
+                # As a script, since the driver would otherwise stop after one page.
+                connection.connection.executescript(f"PRAGMA incremental_vacuum({PAGES_FREED_AT_ONCE})")
+                return bool(0 < connection.exec_driver_sql("PRAGMA freelist_count").scalar_one() < before)
+
+        while await trio.to_thread.run_sync(free_some, limiter=self._writers):
+            pass
+
+
+def engine_for(path: Path) -> Engine:
+    """Each of its statements stands alone."""
+    url = URL.create("sqlite", database=str(path))
+    engine = create_engine(url, pool_size=CONNECTIONS_KEPT, max_overflow=2 * READERS, pool_use_lifo=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _: object) -> None:
+        # The driver would begin a transaction only before a write, leaving out reads and migrations.
+        connection.isolation_level = None
+        connection.execute("PRAGMA synchronous=FULL")
+        connection.execute(f"PRAGMA cache_size=-{CACHE_KIB}")
+        connection.execute(f"PRAGMA journal_size_limit={LOG_BYTES_KEPT}")
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        if opening := connection.get_execution_options().get(_OPENING):
+            connection.exec_driver_sql(opening)
+
+    return engine
+
+
+def for_writing(engine: Engine) -> Engine:
+    """It takes the lock at once: a transaction that has read cannot wait for another process's."""
+    return engine.execution_options(**{_OPENING: "BEGIN IMMEDIATE"})
+
+
+@contextmanager
+def filling(path: Path, attached: Path | None = None) -> Iterator[Connection]:
+    """A new file, in one transaction. It replaces what an earlier try has left."""
+    for leftover in (path, path.with_name(f"{path.name}-journal")):
+        leftover.unlink(missing_ok=True)
+    engine = engine_for(path)
+    try:
+        with engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA auto_vacuum=INCREMENTAL")
+            if attached:
+                connection.exec_driver_sql("ATTACH DATABASE ? AS attached", (str(attached),))
+            connection.exec_driver_sql("BEGIN")
+            create_tables(connection)
+            yield connection
+            connection.commit()
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+    finally:
+        engine.dispose()
+
+
+@contextmanager
+def read_only(path: Path) -> Iterator[Connection]:
+    """So that a file which is damaged, or is not ours to change, stays as it was."""
+    engine = create_engine("sqlite://", creator=lambda: sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True))
+    try:
+        with engine.connect() as connection:
+            yield connection
+    finally:
+        engine.dispose()
+
+
+def check(connection: Connection, *, thoroughly: bool) -> bool:
+    """Whether its schema is up to date."""
+    is_current = check_version(connection)
+    if thoroughly and (found := connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()) != "ok":
+        raise StoreError(f"It is damaged ({' '.join(str(found).split())}). Restore a backup.")
+    return is_current

@@ -59,6 +59,7 @@ _CONDITIONS = {
     "circle": _c.circle == bindparam("circle"),
     "target": _c.target == bindparam("target"),
 }
+_INDEXES = {"subject": "subject", "due_by": "due", "circle": "circle", "target": "target"}
 
 
 @immutable
@@ -132,7 +133,16 @@ class _Statements:
 
     def _compile(self, wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> _Statement:
         compiled = _matching(wanted, conditions, tags).compile(dialect=self._by_name)
-        return _Statement(str(compiled), dict(compiled.params or {}))
+        sql = str(compiled)
+        index = (
+            "due"
+            if wanted == "dues"
+            else next((_INDEXES[each] for each in conditions if each in _INDEXES), None)
+        )
+        if index and self._by_name.name != POSTGRESQL:
+            # Its planner would rather read the whole shelf, since that lies in the order of the key.
+            sql = sql.replace("FROM records", f"FROM records INDEXED BY records_by_{index}")
+        return _Statement(sql, dict(compiled.params or {}))
 
 
 _STATEMENTS: dict[str, _Statements] = {}

@@ -94,7 +94,7 @@ async def test_a_planted_fault_is_found(lived, event, path, value, shelf, code):
 async def test_a_lost_an_invented_and_a_damaged_memory_are_found(lived):
     lived.sql(
         "DELETE FROM records WHERE shelf = 'memory' AND json_of(shelf, body) LIKE ?",
-        '%"event":"rescue","source"%',  # "
+        '%"event":"rescue","source"%',
     )
     plant(lived, "theft", "$.event", '"never-sent"')
     plant(lived, "grief", "$.source", "null")

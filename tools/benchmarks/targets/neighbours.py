@@ -75,7 +75,7 @@ def _figures(
 def _largest(sizes: Sizes, npcs: int) -> list[workload.Json]:
     crowd = [f"n{npc}" for npc in range(min(npcs, LARGEST_CROWD))]
     texts = workload.distinct_lines(min(sizes.of(MOST_PERCEPTIONS // LARGEST_CROWD), LARGEST_CROWD), seed=6)
-    seen = (
+    seen: Iterator[workload.Json] = (
         {"id": f"seen-{n}", "kind": "observe", "witnesses": crowd, "text": text}
         for n, text in enumerate(texts)
     )

@@ -14,7 +14,7 @@ REGULARS = 10
 DEEDS_A_DAY = 100
 LINES_A_DAY = 10
 WEIGHTY_SHARE = 0.002
-"""A fight, a rescue or the like every five days. What these leave is long-term memory, which is never pruned."""
+"""A fight, a rescue or the like every five days. These leave long-term memory, which is never pruned."""
 LIMITS = {"journal": "30d", "feed": "7d", "transcript": "60d", "bond_changes": 50}
 SETTLING_SECONDS = 3
 

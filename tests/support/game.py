@@ -1,15 +1,18 @@
 """A game server's view of Townsfolk: the HTTP API, in this process."""
 
+import io
 import os
 import sqlite3
 import zlib
 from collections import Counter
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 
 import httpx
 import trio
 
 from support import postgresql
+from support.embedders import WordsEmbedder
+from townsfolk.tools.replay import replayed
 from townsfolk.world import Settings, open_town
 from townsfolk.world.http.app import create_app
 from townsfolk.world.store.packing import packer, unpacked
@@ -189,3 +192,11 @@ async def until(condition):
             if await condition():
                 return
             await trio.sleep(0.01)
+
+
+async def replay_differences(game):
+    export = io.BytesIO((await game.http.get(f"{game.base}/export")).content)
+    outcome = await replayed(
+        export, io.BytesIO(), None, lambda _: nullcontext(lambda _: None), WordsEmbedder()
+    )
+    return outcome.differences

@@ -5,11 +5,10 @@ the step, and restarts. Its twin gets each input once, one at a time, and is nev
 They must stay the same, row for row.
 """
 
-import io
 import json
 import random
 from collections import Counter
-from contextlib import AsyncExitStack, ExitStack, nullcontext
+from contextlib import AsyncExitStack, ExitStack
 from itertools import pairwise, permutations
 from unittest.mock import patch
 
@@ -18,9 +17,8 @@ import trio
 from support import history
 from support.companions import EVERYTHING
 from support.embedders import WordsEmbedder
-from support.game import START, Game, json_of
+from support.game import START, Game, json_of, replay_differences
 from townsfolk.actors.runtime import mailbox
-from townsfolk.tools.replay import replayed
 from townsfolk.world.core import writer
 from townsfolk.world.core.step import Step
 from townsfolk.world.store.database import StoreError
@@ -61,7 +59,7 @@ class Simulation:
                     self.happened[move] += 1
                     await getattr(self, move)()
                     await self.check()
-                await self.check_replay()
+                assert await replay_differences(self.world) == []
         return self.happened
 
     async def start(self):
@@ -317,10 +315,3 @@ class Simulation:
                 sent = known[sent["promise"]] | sent if "promise" in sent else sent
                 there = (sent.get("actor"), not sent.get("unnoticed") and sent.get("target"))
                 assert route[0] in (*there, *sent.get("witnesses", ())), "someone was there"
-
-    async def check_replay(self):
-        export = io.BytesIO((await self.world.http.get(f"{self.world.base}/export")).content)
-        outcome = await replayed(
-            export, io.BytesIO(), None, lambda _: nullcontext(lambda _: None), WordsEmbedder()
-        )
-        assert outcome.differences == []

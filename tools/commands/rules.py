@@ -21,7 +21,7 @@ def _lines(section: BaseModel, indent: str, explained: set[tuple[type, str]]) ->
     for name, field in type(section).model_fields.items():
         if field.description and (type(section), name) not in explained:
             explained.add((type(section), name))
-            yield f"{indent}# {field.description}"
+            yield from (f"{indent}# {line}" for line in field.description.splitlines())
         value = getattr(section, name)
         if isinstance(value, BaseModel):
             yield f"{indent}{name}:"

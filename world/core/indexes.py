@@ -50,6 +50,8 @@ class _Slot:
     renamed: set[str] = field(default_factory=set)
     has_new_lore: bool = False
     building: trio.Lock = field(default_factory=trio.Lock)
+    is_filling: bool = False
+    """In a thread. The lock cannot say so: it passes to the next who waits before the last has looked."""
 
     @property
     def arrears(self) -> int:
@@ -154,7 +156,7 @@ class Indexes:
 
     def note_renaming(self, person: str) -> None:
         for key, slot in list(self._slots.items()):
-            if slot.index is None or slot.building.locked() or person in slot.naming:
+            if slot.index is None or slot.is_filling or person in slot.naming:
                 slot.renamed.add(person)
                 self._forget_if_far_behind(key, slot)
 
@@ -190,6 +192,7 @@ class Indexes:
             slot.changes |= _searchable(unstored())
             if slot.players is not None:
                 slot.players |= new
+            slot.is_filling = True
             try:
                 slot.index = await self._store.read(
                     partial(self._fill, npc, slot, new, roster.records.unstored())
@@ -199,6 +202,8 @@ class Indexes:
                 slot.index = None
                 self._slots.pop(key, None)
                 raise
+            finally:
+                slot.is_filling = False
 
     def current(self, owner: Npc, players: tuple[str, ...] | None) -> Searchable | None:
         """The index with all that the step has taken in; None if it was outdated while being built."""
@@ -239,7 +244,7 @@ class Indexes:
 
 def _is_ready(slot: _Slot, players: Collection[str] | None) -> bool:
     has_them = slot.players is None or slot.players.issuperset(players or ())
-    return slot.index is not None and has_them and not slot.building.locked()
+    return slot.index is not None and has_them and not slot.is_filling
 
 
 def _searchable(changes: Changes) -> dict[Address, Record | None]:

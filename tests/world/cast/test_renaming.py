@@ -35,9 +35,10 @@ async def test_a_rename_is_searched_by_without_building_the_index_again(game, bu
     await game.talk("odo", "I grow pears.")
     await game.event("steal", "cy", "odo")
     await found(game, "Ann")
+    builds.clear()
     await game.put("/players/ann", name="Zelda")
     assert {"Zelda rescued me.", "I grow pears."} <= set(await found(game, "Zelda"))
-    assert await found(game, "Ann") == [] and builds == ["odo"]
+    assert await found(game, "Ann") == [] and builds == []
 
 
 async def test_lore_comes_and_goes_without_building_the_index_again(game, builds):

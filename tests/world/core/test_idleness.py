@@ -88,3 +88,14 @@ async def test_waking_reads_neither_the_transcript_nor_other_bonds(tmp_path):
         await game.event("gift", "ann", "odo")
         assert await game.trust("odo") == 32
         assert (await game.health())["status"] == "ok"
+
+
+async def test_a_running_clock_that_nobody_reads_is_seldom_stored_and_is_current_when_read(game, mock_clock):
+    await game.put("/clock", rate=60)
+    ((before,),) = game.sql("SELECT commits FROM worlds")
+    for _ in range(25):
+        mock_clock.jump(1)
+        await trio.testing.wait_all_tasks_blocked(0.002)
+    assert game.sql("SELECT commits FROM worlds") == [(before,)]
+    assert (await game.get("/npcs/odo")) and game.sql("SELECT commits FROM worlds") == [(before + 1,)]
+    assert (await game.get("/clock"))["now"] == "2026-03-02T08:25:00+00:00"

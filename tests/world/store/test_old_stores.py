@@ -1,41 +1,16 @@
 """What an earlier version stored opens whole. The fixtures are never made again: fixtures/README.md."""
 
-import gzip
 import io
 import json
 from contextlib import nullcontext
-from pathlib import Path
 
 import pytest
 
 from support.companions import arc, diary, keepsake, told
 from support.embedders import WordsEmbedder
+from support.fixtures import FIXTURES, lasting, unpacked
 from support.game import Game, words
 from townsfolk.tools.replay import replayed
-
-FIXTURES = Path(__file__).parents[2] / "fixtures"
-
-
-def lasting(state):
-    """What must never change. Wording, and what is worked out from the rules, may."""
-    kept = ("id", "tier", "kind", "who", "whom", "at", "event", "source", "importance", "status", "locked")
-    return {
-        npc: {
-            "ties": life["npc"]["ties"],
-            "memories": [{name: memory[name] for name in kept} for memory in life["memories"]],
-            "promises": [(each["id"], each["status"], each["due"]) for each in life["promises"]],
-            "bonds": {
-                who: (bond["trust"], bond["affection"], len(bond["reasons"]))
-                for who, bond in life["bonds"].items()
-            },
-        }
-        for npc, life in state.items()
-        if npc != "now"
-    }
-
-
-def unpacked(name):
-    return gzip.decompress((FIXTURES / name).read_bytes())
 
 
 @pytest.mark.parametrize("version", [1, 3, 4])

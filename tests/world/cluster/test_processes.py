@@ -1,0 +1,58 @@
+"""One machine's worlds shared among several processes, on SQLite."""
+
+import re
+import time
+
+import httpx
+import psutil
+
+from support.server import serving
+
+WORLDS = ("a", "b", "c", "d")
+
+
+def until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_given(http, world, event):
+    gift = {"id": event, "kind": "gift", "actor": "ann", "target": "bram"}
+    try:
+        return http.post(f"/v1/worlds/{world}/events", json={"events": [gift]}).status_code == 200
+    except httpx.TransportError:
+        return False
+
+
+def second_of(first):
+    (second,) = (
+        each for each in psutil.Process(first.pid).children() if "townsfolk.server" in each.cmdline()
+    )
+    return second
+
+
+def test_worlds_are_shared_out_and_outlive_a_killed_process_and_none_outlives_the_first(tmp_path):
+    with serving(tmp_path, TOWNSFOLK_PROCESSES="2", TOWNSFOLK_LEASE_SECONDS="3") as (first, http):
+        for world in WORLDS:
+            http.put(f"/v1/worlds/{world}", json={}).raise_for_status()
+            until(
+                lambda world=world: http.put(f"/v1/worlds/{world}/npcs/bram", json={"name": "B"}).is_success
+            )
+        until(lambda: len(set(http.get("/healthz").json()["placement"].values())) == 2)
+        (address,) = re.findall(r"Process 1 is at (http://[\d.:]+)", "".join(first.log))
+        with httpx.Client(base_url=address) as other:
+            for world in WORLDS:
+                until(lambda world=world: is_given(http, world, "one") and is_given(other, world, "two"))
+        second_of(first).kill()
+        for world in WORLDS:
+            until(lambda world=world: is_given(http, world, "three"))
+        until(lambda: "".join(first.log).count("Process 1 is at") == 2)
+        second = second_of(first)
+        first.kill()
+        until(lambda: not second.is_running() or second.status() == psutil.STATUS_ZOMBIE)
+    with serving(tmp_path) as (_, http):
+        for world in WORLDS:
+            held = http.get(f"/v1/worlds/{world}/npcs/bram/memories").json()["items"]
+            assert [each["event"] for each in held] == ["one", "two", "three"]

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 from threadpoolctl import threadpool_limits
 
-COLLECTOR_THRESHOLDS = (100_000, 1, 50)
-"""At Python's own, a quarter of a busy world's time goes into scanning records that are still in use."""
+COLLECTOR_THRESHOLDS = (100_000, -1, 150)
+"""At Python's own, a quarter of a busy world's time goes into scanning records that are still in use.
+The -1 joins the two young generations, so that a record is scanned once rather than twice."""
 SWITCH_SECONDS = 0.0001
 """A request gives up the GIL at each system call. Beside a busy thread, each would cost Python's 5 ms."""
 OPEN_FILES = 10_000

@@ -45,9 +45,11 @@ def neighbours(sizes: Sizes) -> Iterator[Figure]:
             "erasure": partial(busy.post, "/erasures", players=["p1"]),
             "largest request": partial(busy.post, "/events", events=_largest(sizes, npcs)),
         }
+        server.wait_until_idle()
         quiet = _waits(greet, sizes)
         for name, work in works.items():
             yield from _figures(f"An event beside another world's {name}", greet, work, quiet)
+        server.wait_until_idle()
         pasted = partial(busy.post, "/events", events=_paragraphs(sizes))
         yield from _figures(
             "talk beside another world's pasted paragraphs", talk, pasted, _waits(talk, sizes)
@@ -108,6 +110,7 @@ def cores(sizes: Sizes) -> Iterator[Figure]:
             # By way of another process, the first request finds the world open.
             for world in busy:
                 world.post("/clock/advance", by="1s")
+            server.wait_until_idle()
             with ThreadPoolExecutor() as pool:
                 sending = pool.map(
                     lambda world: world.send_all("events", deeds, "Events", quietly=True), busy

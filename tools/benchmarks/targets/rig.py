@@ -29,6 +29,7 @@ from townsfolk.world.store.location import open_database
 from townsfolk.world.store.world_store import world_ids
 
 POLL_SECONDS = 0.02
+IDLE_SECONDS, IDLE_SHARE = 0.5, 0.2
 WORLD_PREFIX = "bench-"
 _NOT_INHERITED = (
     "DATA",
@@ -100,6 +101,18 @@ class ServerProcess:
 
     def wait_for_embedder(self, address: str = "") -> None:
         accepted(self.http.post(f"{address}/v1/read", json={"texts": ["Hello."]}))
+
+    def wait_until_idle(self) -> None:
+        """Vectors that earlier work left to be made would take a core from the next."""
+
+        def seconds() -> float:
+            return sum(sum(each.cpu_times()[:2]) for each in (self.process, *self.process.children(True)))
+
+        while True:
+            before = seconds()
+            time.sleep(IDLE_SECONDS)
+            if seconds() - before < IDLE_SHARE * IDLE_SECONDS:
+                return
 
     @property
     def placement(self) -> dict[str, str]:

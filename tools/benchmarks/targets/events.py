@@ -11,7 +11,7 @@ from townsfolk.tools.benchmarks.targets.sizes import Sizes
 
 GOSSIP_LASTS = "14d"
 GROWTH = 10
-BYTES_ALONE, BYTES_SEEN = 5300, 30000
+BYTES_ALONE, BYTES_SEEN = 5676, 28540
 """What each event added to an SQLite store of schema 4, by the same measure."""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import IO
 
+from townsfolk.actors.model.npc import Timer
 from townsfolk.memory.base.records import Record
 from townsfolk.memory.search.embedder import Embedder
 from townsfolk.tools.connection import Progress
@@ -14,6 +15,7 @@ from townsfolk.world.api.faults import parse
 from townsfolk.world.api.requests import Load, WorldSpec, Write
 from townsfolk.world.cast.setup import CREATION
 from townsfolk.world.core import state
+from townsfolk.world.core.arrears import Spreading
 from townsfolk.world.core.state import Input, Unvoiced
 from townsfolk.world.saves import export_file
 from townsfolk.world.saves.export_file import RecordLine, SpaceLine
@@ -64,6 +66,13 @@ async def replayed(
         raise Invalid(f"--until: This journal can be replayed up to any input from {done} to {end.inputs}.")
     inputs = [each for each in journal if done < each.number <= (until or end.inputs)]
     is_whole = until in (None, end.inputs)
+    if is_whole and any(
+        isinstance(each, Spreading) or (isinstance(each, Timer) and each.due <= end.now) for each in own
+    ):
+        raise Invalid(
+            "This export was taken while a large request was still being delivered, so a replay would go "
+            "further. It can be restored. Export again once a server has finished the request."
+        )
     now = end.now if is_whole else inputs[-1].at if inputs else 0
     async with scratch_town(embedder, voice_url="", voice_model="") as town:
         world = await (_from_base(town, source) if end.replay_from else _from_creation(town, journal))

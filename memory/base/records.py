@@ -27,6 +27,8 @@ class Filing(NamedTuple):
     due: int | None = None
     circle: Circle | None = None
     target: str | None = None
+    words: str | None = None
+    """Those that call it to mind within its circle, each between spaces."""
 
 
 class Record:
@@ -65,6 +67,8 @@ class Query:
     circle: Circle | None = None
     target: str | None = None
     """Never the owner, nor a record's own subject."""
+    word: str | None = None
+    """With a circle, and between spaces."""
     latest: int | None = None
     """Only so many, the newest."""
 
@@ -77,6 +81,7 @@ class Query:
             and (self.due_by is None or (filing.due is not None and filing.due <= self.due_by))
             and (self.circle is None or filing.circle == self.circle)
             and (self.target is None or filing.target == self.target)
+            and (self.word is None or self.word in (filing.words or ""))
         )
 
 

@@ -7,10 +7,14 @@ from math import exp
 from townsfolk.memory.base.calendar import Calendar
 from townsfolk.memory.base.records import Circle, Query, R, Records, position
 from townsfolk.memory.base.units import DAY, clamp, fingerprint, halved
+from townsfolk.memory.base.words import terms
 from townsfolk.memory.model.memories import Access, Clarity, Hold, Line, Memory, Scores, WeightClass
 from townsfolk.memory.model.settings import ImportanceRules, MemoryRules
 
 _BY_STEPS: tuple[Clarity, ...] = ("trace", "fuzzy", "clear")
+_OF_PLAYERS = (Circle.WEIGHTY, Circle.PASSING)
+WORDS_SOUGHT = 8
+DEEDS_FOR_A_WORD = 5
 
 
 def memory_id(seed: int, owner: str, *origin: object) -> str:
@@ -48,23 +52,34 @@ class Keeper:
         return list(chain.values())[1:]
 
     def in_mind(
-        self, players: Iterable[str] = (), *, tags: tuple[str, ...] = (), since: int | None = None
+        self, players: Iterable[str], line: str = "", *, tags: tuple[str, ...] = (), since: int | None = None
     ) -> list[Memory]:
-        """All that is about these players or about none, and the latest about others. Oldest first."""
+        """Oldest first: all about these players or none; of others, the latest and what the line mentions."""
         queries = [
             Query(circle=Circle.COMMON, tags=tags, since=since),
             *(Query(subject=player, tags=tags, since=since) for player in players),
         ]
         found = [each for query in queries for each in self.records.find(Memory, query)]
         wanted = Query(tags=tags, since=since)
-        found += (each for each in self.talked_of(Memory) if wanted.admits(each.filing()))
+        others = (*self.talked_of(Memory), *self.mentioned_in(line))
+        found += (each for each in others if wanted.admits(each.filing()))
         return sorted({each.id: each for each in found}.values(), key=position)
 
     def talked_of(self, kind: type[R]) -> list[R]:
         """What is about players and may come up with others. However many there are, it is a bounded few."""
         latest = self.rules.recall.of_other_players
-        queries = (Query(circle=circle, latest=latest) for circle in (Circle.WEIGHTY, Circle.PASSING))
+        queries = (Query(circle=circle, latest=latest) for circle in _OF_PLAYERS)
         return [each for query in queries for each in self.records.find(kind, query)]
+
+    def mentioned_in(self, line: str) -> list[Memory]:
+        """Players' deeds, however old, whose victim, thing or detail shares a word with it. A bounded few."""
+        words = sorted(dict.fromkeys(terms(line)), key=len, reverse=True)[:WORDS_SOUGHT]
+        queries = (
+            Query(circle=circle, word=f" {word} ", latest=DEEDS_FOR_A_WORD)
+            for word in words
+            for circle in _OF_PLAYERS
+        )
+        return [each for query in queries for each in self.records.find(Memory, query)]
 
     def player_time(self, span: int) -> int:
         """A span of a player's life, in world time."""

@@ -1,11 +1,13 @@
 """What a memory is: a structured record of who did what to whom, never prompt text."""
 
 from dataclasses import fields
+from functools import lru_cache
 from typing import ClassVar, Literal
 
 from townsfolk.memory.base.calendar import Span
 from townsfolk.memory.base.records import Circle, Filing, Record
 from townsfolk.memory.base.values import immutable
+from townsfolk.memory.base.words import terms
 
 Tier = Literal["working", "session", "recent", "long_term"]
 Clarity = Literal["clear", "fuzzy", "trace"]
@@ -27,6 +29,8 @@ REMEMBERING = ("session", "recent", "long_term")
 """The tiers that hold deeds."""
 WORTH_A_WORD = 0.1
 """The importance from which one player's doings may come up with another. Rows are filed by it."""
+WORDS_FILED = 24
+LONGEST_WORD_FILED = 24
 
 
 @immutable
@@ -246,7 +250,11 @@ class Memory(Record):
         tag = SUMMARY if self.digest and self.tier == "long_term" else self.tier
         due = None if self.locked or self.status == "open" else self.fold_at
         subject = self.about.id if self.about else None
-        return Filing(self.id, subject, tag, self.at, self.turn, due, self._circle(), self.account.whom)
+        circle, account = self._circle(), self.account
+        words = None
+        if circle not in (None, Circle.COMMON) and not self.has_line:
+            words = _words_in(account.target and account.target.name, account.object, account.text)
+        return Filing(self.id, subject, tag, self.at, self.turn, due, circle, account.whom, words)
 
     def _circle(self) -> Circle | None:
         if self.about is None or self.about.type != "player":
@@ -262,6 +270,12 @@ class Memory(Record):
     def has_line(self) -> bool:
         """Whether the transcript holds these words too, under the same id."""
         return self.account.kind == SPEECH and self.source.how != "heard"
+
+
+@lru_cache(maxsize=4096)
+def _words_in(*texts: str | None) -> str:
+    words = dict.fromkeys(word for text in texts for word in terms(text or ""))
+    return f" {' '.join([each for each in words if len(each) <= LONGEST_WORD_FILED][:WORDS_FILED])} "
 
 
 @immutable

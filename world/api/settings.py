@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import (
     AnyHttpUrl,
     Field,
+    NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
@@ -79,6 +80,8 @@ class Settings(BaseSettings):
     """How old a running clock may be when it is read, and how often a failed store is tried again."""
     idle_heartbeat_seconds: PositiveFloat = 30
     """How often a running clock is stored while nothing is due and nobody asks."""
+    prune_after_seconds: NonNegativeFloat = 600
+    """Real time for which an input or output outlasts its world's retention, however the clock jumps."""
     max_indexed: PositiveInt = 250_000
     """Memories and lines that one world keeps search indexes for, beyond the NPC in use."""
     recall_embeds: PositiveInt = 32

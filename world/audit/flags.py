@@ -166,7 +166,9 @@ class _Checks:
                     "contradiction", memory, "differs", kind=sent.kind, who=who or "-", whom=whom or "-"
                 )
         promise = self._promises.get(memory.event or "")
-        if promise and memory.status not in (promise.status, "mended"):
+        # A promise that was asked for has the id of the request, and so has the reply.
+        is_its_memory = promise and promise.account.who == account.who and not memory.turn % 2
+        if promise and is_its_memory and memory.status not in (promise.status, "mended"):
             yield self._flag(
                 "contradiction", memory, "promise_differs", memory=memory.status, promise=promise.status
             )

@@ -5,9 +5,11 @@ player's part when that player speaks or is named, so that its cost does not gro
 """
 
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
+from typing import NamedTuple
 
 import trio
 
@@ -35,6 +37,12 @@ _Key = tuple[str, bool]
 """An NPC, and whether the index is whole."""
 
 
+class Talk(NamedTuple):
+    players: tuple[str, ...]
+    """The one who speaks, and those whom the line names."""
+    line: str
+
+
 @dataclass
 class _Slot:
     players: set[str] | None = None
@@ -42,6 +50,8 @@ class _Slot:
     loads: dict[str | None, int] = field(default_factory=dict)
     """The records that it was given of each of them, and of no player."""
     talked_of: tuple[tuple[bool, str], ...] | None = None
+    mentioned: dict[str, tuple[tuple[bool, str], ...]] = field(default_factory=dict)
+    """By the latest line. It lapses with `talked_of`."""
     index: SearchIndex | None = None
     naming: defaultdict[str, set[Address]] = field(default_factory=lambda: defaultdict(set))
     """The records whose documents hold each person's name."""
@@ -93,15 +103,26 @@ class _Slot:
                 index.remove(key, is_line=kind is Line)
             elif self._has_part_of(record) or index.holds(key, is_line=kind is Line):
                 self.put(index, npc, record)
-            if record is None or record.filing().circle or (kind is Line, key) in (self.talked_of or ()):
+            shown = chain(self.talked_of or (), *self.mentioned.values())
+            if record is None or record.filing().circle or (kind is Line, key) in shown:
                 self.talked_of = None
         self.changes, self.renamed, self.has_new_lore = {}, set(), False
         if self.players is not None and self.talked_of is None:
             latest: list[Line | Memory] = [*npc.memory.talked_of(Line), *npc.memory.talked_of(Memory)]
-            self.talked_of = tuple((isinstance(each, Line), each.id) for each in latest)
-            for each in latest:
-                if not index.holds(each.id, is_line=isinstance(each, Line)):
-                    self.put(index, npc, each)
+            self.talked_of, self.mentioned = self._take_in(index, npc, latest), {}
+
+    def company_for(self, index: SearchIndex, npc: Npc, talk: Talk) -> Company:
+        if talk.line not in self.mentioned:
+            self.mentioned = {talk.line: self._take_in(index, npc, npc.memory.mentioned_in(talk.line))}
+        return Company(talk.players, (*(self.talked_of or ()), *self.mentioned[talk.line]))
+
+    def _take_in(
+        self, index: SearchIndex, npc: Npc, records: Sequence[Line | Memory]
+    ) -> tuple[tuple[bool, str], ...]:
+        for each in records:
+            if not index.holds(each.id, is_line=isinstance(each, Line)):
+                self.put(index, npc, each)
+        return tuple((isinstance(each, Line), each.id) for each in records)
 
     def load(self, index: SearchIndex, npc: Npc, query: Query) -> None:
         found: list[Line | Memory] = [*npc.records.find(Line, query), *npc.records.find(Memory, query)]
@@ -205,17 +226,17 @@ class Indexes:
             finally:
                 slot.is_filling = False
 
-    def current(self, owner: Npc, players: tuple[str, ...] | None) -> Searchable | None:
+    def current(self, owner: Npc, talk: Talk | None) -> Searchable | None:
         """The index with all that the step has taken in; None if it was outdated while being built."""
-        slot = self._slots.get((owner.id, players is None))
-        if slot is None or slot.index is None or not _is_ready(slot, players):
+        slot = self._slots.get((owner.id, talk is None))
+        if slot is None or slot.index is None or not _is_ready(slot, talk.players if talk else None):
             return None
         is_reworded = bool(slot.renamed) or slot.has_new_lore
         slot.catch_up(slot.index, owner)
         if is_reworded:
             awaited = slot.index.awaited(slot.index.pending)
             slot.index.attach(self._store.vectors.known(self._store.instant, awaited))
-        return slot.index, None if players is None else Company(players, slot.talked_of or ())
+        return slot.index, slot.company_for(slot.index, owner, talk) if talk else None
 
     def _forget_if_far_behind(self, key: _Key, slot: _Slot) -> None:
         if slot.index is not None and slot.arrears + slot.index.removed > MOST_CHANGES_AT_ONCE:

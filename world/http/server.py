@@ -43,7 +43,17 @@ def keyring_for(settings: Settings) -> Keyring:
 
 
 def listen(settings: Settings) -> socket.socket:
-    host, port = settings.host, settings.port
+    """The ports of its other processes are tried too, so that a refusal comes at once."""
+    for number in _others(settings) if settings.port else ():
+        _listen(settings.host, settings.port + number).close()
+    return _listen(settings.host, settings.port)
+
+
+def _others(settings: Settings) -> range:
+    return range(1, 1 if settings.process_number else settings.processes)
+
+
+def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
@@ -76,12 +86,22 @@ async def serve_town(town: Town, listener: socket.socket, keyring: Keyring, sett
     config.errorlog = logging.getLogger("hypercorn")
     config.bind = [f"fd://{listener.detach()}"]
 
+    others = trio.CancelScope()
+
+    async def keep_others_running() -> None:
+        with others:
+            async with trio.open_nursery() as processes:
+                for number in _others(settings):
+                    processes.start_soon(siblings.keep_running, number, settings)
+
     with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
 
         async def told_to_stop() -> None:
             await anext(signals)
             logger.info("Stopping")
             town.hang_up()
+            # Their open connections would hold this one up.
+            others.cancel()
             # A client that has stopped reading keeps Hypercorn waiting, and a thread cannot be cancelled.
             nursery.cancel_scope.relative_deadline = GRACE_SECONDS + 1
             last_call = threading.Timer(LAST_CALL_SECONDS, os._exit, [0])
@@ -90,7 +110,6 @@ async def serve_town(town: Town, listener: socket.socket, keyring: Keyring, sett
 
         async with client_for_forwarding() as peers, trio.open_nursery() as nursery:
             nursery.start_soon(town.watch_embedders)
-            for number in range(1, 1 if settings.process_number else settings.processes):
-                nursery.start_soon(siblings.keep_running, number, settings)
+            nursery.start_soon(keep_others_running)
             await serve(create_app(town, keyring, peers), config, shutdown_trigger=told_to_stop)  # type: ignore[arg-type]
             nursery.cancel_scope.cancel()

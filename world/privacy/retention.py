@@ -1,15 +1,19 @@
 """The worker that prunes a world's journal, feed and vectors. An NPC prunes its own records by itself."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from functools import partial
 from itertools import takewhile
 
 import trio
 
+from townsfolk.actors.model.messages import FindLoss
+from townsfolk.actors.model.npc import Timer
 from townsfolk.actors.relationships.promises import Promise
+from townsfolk.actors.society.suspicion import Loss
 from townsfolk.memory.base.records import EVERYTHING
 from townsfolk.memory.base.units import DAY
-from townsfolk.memory.model.memories import Memory
+from townsfolk.memory.model.memories import Line, Memory, Verdict
 from townsfolk.memory.model.settings import RetentionRules
 from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.state import Input
@@ -27,29 +31,33 @@ REST_FOR_WORK = 4
 ROWS_AT_ONCE = 500
 
 
-async def keep_pruned(store: WorldStore, writer: Writer) -> None:
+async def keep_pruned(store: WorldStore, writer: Writer, grace_seconds: float) -> None:
     swept_at, swept_by = 0, RetentionRules()
     while True:
-        more, now, rules = writer.new_commits.next, writer.step.now, writer.step.roster.rules.retention
+        more, step = writer.new_commits.next, writer.step
+        now, generation, rules = step.now, step.generation, step.roster.rules.retention
         spans = [each for each in (rules.journal, rules.feed, rules.transcript) if each is not None]
         if not spans or (
             rules == swept_by and 0 <= now - swept_at < max(DAY, min(spans) // SWEEPS_IN_A_SPAN)
         ):
             await more.wait()
             continue
-        start = trio.current_time()
-        await _sweep(store, writer)
-        swept_at, swept_by = now, rules
-        await trio.sleep(REST_FOR_WORK * (trio.current_time() - start))
+        # One advance may pass a whole limit, while a game retries and reads its feed in real time.
+        await trio.sleep(grace_seconds)
+        if writer.step.generation == generation:
+            start = trio.current_time()
+            await _sweep(store, writer, generation, now)
+            swept_at, swept_by = now, rules
+            await trio.sleep(REST_FOR_WORK * (trio.current_time() - start))
 
 
-async def _sweep(store: WorldStore, writer: Writer) -> None:
-    generation, keys = await look(store, lambda snapshot: (snapshot.generation, _expired_inputs(snapshot)))
+async def _sweep(store: WorldStore, writer: Writer, generation: int, as_of: int) -> None:
+    keys = await look(store, partial(_expired_inputs, as_of))
     for start in range(0, len(keys), ROWS_AT_ONCE):
         await writer.submit_result(partial(_drop_inputs, keys[start : start + ROWS_AT_ONCE]), generation)
     if keys:
         await writer.submit_result(partial(_drop_replay_base, writer), generation)
-    while last := await look(store, _last_expired_output):
+    for last in await look(store, partial(_expired_outputs, as_of)):
         await store.write(partial(store.drop_outputs, up_to=last))
         writer.tail.drop(up_to=last)
     stale = await store.read(partial(_unused_vectors, store))
@@ -58,21 +66,32 @@ async def _sweep(store: WorldStore, writer: Writer) -> None:
     await store.shrink()
 
 
-def _expired_inputs(snapshot: Snapshot) -> list[str]:
-    """An event stays while a long-term memory or a promise stems from it, so its id is never used twice."""
+def _expired_inputs(as_of: int, snapshot: Snapshot) -> list[str]:
+    """An event stays while anything stems from it: its id must not be used twice, and erasure needs it."""
     if (lasts := snapshot.roster.rules.retention.journal) is None:
         return []
-    connection, live, cutoff = snapshot.connection, snapshot.store.live, snapshot.progress.now - lasts
-    journal = snapshot.archive_of(rows.WORLD).in_order(Input, EVERYTHING)
-    # An NPC's own entry may be dated before those around it.
-    old = takewhile(lambda entry: entry.own or entry.at < cutoff, journal)
-    expired = {entry.filing().key: None for entry in old if entry.at < cutoff}
-    for kind, tags in ((Memory, ("long_term",)), (Promise, ())) if expired else ():
-        for _, record in rows.shelved(connection, live, kind, tags=tags):
-            assert isinstance(record, Memory | Promise)
-            event = record.event if isinstance(record, Memory) else record.id
-            expired.pop(Input.key_for("event", event or ""), None)
+    cutoff, expired, causes = min(as_of, snapshot.progress.now) - lasts, dict[str, None](), dict[str, str]()
+    for entry in snapshot.archive_of(rows.WORLD).in_order(Input, EVERYTHING):
+        if (entry.until or entry.at) < cutoff:
+            expired[entry.filing().key] = None
+        if entry.type == "event" and (cause := entry.request.get("cause")):
+            causes[entry.filing().key] = Input.key_for("event", str(cause))
+    for event in _events_held(snapshot) if expired else ():
+        expired.pop(Input.key_for("event", event), None)
+    while needed := [cause for key, cause in causes.items() if key not in expired and cause in expired]:
+        for cause in needed:
+            expired.pop(cause, None)
     return list(expired)
+
+
+def _events_held(snapshot: Snapshot) -> Iterator[str]:
+    kinds = (Memory, Line, Verdict, Promise, Loss, Timer)
+    for _, record in rows.shelved(snapshot.connection, snapshot.store.live, *kinds):
+        match record:
+            case Memory(event=str(event)) | Line(event=event) | Verdict(event=event) | Loss(event=event):
+                yield event
+            case Promise(id=event) | Timer(message=FindLoss(cause=event)):
+                yield event
 
 
 async def _drop_inputs(keys: list[str], step: Step) -> None:
@@ -92,14 +111,20 @@ async def _drop_replay_base(writer: Writer, step: Step) -> None:
         writer.new_saves.fire()
 
 
-def _last_expired_output(snapshot: Snapshot) -> int | None:
-    """Among the first few."""
+def _expired_outputs(as_of: int, snapshot: Snapshot) -> list[int]:
+    """The last of each page. What is dated in a future that a load undid goes with those after it."""
     if (lasts := snapshot.roster.rules.retention.feed) is None:
-        return None
-    calendar, cutoff = snapshot.roster.calendar, snapshot.progress.now - lasts
-    first = snapshot.store.outputs_after(snapshot.connection, 0, ROWS_AT_ONCE)
-    old = takewhile(lambda output: calendar.moment(datetime.fromisoformat(output.at)) < cutoff, first)
-    return max((output.seq for output in old), default=None)
+        return []
+    calendar, now = snapshot.roster.calendar, snapshot.progress.now
+    cutoff, after, ends = min(as_of, now) - lasts, 0, list[int]()
+    while page := snapshot.store.outputs_after(snapshot.connection, after, ROWS_AT_ONCE):
+        dated = [(each.seq, calendar.moment(datetime.fromisoformat(each.at))) for each in page]
+        passed = list(takewhile(lambda each: not cutoff <= each[1] <= now, dated))
+        ends += [seq for seq, at in passed if at < cutoff][-1:]
+        if len(passed) < len(page):
+            break
+        after = page[-1].seq
+    return ends
 
 
 def _unused_vectors(store: WorldStore, connection: Transaction) -> list[str]:

@@ -21,7 +21,7 @@ from townsfolk.world.api.answers import Explanation, Recalled, RecallStageView, 
 from townsfolk.world.api.errors import Busy, Fault, Invalid, Unavailable
 from townsfolk.world.api.requests import Recall
 from townsfolk.world.api.settings import Settings
-from townsfolk.world.core.indexes import Searchable
+from townsfolk.world.core.indexes import Searchable, Talk
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.search.lens import Lens
 from townsfolk.world.search.models import Models
@@ -76,17 +76,16 @@ class Recaller:
     def lens(self, model: str | None = None) -> Lens:
         return Lens(self._store, self._models.embedding(model or self._store.vectors.model))
 
-    def talk(self, player: str | None, text: str) -> tuple[str, ...]:
-        """The players whose part of an NPC's memory a line may call to mind."""
-        return tuple(dict.fromkeys((player or "", *self._writer.step.roster.players_named(text))))
+    def talk(self, player: str | None, text: str) -> Talk:
+        return Talk(tuple(dict.fromkeys((player or "", *self._writer.step.roster.players_named(text)))), text)
 
-    async def prepare(self, npc: str, players: tuple[str, ...] | None, *, embed: bool) -> Searchable:
+    async def prepare(self, npc: str, talk: Talk | None, *, embed: bool) -> Searchable:
         """The slow part, outside the step: build the index, and embed the weightiest of what is pending."""
-        (index, company), lens = await self._index(npc, players), self.lens()
+        (index, company), lens = await self._index(npc, talk), self.lens()
         if not embed or not (awaited := index.awaited(self._settings.recall_embeds)):
             return index, company
         vectors = await lens.vectors_for(awaited, Lane.LIVE)
-        index, _ = await self._index(npc, players)
+        index, _ = await self._index(npc, talk)
         if lens.is_current:
             index.attach(vectors)
         # After a save file or a switch of models, the rest are not on the backlog yet.
@@ -95,7 +94,7 @@ class Recaller:
         if rest:
             await self._store.write(lambda connection: lens.cache.enqueue(connection, rest))
             self._writer.new_backlog.fire()
-        return await self._index(npc, players)
+        return await self._index(npc, talk)
 
     async def cues(self, npc: str, player: str, text: str, meaning: Meaning | None) -> tuple[Cue, ...]:
         """In the step, so that a reply sees all earlier inputs however batched. It waits for no model."""
@@ -133,7 +132,7 @@ class Recaller:
         """With `convincing_only` it is for words that the NPC will say to the player."""
         self.check(npc, request.player)
         await self._writer.bring_up_to_date()
-        players = self.talk(request.player, request.query) if convincing_only and request.player else None
+        talk = self.talk(request.player, request.query) if convincing_only and request.player else None
         reranker = self._models.reranker
         if (
             request.stages
@@ -146,11 +145,11 @@ class Recaller:
             )
         for _ in range(MOST_TRIES):
             lens, scope = self.lens(), self.scope(npc, request.player, request.mode, request.stages)
-            index, company = await self._index(npc, players)
+            index, company = await self._index(npc, talk)
             scope = replace(scope, convincing_only=convincing_only, company=company)
             question = understand(request.query, index, scope)
             meaning = await meaning_of_question(lens, question) if scope.stages.meaning else None
-            index, company = await self.prepare(npc, players, embed=meaning is not None)
+            index, company = await self.prepare(npc, talk, embed=meaning is not None)
             scope = replace(scope, company=company)
             if lens.is_current:
                 break
@@ -189,13 +188,15 @@ class Recaller:
             rules.society.share_speech,
         )
 
-    async def _index(self, npc: str, players: tuple[str, ...] | None) -> Searchable:
-        """Without `players`, the whole one."""
+    async def _index(self, npc: str, talk: Talk | None) -> Searchable:
+        """Without `talk`, the whole one."""
         for _ in range(MOST_TRIES):
             step = self._writer.step
-            await step.indexes.build(npc, players, step.roster, partial(step.unstored_of, npc))
+            await step.indexes.build(
+                npc, talk.players if talk else None, step.roster, partial(step.unstored_of, npc)
+            )
             # An index that was being built while a save was loaded belongs to the old generation.
-            if step is self._writer.step and (found := step.indexes.current(step.glance_at(npc), players)):
+            if step is self._writer.step and (found := step.indexes.current(step.glance_at(npc), talk)):
                 index, _ = found
                 awaited = index.awaited(LOOKUPS_IN_A_SEARCH)
                 index.attach(self._store.vectors.known(self._store.instant, awaited) | step.vectors)

@@ -58,6 +58,7 @@ _CONDITIONS = {
     "due_by": _c.due <= bindparam("due_by"),
     "circle": _c.circle == bindparam("circle"),
     "target": _c.target == bindparam("target"),
+    "word": _c.words.contains(bindparam("word")),
 }
 _INDEXES = {"subject": "subject", "due_by": "due", "circle": "circle", "target": "target"}
 
@@ -275,10 +276,10 @@ def row_maker(kind: type[Record]) -> Callable[[int, str, Record, bytes | None], 
     to_json, pack = _adapter(kind).serializer.to_json, packer(shelf)
 
     def row_of(space: int, owner: str, record: Record, json: bytes | None) -> Row:
-        key, subject, tag, at, turn, due, circle, target = record.filing()
+        key, subject, tag, at, turn, due, circle, target, words = record.filing()
         if target in (owner, subject):
             target = None
-        columns = (key, subject if has_subject else None, tag, at, turn, due, circle, target)
+        columns = (key, subject if has_subject else None, tag, at, turn, due, circle, target, words)
         return (space, owner, shelf, *columns, pack(json or to_json(record)))
 
     return row_of

@@ -89,11 +89,13 @@ records = Table(
     Column("due", BigInteger),
     Column("circle", SmallInteger),
     Column("target", Text),
+    Column("words", Text),
     # See packing.py.
     Column("body", LargeBinary, nullable=False),
     _index_by("subject", "tag"),
     _index_by("due"),
-    _index_by("circle", "at", "turn"),
+    # With the words, so that a search for one reads no row that lacks it.
+    _index_by("circle", "at", "turn", "words"),
     _index_by("target"),
     # An NPC's rows then lie together, and their keys are stored once.
     sqlite_with_rowid=False,

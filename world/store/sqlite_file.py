@@ -55,6 +55,8 @@ class SqliteFile(Database):
                 before = connection.exec_driver_sql("PRAGMA freelist_count").scalar_one()
                 # As a script, since the driver would otherwise stop after one page.
                 connection.connection.executescript(f"PRAGMA incremental_vacuum({PAGES_FREED_AT_ONCE})")
+                # The file is cut only when the log is copied into it.
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").all()
                 return bool(0 < connection.exec_driver_sql("PRAGMA freelist_count").scalar_one() < before)
 
         while await trio.to_thread.run_sync(free_some, limiter=self._writers):

@@ -86,7 +86,9 @@ class World:
         self._workers.start("voicing", self._voicing.run)
         self._workers.start("backlog", partial(work_off_backlog, store, self._recaller.lens, self._writer))
         self._workers.start("saves", partial(finish_saves, store, self._writer.new_saves))
-        self._workers.start("retention", partial(keep_pruned, store, self._writer))
+        self._workers.start(
+            "retention", partial(keep_pruned, store, self._writer, settings.prune_after_seconds)
+        )
         self._workers.start("stories", StoryWriting(store, self._writer, self._recaller, llm).run)
         if llm:
             self._workers.start("diaries", DiaryWording(store, self._writer, llm).run)

@@ -56,7 +56,7 @@ def _on_being_charged(npc: Npc, heard: Heard, bond: Bond) -> Decision | None:
     wrongs = [
         each
         for each in npc.memory.in_mind(
-            [bond.toward, *npc.players_named(heard.text)], tags=("recent", "long_term")
+            [bond.toward, *npc.players_named(heard.text)], heard.text, tags=("recent", "long_term")
         )
         if each.account.who == npc.id
         and each.valence < 0

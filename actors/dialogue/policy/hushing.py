@@ -43,7 +43,7 @@ def matters_of(npc: Npc, player: str, heard: Heard) -> list[Memory]:
             player in memory.access.players,
         )
 
-    news = [each for each in _news_of(npc, [player, *npc.players_named(heard.text)]) if any(claim(each))]
+    news = [each for each in _news_of(npc, player, heard.text) if any(claim(each))]
     best = max(map(claim, news), default=())
     return [each for each in news if claim(each) == best][-MOST_MATTERS:]
 
@@ -59,8 +59,9 @@ def _names_its_object(account: Account, heard: Heard) -> bool:
     return not is_payment and not set(terms(account.object or "")[-1:]).isdisjoint(terms(heard.text))
 
 
-def _news_of(npc: Npc, players: list[str]) -> list[Memory]:
-    lately = npc.memory.in_mind(players, since=npc.now - npc.rules.tiers.recent_lasts)
+def _news_of(npc: Npc, player: str, line: str) -> list[Memory]:
+    players = [player, *npc.players_named(line)]
+    lately = npc.memory.in_mind(players, line, since=npc.now - npc.rules.tiers.recent_lasts)
     return [
         each
         for each in lately

@@ -91,6 +91,14 @@ async def test_a_planted_fault_is_found(lived, event, path, value, shelf, code):
     assert flagged(await lived.post("/audits", **MARCH)) == {(code, event)}
 
 
+async def test_a_request_that_drew_a_promise_does_not_contradict_it(real_game):
+    await real_game.talk("bram", "Don't tell anyone, but I am a deserter.", id="confidence")
+    await real_game.advance("6d")
+    assert [each["status"] for each in await real_game.everything("/npcs/bram/promises")] == ["open"]
+    assert await real_game.memories("bram", tier="long_term", summaries="no")
+    assert flagged(await real_game.post("/audits", **MARCH)) == set()
+
+
 async def test_a_lost_an_invented_and_a_damaged_memory_are_found(lived):
     lived.sql(
         "DELETE FROM records WHERE shelf = 'memory' AND json_of(shelf, body) LIKE ?",

@@ -1,12 +1,15 @@
 """One machine's worlds shared among several processes, on SQLite."""
 
 import re
+import socket
 import time
 
 import httpx
 import psutil
+from typer.testing import CliRunner
 
 from support.server import serving
+from townsfolk.tools.cli import app
 
 WORLDS = ("a", "b", "c", "d")
 
@@ -56,3 +59,12 @@ def test_worlds_are_shared_out_and_outlive_a_killed_process_and_none_outlives_th
         for world in WORLDS:
             held = http.get(f"/v1/worlds/{world}/npcs/bram/memories").json()["items"]
             assert [each["event"] for each in held] == ["one", "two", "three"]
+
+
+def test_a_port_that_another_process_would_need_is_tried_at_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("townsfolk.server.start_logging", lambda _: None)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        flags = ["--data", str(tmp_path), "--port", str(port - 1), "--processes", "2"]
+        result = CliRunner().invoke(app, ["serve", *flags])
+    assert result.exit_code == 2 and f"Cannot listen on 127.0.0.1:{port}" in result.stderr

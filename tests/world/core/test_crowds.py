@@ -15,7 +15,7 @@ LINES = ("What is the news?", "Do you remember the geese?", "Who stole the silve
 
 
 async def visited_by(game, players):
-    await game.found_village(rules={"recall": {"of_other_players": 5}})
+    await game.put("", rules={"recall": {"of_other_players": 5}})
     await game.put("/players/p0", name="Zelda")
     await game.event("rescue", "p0", "odo", id="first", text="pulled {target} out of the well")
     for kind in ("steal", "help", "greet", "say"):
@@ -26,6 +26,7 @@ async def visited_by(game, players):
 
 async def rows_read_after_a_restart(folder, players):
     async with Game.open(folder, WordsEmbedder()) as game:
+        await game.found_village()
         await visited_by(game, players)
 
         async def is_indexed():
@@ -48,6 +49,24 @@ async def test_replies_read_no_more_with_ten_times_the_players(tmp_path):
 async def test_a_player_who_is_named_is_remembered_however_many_came_since(game):
     await visited_by(game, 60)
     assert "well" in words(await game.talk("odo", "Do you remember when Zelda pulled you out of the well?"))
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("Who killed Mira?", "Carl"),
+        ("Who stole the golden chalice?", "Carl"),
+        ("Do you remember who pulled you out of the well?", "Zelda"),
+    ],
+)
+async def test_a_deed_that_a_line_mentions_is_remembered_however_many_came_since(
+    either_database, game, line, answer
+):
+    await game.put("/players/carl", name="Carl")
+    await game.event("death", "carl", "mira", witnesses=["odo"])
+    await game.event("steal", "carl", "odo", object="the golden chalice")
+    await visited_by(game, 30)
+    assert answer in words(await game.talk("odo", line))
 
 
 async def test_listeners_are_woken_without_a_read_each(game):

@@ -1,5 +1,6 @@
 """A waiting player goes first, and the world still comes out as its journal says."""
 
+import io
 import json
 import random
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ import trio
 from support import history
 from support.embedders import WordsEmbedder
 from support.game import START, Game, json_of, replay_differences, until, words
+from townsfolk.tools.replay import replayed
+from townsfolk.world import TownsfolkError
 from townsfolk.world.store.database import StoreError
 from townsfolk.world.store.world_store import WorldStore
 
@@ -124,6 +127,9 @@ async def test_an_announcement_that_is_cut_short_reaches_the_rest_once_after_a_r
             await game.post("/npcs", npcs=[{"id": npc, "name": npc} for npc in CROWD])
             await game.refused("POST", "/events", {"events": [NEWS]}, 503)
             assert 0 < len(await game.knowers("news")) < len(CROWD)
+            export = io.BytesIO((await game.http.get(f"{game.base}/export")).content)
+    with pytest.raises(TownsfolkError, match="still being delivered"):
+        await replayed(export, io.BytesIO(), None, None)
     async with Game.open(tmp_path, WordsEmbedder()) as game:
         assert (await game.send(NEWS))["results"][0]["status"] == "duplicate"
         assert [len(await game.memories(npc)) for npc in CROWD] == [1] * len(CROWD)

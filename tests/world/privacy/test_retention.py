@@ -1,6 +1,7 @@
 """A world that sets limits lets go of what is old, and of nothing that it still needs."""
 
 import pytest
+import trio
 
 from support.embedders import WordsEmbedder
 from support.game import Game, replay_differences, until
@@ -11,6 +12,11 @@ LIMITS = {"journal": "10d", "feed": "5d", "transcript": "20d", "bond_changes": 3
 GREETING = {"id": "greeting", "kind": "greet", "actor": "ann", "target": "odo"}
 RESCUE = {"id": "rescue", "kind": "rescue", "actor": "ann", "target": "bram"}
 PROMISE = {"id": "promise", "kind": "promise", "actor": "cy", "target": "odo", "object": "a rope"}
+
+
+@pytest.fixture(autouse=True)
+def no_grace(monkeypatch):
+    monkeypatch.setenv("TOWNSFOLK_PRUNE_AFTER_SECONDS", "0")
 
 
 async def limited(game, **limits):
@@ -45,16 +51,85 @@ async def test_by_default_everything_is_kept(game):
 async def test_an_id_is_a_duplicate_for_the_stated_time_and_for_as_long_as_it_matters(either_database, game):
     await limited(game)
     await game.send(GREETING, RESCUE, PROMISE)
-    await game.advance("2d")
+    await game.advance("102d")
+    await game.event("greet", "ann", "cy", id="unseen")
     await game.send(GREETING | {"id": "later"})
     await game.advance("9d")
     await pruned(game)
     for event in (GREETING | {"id": "later"}, RESCUE, PROMISE):
         assert await status_of(game, event) == "duplicate"
+    assert journalled(game, "unseen")
     assert await status_of(game, GREETING) == "applied"
     assert list(await game.knowers("rescue")) == ["bram", "mira"]
     await game.event("promise_kept", promise="promise")
     assert (await game.everything("/npcs/odo/promises"))[0]["status"] == "kept"
+
+
+async def test_an_id_is_not_free_while_an_npc_holds_its_event(game):
+    await limited(game, journal="1d")
+    await game.event("greet", "ann", "cy", id="unseen")
+    await game.event("help", "ann", "odo", id="help")
+    await game.talk("odo", "Nice weather for the geese.", id="geese")
+    await game.advance("3d")
+    await pruned(game, "unseen")
+    await game.refused("POST", "/events", {"events": [GREETING | {"id": "help"}]}, 409)
+    await game.advance("200d")
+    await pruned(game, "help")
+    await game.refused("POST", "/npcs/odo/talk", {"id": "geese", "player": "cy", "text": "Hello!"}, 409)
+
+
+async def test_a_jump_past_the_limits_leaves_real_time_to_retry_and_to_read(tmp_path, monkeypatch):
+    grace, sleep, waits = trio.Event(), trio.sleep, []
+
+    async def held(seconds):
+        if seconds != 123:
+            await sleep(seconds)
+            return
+        waits.append(seconds)
+        # The first is for the world as it was founded.
+        if len(waits) > 1:
+            await grace.wait()
+
+    async def is_waiting():
+        return len(waits) > 1
+
+    monkeypatch.setattr(trio, "sleep", held)
+    async with Game.open(tmp_path, WordsEmbedder(), prune_after_seconds=123) as game:
+        await game.found_village(rules={"retention": LIMITS})
+        await game.talk("odo", "Hello!")
+        await game.send(GREETING)
+        skipped = await game.post("/clock/advance", by="200d", id="skip")
+        await until(is_waiting)
+        assert await status_of(game, GREETING) == "duplicate" and await game.outputs("reply")
+        grace.set()
+        await pruned(game)
+        assert await game.post("/clock/advance", by="200d", id="skip") == skipped
+
+
+async def test_a_future_that_was_left_does_not_stop_the_feeds_pruning(game):
+    await game.put("/saves/early")
+    await game.advance("300d")
+    await game.talk("odo", "Hello!")
+    await game.post("/saves/early/load")
+    await limited(game, feed="1d")
+    await game.talk("odo", "Hello!")
+    await game.advance("100d")
+
+    async def is_pruned():
+        return not await game.outputs("reply")
+
+    await until(is_pruned)
+
+
+async def test_erasing_a_thief_whom_nobody_saw_takes_the_loss_too(game):
+    await limited(game, journal="1d")
+    await game.event("greet", "ann", "cy", id="unseen")
+    await game.event("steal", "zorblax", "odo", object="a xylophone", unnoticed=True)
+    await game.advance("200d")
+    await pruned(game, "unseen")
+    assert game.stored_with("xylophone")
+    await game.call("DELETE", "/players/zorblax")
+    assert not game.stored_with("xylophone")
 
 
 async def test_a_journal_too_short_for_a_retry_is_refused(game):
@@ -82,13 +157,14 @@ async def test_long_term_memory_and_the_audit_are_as_in_a_world_that_keeps_all(g
     await limited(game, journal="1d", feed="1d", transcript="1d", bond_changes=1)
     seen = []
     for world in (whole, game):
+        await world.event("greet", "ann", "cy", id="unseen")
         await world.send(GREETING, RESCUE, PROMISE, RESCUE | {"id": "theft", "kind": "steal", "actor": "cy"})
         await world.talk("odo", "My mother died last night.", id="grief")
         await world.talk("odo", "Nice weather for the geese.", id="geese")
         await world.event("insult", "cy", "mira", id="insult")
         await world.advance("60d")
         if world is game:
-            await pruned(game)
+            await pruned(game, "unseen")
         audit = await world.post("/audits", month="2026-03")
         memories = [await world.memories(npc, tier="long_term") for npc in ("bram", "mira", "odo")]
         seen.append((memories, {name: audit[name] for name in audit.keys() - {"id", "world"}}))
@@ -136,7 +212,7 @@ async def test_a_reader_that_fell_behind_the_feed_is_told_where_to_go_on(either_
 async def test_a_pruned_world_says_why_it_cannot_be_replayed(game):
     await limited(game)
     await game.send(GREETING)
-    await game.advance("11d")
+    await game.advance("111d")
     await pruned(game)
     with pytest.raises(TownsfolkError, match=r"retention\.journal"):
         await replay_differences(game)
@@ -148,7 +224,7 @@ async def test_a_player_whose_events_have_left_the_journal_is_still_erased_whole
     await game.send(GREETING)
     await game.event("help", "zorblax", "bram", object="a quetzal feather", witnesses=["odo"])
     await game.talk("bram", "I keep a marmoset.", player="zorblax")
-    await game.advance("2d")
+    await game.advance("102d")
     await pruned(game)
     traces = (b"zorblax", b"quetzal", b"marmoset")
     assert all(each in remains_in(game.folder) for each in traces)
@@ -162,11 +238,12 @@ async def test_the_space_goes_back_to_the_disk(tmp_path):
         await game.found_village()
         await game.send(GREETING, *(GREETING | {"id": f"e{number}"} for number in range(999)))
         await game.advance("110d")
+        game.sql("PRAGMA wal_checkpoint")
         ((before,),) = game.sql("PRAGMA page_count")
-        await limited(game)
 
         async def has_shrunk():
-            return game.sql("PRAGMA page_count")[0][0] < before / 2
+            return game.file.stat().st_size < before * 4096 / 2
 
+        assert not await has_shrunk()
+        await limited(game)
         await until(has_shrunk)
-    assert game.file.stat().st_size < before * 4096 / 2

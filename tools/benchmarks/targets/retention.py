@@ -22,7 +22,8 @@ SETTLING_SECONDS = 3
 def retention(sizes: Sizes) -> Iterator[Figure]:
     days, stored = sizes.of(300), []
     lines = iter(workload.distinct_lines(2 * days * LINES_A_DAY, seed=1))
-    with scratch_folder() as folder, serving(folder, sizes.database) as server:
+    # All these days pass within the usual grace.
+    with scratch_folder() as folder, serving(folder, sizes.database, prune_after_seconds=0) as server:
         world = server.world(NPCS, rules={"retention": LIMITS})
         with progress_bar("Days", 2 * days, log=True) as advance:
             for day in range(1, 2 * days + 1):

@@ -14,7 +14,7 @@ revision = "5"
 down_revision = "4"
 
 ROWS_AT_ONCE = 20_000
-_INDEXES = {"subject": ("tag",), "due": (), "circle": ("at", "turn"), "target": ()}
+_INDEXES = {"subject": ("tag",), "due": (), "circle": ("at", "turn", "words"), "target": ()}
 
 logger = logging.getLogger("townsfolk.store")
 
@@ -44,7 +44,7 @@ def upgrade() -> None:
         *(sa.Column(name, sa.BigInteger, nullable=False) for name in ("at", "turn")),
         sa.Column("due", sa.BigInteger),
         sa.Column("circle", sa.SmallInteger),
-        sa.Column("target", text),
+        *(sa.Column(name, text) for name in ("target", "words")),
         sa.Column("body", sa.LargeBinary, nullable=False),
         sqlite_with_rowid=False,
     )
@@ -82,5 +82,5 @@ def _repacked(row: rows.Row) -> rows.Row:
         record = rows.decode(SHELVES[shelf], json)
     except (KeyError, ValueError):
         # A save's blank stays one, and a damaged row is left for the audit to find.
-        return (*row[:-1], None, None, json and packer(shelf)(json))
+        return (*row[:-1], None, None, None, json and packer(shelf)(json))
     return (space, owner, shelf, key, *rows.row_maker(type(record))(space, owner, record, json)[4:])

@@ -36,8 +36,10 @@ WORLD = ""
 Row = tuple[Any, ...]
 """Values in the order of the table's columns."""
 Position = tuple[int, int, str]
-_Wanted = Literal["bodies", "ordered", "first_at", "dues", "keys", "oldest", "newest", "later", "earlier"]
-"""The last six take a `limit`, and the last two a position to go on from."""
+_Wanted = Literal[
+    "bodies", "ordered", "first_at", "dues", "keys", "newest_keys", "oldest", "newest", "later", "earlier"
+]
+"""The last seven take a `limit`, and the last two a position to go on from."""
 
 FIRST_FETCH = 256
 FETCH_GROWTH = 8
@@ -85,7 +87,7 @@ def _matching(wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> Clause
             .limit(bindparam("limit"))
         )
     order = (_c.at, _c.turn, _c.key)
-    statement = select(_c.body, _c.key).where(*where)
+    statement = (select(_c.key) if wanted == "newest_keys" else select(_c.body, _c.key)).where(*where)
     if wanted in ("bodies", "ordered"):
         return statement if wanted == "bodies" else statement.order_by(*order)
     here, start = tuple_(*order), tuple_(*(bindparam(f"after_{number}") for number in range(len(order))))
@@ -187,6 +189,10 @@ class StoredRecords:
         return _read(kind, rows[0][0]) if rows else None
 
     def find(self, kind: type[R], query: Query) -> list[R]:
+        if query.word and query.latest:
+            # Asked for bodies, SQLite fetches each row of the circle before it looks at the words.
+            keys = self._search("newest_keys", kind, query, limit=query.latest)
+            return [record for (key,) in keys if (record := self.get(kind, key))]
         found = self._search("newest" if query.latest else "bodies", kind, query, limit=query.latest)
         return [_read(kind, body) for body, _ in found]
 

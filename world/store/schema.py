@@ -94,7 +94,7 @@ records = Table(
     Column("body", LargeBinary, nullable=False),
     _index_by("subject", "tag"),
     _index_by("due"),
-    # With the words, so that a search for one reads no row that lacks it.
+    # With the words, so that a search for one needs the index alone.
     _index_by("circle", "at", "turn", "words"),
     _index_by("target"),
     # An NPC's rows then lie together, and their keys are stored once.

@@ -49,7 +49,7 @@ def events(sizes: Sizes) -> Iterator[Figure]:
             work=f"{work}: stored for each",
             unit="B",
             measured=stored,
-            against="schema 4",
+            against="schema 4 on SQLite",
             reference=uncompressed,
             most=0.333,
         )

@@ -134,6 +134,12 @@ class Npc:
     def party(self) -> Party:
         return Party(self.id, self.spec.name, "npc", self.spec.faction)
 
+    def in_mind(
+        self, player: str, line: str, *, tags: tuple[str, ...] = (), since: int | None = None
+    ) -> list[Memory]:
+        """When a player says this line."""
+        return self.memory.in_mind([player, *self.players_named(line)], line, tags=tags, since=since)
+
     @property
     def head(self) -> Head:
         return self.records.get(Head, "") or Head()

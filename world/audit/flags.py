@@ -155,7 +155,8 @@ class _Checks:
             # To believe a recorded lie is no fault of memory.
             return
         # An event that settles a promise takes its roles from the promise, and a reply has its line's id.
-        if sent and not (sent.promise or memory.corrected or memory.turn % 2):
+        is_reply = memory.turn % 2
+        if sent and not (sent.promise or memory.corrected or is_reply):
             who, whom = id_of(sent.actor), id_of(sent.target)
             if (
                 account.kind != sent.kind
@@ -167,7 +168,7 @@ class _Checks:
                 )
         promise = self._promises.get(memory.event or "")
         # A promise that was asked for has the id of the request, and so has the reply.
-        is_its_memory = promise and promise.account.who == account.who and not memory.turn % 2
+        is_its_memory = promise and promise.account.who == account.who and not is_reply
         if promise and is_its_memory and memory.status not in (promise.status, "mended"):
             yield self._flag(
                 "contradiction", memory, "promise_differs", memory=memory.status, promise=promise.status

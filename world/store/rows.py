@@ -18,7 +18,6 @@ from sqlalchemy import (
     delete,
     func,
     select,
-    true,
     tuple_,
 )
 from sqlalchemy.engine.default import DefaultDialect
@@ -311,12 +310,9 @@ def holding(connection: Connection, space: int, texts: Collection[str]) -> Itera
             yield owner, decode(SHELVES[shelf], json)
 
 
-def shelved(
-    connection: Connection, space: int, *kinds: type[Record], tags: Collection[str] = ()
-) -> Iterator[tuple[str, Record]]:
+def shelved(connection: Connection, space: int, *kinds: type[Record]) -> Iterator[tuple[str, Record]]:
     """Every owner's records of these kinds."""
-    wanted = _c.shelf.in_([kind.shelf for kind in kinds]), _c.tag.in_(tags) if tags else true()
-    found = _scan(connection, _c.space == space, *wanted)
+    found = _scan(connection, _c.space == space, _c.shelf.in_([kind.shelf for kind in kinds]))
     return ((owner, decode(SHELVES[shelf], json)) for owner, shelf, json in found)
 
 

@@ -55,9 +55,7 @@ def _on_being_charged(npc: Npc, heard: Heard, bond: Bond) -> Decision | None:
     """None if the line calls to mind a wrong that it did openly, which it then owns."""
     wrongs = [
         each
-        for each in npc.memory.in_mind(
-            [bond.toward, *npc.players_named(heard.text)], heard.text, tags=("recent", "long_term")
-        )
+        for each in npc.in_mind(bond.toward, heard.text, tags=("recent", "long_term"))
         if each.account.who == npc.id
         and each.valence < 0
         and each.scores.consequence >= npc.rules.society.repute_from

@@ -60,8 +60,7 @@ def _names_its_object(account: Account, heard: Heard) -> bool:
 
 
 def _news_of(npc: Npc, player: str, line: str) -> list[Memory]:
-    players = [player, *npc.players_named(line)]
-    lately = npc.memory.in_mind(players, line, since=npc.now - npc.rules.tiers.recent_lasts)
+    lately = npc.in_mind(player, line, since=npc.now - npc.rules.tiers.recent_lasts)
     return [
         each
         for each in lately

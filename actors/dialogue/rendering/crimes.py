@@ -26,7 +26,7 @@ def cases_of(npc: Npc, player: str, text: str, *, loosely: bool = False) -> list
     named, is_own_case = set(terms(without("crime_talk", plain))), holds("ones_own_loss", plain)
     named -= set(terms(npc.spec.name))
     cases: list[tuple[tuple[float, ...], Memory | Lie]] = []
-    for memory in npc.memory.in_mind([player, *npc.players_named(text)], text, tags=REMEMBERING):
+    for memory in npc.in_mind(player, text, tags=REMEMBERING):
         if not _is_a_case(npc, memory):
             continue
         lie = npc.records.get(Lie, memory.event or "")

@@ -11,9 +11,29 @@ RELEASED = json.loads(gzip.decompress((Path(__file__).parent / "fixtures/release
 PROSE = ("description", "summary", "title", "examples")
 
 
+def references(document, within=""):
+    """Each with the path to it."""
+    parts = enumerate(document) if isinstance(document, list) else document.items()
+    for key, part in parts:
+        if key == "$ref":
+            yield within, part
+        elif isinstance(part, dict | list):
+            yield from references(part, f"{within}/{key}")
+
+
+USES = list(references(RELEASED["openapi"]))
+BODIES = {each for _, each in USES} - {each for where, each in USES if "/requestBody/" not in where}
+"""The schemas that callers only send, which may come to require less."""
+
+
 def breaks(then, now, path=""):
     """What a document has lost, changed, or come to require."""
     if isinstance(then, dict) and isinstance(now, dict):
+        if "/parameters/" in path and "anyOf" in now.keys() - then.keys():
+            # A parameter may come to take more, beside all that it took.
+            shared = {key: value for key, value in now.items() if key != "anyOf"}
+            yield from breaks([then], [shared | option for option in now["anyOf"]], path)
+            return
         is_schema = not path.endswith("/properties")
         if is_schema and isinstance(now.get("required"), list):
             yield from (
@@ -21,7 +41,8 @@ def breaks(then, now, path=""):
             )
         for key, value in then.items():
             if key not in now:
-                yield from [f"{path}/{key} is gone"] * (not is_schema or key not in PROSE)
+                asks_less = key == "required" and f"#{path}" in BODIES
+                yield from [f"{path}/{key} is gone"] * (not is_schema or key not in PROSE) * (not asks_less)
             elif not is_schema or key not in PROSE:
                 yield from breaks(value, now[key], f"{path}/{key}")
     elif isinstance(then, list) and isinstance(now, list):
@@ -55,7 +76,9 @@ def test_a_break_is_noticed():
     talk = changed["components"]["schemas"]["Talk"]
     del talk["properties"]["text"], changed["paths"]["/healthz"]
     talk["required"].append("mood")
+    del changed["components"]["schemas"]["ClockView"]["required"]
     assert sorted(breaks(RELEASED["openapi"], changed)) == [
+        "/components/schemas/ClockView/required is gone",
         "/components/schemas/Talk requires mood",
         "/components/schemas/Talk/properties/text is gone",
         "/paths//healthz is gone",

@@ -1,5 +1,8 @@
 """The `townsfolk` command."""
 
+from importlib.metadata import version
+from typing import Annotated
+
 import typer
 
 from townsfolk.server import serve
@@ -27,6 +30,23 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        typer.echo(f"townsfolk {version('townsfolk')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 for command in (
     *(serve, run, demo, schema, chat, compare, audit),
     *(export, restore, replay, reindex, train, lifetime, rules),

@@ -4,7 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from tempfile import TemporaryDirectory
 
-from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
+from townsfolk.memory.search.default_model import DEFAULT_MODEL
+from townsfolk.memory.search.embedder import Embedder, SentenceEmbedder
 from townsfolk.world import Town, open_town
 from townsfolk.world.api.settings import settings_with
 

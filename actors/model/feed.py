@@ -1,6 +1,6 @@
 """The items of a world's feed."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -221,3 +221,27 @@ Output = Annotated[
     | ErasedOutput,
     Field(discriminator="type"),
 ]
+if TYPE_CHECKING:
+    OutputType = str
+else:
+    OutputType = Literal[tuple(each.model_fields["type"].default for each in get_args(get_args(Output)[0]))]
+
+
+def people_in(output: Output) -> tuple[str | None, ...]:
+    """Those whom it is for or about, beside its NPC."""
+    match output:
+        case BondOutput():
+            return (output.toward,)
+        case PromiseOutput():
+            return output.promise.by, output.promise.to
+        case TieOutput():
+            return (output.to,)
+        case ExchangeOutput():
+            return output.players
+        case DeedOutput():
+            return output.target, *output.witnesses
+        case StepOutput():
+            return (output.target,)
+        case SuspicionOutput():
+            return (output.suspect,)
+    return (getattr(output, "player", None),)

@@ -26,6 +26,9 @@ FULL_BOND = 100.0
 Language = Literal["en", "zh"]
 
 CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_ESCAPE_CODE = re.compile(r"\x1b(?:\([^)\x1b]*\)|\[[0-9;]*[A-Za-z]|[EF])")
+"""Luanti's marks for colour and translation, and a terminal's for colour."""
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x20\x7f-\x9f]+")
 
 
 def check_distinct(ids: Iterable[str], what: str) -> None:
@@ -50,16 +53,23 @@ class OrOne:
         return {"anyOf": [many, many["items"]]} if handler.mode == "validation" else many
 
 
-def _check_name(text: str) -> str:
-    if CONTROL_CHARACTER.search(text):
-        raise ValueError("This holds a control character, such as a line break. Remove it.")
-    return _check_text(text)
+def _without_codes(text: object) -> object:
+    return _ESCAPE_CODE.sub("", text) if isinstance(text, str) and "\x1b" in text else text
+
+
+def _as_one_line(text: object) -> object:
+    """A game's names come with colours and line breaks."""
+    if not isinstance(text, str) or not CONTROL_CHARACTER.search(text):
+        return text
+    return _CONTROL_CHARACTERS.sub(" ", _ESCAPE_CODE.sub("", text)).strip() or " "
 
 
 def _check_id(text: str) -> str:
     if "/" in text or text in (".", ".."):
         raise ValueError("An id cannot hold '/' or be '.' or '..', as it is used in paths. Choose another.")
-    return _check_name(text)
+    if CONTROL_CHARACTER.search(text):
+        raise ValueError("This holds a control character, such as a line break. Remove it.")
+    return _check_text(text)
 
 
 def _check_text(text: str) -> str:
@@ -93,7 +103,17 @@ def _check_args(args: object) -> object:
 
 
 Id = Annotated[str, Field(min_length=1, max_length=LONGEST_ID), AfterValidator(_check_id)]
-Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(_check_name)]
-Text = Annotated[str, Field(min_length=1, max_length=LONGEST_TEXT), AfterValidator(_check_text)]
+Name = Annotated[
+    str,
+    Field(min_length=1, max_length=LONGEST_NAME),
+    AfterValidator(_check_text),
+    BeforeValidator(_as_one_line),
+]
+Text = Annotated[
+    str,
+    Field(min_length=1, max_length=LONGEST_TEXT),
+    AfterValidator(_check_text),
+    BeforeValidator(_without_codes),
+]
 Args = Annotated[dict[Id, JsonValue], BeforeValidator(_check_args)]
 Points = Annotated[float, Field(ge=0, le=FULL_BOND, strict=True)]

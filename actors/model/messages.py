@@ -278,6 +278,18 @@ class Retire:
 
 
 @immutable
+class Perish:
+    """It is being deleted."""
+
+
+@immutable
+class Sever:
+    """Another has been deleted."""
+
+    other: str
+
+
+@immutable
 class Revive:
     turn: int
 
@@ -387,6 +399,8 @@ Message = (
     | SettleStep
     | PutInAWord
     | Retire
+    | Perish
+    | Sever
     | Revive
     | SettleAbsence
     | SetBond

@@ -10,6 +10,7 @@ from townsfolk.actors.model.fields import Args, Id, Name, Points, Text
 from townsfolk.actors.model.hours import Hours, Weekdays
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.reading import MOST_FACTS, ShownFact
+from townsfolk.memory.base.engine_json import WHOLE
 from townsfolk.memory.base.units import DAY, Duration, Model, Period, Unit
 from townsfolk.memory.model.memories import Privacy
 
@@ -98,7 +99,7 @@ class PlanStep(Model):
     """Time for which it waits, once all that it needs to know holds."""
     chance: Unit = 1.0
     """That it goes ahead on a day when it could."""
-    times: Annotated[int, Field(ge=1, le=MOST_TIMES, strict=True)] = 1
+    times: Annotated[int, Field(ge=1, le=MOST_TIMES, strict=True), WHOLE] = 1
     every: Period = DAY
     """The least time between two of those."""
     unnoticed: StrictBool = False

@@ -13,6 +13,7 @@ from pydantic import (
 
 from townsfolk.actors.model.fields import LONGEST_NAME, Id, Name
 from townsfolk.actors.model.purport import REMARKS, Move, Theme
+from townsfolk.memory.base.engine_json import WHOLE
 from townsfolk.memory.base.units import Model, Unit
 
 MOST_TOUCHES = 200
@@ -79,6 +80,7 @@ def _plain_value(value: object, check: ValidatorFunctionWrapHandler) -> object:
 FactValue = Annotated[
     StrictBool | Annotated[int, Field(gt=-(2**63), lt=2**63, strict=True)] | StrictFloat | Name,
     WrapValidator(_plain_value),
+    WHOLE,
 ]
 
 

@@ -7,11 +7,12 @@ from pydantic import Field, JsonValue, StringConstraints, field_validator
 from townsfolk.actors.model.definition import RuleOverrides
 from townsfolk.actors.model.fields import Id, Points
 from townsfolk.actors.model.kinds import BUILT_IN_KINDS, Change, Kind
+from townsfolk.memory.base.engine_json import WHOLE, is_empty
 from townsfolk.memory.base.units import DAY, HOUR, MINUTE, Count, Duration, Factor, Model, Period, Size, Unit
 from townsfolk.memory.model.memories import LORE, SUMMARY
 from townsfolk.memory.model.settings import MemoryRules
 
-Tokens = Annotated[int, Field(ge=1, le=1_000_000, strict=True)]
+Tokens = Annotated[int, Field(ge=1, le=1_000_000, strict=True), WHOLE]
 HelpText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 TimeLabels = Literal["calendar", "relative"]
 
@@ -313,7 +314,7 @@ class MinorRules(Model):
 
 
 class CompanionRules(Model):
-    diary_passages: Annotated[int, Field(ge=8, le=200, strict=True)] = 20
+    diary_passages: Annotated[int, Field(ge=8, le=200, strict=True), WHOLE] = 20
     """Passages in one day's entry at most."""
     ask_again: Duration = DAY
     """Time after a one-way step was declined before it can await confirmation again."""
@@ -325,7 +326,13 @@ class CompanionRules(Model):
     """Entries of the diary on a keepsake."""
 
 
+class CastRules(Model):
+    unknown_actors: Literal["player", "refuse"] = "player"
+    """Whether an id that nobody has becomes a player when it acts or gets a bond. The world's rule counts."""
+
+
 class Rules(MemoryRules):
+    cast: CastRules = CastRules()
     bonds: BondRules = BondRules()
     talk: TalkRules = TalkRules()
     absence: AbsenceRules = AbsenceRules()
@@ -356,8 +363,17 @@ class Rules(MemoryRules):
         if not overrides:
             return self
         named = self.model_dump(mode="json", include=set(overrides))
-        checked = Rules.model_validate(merged(named, overrides))
+        checked = Rules.model_validate(merged(named, _without_empty_sections(named, overrides)))
         return self.model_copy(update={section: getattr(checked, section) for section in overrides})
+
+
+def _without_empty_sections(base: JsonValue, overrides: JsonValue) -> JsonValue:
+    """However an empty one is written, it overrides nothing."""
+    if not isinstance(base, dict):
+        return overrides
+    if isinstance(overrides, dict):
+        return {key: _without_empty_sections(base.get(key), value) for key, value in overrides.items()}
+    return {} if is_empty(overrides) else overrides
 
 
 def merged(base: JsonValue, overrides: JsonValue) -> JsonValue:

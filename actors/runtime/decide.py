@@ -22,6 +22,7 @@ from townsfolk.actors.model.messages import (
     Met,
     Night,
     Perceive,
+    Perish,
     PlanAhead,
     PromiseDue,
     PutInAWord,
@@ -36,6 +37,7 @@ from townsfolk.actors.model.messages import (
     SetStage,
     SettleAbsence,
     SettleStep,
+    Sever,
     Tempted,
     TryStep,
     WriteDiary,
@@ -46,7 +48,7 @@ from townsfolk.actors.perception import claims
 from townsfolk.actors.perception.claims import set_fact
 from townsfolk.actors.relationships import bonds, promises
 from townsfolk.actors.relationships.promises import Promise, conclude
-from townsfolk.actors.runtime import corrections, intake, night, visits
+from townsfolk.actors.runtime import corrections, intake, night, partings, visits
 from townsfolk.actors.safety.taboos import taboos_toward
 from townsfolk.actors.society import meetings, silence, suspicion, ties
 from townsfolk.memory.base.records import Query
@@ -97,6 +99,11 @@ def decide(turn: Turn, message: Message) -> None:
             ties.add_ties(turn, message)
         case Retire():
             reply.fall_silent(turn, turn.reason("died" if message.has_died else "retired"))
+        case Perish():
+            partings.perish(turn)
+            return
+        case Sever():
+            partings.sever(turn, message.other)
         case Revive():
             revive(turn, message)
         case SettleAbsence():

@@ -5,7 +5,17 @@ from datetime import time
 from hashlib import blake2b
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, WithJsonSchema
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    WithJsonSchema,
+    model_validator,
+)
+
+from townsfolk.memory.base.engine_json import WHOLE, as_meant
 
 SECOND = 1000
 MINUTE = 60 * SECOND
@@ -62,14 +72,19 @@ TimeOfDay = Annotated[
 ]
 Unit = Annotated[float, Field(ge=0, le=1, strict=True)]
 Factor = Annotated[float, Field(ge=0, le=100, strict=True)]
-Count = Annotated[int, Field(ge=0, le=10_000, strict=True)]
-Size = Annotated[int, Field(ge=1, le=10_000, strict=True)]
+Count = Annotated[int, Field(ge=0, le=10_000, strict=True), WHOLE]
+Size = Annotated[int, Field(ge=1, le=10_000, strict=True), WHOLE]
 
 
 class Model(BaseModel):
     """Base of everything that crosses a boundary. An unknown field is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_meant(cls, given: object) -> object:
+        return as_meant(cls, given)
 
 
 def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:

@@ -6,9 +6,8 @@ from typing import NamedTuple, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from townsfolk.memory.search.default_model import DEFAULT_MODEL, is_default
 from townsfolk.memory.search.model_process import ModelProcess
-
-DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 Vector = NDArray[np.float32]
 
@@ -54,7 +53,7 @@ class SentenceEmbedder(ModelProcess):
 
     def __init__(self, name: str = DEFAULT_MODEL, threads: int = 1) -> None:
         super().__init__("embedder", name, threads)
-        self.standard = name == DEFAULT_MODEL
+        self.standard = is_default(name)
 
     def embed(self, texts: Sequence[str]) -> Vector:
         return self.run(texts)

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 Role = Literal["embedder", "reranker"]
 Task = Literal["run", "encode"]
+START_AGAIN = None
+"""The answer of a process that wants a fresh one to take its place."""
 
 
 class ModelError(Exception):
@@ -38,21 +40,26 @@ class ModelProcess:
 
     def call(self, task: Task, inputs: Sequence[str | tuple[str, str]]) -> Any:
         with self._lock:
-            if self._worker is None or self._worker.poll() is not None:
-                self._worker = self._start()
-            worker = self._worker
-            assert worker.stdin and worker.stdout
-            try:
-                pickle.dump((task, list(inputs)), worker.stdin)
-                worker.stdin.flush()
-                answer = pickle.load(worker.stdout)
-            except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-                answer = "its process stopped"
+            if (answer := self._ask(task, inputs)) is START_AGAIN:
+                self.close()
+                answer = self._ask(task, inputs)
             if isinstance(answer, str):
                 self.close()
                 raise ModelError(f"The {self._role} {self.name!r} failed: {answer}")
-            self._last_to_answer = worker
+            self._last_to_answer = self._worker
             return answer
+
+    def _ask(self, task: Task, inputs: Sequence[str | tuple[str, str]]) -> Any:
+        if self._worker is None or self._worker.poll() is not None:
+            self._worker = self._start()
+        worker = self._worker
+        assert worker.stdin and worker.stdout
+        try:
+            pickle.dump((task, list(inputs)), worker.stdin)
+            worker.stdin.flush()
+            return pickle.load(worker.stdout)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            return "its process stopped."
 
     def close(self) -> None:
         if worker := self._worker:

@@ -13,22 +13,27 @@ from huggingface_hub import cached_assets_path
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from townsfolk.memory.search.default_model import DEFAULT_MODEL
 from townsfolk.memory.search.embedder import Encoding, encodings
 
 BATCH = 32
 _OUTPUTS = ("vectors", "states")
-_MODEL, _TOKENIZER = "model.onnx", "tokenizer.json"
+_MODEL, _TOKENIZER, _FINISHED = "model.onnx", "tokenizer.json", "finished"
+
+
+def _folder() -> Path:
+    return cached_assets_path("townsfolk", DEFAULT_MODEL, "onnx-3")
+
+
+def is_converted() -> bool:
+    return (_folder() / _FINISHED).exists()
 
 
 class OnnxModel:
-    """It is converted from the sentence-transformers model once, and kept in Hugging Face's cache."""
+    """It needs `convert` to have run once, and then neither torch nor the network."""
 
-    def __init__(self, name: str, threads: int) -> None:
-        folder = cached_assets_path("townsfolk", name, "onnx-2")
-        with FileLock(folder / "lock"):
-            if not (folder / _MODEL).exists():
-                with warnings.catch_warnings(action="ignore"):
-                    _convert(name, folder)
+    def __init__(self, threads: int) -> None:
+        folder = _folder()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         self._session = onnxruntime.InferenceSession(folder / _MODEL, options)
@@ -55,7 +60,16 @@ class OnnxModel:
         return {name: np.array(rows, np.int64) for name, rows in inputs.items()}
 
 
-def _convert(name: str, folder: Path) -> None:
+def convert(source: str) -> None:
+    """From the model's name or a copy in a folder, into Hugging Face's cache."""
+    folder = _folder()
+    with FileLock(folder / "lock"), warnings.catch_warnings(action="ignore"):
+        if not is_converted():
+            _export(source, folder)
+            (folder / _FINISHED).touch()
+
+
+def _export(name: str, folder: Path) -> None:
     import torch
     from sentence_transformers import SentenceTransformer
 
@@ -66,15 +80,15 @@ def _convert(name: str, folder: Path) -> None:
     # The call also leaves its padding and truncation set in the tokenizer that is saved.
     example = layered.tokenized(["Hello.", "A longer line, so that the other is padded."])
     layered.model.tokenizer.backend_tokenizer.save(str(folder / _TOKENIZER))
-    axes, unfinished = {0: "texts", 1: "tokens"}, folder / "unfinished.onnx"
+    axes = {0: "texts", 1: "tokens"}
     torch.onnx.export(
         layered,
         example,
-        unfinished,
+        folder / _MODEL,
         dynamo=True,
         dynamic_shapes=(axes, axes),
         output_names=_OUTPUTS,
-        external_data=False,
+        # Such weights are mapped, so the rows of words that nobody says take no memory.
+        external_data=True,
         verbose=False,
     )
-    unfinished.replace(folder / _MODEL)

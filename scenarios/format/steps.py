@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from townsfolk.actors.model.definition import RuleOverrides, TieSpec
 from townsfolk.actors.model.fields import Id, Name, Text
 from townsfolk.actors.model.reading import Reading
+from townsfolk.memory.base.engine_json import WHOLE
 from townsfolk.memory.base.units import HOUR, Duration, Model, Period
 from townsfolk.memory.model.memories import SPEECH
 from townsfolk.scenarios.format.expectation import Expectation
@@ -118,7 +119,7 @@ class ScriptedStory(StorySpec):
 
 
 class Repeat(Model):
-    times: Annotated[int, Field(ge=1, le=MOST_STEPS, strict=True)]
+    times: Annotated[int, Field(ge=1, le=MOST_STEPS, strict=True), WHOLE]
     steps: Steps
 
 
@@ -138,7 +139,7 @@ class Wait(Model):
 class Noise(Model):
     """Routine events, drawn by the seed, that go on whenever time passes from here on."""
 
-    per_day: Annotated[int, Field(ge=0, le=LARGEST_BATCH, strict=True)]
+    per_day: Annotated[int, Field(ge=0, le=LARGEST_BATCH, strict=True), WHOLE]
     """0 ends the noise."""
     kinds: Annotated[
         dict[Id, Share], BeforeValidator(_in_equal_shares, json_schema_input_type=dict[Id, Share] | list[Id])

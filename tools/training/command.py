@@ -11,7 +11,8 @@ import typer
 from townsfolk.actors.dialogue.understanding.purport import PurportModel
 from townsfolk.actors.dialogue.understanding.weights import ReaderModel
 from townsfolk.actors.model.purport import MARKS, MOVES
-from townsfolk.memory.search.embedder import DEFAULT_MODEL, SentenceEmbedder
+from townsfolk.memory.search.default_model import DEFAULT_MODEL
+from townsfolk.memory.search.embedder import SentenceEmbedder
 from townsfolk.memory.search.model_process import ModelError
 from townsfolk.tools.terminal import progress_bar, refusing_bad_input
 from townsfolk.tools.text_files import check_writable, write_bytes
@@ -58,7 +59,7 @@ def train(
                 if not only_purport:
                     _write(path, train_reader(shipped_examples(), embedder, progress))
         except ModelError as error:
-            raise Unavailable(f"{error} Check the model's name or folder.") from None
+            raise Unavailable(str(error)) from None
     typer.echo(f"The reader for {name} is in {path}.")
 
 

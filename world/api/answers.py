@@ -1,6 +1,6 @@
 """What callers get back, beside the views of an NPC's mind."""
 
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, Self, TypeVar
 
 from pydantic import ConfigDict, Field
 
@@ -8,10 +8,11 @@ from townsfolk.actors.model.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.model.feed import Output
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.reading import Label, Reading
-from townsfolk.actors.model.views import AsideView, Hit, MemoryView, Reply
+from townsfolk.actors.model.views import AsideView, Hit, MemoryView, MindView, Reply
 from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.facts import Value
 from townsfolk.memory.model.memories import Mode, Privacy
+from townsfolk.world.api.errors import Fault
 
 T = TypeVar("T")
 
@@ -60,6 +61,22 @@ class NpcView(NpcSpec):
     warnings: Warnings = ()
 
 
+class NamedMind(MindView):
+    id: str
+
+
+class Opinion(Model):
+    """One NPC's, of a player."""
+
+    npc: str
+    name: str
+    known: bool
+    """False for a stranger, who has the starting values."""
+    trust: float
+    affection: float
+    familiarity: float
+
+
 class TemplateView(NpcSpec):
     id: str
     warnings: Warnings = ()
@@ -106,9 +123,22 @@ class EntityView(Model):
     known_to: tuple[str, ...] = ()
 
 
+class FieldProblem(Model):
+    field: str
+    message: str
+    """What is wrong, and the cure."""
+
+    @classmethod
+    def of(cls, fault: Fault) -> Self:
+        return cls(field=fault.field or "body", message=fault.message)
+
+
 class EventResult(Model):
     id: str
-    status: Literal["applied", "duplicate"]
+    """Empty for a rejected event that had no usable one."""
+    status: Literal["applied", "duplicate", "rejected"]
+    """`rejected` comes only in a `partial` batch."""
+    errors: Annotated[tuple[FieldProblem, ...], Field(exclude_if=lambda errors: not errors)] = ()
     reply: Annotated[Reply | None, Field(exclude_if=lambda reply: reply is None)] = None
     """For an event that asked for one, if any NPC was there to give it."""
     aside: Annotated[AsideView | None, Field(exclude_if=lambda aside: aside is None)] = None
@@ -335,12 +365,6 @@ class Health(Model):
     """With several servers, the address of the one that runs each world."""
     voice: VoiceHealth | None = None
     worlds: dict[str, WorldHealth]
-
-
-class FieldProblem(Model):
-    field: str
-    message: str
-    """What is wrong, and the cure."""
 
 
 class Problem(Model):

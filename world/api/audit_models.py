@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, model_validator
 
 from townsfolk.actors.model.fields import Id, Language
+from townsfolk.memory.base.engine_json import WHOLE
 from townsfolk.memory.base.units import Model
 from townsfolk.memory.lifecycle.audit import Estimate, Stratum
 from townsfolk.memory.model.memories import How, Scores
@@ -42,11 +43,11 @@ class AuditSpec(Model):
     first_day: Day | None = Field(default=None, alias="from")
     last_day: Day | None = Field(default=None, alias="to")
     """This day is included."""
-    seed: Annotated[int, Field(ge=-(2**63), lt=2**63, strict=True)] = 0
-    sample: Annotated[int, Field(ge=3, le=LARGEST_SAMPLE, strict=True)] = 60
+    seed: Annotated[int, Field(ge=-(2**63), lt=2**63, strict=True), WHOLE] = 0
+    sample: Annotated[int, Field(ge=3, le=LARGEST_SAMPLE, strict=True), WHOLE] = 60
     """Rows for QA to mark."""
     npcs: Annotated[tuple[Id, ...], Field(max_length=MOST_NPCS)] = ()
-    npc_count: Annotated[int, Field(ge=1, le=MOST_NPCS, strict=True)] = 10
+    npc_count: Annotated[int, Field(ge=1, le=MOST_NPCS, strict=True), WHOLE] = 10
     """How many NPCs the seed chooses when none are named."""
 
     @model_validator(mode="after")

@@ -4,19 +4,35 @@ from datetime import date, datetime, timedelta
 from typing import Annotated, Literal, Self
 from zoneinfo import available_timezones
 
-from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, StrictBool, Tag, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    StrictBool,
+    Tag,
+    ValidationError,
+    ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
+from pydantic.json_schema import SkipJsonSchema
 
 from townsfolk.actors.model.conditions import AnyOf
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides, TieSpec
+from townsfolk.actors.model.feed import OutputType
 from townsfolk.actors.model.fields import Id, Language, Name, Points, Text
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.reading import LABELS, MOST_FACTS, FactValue, Label, Reading, ShownFact
 from townsfolk.actors.model.rules import TimeLabels, Tokens
+from townsfolk.memory.base.engine_json import WHOLE
 from townsfolk.memory.base.sentences import PIECE
 from townsfolk.memory.base.units import Duration, Model, Period, Unit
 from townsfolk.memory.model.memories import Mode, Privacy, Tier
 from townsfolk.memory.model.settings import Stages
-from townsfolk.world.api.errors import suggestion
+from townsfolk.world.api.errors import Fault, suggestion
+from townsfolk.world.api.faults import FAULTS_SHOWN, faults_of
 
 LARGEST_BATCH = 1000
 MOST_WITNESSES = 1000
@@ -62,14 +78,14 @@ Cursor = Annotated[str, Field(max_length=1000)]
 
 
 class Write(Model):
-    generation: Annotated[int, Field(ge=0, strict=True)] | None = None
+    generation: Annotated[int, Field(ge=0, strict=True), WHOLE] | None = None
     """If given, the write is refused with 409 when a save has been loaded since."""
 
 
 class WorldSpec(Write):
     """What is left out stays as it is. The first three cannot change once there are events."""
 
-    seed: Annotated[int, Field(ge=-(2**63), lt=2**63, strict=True)] | None = None
+    seed: Annotated[int, Field(ge=-(2**63), lt=2**63, strict=True), WHOLE] | None = None
     start: Time | None = None
     """By default, the real time at which the world is created."""
     timezone: Annotated[Name, AfterValidator(_check_zone)] | None = None
@@ -86,13 +102,15 @@ class ClockSpec(Write):
 class Advance(Write):
     by: Duration | None = None
     to: Time | None = None
+    at_least: Time | None = None
+    """Like `to`, but a clock that is past it stays where it is."""
     id: Id | None = None
     """Makes a retry safe: the clock moves once."""
 
     @model_validator(mode="after")
     def _says_how_far(self) -> Self:
-        if (self.by is None) == (self.to is None):
-            raise ValueError("Give either `by` (like 6h) or `to` (a time), and not both.")
+        if sum(each is not None for each in (self.by, self.to, self.at_least)) != 1:
+            raise ValueError("Give either `by` (like 6h), `to` or `at_least` (a time), and only one.")
         return self
 
 
@@ -109,7 +127,25 @@ class NpcBatch(Write):
 
 
 class Rename(Write):
-    name: Name
+    """What is left out stays as it is."""
+
+    name: Name | SkipJsonSchema[None] = None
+    place: Name | None = None
+    """Where it is when its schedule names no other place. Null is nowhere."""
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not self.changes:
+            raise ValueError("This changes nothing. Give `name` or `place`.")
+        return self
+
+    @property
+    def changes(self) -> dict[str, str | None]:
+        return self.model_dump(exclude_unset=True, include={"name", "place"} if self.name else {"place"})
+
+
+class Recast(Write):
+    type: Literal["npc", "entity"]
 
 
 class Spawn(NpcSpec):
@@ -229,8 +265,30 @@ def id_of(role: Role | None) -> str | None:
     return role.id if isinstance(role, Introduction) else role
 
 
+class Malformed(EventSpec):
+    """Holds the place of an event that could not be read, in a partial batch."""
+
+    faults: tuple[Fault, ...]
+
+
+def _or_malformed(given: object, read: ValidatorFunctionWrapHandler, batch: ValidationInfo) -> object:
+    try:
+        return read(given)
+    except ValidationError as error:
+        if not batch.data.get("partial"):
+            raise
+        faults = tuple(faults_of(error.errors()[:FAULTS_SHOWN], EventSpec))
+        has_id = not any(fault.location == ("id",) for fault in faults)
+        its_id = given.get("id", "") if isinstance(given, dict) and has_id else ""
+        return Malformed.model_construct(id=its_id, kind="", faults=faults)
+
+
 class EventBatch(Write):
-    events: Annotated[tuple[EventSpec, ...], Field(max_length=LARGEST_BATCH)]
+    partial: StrictBool = False
+    """Apply the good events, and answer each bad one as `rejected`."""
+    events: Annotated[
+        tuple[Annotated[EventSpec, WrapValidator(_or_malformed)], ...], Field(max_length=LARGEST_BATCH)
+    ]
 
 
 class Talk(Write):
@@ -270,7 +328,7 @@ class StepAnswer(Write):
 
 class Recall(Model):
     query: Text
-    k: Annotated[int, Field(ge=1, le=MOST_HITS, strict=True)] = 8
+    k: Annotated[int, Field(ge=1, le=MOST_HITS, strict=True), WHOLE] = 8
     mode: Mode | None = None
     """By default the player's, then the rules'."""
     player: Id | None = None
@@ -304,7 +362,7 @@ class Reindex(Write):
     """A sentence-transformers model's name, or a folder on the server."""
     back: StrictBool = False
     """Go back to the model before the last switch."""
-    sample: Annotated[int, Field(ge=1, le=LARGEST_BATCH, strict=True)] | None = None
+    sample: Annotated[int, Field(ge=1, le=LARGEST_BATCH, strict=True), WHOLE] | None = None
     """Only try the model on this many NPCs, and compare. Nothing is switched."""
 
     @model_validator(mode="after")
@@ -425,9 +483,26 @@ class FactFilter(Paging):
     about: Id | None = None
 
 
+class NpcFilter(Paging):
+    id: Annotated[tuple[Id, ...], Field(max_length=LARGEST_BATCH)] = ()
+    """Only these. Repeat it for several."""
+    place: Name | None = None
+    """Only those who are there now."""
+    faction: Name | None = None
+
+
+class OpinionFilter(NpcFilter):
+    known: bool = False
+    """Only those who have met the player or heard of them."""
+
+
 class MindQuery(Model):
     player: Id | None = None
     """Whose part of the agenda to show."""
+
+
+class MindFilter(NpcFilter, MindQuery):
+    pass
 
 
 class WriteQuery(Model):
@@ -436,13 +511,31 @@ class WriteQuery(Model):
     generation: Annotated[int, Field(ge=0)] | None = None
 
 
-class FeedQuery(Model):
-    limit: Limit = 100
-    after: Annotated[int, Field(ge=0, lt=2**63)] = 0
-    wait: Annotated[float, Field(ge=0, le=LONGEST_WAIT)] = 0
-    """Seconds to wait when there is nothing new."""
+def _split_at_commas(types: object) -> object:
+    return [part for each in types for part in str(each).split(",")] if isinstance(types, list) else types
+
+
+def _check_feed_cursor(value: object, check: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return check(value)
+    except ValidationError:
+        raise ValueError("Give the `next` of the last page, an item's `seq`, or `latest`.") from None
 
 
 class StreamQuery(Model):
-    after: Annotated[int, Field(ge=0, lt=2**63)] = 0
-    """The header Last-Event-ID beats it."""
+    after: Annotated[
+        Annotated[int, Field(ge=0, lt=2**63)] | Literal["latest"], WrapValidator(_check_feed_cursor)
+    ] = 0
+    """`latest` starts from now. In a stream, the header Last-Event-ID beats it."""
+    type: Annotated[tuple[OutputType, ...], BeforeValidator(_split_at_commas)] = ()
+    """Only items of these types. Repeat it, or part them by commas."""
+    npc: Annotated[tuple[Id, ...], Field(max_length=LARGEST_BATCH)] = ()
+    """Only items of these NPCs. Repeat it for several."""
+    player: Annotated[tuple[Id, ...], Field(max_length=LARGEST_BATCH)] = ()
+    """Only items that are for or about these players. Repeat it for several."""
+
+
+class FeedQuery(StreamQuery):
+    limit: Limit = 100
+    wait: Annotated[float, Field(ge=0, le=LONGEST_WAIT)] = 0
+    """Seconds to wait when there is nothing new."""

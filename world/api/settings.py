@@ -1,10 +1,13 @@
 """How a server, a scenario run or a tool is set up. Each can also come from a TOWNSFOLK_* variable."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import (
+    AfterValidator,
     AnyHttpUrl,
+    BeforeValidator,
     Field,
     NonNegativeFloat,
     NonNegativeInt,
@@ -13,12 +16,30 @@ from pydantic import (
     SecretStr,
     ValidationError,
 )
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.faults import faults_of
 
 SHORTEST_KEY = 16
+SHORTEST_KEEP_ALIVE = 3
+"""The other servers of a cluster keep their connections for less than this."""
+ANY_ORIGIN = "*"
+
+
+def _split_at_commas(origins: object) -> object:
+    return origins.replace(",", " ").split() if isinstance(origins, str) else origins
+
+
+def _as_a_browser_sends(origin: str) -> str:
+    if origin == ANY_ORIGIN:
+        return origin
+    if not (found := re.fullmatch(r"([a-z][a-z0-9+.-]*://[^/?#*@]+)/?", origin.lower())):
+        raise ValueError("An origin is a scheme, a host and perhaps a port, like https://game.example:8443.")
+    return found[1].removesuffix(":443" if found[1].startswith("https:") else ":80")
+
+
+Origin = Annotated[str, AfterValidator(_as_a_browser_sends)]
 
 
 class Settings(BaseSettings):
@@ -47,6 +68,10 @@ class Settings(BaseSettings):
     """For a server, a designer's key to every world. For a command with --url, the key that it sends."""
     keys_file: Path | None = None
     """Where `townsfolk keys` keeps the others. By default it is keys.json, beside the store."""
+    cors_origins: Annotated[tuple[Origin, ...], NoDecode, BeforeValidator(_split_at_commas)] = ()
+    """The sites whose pages may call the server, such as https://game.example, parted by commas."""
+    keep_alive_seconds: Annotated[float, Field(ge=SHORTEST_KEEP_ALIVE)] = 75
+    """How long an idle connection stays open. It must outlast a proxy's, which is usually 60."""
     log_format: Literal["json", "text"] | None = None
     """By default text on a terminal, and JSON elsewhere."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"

@@ -1,4 +1,4 @@
-"""An NPC's comings and goings: spawned from a template, renamed, retired and revived."""
+"""An NPC's comings and goings: spawned from a template, renamed, moved, retired and revived."""
 
 from townsfolk.actors.model.messages import Retire, Revive
 from townsfolk.actors.model.rules import merged
@@ -56,10 +56,8 @@ async def spawn(step: Step, template: str, batch: SpawnBatch) -> Spawned:
     return Spawned(created=len(new), existing=len(npcs) - len(new))
 
 
-async def rename(step: Step, npc: str, request: Rename) -> None:
-    await definitions.define(
-        step, {npc: step.roster.profile(npc).spec.model_copy(update={"name": request.name})}
-    )
+async def change(step: Step, npc: str, request: Rename) -> None:
+    await definitions.define(step, {npc: step.roster.profile(npc).spec.model_copy(update=request.changes)})
     step.journal("rename", request, path=(npc,))
 
 

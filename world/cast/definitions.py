@@ -15,7 +15,7 @@ from townsfolk.actors.model.things import Description
 from townsfolk.actors.model.views import BondView
 from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import PartyType
-from townsfolk.world.api.errors import Conflict, Fault, Invalid, Location, suggestion
+from townsfolk.world.api.errors import Conflict, Fault, Invalid, Location, NotFound, suggestion
 from townsfolk.world.api.faults import faults_of
 from townsfolk.world.api.requests import BondSpec, EntitySpec, NpcBatch, PlayerSpec
 from townsfolk.world.cast.steps import step_faults
@@ -93,13 +93,14 @@ async def define(step: Step, specs: dict[str, NpcSpec]) -> None:
     for npc, spec in specs.items():
         if member := roster.member(npc):
             await step.put_member(replace(member, name=spec.name))
-            step.indexes.forget(npc)
+            if roster.profile(npc).spec.model_copy(update={"place": spec.place}) != spec:
+                step.indexes.forget(npc)
         roster.define(npc, spec)
     for npc, spec in specs.items():
         if spec.ties:
             await step.post(npc, AddTies(spec.ties))
     await plan_ahead(step, specs, had_plans)
-    await _note_moves(step, moved, but=specs)
+    await note_moves(step, moved, but=specs)
 
 
 def _places_affected(roster: Roster, npc: str, spec: NpcSpec) -> Iterator[str | None]:
@@ -109,7 +110,7 @@ def _places_affected(roster: Roster, npc: str, spec: NpcSpec) -> Iterator[str | 
             yield from (each.place, *(slot.place for slot in each.schedule))
 
 
-async def _note_moves(step: Step, places: Iterable[str | None], but: Collection[str] = ()) -> None:
+async def note_moves(step: Step, places: Iterable[str | None], but: Collection[str] = ()) -> None:
     lurking = {npc for place in filter(None, set(places)) for npc in step.roster.listed(LURKING, place)}
     for npc in filter(step.roster.is_living_npc, sorted(lurking.difference(but))):
         await step.post(npc, CompanyChanged())
@@ -140,7 +141,7 @@ async def put_member(step: Step, who: str, spec: PlayerSpec | EntitySpec) -> Mem
     )
     await step.put_member(member)
     if member.place != was_at:
-        await _note_moves(step, (was_at, member.place))
+        await note_moves(step, (was_at, member.place))
     step.journal(type, spec, path=(who,))
     return member
 
@@ -159,7 +160,8 @@ async def set_bond(step: Step, npc: str, who: str, spec: BondSpec) -> BondView:
     step.roster.profile(npc)
     if who == npc:
         raise Invalid("An NPC has no bond with itself. Name someone else.")
-    # As with an event's actor, an unknown id becomes a player.
+    if step.roster.rules.cast.unknown_actors == "refuse" and step.roster.member(who) is None:
+        raise NotFound(f"There is nobody with the id {who!r}.{step.roster.near(who) or ' Define it first.'}")
     member = step.roster.member(who) or Member(who, "player", who)
     await step.put_member(member)
     owner = await step.instruct(npc, SetBond(member.party, spec.trust, spec.affection, spec.familiarity))
@@ -171,6 +173,8 @@ def member_of_type(roster: Roster, who: str, type: PartyType, location: Location
     member = roster.member(who)
     if member and member.type != type:
         message = f"The id {who!r} is taken by the {member.type} {member.name}. Use another id."
+        if member.type == "player":
+            message += f' If that is a mistake, send {{"type": "{type}"}} to POST /players/{who}/recast.'
         raise Conflict([Fault(location, message)])
     return member
 

@@ -11,7 +11,7 @@ from townsfolk.memory.model.memories import PartyType
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.faults import as_one_item, check_id
 from townsfolk.world.api.history_models import Graph
-from townsfolk.world.cast import careers, definitions
+from townsfolk.world.cast import careers, definitions, removal
 from townsfolk.world.cast.steps import settle_step
 from townsfolk.world.cast.ties import graph_of, put_ties
 from townsfolk.world.core import lookups
@@ -48,11 +48,16 @@ class Cast:
         return await look(self._store, lambda snapshot: lookups.npc_view(snapshot, npc))
 
     async def npcs(self, paging: requests.Paging) -> answers.Page[answers.NpcView]:
-        return await look(self._store, lambda snapshot: lookups.npcs(snapshot, paging))
+        return await look(
+            self._store, lambda snapshot: lookups.npcs(snapshot, paging, partial(lookups.npc_view, snapshot))
+        )
 
     async def rename(self, npc: str, request: requests.Rename) -> answers.NpcView:
-        await self._writer.submit(lambda step: careers.rename(step, npc, request), request.generation)
+        await self._writer.submit(lambda step: careers.change(step, npc, request), request.generation)
         return await self.npc(npc)
+
+    async def remove(self, npc: str, request: requests.Write) -> None:
+        await self._writer.submit(lambda step: removal.remove(step, npc), request.generation)
 
     async def retire(self, npc: str, request: requests.Write) -> answers.NpcView:
         await self._writer.submit(lambda step: careers.retire(step, npc), request.generation)

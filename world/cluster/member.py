@@ -151,7 +151,7 @@ class Cluster:
         epochs = dict(host.epochs)
         holdings = self._holdings = await self._database.read(leases.holdings)
         for world, epoch in epochs.items():
-            if holdings[world] != Holding(self.me.id, epoch):
+            if holdings.get(world) != Holding(self.me.id, epoch) and host.epochs.get(world) == epoch:
                 logger.warning("The world %r has been taken over", world)
                 await host.close_world(world, patiently=False)
         for world, holding in holdings.items():

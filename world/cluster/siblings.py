@@ -51,6 +51,7 @@ def end_with_the_first() -> None:
 
 def _environment(number: int, settings: Settings) -> dict[str, str]:
     given = dict(settings) | {"process_number": number, "port": settings.port and settings.port + number}
+    given["cors_origins"] = ",".join(settings.cors_origins)
     if settings.address:
         first = urlsplit(str(settings.address))
         host = first.netloc.removesuffix(f":{first.port}")

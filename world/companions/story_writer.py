@@ -39,8 +39,8 @@ class StoryWriting:
                 try:
                     written = await self._next_chapter(story)
                 except NotFound:
-                    # A save from before the NPC has been loaded, which has woken this worker again.
-                    break
+                    # The NPC has been deleted, or a save from before it loaded.
+                    continue
                 work = partial(
                     add_chapter, npc=story.npc, story_id=story.id, player=story.player, written=written
                 )

@@ -22,7 +22,8 @@ async def set_rate(step: Step, spec: ClockSpec) -> ClockView:
 async def advance(step: Step, request: Advance) -> ClockView:
     """The goal is journalled with the first slice, so a retry after a crash finishes the same advance."""
     goal = goal_of(step.roster, step.now, request)
-    if not _sent_before(step.roster, request):
+    is_needless = request.at_least and not request.id and goal == step.now
+    if not (is_needless or _sent_before(step.roster, request)):
         step.journal("advance", request, id=request.id, until=goal)
     if goal > step.now:
         await step.run_until(goal, Slicing.YIELDING)
@@ -41,12 +42,19 @@ def goal_of(roster: Roster, now: int, request: Advance) -> int:
     if (earlier := _sent_before(roster, request)) and earlier.until is not None:
         return earlier.until
     calendar = roster.calendar
-    goal = calendar.moment(request.to) if request.to else now + (request.by or 0)
+    if request.at_least:
+        field, goal = "at_least", max(now, calendar.moment(request.at_least))
+    elif request.to:
+        field, goal = "to", calendar.moment(request.to)
+    else:
+        field, goal = "by", now + (request.by or 0)
     fault = jump_fault(now, goal)
     if goal < now:
-        fault = f"The clock is at {calendar.iso(now)}, and never goes back. Give a later time."
+        fault = (
+            f"The clock is at {calendar.iso(now)}, and never goes back. Give a later time, or use `at_least`."
+        )
         if request.to and calendar.reaching(request.to)[-1] >= now:
             fault += " This one comes twice today; add its offset to mean the second."
     if fault:
-        raise Invalid([Fault(("to" if request.to else "by",), fault)])
+        raise Invalid([Fault((field,), fault)])
     return goal

@@ -1,13 +1,17 @@
 """Reading a world's feed, and waiting for more of it."""
 
+from functools import partial
+
 import trio
 
-from townsfolk.actors.model.feed import Output
+from townsfolk.actors.model.feed import Output, people_in
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import Busy, Conflict
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
+
+ITEMS_IN_A_STRIDE = 1000
 
 
 class FeedReader:
@@ -37,15 +41,17 @@ class FeedReader:
         self.is_closing = True
         self._writer.new_outputs.fire()
 
+    def cursor(self, query: requests.StreamQuery) -> int:
+        return self._writer.tail.last if query.after == "latest" else query.after
+
     async def read(self, query: requests.FeedQuery) -> answers.Feed:
-        self._check_cursor(query.after)
+        self._check_cursor(after := self.cursor(query))
         deadline = trio.current_time() + query.wait
         while True:
             more = self._writer.new_outputs.next
-            if (items := self._writer.tail.after(query.after, query.limit)) is None:
-                items = await self._store.read(lambda connection: self._stored(connection, query))
+            items, after = await self._wanted_after(after, query)
             if items or self.is_closing or trio.current_time() >= deadline:
-                return answers.Feed(items=tuple(items), next=str(items[-1].seq if items else query.after))
+                return answers.Feed(items=tuple(items), next=str(after))
             self.check_room()
             self._writer.pace.traffic.stand_aside()
             self.listeners += 1
@@ -55,13 +61,37 @@ class FeedReader:
             finally:
                 self.listeners -= 1
 
-    def _stored(self, connection: Transaction, query: requests.FeedQuery) -> list[Output]:
+    async def _wanted_after(self, after: int, query: requests.FeedQuery) -> tuple[list[Output], int]:
+        """With the cursor to go on from, which is past what the filters left out."""
+        stride = ITEMS_IN_A_STRIDE if query.type or query.npc or query.player else query.limit
+        wanted: list[Output] = []
+        while True:
+            if (items := self._writer.tail.after(after, stride)) is None:
+                items = await self._store.read(partial(self._stored, after=after, limit=stride))
+            for item in items:
+                after = item.seq
+                if _passes(item, query):
+                    wanted.append(item)
+                if len(wanted) == query.limit:
+                    return wanted, after
+            if len(items) < stride:
+                return wanted, after
+
+    def _stored(self, connection: Transaction, after: int, limit: int) -> list[Output]:
         """From 0 a reader gets what there is. One that has fallen behind must learn what it has missed."""
-        items = self._store.outputs_after(connection, query.after, query.limit)
+        items = self._store.outputs_after(connection, after, limit)
         pruned = items[0].seq - 1 if items else self._store.counters(connection).feed
-        if 0 < query.after < pruned:
+        if 0 < after < pruned:
             raise Conflict(
                 f"The feed up to {pruned} is no longer kept, by `retention.feed`, and the cursor is "
-                f"{query.after}. Go on from {pruned}."
+                f"{after}. Go on from {pruned}."
             )
         return items
+
+
+def _passes(item: Output, query: requests.StreamQuery) -> bool:
+    return (
+        (not query.type or item.type in query.type)
+        and (not query.npc or item.npc in query.npc)
+        and (not query.player or any(who in query.player for who in people_in(item)))
+    )

@@ -12,15 +12,15 @@ OUTPUTS_KEPT = 1000
 class FeedTail:
     def __init__(self) -> None:
         self._outputs: deque[Output] = deque(maxlen=OUTPUTS_KEPT)
-        self._last = 0
+        self.last = 0
 
     def start_at(self, last: int) -> None:
         self._outputs.clear()
-        self._last = last
+        self.last = last
 
     def extend(self, outputs: Sequence[Output]) -> None:
         self._outputs.extend(outputs)
-        self._last = outputs[-1].seq
+        self.last = outputs[-1].seq
 
     def drop(self, up_to: int) -> None:
         while self._outputs and self._outputs[0].seq <= up_to:
@@ -28,5 +28,5 @@ class FeedTail:
 
     def after(self, seq: int, limit: int) -> list[Output] | None:
         """None if it does not reach back so far."""
-        start = len(self._outputs) - max(0, self._last - seq)
+        start = len(self._outputs) - max(0, self.last - seq)
         return None if start < 0 else list(islice(self._outputs, start, start + limit))

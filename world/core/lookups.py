@@ -14,6 +14,7 @@ from townsfolk.actors.dialogue.rendering.memory_views import fact_view, memory_d
 from townsfolk.actors.model.blanks import unknown_blanks
 from townsfolk.actors.model.definition import TieSpec
 from townsfolk.actors.model.npc import Npc
+from townsfolk.actors.model.schedule import place_at
 from townsfolk.actors.model.state.tie import Tie
 from townsfolk.actors.model.things import Description
 from townsfolk.actors.model.views import FactView, MemoryDetail, MemoryView, PromiseView
@@ -33,7 +34,7 @@ from townsfolk.world.api.answers import (
     WorldView,
 )
 from townsfolk.world.api.errors import Fault, Invalid, NotFound
-from townsfolk.world.api.requests import FactFilter, MemoryFilter, OrderedPaging, Paging
+from townsfolk.world.api.requests import FactFilter, MemoryFilter, NpcFilter, OrderedPaging, Paging
 from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.state import Member, SetAside, Template
 from townsfolk.world.store.rows import WORLD, Position
@@ -123,9 +124,27 @@ def npc_view(snapshot: Snapshot, npc_id: str) -> NpcView:
     return NpcView.model_validate(dict(npc.spec) | added | life)
 
 
-def npcs(snapshot: Snapshot, paging: Paging) -> Page[NpcView]:
+def npcs(
+    snapshot: Snapshot, paging: Paging, view: Callable[[str], V], only: Callable[[str], bool] = bool
+) -> Page[V]:
+    """A view of each, by its id."""
+    wanted, roster = paging if isinstance(paging, NpcFilter) else NpcFilter(), snapshot.roster
+    ids, frequenters = set(wanted.id), set(roster.listed("place", wanted.place) if wanted.place else ())
+
+    def is_there(npc: str) -> bool:
+        now = snapshot.progress.now
+        return npc in frequenters and place_at(roster.profile(npc).spec, roster.calendar, now) == wanted.place
+
+    def is_wanted(member: Member) -> bool:
+        return (
+            (not ids or member.id in ids)
+            and wanted.faction in (None, member.faction)
+            and (wanted.place is None or is_there(member.id))
+            and only(member.id)
+        )
+
     return page_of(
-        snapshot, WORLD, Member, paging, lambda each: npc_view(snapshot, each.id), Query(tags=("npc",))
+        snapshot, WORLD, Member, paging, lambda each: view(each.id), Query(tags=("npc",)), is_wanted
     )
 
 

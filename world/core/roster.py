@@ -19,7 +19,7 @@ from townsfolk.memory.base.words import has_phrase, openings
 from townsfolk.memory.model.lore import WORLD_WIDE, Lore, scope
 from townsfolk.memory.model.memories import Party, PartyType
 from townsfolk.world.api.errors import NotFound, suggestion
-from townsfolk.world.core.state import DESCRIBED, Definition, Listing, Member, Setup
+from townsfolk.world.core.state import DESCRIBED, Definition, FormerName, Listing, Member, Setup
 
 PROFILES_AT_HAND = 20_000
 LURKING = "lurking"
@@ -185,4 +185,14 @@ class Roster:
         self.put_member(replace(member, name=spec.name, faction=spec.faction))
         self.records.put(Definition(npc, spec))
         self._profiles.pop(npc, None)
+        self._listed.clear()
+
+    def remove(self, npc: str) -> None:
+        spec = self.profile(npc).spec
+        former_names = self.records.find(FormerName, Query(npc))
+        for record in (*listings_of(npc, spec), *former_names, Definition(npc, spec), self.known(npc, "npc")):
+            self.records.drop(record)
+        self.gazetteer = Gazetteer(self._named)
+        self._parties.pop(npc, None)
+        self._profiles.clear()
         self._listed.clear()

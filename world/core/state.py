@@ -20,7 +20,7 @@ from townsfolk.memory.base.units import Model, fingerprint
 from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import openings
 from townsfolk.memory.model.memories import SPEECH, Mode, Party, PartyType
-from townsfolk.world.api.requests import EntitySpec, EventSpec, PlayerSpec
+from townsfolk.world.api.requests import EntitySpec, EventSpec, PlayerSpec, Rename
 
 WRITING = "writing"
 
@@ -302,9 +302,9 @@ def id_in(role: object) -> str | None:
 def as_sent(calendar: Calendar, request: Model) -> dict[str, Any]:
     """A request's content, the same however its times and defaults were spelled."""
     # In a partial update, a null that was sent differs from a field that was left out.
-    partial = isinstance(request, PlayerSpec | EntitySpec)
+    partial = isinstance(request, PlayerSpec | EntitySpec | Rename)
     fields = request.model_dump(
         mode="json", exclude_defaults=not partial, exclude_unset=partial, exclude={"generation"}
     )
-    times = {name: getattr(request, name) for name in ("at", "due", "to") if name in fields}
+    times = {name: getattr(request, name) for name in ("at", "due", "to", "at_least") if name in fields}
     return fields | {name: calendar.iso(calendar.moment(time)) for name, time in times.items()}

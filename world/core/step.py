@@ -341,8 +341,10 @@ class Step:
 
     def glance_at(self, npc: str) -> Npc:
         """Without waiting for its mail."""
-        records = self.actors.records_of(npc) or Records(self._archive_of(npc))
-        return Npc(self.roster.profile(npc), records, self.now, self.roster.cast)
+        return Npc(self.roster.profile(npc), self.records_of(npc), self.now, self.roster.cast)
+
+    def records_of(self, npc: str) -> Records:
+        return self.actors.records_of(npc) or Records(self._archive_of(npc))
 
     def unstored_of(self, npc: str) -> Changes:
         return self.actors.touched[npc].pending() if npc in self.actors.touched else {}

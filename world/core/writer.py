@@ -152,8 +152,8 @@ class Writer:
             except (Busy, Unavailable):
                 on_delay()
                 await trio.sleep(RETRY_SECONDS)
-            except Conflict:
-                logger.debug("A save was loaded, so this result belongs to a future that was left")
+            except (Conflict, NotFound):
+                logger.debug("This result is dropped: a save was loaded, or its NPC was deleted")
                 return None
 
     async def run(self) -> None:
@@ -163,7 +163,7 @@ class Writer:
         finally:
             self._stopped = True
             self._answer(
-                [*self._take_begun(), *self._lines, *self._inbox], Interrupted("The server is stopping.")
+                [*self._take_begun(), *self._lines, *self._inbox], Interrupted("The world is being closed.")
             )
 
     async def bring_up_to_date(self) -> None:

@@ -1,4 +1,4 @@
-"""Checking a request's events against the world, all or none, before anything changes."""
+"""Checking a request's events against the world, before anything changes."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -14,7 +14,7 @@ from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.base.values import immutable, replace
 from townsfolk.memory.model.memories import SPEECH, Access, Account
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, suggestion
-from townsfolk.world.api.requests import Audience, EventSpec, Introduction, Role, id_of
+from townsfolk.world.api.requests import Audience, EventBatch, EventSpec, Introduction, Malformed, Role, id_of
 from townsfolk.world.core.clock import jump_fault, year_fault
 from townsfolk.world.core.roster import MOST_SUGGESTIONS, Roster
 from townsfolk.world.core.state import (
@@ -38,29 +38,28 @@ MOST_PERCEPTIONS = 250_000
 class Admitted:
     spec: EventSpec
     event: Event | None = None
-    """None for an event that the world already has."""
+    """None for an event that the world already has, or that has faults."""
     perceivers: tuple[str, ...] = ()
     introduces: tuple[Member, ...] = ()
+    faults: tuple[Fault, ...] = ()
+    """Only in a partial batch. Any other is refused whole."""
 
 
 def admit(
     roster: Roster,
     progress: Progress,
-    specs: tuple[EventSpec, ...],
-    readings: Mapping[str, Reading] | None = None,
+    batch: EventBatch,
     *,
     may_move_clock: bool = True,
 ) -> list[Admitted]:
-    """`readings` are of its own lines. One that has not been read yet is taken to make a promise."""
-    return list(_Admission(roster, progress, readings or {}, may_move_clock and not progress.rate).of(specs))
+    """Before its lines have been read, so each is taken to make a promise."""
+    return list(_Admission(roster, progress, {}, may_move_clock and not progress.rate).of(batch))
 
 
-async def admit_in_strides(
-    step: Step, specs: tuple[EventSpec, ...], readings: Mapping[str, Reading]
-) -> list[Admitted]:
+async def admit_in_strides(step: Step, batch: EventBatch, readings: Mapping[str, Reading]) -> list[Admitted]:
     """In the writer's turn, where nothing changes between two strides."""
     admitted = []
-    for each in _Admission(step.roster, step.progress, readings, not step.clock.rate).of(specs):
+    for each in _Admission(step.roster, step.progress, readings, not step.clock.rate).of(batch):
         admitted.append(each)
         await step.pace.rest()
     return admitted
@@ -86,14 +85,14 @@ class _Admission:
         self._seen: dict[str, EventSpec] = {}
         self._faults: list[Fault] = []
         self._conflicts: list[Fault] = []
-        self._position = 0
+        self._position = self._unknown = 0
         self._introduced: list[Member] = []
 
-    def of(self, specs: tuple[EventSpec, ...]) -> Iterator[Admitted]:
+    def of(self, batch: EventBatch) -> Iterator[Admitted]:
         """It raises its refusal at the end."""
         perceptions = 0
-        for self._position, spec in enumerate(specs):
-            admitted = self._admit(spec)
+        for self._position, spec in enumerate(batch.events):
+            admitted = self._admit_or_reject(spec) if batch.partial else self._admit(spec)
             yield admitted
             perceptions += len(admitted.perceivers)
             if perceptions > MOST_PERCEPTIONS:
@@ -108,6 +107,20 @@ class _Admission:
 
     def _fault(self, field: str, message: str, *within: int) -> None:
         self._faults.append(Fault(("events", self._position, field, *within), message))
+
+    def _admit_or_reject(self, spec: EventSpec) -> Admitted:
+        """A rejected event leaves nothing behind for the later ones: no id, player, death or time."""
+        now, number, members, was_seen = self._now, self._number, self._members.copy(), spec.id in self._seen
+        if isinstance(spec, Malformed):
+            here = ("events", self._position)
+            self._faults = [Fault((*here, *fault.location), fault.message) for fault in spec.faults]
+        elif (admitted := self._admit(spec)) and not (self._faults or self._conflicts):
+            return admitted
+        self._now, self._number, self._members = now, number, members
+        if not was_seen:
+            self._seen.pop(spec.id, None)
+        faults, self._faults, self._conflicts = (*self._faults, *self._conflicts), [], []
+        return Admitted(spec, faults=faults)
 
     def _admit(self, spec: EventSpec) -> Admitted:
         if earlier := self._earlier(spec.id):
@@ -221,7 +234,7 @@ class _Admission:
         if role is None:
             return None
         if not isinstance(role, Introduction):
-            if field == "target":
+            if field == "target" or self._roster.rules.cast.unknown_actors == "refuse":
                 return self._known(role, field)
             return self._member(role) or self._introduce(Member(role, "player", role))
         member = self._member(role.id)
@@ -243,8 +256,11 @@ class _Admission:
     def _known(self, who: str, field: str, *within: int) -> Member | None:
         member = self._member(who)
         if member is None:
-            near = self._roster.near(who) if len(self._faults) < MOST_SUGGESTIONS else ""
-            in_place = ', or introduce it in place with "id", "name" and "type"' if field == "target" else ""
+            self._unknown += 1
+            near = self._roster.near(who) if self._unknown <= MOST_SUGGESTIONS else ""
+            in_place = (
+                ', or introduce it in place with "id", "name" and "type"' if field != "witnesses" else ""
+            )
             self._fault(
                 field,
                 f"There is nobody with the id {who!r}.{near or f' Define it first{in_place}.'}",

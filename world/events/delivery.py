@@ -3,7 +3,8 @@
 from collections.abc import Awaitable, Callable
 
 from townsfolk.actors.dialogue.utterance import reply_id
-from townsfolk.actors.model.feed import CareOutput
+from townsfolk.actors.model.feed import CareOutput, ReplyOutput
+from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.messages import Aside, Ask, Event, Perceive, PutInAWord
 from townsfolk.actors.model.views import Reply
 from townsfolk.actors.model.wording.phrases import phrase
@@ -69,6 +70,10 @@ async def _deliver(step: Step, admitted: Admitted, event: Event, find: Finder, o
         if npc == replier:
             await step.drain()
             reply = _reply_in(letter, event)
+    if admitted.spec.reply and (reply is None or reply.status == "silent"):
+        # A game that reads only the feed would wait for ever.
+        silence = reply or _silence(None, event, step.roster.setup.language, "unheard")
+        step.announce(ReplyOutput(**dict(silence), at=step.roster.calendar.iso(step.now)))
     if len(at_once) < len(admitted.perceivers):
         others = tuple(npc for npc in admitted.perceivers if npc != replier)
         step.spread(Spreading(event, others, step.inputs, newcomers, in_group))
@@ -140,12 +145,16 @@ def _reply_in(letter: Letter, event: Event) -> Reply:
     """The caller gets an answer even when the NPC failed."""
     if letter.turn and letter.turn.reply:
         return letter.turn.reply
+    return _silence(letter.profile.id, event, letter.profile.language, "set_aside")
+
+
+def _silence(npc: str | None, event: Event, language: Language, why: str) -> Reply:
     return Reply(
-        id=reply_id(letter.profile.id, event.id),
-        npc=letter.profile.id,
+        id=reply_id(npc or "", event.id),
+        npc=npc,
         player=event.account.who or "",
         in_reply_to=event.id,
         answers=(event.id,),
         status="silent",
-        reasons=(Reason("set_aside", phrase(letter.profile.language, "reason.set_aside"), event.id),),
+        reasons=(Reason(why, phrase(language, f"reason.{why}"), event.id),),
     )

@@ -19,8 +19,8 @@ from townsfolk.memory.model.memories import SPEECH
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.question import unframed
 from townsfolk.memory.search.ranking import Meaning
-from townsfolk.world.api.answers import EventResult, EventResults
-from townsfolk.world.api.errors import Conflict, Unavailable
+from townsfolk.world.api.answers import EventResult, EventResults, FieldProblem
+from townsfolk.world.api.errors import Unavailable
 from townsfolk.world.api.requests import EventBatch, EventSpec, id_of
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.core.clock import Clock
@@ -98,13 +98,13 @@ class Ingest:
         generation = self._writer.step.generation if is_slow else batch.generation
         for _ in range(MOST_READINGS):
             step = self._writer.step
-            admitted = admit(step.roster, step.progress, batch.events) if is_slow else []
+            admitted = admit(step.roster, step.progress, batch) if is_slow else []
             new = [each for each in admitted if each.event]
             apply, is_urgent = partial(self._apply, batch, await self._prepare(new)), _is_urgent(batch)
             if results := await self._writer.submit(apply, generation, len(batch.events), urgent=is_urgent):
                 return results
         raise Unavailable(
-            f"The world's embedder changed each of the {MOST_READINGS} times that this speech was read. "
+            f"The world or its embedder changed each of the {MOST_READINGS} times that this speech was read. "
             "No event was applied. Send the request again."
         )
 
@@ -211,20 +211,22 @@ class Ingest:
         return weight if account.text or account.object or weight >= rules.tiers.filler_importance else 0.0
 
     async def _apply(self, batch: EventBatch, prepared: _Prepared, step: Step) -> EventResults | None:
-        """None if the world has switched to another embedder since the speech was read."""
+        """None if its speech must be read again: with another embedder, or for a line that now counts."""
         if prepared.lens and not prepared.lens.is_current:
             return None
-        admitted = await admit_in_strides(step, batch.events, prepared.readings)
+        admitted = await admit_in_strides(step, batch, prepared.readings)
         if any(
             each.event and _needs_model(each.spec) and each.spec.id not in prepared.readings
             for each in admitted
         ):
-            raise Conflict(
-                "An earlier copy of this request failed while this one was waiting. Send it again."
-            )
+            return None
         results, is_urgent = [], _is_urgent(batch)
         first = next((each for each in admitted if each.event), None)
         for each in admitted:
+            if each.faults:
+                errors = tuple(map(FieldProblem.of, each.faults))
+                results.append(EventResult(id=each.spec.id, status="rejected", errors=errors))
+                continue
             if each.event is None:
                 stored = event_input(step.records, each.spec.id)
                 reply, aside = (stored.reply, stored.aside_said) if stored else (None, None)

@@ -82,7 +82,8 @@ def is_loopback(host: str) -> bool:
 class Gate:
     """Turns callers away before their bodies are read."""
 
-    def __init__(self, app: ASGIApp, keyring: Keyring) -> None:
+    def __init__(self, app: ASGIApp, keyring: Keyring, origins: tuple[str, ...]) -> None:
+        self._origins = origins
         self._app = app
         self._keyring = keyring
 
@@ -93,7 +94,7 @@ class Gate:
                 refusal = (
                     self._with_key(scope)
                     if self._keyring.is_locked
-                    else _from_this_machine(Headers(scope=scope))
+                    else _from_this_machine(Headers(scope=scope), self._origins)
                 )
             except Unavailable as error:
                 refusal = problem(error.status, str(error))
@@ -112,7 +113,7 @@ class Gate:
         return response
 
 
-def _from_this_machine(headers: Headers) -> Response | None:
+def _from_this_machine(headers: Headers, origins: tuple[str, ...]) -> Response | None:
     """A page of any site can have a browser call loopback, also under a name of its own that points there."""
     host, origin = headers.get("host", ""), headers.get("origin")
     try:
@@ -121,11 +122,13 @@ def _from_this_machine(headers: Headers) -> Response | None:
         is_local = False
     if not is_local:
         cause = "only as localhost or 127.0.0.1"
+    elif origin in origins:
+        return None
     elif origin not in (None, f"http://{host}") or headers.get("sec-fetch-site") in (
         "cross-site",
         "same-site",
     ):
-        cause = "no page of another site"
+        cause = "no page of another site, unless TOWNSFOLK_CORS_ORIGINS names it"
     else:
         return None
     return problem(HTTPStatus.FORBIDDEN, f"Without keys this server answers {cause}. See `townsfolk keys`.")

@@ -12,6 +12,7 @@ from townsfolk.world.api.errors import Fault, Invalid
 from townsfolk.world.http import (
     access,
     audit_routes,
+    callers,
     cast_routes,
     companion_routes,
     feed_routes,
@@ -84,10 +85,15 @@ def _with_right_of_way(app: ASGIApp, town: Town) -> ASGIApp:
     return serve
 
 
-def create_app(town: Town, keyring: Keyring | None = None, peers: httpx.AsyncClient | None = None) -> ASGIApp:
+def create_app(
+    town: Town,
+    keyring: Keyring | None = None,
+    peers: httpx.AsyncClient | None = None,
+    origins: tuple[str, ...] = (),
+) -> ASGIApp:
     """Without a keyring every caller may do everything, which is for callers in this process.
 
-    With `peers`, it passes on requests for the worlds that other servers run.
+    With `peers`, it passes on requests for the worlds that other servers run. Pages of `origins` may call it.
     """
     app = _Api(
         title="Townsfolk",
@@ -112,4 +118,7 @@ def create_app(town: Town, keyring: Keyring | None = None, peers: httpx.AsyncCli
     if town.cluster and peers:
         served = Forward(served, town, town.cluster, peers)
     served = EndWithCaller(served)
-    return metrics.RequestMeter(access.Gate(served, keyring) if keyring else served, app.state.registry)
+    if keyring:
+        served = access.Gate(served, keyring, origins)
+    served = callers.with_method_override(metrics.RequestMeter(served, app.state.registry))
+    return callers.without_websockets(callers.open_to(origins, callers.with_lasting_streams(served)))

@@ -1,6 +1,8 @@
 """The routes for NPCs, templates, players and entities."""
 
-from fastapi import APIRouter, Request
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
 
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import NotFound
@@ -18,8 +20,10 @@ async def put_npcs(world: TheWorld, batch: requests.NpcBatch) -> answers.Count:
 
 
 @router.get("/npcs")
-async def list_npcs(world: TheWorld, paging: Paging) -> answers.Page[answers.NpcView]:
-    return await world.cast.npcs(paging)
+async def list_npcs(
+    world: TheWorld, wanted: Annotated[requests.NpcFilter, Query()]
+) -> answers.Page[answers.NpcView]:
+    return await world.cast.npcs(wanted)
 
 
 @router.put("/npcs/{npc}")
@@ -69,8 +73,20 @@ async def get_entity(world: TheWorld, entity: str) -> answers.EntityView:
 
 @router.patch("/npcs/{npc}")
 async def rename_npc(world: TheWorld, npc: str, request: requests.Rename) -> answers.NpcView:
-    """Everyone's memories use the new name at once."""
+    """Rename it or move it. Everyone's memories use a new name at once."""
     return await world.cast.rename(npc, request)
+
+
+@router.delete("/npcs/{npc}", status_code=204)
+async def delete_npc(world: TheWorld, npc: str, write: Generation) -> None:
+    """Its definition and its life go for good, and its id is free. Others keep their memories of it."""
+    await world.cast.remove(npc, requests.Write(generation=write.generation))
+
+
+@router.post("/players/{player}/recast", status_code=204)
+async def recast_player(world: TheWorld, player: str, request: requests.Recast) -> None:
+    """Make an NPC or an entity of an id that was taken for a player. Others keep what they know of it."""
+    await world.recast(player, request)
 
 
 @router.post("/npcs/{npc}/retire")

@@ -13,6 +13,8 @@ from townsfolk.world.http.context import WORLD_PATH, TheWorld
 from townsfolk.world.town.world import World
 
 EVENT_STREAM = "text/event-stream"
+STREAM_PATH = "/outputs/stream"
+STREAM_HEADERS = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
 KEEP_ALIVE_SECONDS = 15
 RECONNECT_MS = 1000
 _STREAM: dict[int | str, dict[str, Any]] = {200: {"content": {EVENT_STREAM: {"schema": {"type": "string"}}}}}
@@ -26,32 +28,33 @@ async def list_outputs(world: TheWorld, query: Annotated[requests.FeedQuery, Que
     return await world.outputs(query)
 
 
-@router.get("/outputs/stream", response_class=Response, responses=_STREAM)
+@router.get(STREAM_PATH, response_class=Response, responses=_STREAM)
 async def stream_outputs(
     world: TheWorld,
     query: Annotated[requests.StreamQuery, Query()],
     last_event_id: Annotated[int | None, Header(ge=0, lt=2**63)] = None,
 ) -> Response:
     """The same items as server-sent events, each with its `seq` as the id and its JSON as the data."""
-    after = query.after if last_event_id is None else last_event_id
+    after = world.feed.cursor(query) if last_event_id is None else last_event_id
     world.feed.check_room()
     # A cursor that is no good is refused before the stream begins.
     await world.outputs(requests.FeedQuery(after=after, limit=1))
     return StreamingResponse(
-        _events(world, after),
+        _events(world, requests.FeedQuery(**dict(query), wait=KEEP_ALIVE_SECONDS), after),
         media_type=EVENT_STREAM,
-        headers={"Cache-Control": "no-cache", "X-Accel-Buffering": "no"},
+        headers=STREAM_HEADERS,
     )
 
 
-async def _events(world: World, after: int) -> AsyncIterator[bytes]:
+async def _events(world: World, query: requests.FeedQuery, after: int) -> AsyncIterator[bytes]:
     """It reads from the cursor, so a slow reader makes nothing pile up. A failure ends it."""
-    yield format_sse_event(retry=RECONNECT_MS)
+    # An id with no data moves the cursor that a browser comes back with.
+    yield format_sse_event(retry=RECONNECT_MS, id=str(after) if query.after == "latest" else None)
     while not world.feed.is_closing:
         try:
-            page = await world.outputs(requests.FeedQuery(after=after, wait=KEEP_ALIVE_SECONDS))
+            page = await world.outputs(query.model_copy(update={"after": after}))
         except TownsfolkError:
             return
-        after = int(page.next)
+        after, passed_over = int(page.next), page.next if int(page.next) > after else None
         events = (format_sse_event(data_str=each.model_dump_json(), id=str(each.seq)) for each in page.items)
-        yield b"".join(events) or format_sse_event(comment="still here")
+        yield b"".join(events) or format_sse_event(comment="still here", id=passed_over)

@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from townsfolk.actors.model.fields import CONTROL_CHARACTER
 from townsfolk.world.api.errors import Unavailable
+from townsfolk.world.api.settings import SHORTEST_KEEP_ALIVE
 from townsfolk.world.cluster.member import Cluster
 from townsfolk.world.core.in_flight import InFlight
 from townsfolk.world.http.problems import problem
@@ -30,7 +31,7 @@ def client_for_forwarding() -> httpx.AsyncClient:
     # An answer may take as long as it likes: it is given up when its server's lease runs out.
     timeout, limits = (
         httpx.Timeout(None, connect=CONNECT_SECONDS),
-        httpx.Limits(max_connections=None, keepalive_expiry=2),
+        httpx.Limits(max_connections=None, keepalive_expiry=SHORTEST_KEEP_ALIVE - 1),
     )
     return httpx.AsyncClient(timeout=timeout, limits=limits, trust_env=False)
 
@@ -58,6 +59,9 @@ class Forward:
             in_flight, address = await self._find(
                 named[1], may_pass_on=FORWARDED not in Request(scope).headers
             )
+            if scope["method"] == "DELETE" and named[0] == scope["path"] and not address:
+                # Closing the world ends its requests, and must not end this one.
+                in_flight = InFlight()
             with in_flight.one() as flight:
                 await (
                     self._pass_on(address, scope, receive, noting)

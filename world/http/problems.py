@@ -17,11 +17,13 @@ MEDIA_TYPE = "application/problem+json"
 LARGEST_BODY = 32 * 2**20
 RETRY_AFTER_SECONDS = 1
 MOST_FAULTS = 1000
+METHOD_OVERRIDE = "X-HTTP-Method-Override"
 
 _EXPLANATIONS = {
     400: "The body cannot be read. Send JSON in UTF-8.",
     404: "There is no such route. /openapi.json lists them; an id cannot hold '/'.",
-    405: "This route does not take that method. /openapi.json lists what it takes.",
+    405: "This route does not take that method. /openapi.json lists what it takes. "
+    f"An engine that has only GET and POST sends a POST with a header such as {METHOD_OVERRIDE}: PUT.",
 }
 
 
@@ -35,7 +37,7 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 
 
 def problem(status: int, detail: str, faults: tuple[Fault, ...] = ()) -> Response:
-    errors = tuple(FieldProblem(field=fault.field or "body", message=fault.message) for fault in faults)
+    errors = tuple(map(FieldProblem.of, faults))
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, errors=errors)
     retry = status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
     headers = {"Retry-After": str(RETRY_AFTER_SECONDS)} if retry else None

@@ -8,7 +8,7 @@ from townsfolk.actors.model.rules import Rules
 from townsfolk.actors.model.views import BondView, MindView, PromiseView, Reply, StepView
 from townsfolk.world.api import answers, requests
 from townsfolk.world.http.access import require
-from townsfolk.world.http.context import WORLD_PATH, Paging, TheTown, TheWorld
+from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheTown, TheWorld
 
 router = APIRouter(prefix=WORLD_PATH)
 
@@ -26,6 +26,13 @@ async def put_world(
 @router.get("", tags=["worlds"])
 async def get_world(world: TheWorld) -> answers.WorldView:
     return await world.view()
+
+
+@router.delete("", tags=["worlds"], status_code=204)
+async def delete_world(town: TheTown, world: TheWorld, write: Generation) -> None:
+    """For good, with its saves."""
+    world.check_generation(write.generation)
+    await town.delete_world(world.id)
 
 
 @router.get("/rules", tags=["worlds"])
@@ -52,7 +59,7 @@ async def advance_clock(world: TheWorld, request: requests.Advance) -> answers.C
 
 @router.post("/events", tags=["events"])
 async def send_events(world: TheWorld, batch: requests.EventBatch) -> answers.EventResults:
-    """In order, all or none. An id that was sent before changes nothing."""
+    """In order, and unless `partial` all or none. An id that was sent before changes nothing."""
     return await world.send(batch)
 
 
@@ -94,6 +101,22 @@ async def put_bond(world: TheWorld, npc: str, who: str, spec: requests.BondSpec)
 async def get_mind(world: TheWorld, npc: str, query: Annotated[requests.MindQuery, Query()]) -> MindView:
     """Its feelings with their reasons, its wants and how they changed, where it is, and its agenda."""
     return await world.minds.mind(npc, query)
+
+
+@router.get("/minds", tags=["bonds"])
+async def list_minds(
+    world: TheWorld, wanted: Annotated[requests.MindFilter, Query()]
+) -> answers.Page[answers.NamedMind]:
+    """The same for many NPCs, all at one moment."""
+    return await world.minds.minds(wanted)
+
+
+@router.get("/players/{player}/bonds", tags=["bonds"])
+async def list_opinions(
+    world: TheWorld, player: str, wanted: Annotated[requests.OpinionFilter, Query()]
+) -> answers.Page[answers.Opinion]:
+    """Every NPC's opinion of one player."""
+    return await world.minds.opinions(player, wanted)
 
 
 @router.get("/npcs/{npc}/promises", tags=["bonds"])

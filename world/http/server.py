@@ -13,7 +13,7 @@ from hypercorn.config import Config
 from hypercorn.trio import serve
 
 from townsfolk.world.api.errors import Invalid, Unavailable
-from townsfolk.world.api.settings import Settings
+from townsfolk.world.api.settings import ANY_ORIGIN, Settings
 from townsfolk.world.cluster import siblings
 from townsfolk.world.http.access import is_loopback
 from townsfolk.world.http.app import create_app
@@ -38,6 +38,11 @@ def keyring_for(settings: Settings) -> Keyring:
         raise Invalid(
             f"Without an API key, anyone who reaches {settings.host} could read and change every world. "
             "Add one with `townsfolk keys add`, set TOWNSFOLK_API_KEY, or serve on 127.0.0.1."
+        )
+    if not keyring.is_locked and ANY_ORIGIN in settings.cors_origins:
+        raise Invalid(
+            "Without an API key, `*` in TOWNSFOLK_CORS_ORIGINS would let any site that you visit change "
+            "every world. Name the game's origin, or add a key with `townsfolk keys add`."
         )
     return keyring
 
@@ -83,6 +88,7 @@ async def serve_town(town: Town, listener: socket.socket, keyring: Keyring, sett
         logger.info("The studio is at %s%s", address_of(listener), studio.PATH)
     config = Config()
     config.graceful_timeout = GRACE_SECONDS
+    config.keep_alive_timeout = settings.keep_alive_seconds
     config.errorlog = logging.getLogger("hypercorn")
     config.bind = [f"fd://{listener.detach()}"]
 
@@ -111,5 +117,6 @@ async def serve_town(town: Town, listener: socket.socket, keyring: Keyring, sett
         async with client_for_forwarding() as peers, trio.open_nursery() as nursery:
             nursery.start_soon(town.watch_embedders)
             nursery.start_soon(keep_others_running)
-            await serve(create_app(town, keyring, peers), config, shutdown_trigger=told_to_stop)  # type: ignore[arg-type]
+            app = create_app(town, keyring, peers, settings.cors_origins)
+            await serve(app, config, shutdown_trigger=told_to_stop)  # type: ignore[arg-type]
             nursery.cancel_scope.cancel()

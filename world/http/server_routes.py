@@ -1,5 +1,6 @@
 """The routes that belong to no one world."""
 
+from http import HTTPStatus
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -28,13 +29,23 @@ async def health(
 ) -> Health:
     """200 when the server can take events. It needs no key, but shows only what the caller's key reaches."""
     report, key = await town.health(), key_of(request)
-    if report.status == "failing" or (query.strict and report.status != "ok"):
-        response.status_code = 503
+    response.status_code = _status_of(report, query)
     if key is None:
         return Health(status=report.status, embedder=None, worlds={})
     worlds = {name: each for name, each in report.worlds.items() if key.reaches(name)}
     placement = {name: address for name, address in report.placement.items() if key.reaches(name)}
     return report.model_copy(update={"worlds": worlds, "placement": placement})
+
+
+@open_router.head("/healthz", response_class=Response, responses={503: {"description": "It cannot"}})
+async def health_status(town: TheTown, query: Annotated[HealthQuery, Query()]) -> Response:
+    """The same status, with no body."""
+    return Response(status_code=_status_of(await town.health(), query), media_type="application/json")
+
+
+def _status_of(report: Health, query: HealthQuery) -> HTTPStatus:
+    is_down = report.status == "failing" or (query.strict and report.status != "ok")
+    return HTTPStatus.SERVICE_UNAVAILABLE if is_down else HTTPStatus.OK
 
 
 @router.get("/metrics", tags=["server"], response_class=Response, responses=_TEXT)

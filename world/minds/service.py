@@ -1,10 +1,14 @@
 """What a world's NPCs remember, know and feel, as its callers reach it."""
 
+from functools import partial
+
 from townsfolk.actors.dialogue.prompts.budget import BudgetTooSmall, fit
 from townsfolk.actors.dialogue.prompts.sections import Occasion, gather, latest_line
 from townsfolk.actors.dialogue.prompts.shape import Brief
 from townsfolk.actors.model.messages import Cue
+from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.model.views import BondView, FactView, MemoryDetail, MemoryView, MindView, PromiseView
+from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.actors.runtime.mind_view import mind_view
 from townsfolk.memory.model.lore import Lore
 from townsfolk.world.api import answers, requests
@@ -76,12 +80,18 @@ class Minds:
         return await brief(self._store, self._recaller, npc, request)
 
     async def mind(self, npc: str, query: requests.MindQuery) -> MindView:
-        def view(snapshot: Snapshot) -> MindView:
-            mind = mind_view(owner := snapshot.npc(npc), query.player)
-            reasons = in_todays_names(snapshot.records, owner, mind.reasons, query.player)
-            return mind.model_copy(update={"reasons": reasons})
+        return await look(self._store, lambda snapshot: _mind(snapshot, npc, query.player))
 
-        return await look(self._store, view)
+    async def minds(self, wanted: requests.MindFilter) -> answers.Page[answers.NamedMind]:
+        def view(snapshot: Snapshot, npc: str) -> answers.NamedMind:
+            return answers.NamedMind(**dict(_mind(snapshot, npc, wanted.player)), id=npc)
+
+        return await look(
+            self._store, lambda snapshot: lookups.npcs(snapshot, wanted, partial(view, snapshot))
+        )
+
+    async def opinions(self, player: str, wanted: requests.OpinionFilter) -> answers.Page[answers.Opinion]:
+        return await look(self._store, lambda snapshot: _opinions(snapshot, player, wanted))
 
     async def bond(self, npc: str, who: str) -> BondView:
         return await look(self._store, lambda snapshot: bond_today(snapshot.records, snapshot.npc(npc), who))
@@ -94,6 +104,32 @@ class Minds:
 
     async def promises(self, npc: str, paging: requests.Paging) -> answers.Page[PromiseView]:
         return await look(self._store, lambda snapshot: lookups.promises(snapshot, npc, paging))
+
+
+def _mind(snapshot: Snapshot, npc: str, player: str | None) -> MindView:
+    mind = mind_view(owner := snapshot.npc(npc), player)
+    return mind.model_copy(update={"reasons": in_todays_names(snapshot.records, owner, mind.reasons, player)})
+
+
+def _opinions(
+    snapshot: Snapshot, player: str, wanted: requests.OpinionFilter
+) -> answers.Page[answers.Opinion]:
+    def knows(npc: str) -> bool:
+        return snapshot.archive_of(npc).get(Bond, player) is not None
+
+    def view(npc: str) -> answers.Opinion:
+        bond = bond_now(owner := snapshot.npc(npc), player)
+        return answers.Opinion(
+            npc=npc,
+            name=owner.spec.name,
+            known=knows(npc),
+            trust=bond.trust,
+            affection=bond.affection,
+            familiarity=bond.familiarity,
+        )
+
+    snapshot.roster.known(player, "player")
+    return lookups.npcs(snapshot, wanted, view, knows if wanted.known else bool)
 
 
 async def brief(store: WorldStore, recaller: Recaller, npc: str, request: BriefRequest) -> Brief:

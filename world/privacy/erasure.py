@@ -46,15 +46,20 @@ def _erase(
     states = [each.id for each in spaces.spaces_of(connection, store.id).values()]
     erased = tuple(player for player in players if _erase_one(store, connection, states, player, blank))
     if erased:
-        spaces.discard(connection, store.id, spaces.REPLAY_BASE)
-        spaces.settle(connection, store.id, clear=True)
+        start_replay_here(connection, store)
         states = [each.id for each in spaces.spaces_of(connection, store.id).values()]
-        _start_afresh(connection, store.live)
-        spaces.create(connection, store.id, spaces.REPLAY_BASE, copying=True)
     # A future that a load undid leaves nothing but vectors and backlog to find it by.
     texts = (text for space in states for text, _ in texts_in(connection, space))
     store.vectors.drop(connection, store.vectors.unused(connection, texts))
     return erased
+
+
+def start_replay_here(connection: Transaction, store: WorldStore) -> None:
+    """After a change to the past, which the journal cannot redo."""
+    spaces.discard(connection, store.id, spaces.REPLAY_BASE)
+    spaces.settle(connection, store.id, clear=True)
+    _start_afresh(connection, store.live)
+    spaces.create(connection, store.id, spaces.REPLAY_BASE, copying=True)
 
 
 def _erase_one(

@@ -1,21 +1,25 @@
 """Where a player is in a world's records."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from townsfolk.actors.society.lies import Lie
 from townsfolk.actors.society.suspicion import FIND_LOSS, SUSPECT
 from townsfolk.memory.base.records import Query, Records
+from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import Account, Line, Memory, Party, Verdict
 from townsfolk.world.api.requests import EventSpec, id_of
 from townsfolk.world.core.names import any_word_of, is_distinctive
 from townsfolk.world.core.state import Input, Member, event_as_sent, id_in
 from townsfolk.world.store import rows
 from townsfolk.world.store.database import Transaction
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -118,6 +122,18 @@ def fields_of(value: object) -> dict[str, object]:
     if is_dataclass(value):
         return {each.name: getattr(value, each.name) for each in fields(value)}
     return dict(value) if isinstance(value, BaseModel) else {}
+
+
+def with_fields(value: T, after: Mapping[str, object]) -> T:
+    """The value itself, if none of these differs."""
+    changes: dict[str, Any] = {name: each for name, each in after.items() if each != getattr(value, name)}
+    if changes and isinstance(value, BaseModel):
+        return value.model_copy(update=changes)
+    return (
+        replace(value, **changes)
+        if changes and is_dataclass(value) and not isinstance(value, type)
+        else value
+    )
 
 
 def parts_of(value: object) -> Iterator[object]:

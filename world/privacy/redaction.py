@@ -3,10 +3,7 @@
 What is theirs goes. From what they only had a hand in, their part is cut. Numbers stay as they are.
 """
 
-from dataclasses import is_dataclass
-from typing import Any, TypeVar, cast
-
-from pydantic import BaseModel
+from typing import TypeVar, cast
 
 from townsfolk.actors.companions.diary import Unwritten
 from townsfolk.actors.companions.firsts import First
@@ -45,7 +42,7 @@ from townsfolk.memory.model.facts import ALIVE, Fact
 from townsfolk.memory.model.lore import Lore
 from townsfolk.memory.model.memories import Access, Account, Line, Memory, Reason
 from townsfolk.world.core.state import Input, Listing, Member, SetAside, Unvoiced
-from townsfolk.world.privacy.footprint import Footprint, fields_of
+from townsfolk.world.privacy.footprint import Footprint, fields_of, with_fields
 from townsfolk.world.store.rows import encode
 
 T = TypeVar("T")
@@ -229,16 +226,8 @@ class Scrubber:
         if isinstance(value, Reason):
             tells = value.event in self._footprint.events or self._footprint.is_named_in(value.text)
             return cast("T", self._blank) if tells else value
-        before = fields_of(value)
-        after = {name: self._scrubbed(each) for name, each in before.items()} | self._cut_from(value)
-        changes: dict[str, Any] = {name: each for name, each in after.items() if each != before[name]}
-        if changes and isinstance(value, BaseModel):
-            return value.model_copy(update=changes)
-        return (
-            replace(value, **changes)
-            if changes and is_dataclass(value) and not isinstance(value, type)
-            else value
-        )
+        parts = {name: self._scrubbed(each) for name, each in fields_of(value).items()}
+        return with_fields(value, parts | self._cut_from(value))
 
     def _cut_from(self, value: object) -> dict[str, object]:
         def others(people: tuple[str, ...]) -> tuple[str, ...]:

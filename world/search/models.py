@@ -53,6 +53,10 @@ class Models:
             if model in self._embeddings and not any(model in used for used in self._users.values()):
                 self._embeddings[model].retire()
 
+    def forget(self, world: str) -> None:
+        """Its model stays loaded, for the next world."""
+        self._users.pop(world, None)
+
     def close(self) -> None:
         if self.reranker:
             self.reranker.close()

@@ -23,7 +23,8 @@ from townsfolk.actors.dialogue.understanding.weights import Network, ReaderModel
 from townsfolk.memory.base.sentences import WIDTH_OF_CHINESE, pieces_of
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.base.words import is_chinese
-from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, Encoder, Vector
+from townsfolk.memory.search.default_model import is_default
+from townsfolk.memory.search.embedder import Embedder, Encoder, Vector
 from townsfolk.memory.search.scale import PROBE_TEXTS, Scales
 from townsfolk.world.api.answers import EmbedderHealth
 from townsfolk.world.api.errors import Busy, Unavailable
@@ -53,13 +54,13 @@ def purport_file(reader: Path) -> Path:
 
 
 def reader_for(embedder: str, settings: Settings) -> ReaderModel | None:
-    if embedder == DEFAULT_MODEL:
+    if is_default(embedder):
         return shipped_model()
     return _trained(ReaderModel, reader_file(embedder, settings))
 
 
 def purport_for(embedder: str, settings: Settings) -> PurportModel | None:
-    if embedder == DEFAULT_MODEL:
+    if is_default(embedder):
         return shipped_purport()
     return _trained(PurportModel, purport_file(reader_file(embedder, settings)))
 
@@ -238,9 +239,9 @@ class Embedding:
             result = await self._caller.call(work)
         except Unavailable as error:
             self._status, self._error = "failed", str(error)
-            cure = "It is being started again." if self._has_worked else "Check the model's name or folder."
+            cure = " It is being started again." if self._has_worked else ""
             raise Unavailable(
-                f"{error} {cure} Structured events, and speech with a `reading`, work without it."
+                f"{error}{cure} Structured events, and speech with a `reading`, work without it."
             ) from None
         self._status, self._error, self._has_worked = "ready", None, True
         return result

@@ -1,18 +1,19 @@
 """A database that is open, and running work on it in threads."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 from typing import TypeAlias, TypeVar
 
 import psycopg
 import trio
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, delete, select
 from sqlalchemy.exc import PendingRollbackError, SQLAlchemyError
 
 from townsfolk.memory.base.records import ArchiveError
 from townsfolk.world.api.errors import Unavailable
 from townsfolk.world.store import leases
+from townsfolk.world.store.schema import metadata, records, spaces, worlds
 
 READERS = 4
 
@@ -71,9 +72,10 @@ class Database:
         """The same, for work that is in a thread already."""
         return self._reading.begin()
 
-    async def part_for(self, world: str) -> "Database":
-        """Of a world that exists."""
-        return self
+    @asynccontextmanager
+    async def part_for(self, world: str) -> AsyncIterator["Database"]:
+        """Of a world that exists. None is kept open, since another process may delete the world."""
+        yield self
 
     async def add_world(self, world: str, fill: Callable[[Connection], None]) -> None:
         """Whole or not at all, and held by this server. It fails if there is such a world."""
@@ -83,6 +85,22 @@ class Database:
             leases.hand_over(connection, world, None, self.server)
 
         await self.write(add)
+
+    async def remove_world(self, world: str) -> None:
+        """Whole or not at all. This server must hold it, and have closed it."""
+
+        def remove(connection: Connection) -> None:
+            ours = delete(worlds).where(
+                worlds.c.id == world, worlds.c.holder.is_not_distinct_from(self.server)
+            )
+            if not connection.execute(ours).rowcount:
+                raise StoreError(f"The world {world!r} has gone to another server. Send the request again.")
+            its_spaces = select(spaces.c.id).where(spaces.c.world == world)
+            connection.execute(delete(records).where(records.c.space.in_(its_spaces)))
+            for table in (each for each in metadata.sorted_tables if "world" in each.c):
+                connection.execute(delete(table).where(table.c.world == world))
+
+        await self.write(remove)
 
     async def for_leases(self, work: Callable[[Connection], T]) -> T:
         """It waits for no world's work."""

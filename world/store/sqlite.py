@@ -1,7 +1,7 @@
 """The store on SQLite: a catalogue that lists the worlds and who runs them, and a file for each world."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
 import trio
@@ -31,20 +31,11 @@ class SqliteStore(SqliteFile):
     def __init__(self, path: Path, server: str | None) -> None:
         super().__init__(path, server)
         self._folder = folder_beside(path)
-        self._parts: dict[str, SqliteFile] = {}
-        self._opening = trio.Lock()
 
-    def close(self) -> None:
-        for part in self._parts.values():
-            part.close()
-        super().close()
-
-    async def part_for(self, world: str) -> Database:
-        if world not in self._parts:
-            async with self._opening:
-                if world not in self._parts:
-                    self._parts[world] = await trio.to_thread.run_sync(self._open, world)
-        return self._parts[world]
+    @asynccontextmanager
+    async def part_for(self, world: str) -> AsyncIterator[Database]:
+        with closing(await trio.to_thread.run_sync(self._open, world)) as part:
+            yield part
 
     async def add_world(self, world: str, fill: Callable[[Connection], None]) -> None:
         path = self._folder / file_name(world)
@@ -56,6 +47,7 @@ class SqliteStore(SqliteFile):
 
         def name_and_list(connection: Connection) -> None:
             _list(connection, world, holder=self.server)
+            _remove_log_of(path)
             draft.replace(path)
             sync_folder(self._folder)
 
@@ -64,6 +56,19 @@ class SqliteStore(SqliteFile):
             await self.write(name_and_list)
         finally:
             draft.unlink(missing_ok=True)
+
+    async def remove_world(self, world: str) -> None:
+        """The file goes last: after a crash before that, the world is listed again, whole."""
+        await super().remove_world(world)
+        path = self._folder / file_name(world)
+
+        def remove() -> None:
+            with store_errors():
+                path.unlink()
+                _remove_log_of(path)
+                sync_folder(self._folder)
+
+        await trio.to_thread.run_sync(remove)
 
     def _open(self, world: str) -> SqliteFile:
         with store_errors():
@@ -150,6 +155,12 @@ def _existing(folder: Path, world: str) -> Path:
             "remove the catalogue, which is made anew from the files that there are."
         )
     return path
+
+
+def _remove_log_of(path: Path) -> None:
+    """SQLite would apply it to the next file of that name."""
+    for ending in ("-wal", "-shm"):
+        path.with_name(path.name + ending).unlink(missing_ok=True)
 
 
 def _list(connection: Connection, world: str, **known: str | None) -> None:

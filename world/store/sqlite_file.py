@@ -33,6 +33,11 @@ class SqliteFile(Database):
         self.instant.close()
         self._engine.dispose()
 
+        @event.listens_for(self._engine, "do_connect")
+        def refuse(*_: object) -> None:
+            # A read that comes late would otherwise create the file of a deleted world anew.
+            raise StoreError("The world has been closed. Send the request again.")
+
     async def purge(self) -> None:
         """Rewrite the file and empty its log.
 

@@ -61,8 +61,8 @@ async def settled_model(database: Database, world: str) -> str | None:
     has_vectors = exists().where(vectors.c.world == worlds.c.id, vectors.c.model == worlds.c.model)
     is_settled = has_vectors | worlds.c.previous_model.is_not(None)
     settled = select(worlds.c.model).where(worlds.c.id == world, is_settled)
-    part = await database.part_for(world)
-    model: str | None = await part.read(lambda connection: connection.scalar(settled))
+    async with database.part_for(world) as part:
+        model: str | None = await part.read(lambda connection: connection.scalar(settled))
     return model
 
 
@@ -102,9 +102,9 @@ class WorldStore:
         """Its writer sets this, to store a running clock first."""
 
     @classmethod
-    async def claim(cls, database: Database, world: str, model: str) -> Self:
+    async def claim(cls, database: Database, part: Database, world: str, model: str) -> Self:
         """Become the world's only writer, with this embedder. In a shared store, only its holder may."""
-        part, its_row = await database.part_for(world), worlds.c.id == world
+        its_row = worlds.c.id == world
         gone = StoreError(f"The world {world!r} has gone to another server.")
 
         def known(connection: Connection) -> tuple[int, int]:

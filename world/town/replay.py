@@ -12,7 +12,7 @@ from townsfolk.world.api import requests
 from townsfolk.world.api.companion_models import Beginning, DiaryWords, StageSpec, StorySpec, WrittenChapter
 from townsfolk.world.api.errors import Conflict, Invalid, NotFound
 from townsfolk.world.api.faults import parse
-from townsfolk.world.cast import careers, definitions, setup
+from townsfolk.world.cast import careers, definitions, removal, setup
 from townsfolk.world.cast.steps import settle_step
 from townsfolk.world.cast.ties import put_ties
 from townsfolk.world.companions import arcs, diary_writer, sketches, stories
@@ -94,7 +94,9 @@ async def _redo(step: Step, entry: Input) -> None:
         case "drop_template", (template,):
             await careers.drop_template(step, template)
         case "rename", (npc,):
-            await careers.rename(step, npc, parse(requests.Rename, sent))
+            await careers.change(step, npc, parse(requests.Rename, sent))
+        case "drop_npc", (npc,):
+            await removal.remove(step, npc)
         case "retire", (npc,):
             await careers.retire(step, npc)
         case "revive", (npc,):
@@ -141,7 +143,7 @@ def _copy(step: Step, entry: Input) -> None:
 
 async def _redo_event(step: Step, entry: Input) -> None:
     spec = parse(requests.EventSpec, entry.request)
-    (admitted,) = admit(step.roster, step.progress, (spec,), may_move_clock=False)
+    (admitted,) = admit(step.roster, step.progress, requests.EventBatch(events=(spec,)), may_move_clock=False)
     if admitted.event is None:
         raise Conflict("The world has this event already.")
 

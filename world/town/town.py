@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,8 @@ from typing import IO
 import httpx
 import trio
 
-from townsfolk.memory.search.embedder import DEFAULT_MODEL, Embedder, SentenceEmbedder
+from townsfolk.memory.search.default_model import DEFAULT_MODEL
+from townsfolk.memory.search.embedder import Embedder, SentenceEmbedder
 from townsfolk.world.api.answers import Health, Page, Readings, WorldView
 from townsfolk.world.api.errors import Conflict, NotFound, Unavailable, suggestion
 from townsfolk.world.api.faults import check_id
@@ -55,6 +56,7 @@ class _Tenancy:
     world: World
     epoch: int
     tasks: trio.CancelScope
+    closed: trio.Event
     in_flight: InFlight = field(default_factory=InFlight)
 
 
@@ -141,6 +143,22 @@ class Town:
             raise _taken(world)
         return await self._view(world)
 
+    async def delete_world(self, world: str) -> None:
+        """For good, with its saves."""
+        # A caller that leaves halfway must not leave a world that is stored but not open.
+        with trio.CancelScope(shield=True):
+            async with self._opening:
+                model, closed = self.world(world).reindexing.model, self._tenancies[world].closed
+                await self.close_world(world, patiently=False)
+                await closed.wait()
+                try:
+                    await self._database.remove_world(world)
+                except StoreError:
+                    with suppress(StoreError):
+                        await self._open(world, model)
+                    raise
+                self._models.forget(world)
+
     def check_is_free(self, world: str) -> None:
         if check_id(world) in self._tenancies:
             raise _taken(world)
@@ -156,22 +174,25 @@ class Town:
             )
 
     async def close_world(self, world: str, *, patiently: bool) -> None:
-        tenancy = self._tenancies[world]
+        if (tenancy := self._tenancies.get(world)) is None:
+            return
         with trio.move_on_after(HANDOVER_SECONDS if patiently else 0):
             tenancy.in_flight.is_closed = True
             tenancy.world.feed.hang_up()
             await tenancy.in_flight.over()
-        del self._tenancies[world]
+        self._tenancies.pop(world, None)
         tenancy.in_flight.end()
         tenancy.tasks.cancel()
 
     async def _view(self, world: str) -> WorldView:
-        database = await self._database.part_for(world)
-        return await database.read(
-            lambda connection: world_view(
-                Snapshot(WorldStore.for_looking(database, connection, world), connection)
+        if tenancy := self._tenancies.get(world):
+            return await tenancy.world.view()
+        async with self._database.part_for(world) as part:
+            return await part.read(
+                lambda connection: world_view(
+                    Snapshot(WorldStore.for_looking(part, connection, world), connection)
+                )
             )
-        )
 
     async def _create(
         self, world: str, fill: Callable[[Transaction], None], model: str | None = None
@@ -254,14 +275,16 @@ class Town:
 
     async def _open(self, world: str, model: str) -> None:
         if world not in self._tenancies:
-            store = await WorldStore.claim(self._database, world, model)
-            self._tenancies[world] = await self._nursery.start(self._host, store)
+            self._tenancies[world] = await self._nursery.start(self._host, world, model)
 
-    async def _host(self, store: WorldStore, task_status: trio.TaskStatus[_Tenancy]) -> None:
+    async def _host(self, name: str, model: str, task_status: trio.TaskStatus[_Tenancy]) -> None:
+        closed = trio.Event()
         with _alone():
-            async with trio.open_nursery() as nursery:
+            async with self._database.part_for(name) as part, trio.open_nursery() as nursery:
+                store = await WorldStore.claim(self._database, part, name, model)
                 world = World(store, self._models, self._llm, nursery, self._settings, self.traffic)
-                task_status.started(_Tenancy(world, store.epoch, nursery.cancel_scope))
+                task_status.started(_Tenancy(world, store.epoch, nursery.cancel_scope, closed))
+        closed.set()
 
 
 def _taken(world: str) -> Conflict:

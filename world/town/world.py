@@ -35,7 +35,7 @@ from townsfolk.world.events.trace import trace_of
 from townsfolk.world.llm.language_model import LanguageModel
 from townsfolk.world.llm.voice import Voicing
 from townsfolk.world.minds.service import Minds
-from townsfolk.world.privacy import erasure
+from townsfolk.world.privacy import erasure, recasting
 from townsfolk.world.privacy.dossier import dossier_of
 from townsfolk.world.privacy.retention import keep_pruned
 from townsfolk.world.saves import export_file
@@ -168,7 +168,7 @@ class World:
         try:
             clock = await self._writer.submit(move, request.generation)
         except Interrupted as error:
-            if goal is None or request.id or request.to:
+            if goal is None or request.id or request.by is None:
                 raise
             cure = f"The clock may have moved part of the way. To finish, advance `to` {goal}."
             raise type(error)(error.cause, cure) from None
@@ -241,6 +241,11 @@ class World:
 
     async def dossier(self, player: str) -> Dossier:
         return await look(self._store, lambda snapshot: dossier_of(snapshot, player))
+
+    async def recast(self, player: str, request: requests.Recast) -> None:
+        await self._writer.submit(
+            lambda step: recasting.recast(self._writer, step, player, request), request.generation
+        )
 
     async def erase(self, request: requests.Erasure) -> answers.Erased:
         # A caller that leaves halfway must not leave the words in the files.

@@ -68,3 +68,20 @@ def test_a_port_that_another_process_would_need_is_tried_at_the_start(tmp_path, 
         flags = ["--data", str(tmp_path), "--port", str(port - 1), "--processes", "2"]
         result = CliRunner().invoke(app, ["serve", *flags])
     assert result.exit_code == 2 and f"Cannot listen on 127.0.0.1:{port}" in result.stderr
+
+
+def test_a_world_is_deleted_and_made_anew_through_either_process(tmp_path):
+    with serving(tmp_path, TOWNSFOLK_PROCESSES="2", TOWNSFOLK_LEASE_SECONDS="3") as (first, http):
+        until(lambda: "Process 1 is at" in "".join(first.log))
+        (address,) = re.findall(r"Process 1 is at (http://[\d.:]+)", "".join(first.log))
+        with httpx.Client(base_url=address, timeout=60) as other:
+            for seed, (maker, deleter) in enumerate([(http, other), (other, other), (http, http)]):
+                assert maker.put("/v1/worlds/a", json={"seed": seed}).json()["seed"] == seed
+                for each in (http, other):
+                    assert [world["seed"] for world in each.get("/v1/worlds").json()["items"]] == [seed]
+                assert deleter.delete("/v1/worlds/a").status_code == 204
+                assert maker.get("/v1/worlds/a").status_code == 404
+        upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+        refusal = http.get("/v1/worlds/a/outputs", headers=upgrade | {"Sec-WebSocket-Key": "x" * 22 + "=="})
+        assert refusal.status_code == 400 and "/outputs/stream" in refusal.json()["detail"]
+    assert list((tmp_path / "townsfolk.db.worlds").iterdir()) == []

@@ -24,6 +24,11 @@ hooks = "hooks.py"
 "path.memory" = "{memory}"
 "path.audit" = "{audit}"
 "query.wait" = 0
+
+# These would take away what the others need.
+[[operations]]
+include-operation-id = ["delete_world", "delete_npc", "recast_player"]
+parameters = {{ "path.world" = "spare" }}
 """
 HOOKS = """
 import schemathesis
@@ -36,6 +41,9 @@ def test_no_request_gets_a_server_error_or_an_answer_outside_the_schema(tmp_path
     with serving(tmp_path / "data") as (process, http):
         http.put(WORLD, json={"start": "2026-03-02T08:00:00"})
         http.post(f"{WORLD}/npcs", json={"npcs": VILLAGE})
+        http.put("/v1/worlds/spare", json={})
+        http.post("/v1/worlds/spare/npcs", json={"npcs": VILLAGE})
+        http.put("/v1/worlds/spare/players/cy")
         http.put(f"{WORLD}/templates/guard", json={"name": "Guard"})
         deeds = [
             {"id": f"e{n}", "kind": "rescue", "actor": who, "target": "bram"}

@@ -4,15 +4,18 @@ import json
 import resource
 import socket
 import time
+from importlib.metadata import version
 from itertools import count, islice
 
 import pytest
 import trio
 from prometheus_client.parser import text_string_to_metric_families
+from typer.testing import CliRunner
 
 from support.embedders import WordsEmbedder
 from support.game import Game, until
 from support.server import serving
+from townsfolk.tools.cli import app
 from townsfolk.world import Settings, open_town
 from townsfolk.world.api.requests import WorldSpec
 from townsfolk.world.core import workers
@@ -179,3 +182,21 @@ def test_a_listener_that_hangs_up_gives_up_its_place(tmp_path, path):
         listeners_become(0)
         assert http.get(f"{WORLD}/outputs?wait=0.01").status_code == 200
         assert not any("Traceback" in line for line in process.log)
+
+
+def test_an_idle_connection_is_kept_for_as_long_as_is_set(tmp_path):
+    with (
+        serving(tmp_path, TOWNSFOLK_KEEP_ALIVE_SECONDS="7") as (_, http),
+        socket.create_connection((http.base_url.host, http.base_url.port)) as connection,
+    ):
+        connection.sendall(b"HEAD /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert connection.recv(4096).startswith(b"HTTP/1.1 200")
+        connection.settimeout(5.5)
+        with pytest.raises(TimeoutError):
+            connection.recv(1)
+        connection.settimeout(30)
+        assert connection.recv(1) == b""
+
+
+def test_the_version_is_shown():
+    assert CliRunner().invoke(app, ["--version"]).stdout == f"townsfolk {version('townsfolk')}\n"

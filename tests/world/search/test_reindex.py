@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 from support.embedders import WordsEmbedder
 from support.game import Game, until
-from townsfolk.memory.search.embedder import DEFAULT_MODEL
+from townsfolk.memory.search.default_model import DEFAULT_MODEL
 from townsfolk.memory.search.scale import LANGUAGES, PROBE_TEXTS, Scales
 from townsfolk.tools.cli import app
 from townsfolk.world.api.errors import Conflict

@@ -19,7 +19,8 @@ MEASURES = {
     each.__name__: each
     for each in (
         *(events.events, events.growth, speech.speech, speech.talk, speech.recall),
-        *(large_worlds.idle, large_worlds.footprint, neighbours.neighbours, neighbours.cores),
+        *(large_worlds.idle, large_worlds.resident, large_worlds.footprint),
+        *(neighbours.neighbours, neighbours.cores),
         *(crowds.popular, crowds.clocks, crowds.listeners, retention.retention),
     )
 }

@@ -8,7 +8,9 @@ from townsfolk.tools.benchmarks.targets import workload
 from townsfolk.tools.benchmarks.targets.figures import Figure, seconds_for
 from townsfolk.tools.benchmarks.targets.rig import scratch_folder, serving
 from townsfolk.tools.benchmarks.targets.sizes import Sizes
+from townsfolk.tools.wire import accepted
 
+LINES_READ, LINES_AT_ONCE = 1000, 100
 MEMORIES_EACH = 100
 EVENTS_SEEN_BY = 100
 NPCS_ASKED = 2500
@@ -27,6 +29,18 @@ def idle(sizes: Sizes) -> Iterator[Figure]:
     limited = partial(Figure, unit="ms", against="the limit", most=1)
     yield limited(work=f"30 days over {npcs:,} idle NPCs", measured=1000 * advancing, reference=1000)
     yield limited(work=f"Start to healthy with {npcs:,} NPCs", measured=1000 * starting, reference=5000)
+
+
+def resident(sizes: Sizes) -> Iterator[Figure]:
+    """The embedder takes memory for each new word that it meets, so it is given some to read."""
+    with scratch_folder() as folder, serving(folder, sizes.database) as server:
+        lines = list(workload.distinct_lines(sizes.of(LINES_READ), seed=1))
+        for start in range(0, len(lines), LINES_AT_ONCE):
+            accepted(server.http.post("/v1/read", json={"texts": lines[start : start + LINES_AT_ONCE]}))
+        server.wait_until_idle()
+        held = sum(each.memory_info().rss for each in (server.process, *server.process.children(True)))
+    work = "An idle server with its embedder"
+    yield Figure(work=work, unit="MB", measured=held / 1e6, against="the limit", reference=900, most=1)
 
 
 def footprint(sizes: Sizes) -> Iterator[Figure]:

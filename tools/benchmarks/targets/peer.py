@@ -11,7 +11,7 @@ from statistics import median
 
 import typer
 
-from townsfolk.memory.search.embedder import DEFAULT_MODEL
+from townsfolk.memory.search.default_model import DEFAULT_MODEL
 from townsfolk.tools.benchmarks.targets.figures import seconds_for
 from townsfolk.tools.benchmarks.targets.rig import scratch_folder
 from townsfolk.world.api.settings import settings_with

@@ -1,8 +1,8 @@
 """A typed client for a game server in Python. It batches events, and retries only what is safe to repeat."""
 
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from http import HTTPStatus
+from contextlib import contextmanager
 from itertools import islice
 from types import TracebackType
 from typing import Self, TypeVar
@@ -10,11 +10,11 @@ from uuid import uuid4
 
 import httpx
 from pydantic import BaseModel
-from tenacity import RetryCallState, Retrying, stop_before_delay, wait_random_exponential
 
 from townsfolk.actors.model.definition import TieSpec
 from townsfolk.actors.model.feed import Output
 from townsfolk.actors.model.views import BondView, Reply, StepView
+from townsfolk.tools.addons.python.retries import Retries, outcome_of
 from townsfolk.tools.wire import accepted, bearer, explained, request_for
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import Conflict, Invalid, NotFound, TownsfolkError, Unavailable
@@ -51,10 +51,6 @@ __all__ = [
 
 LONG_POLL_SECONDS = 30
 EVENTS_IN_A_BATCH = 200
-_BACK_OFF = wait_random_exponential(multiplier=0.1, max=5)
-_NOT_TAKEN = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
-_PERHAPS_TAKEN = (HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
-_NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
@@ -216,14 +212,13 @@ class Client:
     ) -> M:
         """Any route that answers in JSON. Unless `repeatable`, it is sent again only if not taken."""
         request = request_for(self._http, method, (self.world, *map(check_id, path)), body, query)
-        retrying = Retrying(
-            retry=lambda state: _is_worth_retrying(state, repeatable=repeatable),
-            wait=_pause,
-            stop=stop_before_delay(self._patience),
-            retry_error_callback=lambda state: state.outcome and state.outcome.result(),
-        )
+        retries = Retries(self._patience, repeatable=repeatable)
         with explained(self._http.base_url):
-            return answer.model_validate_json(accepted(retrying(self._http.send, request)).content or "{}")
+            while (pause := retries.pause_after(outcome := outcome_of(self._http, request))) is not None:
+                time.sleep(pause)
+            if not isinstance(outcome, httpx.Response):
+                raise outcome
+            return answer.model_validate_json(accepted(outcome).content or "{}")
 
     def _pinned(self, write: M) -> M:
         return write if self.generation is None else write.model_copy(update={"generation": self.generation})
@@ -255,18 +250,3 @@ class Batch:
 def _batched(items: Iterable[T]) -> Iterator[tuple[T, ...]]:
     rest = iter(items)
     return iter(lambda: tuple(islice(rest, LARGEST_BATCH)), ())
-
-
-def _is_worth_retrying(state: RetryCallState, *, repeatable: bool) -> bool:
-    assert state.outcome
-    if error := state.outcome.exception():
-        return isinstance(error, httpx.TransportError if repeatable else _NOT_SENT)
-    return state.outcome.result().status_code in (*_NOT_TAKEN, *_PERHAPS_TAKEN * repeatable)
-
-
-def _pause(state: RetryCallState) -> float:
-    pause = _BACK_OFF(state)
-    if state.outcome and not state.outcome.failed:
-        with suppress(KeyError, ValueError):
-            pause += float(state.outcome.result().headers["Retry-After"])
-    return pause

@@ -1,0 +1,1 @@
+"""What a game adds to reach a server: one folder for each engine."""

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 from typer.testing import CliRunner
@@ -90,3 +91,11 @@ def test_every_link_leads_somewhere():
             headings = re.findall(r"^#+ (.*)", linked, re.MULTILINE)
             anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
             assert anchor in ("", *anchors), f"{page.name}: {target}#{anchor}"
+
+
+def test_the_light_clients_example_gets_its_answer(tmp_path):
+    with serving(tmp_path) as (_, http):
+        script = blocks("docs/python.md", "python")[0].replace("http://127.0.0.1:8750", str(http.base_url))
+        script = script.replace("townsfolk_client", "townsfolk.tools.addons.python")
+        printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert "hammer" in printed.stdout

@@ -58,18 +58,21 @@ def _without_codes(text: object) -> object:
 
 
 def _as_one_line(text: object) -> object:
-    """A game's names come with colours and line breaks."""
     if not isinstance(text, str) or not CONTROL_CHARACTER.search(text):
         return text
     return _CONTROL_CHARACTERS.sub(" ", _ESCAPE_CODE.sub("", text)).strip() or " "
 
 
-def _check_id(text: str) -> str:
-    if "/" in text or text in (".", ".."):
-        raise ValueError("An id cannot hold '/' or be '.' or '..', as it is used in paths. Choose another.")
+def _check_name(text: str) -> str:
     if CONTROL_CHARACTER.search(text):
         raise ValueError("This holds a control character, such as a line break. Remove it.")
     return _check_text(text)
+
+
+def _check_id(text: str) -> str:
+    if "/" in text or text in (".", ".."):
+        raise ValueError("An id cannot hold '/' or be '.' or '..', as it is used in paths. Choose another.")
+    return _check_name(text)
 
 
 def _check_text(text: str) -> str:
@@ -103,12 +106,9 @@ def _check_args(args: object) -> object:
 
 
 Id = Annotated[str, Field(min_length=1, max_length=LONGEST_ID), AfterValidator(_check_id)]
-Name = Annotated[
-    str,
-    Field(min_length=1, max_length=LONGEST_NAME),
-    AfterValidator(_check_text),
-    BeforeValidator(_as_one_line),
-]
+Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME), AfterValidator(_check_name)]
+Caption = Annotated[Name, BeforeValidator(_as_one_line)]
+"""A name that a game sends in play, with its colours and line breaks. In a file those are a fault."""
 Text = Annotated[
     str,
     Field(min_length=1, max_length=LONGEST_TEXT),

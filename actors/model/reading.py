@@ -11,7 +11,7 @@ from pydantic import (
     WrapValidator,
 )
 
-from townsfolk.actors.model.fields import LONGEST_NAME, Id, Name
+from townsfolk.actors.model.fields import LONGEST_NAME, Caption, Id, Name
 from townsfolk.actors.model.purport import REMARKS, Move, Theme
 from townsfolk.memory.base.engine_json import WHOLE
 from townsfolk.memory.base.units import Model, Unit
@@ -78,7 +78,7 @@ def _plain_value(value: object, check: ValidatorFunctionWrapHandler) -> object:
 
 
 FactValue = Annotated[
-    StrictBool | Annotated[int, Field(gt=-(2**63), lt=2**63, strict=True)] | StrictFloat | Name,
+    StrictBool | Annotated[int, Field(gt=-(2**63), lt=2**63, strict=True)] | StrictFloat | Caption,
     WrapValidator(_plain_value),
     WHOLE,
 ]

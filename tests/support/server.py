@@ -15,9 +15,9 @@ STAND_IN = [sys.executable, "-m", "support.stand_in_server"]
 
 
 @contextmanager
-def serving(folder, *, real_models=False, **environment):
+def serving(folder, *, real_models=False, port=0, **environment):
     """The process's `log` is a list of its lines so far. With no folder, the environment names the store."""
-    command = [*([COMMAND, "serve"] if real_models else STAND_IN), "--port", "0"]
+    command = [*([COMMAND, "serve"] if real_models else STAND_IN), "--port", str(port)]
     command += ["--data", str(folder)] if folder else []
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])} | environment
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:

@@ -237,6 +237,7 @@ class Simulation:
                 ("POST", "/retire", {}),
                 ("POST", "/revive", {}),
                 ("PATCH", "", {"name": f"Renamed {self.number}"}),
+                ("PATCH", "", {"place": self.dice.choice(["inn", "mill", None])}),
             ]
         )
         for each in (self.world, self.twin):

@@ -22,7 +22,7 @@ from pydantic.json_schema import SkipJsonSchema
 from townsfolk.actors.model.conditions import AnyOf
 from townsfolk.actors.model.definition import NpcSpec, RuleOverrides, TieSpec
 from townsfolk.actors.model.feed import OutputType
-from townsfolk.actors.model.fields import Id, Language, Name, Points, Text
+from townsfolk.actors.model.fields import Caption, Id, Language, Name, Points, Text
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.reading import LABELS, MOST_FACTS, FactValue, Label, Reading, ShownFact
 from townsfolk.actors.model.rules import TimeLabels, Tokens
@@ -129,8 +129,8 @@ class NpcBatch(Write):
 class Rename(Write):
     """What is left out stays as it is."""
 
-    name: Name | SkipJsonSchema[None] = None
-    place: Name | None = None
+    name: Caption | SkipJsonSchema[None] = None
+    place: Caption | None = None
     """Where it is when its schedule names no other place. Null is nowhere."""
 
     @model_validator(mode="after")
@@ -152,7 +152,7 @@ class Spawn(NpcSpec):
     """What is given here is laid over the template, at any depth. A list replaces the template's."""
 
     id: Id
-    name: Name | None = None  # type: ignore[assignment]
+    name: Caption | None = None  # type: ignore[assignment]
 
 
 class SpawnBatch(Write):
@@ -178,9 +178,9 @@ class TieBatch(Write):
 class PlayerSpec(Write):
     """What is left out stays as it is."""
 
-    name: Name | None = None
-    faction: Name | None = None
-    place: Name | None = None
+    name: Caption | None = None
+    faction: Caption | None = None
+    place: Caption | None = None
     """Where they are, to see NPCs' deeds and hear their talk. Null is nowhere."""
     minor: StrictBool | None = None
     memory_mode: Mode | None = None
@@ -190,8 +190,8 @@ class PlayerSpec(Write):
 class EntitySpec(Write):
     """What is left out stays as it is."""
 
-    name: Name | None = None
-    faction: Name | None = None
+    name: Caption | None = None
+    faction: Caption | None = None
     description: Text | None = None
     """What the world's NPCs can say of it."""
     facts: Annotated[dict[Name, FactValue], Field(max_length=MOST_FACTS)] | None = None
@@ -210,13 +210,13 @@ class BondSpec(Write):
 
 class Introduction(Model):
     id: Id
-    name: Name | None = None
+    name: Caption | None = None
     type: Literal["player", "entity"]
 
 
 class Audience(Model):
-    place: Name | None = None
-    faction: Name | None = None
+    place: Caption | None = None
+    faction: Caption | None = None
 
     @model_validator(mode="after")
     def _names_one(self) -> Self:
@@ -227,7 +227,7 @@ class Audience(Model):
 
 Role = Annotated[Annotated[Id, Tag("[text]")] | Annotated[Introduction, Tag("[object]")], _TEXT_OR_OBJECT]
 NamedAudience = Annotated[
-    Annotated[Name, Tag("[text]")] | Annotated[Audience, Tag("[object]")], _TEXT_OR_OBJECT
+    Annotated[Caption, Tag("[text]")] | Annotated[Audience, Tag("[object]")], _TEXT_OR_OBJECT
 ]
 
 
@@ -242,8 +242,8 @@ class EventSpec(Model):
     """`everyone`, or the NPCs at a place or of a faction."""
     text: Text | None = None
     """May hold {actor} and {target}. For `say`, the words spoken."""
-    object: Name | None = None
-    place: Name | None = None
+    object: Caption | None = None
+    place: Caption | None = None
     at: Time | None = None
     intensity: Unit = USUAL_INTENSITY
     privacy: Privacy | None = None
@@ -301,7 +301,7 @@ class Talk(Write):
 class GroupTalk(Talk):
     """A line that the right one of its hearers answers."""
 
-    place: Name | None = None
+    place: Caption | None = None
     """The NPCs who are there hear it."""
     npcs: Annotated[tuple[Id, ...], Field(max_length=MOST_WITNESSES)] = ()
 
@@ -486,9 +486,9 @@ class FactFilter(Paging):
 class NpcFilter(Paging):
     id: Annotated[tuple[Id, ...], Field(max_length=LARGEST_BATCH)] = ()
     """Only these. Repeat it for several."""
-    place: Name | None = None
+    place: Caption | None = None
     """Only those who are there now."""
-    faction: Name | None = None
+    faction: Caption | None = None
 
 
 class OpinionFilter(NpcFilter):

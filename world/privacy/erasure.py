@@ -47,7 +47,7 @@ def _erase(
     erased = tuple(player for player in players if _erase_one(store, connection, states, player, blank))
     if erased:
         start_replay_here(connection, store)
-        states = [each.id for each in spaces.spaces_of(connection, store.id).values()]
+        states = [each.id for each in spaces.spaces_of(connection, store.id).values() if not each.copying]
     # A future that a load undid leaves nothing but vectors and backlog to find it by.
     texts = (text for space in states for text, _ in texts_in(connection, space))
     store.vectors.drop(connection, store.vectors.unused(connection, texts))

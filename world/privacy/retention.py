@@ -46,6 +46,8 @@ async def keep_pruned(store: WorldStore, writer: Writer, grace_seconds: float) -
         await trio.sleep(grace_seconds)
         if writer.step.generation == generation:
             start = trio.current_time()
+            # A sweep sees what is stored, and the step may be ahead of that.
+            now = min(now, await look(store, lambda snapshot: snapshot.progress.now))
             await _sweep(store, writer, generation, now)
             swept_at, swept_by = now, rules
             await trio.sleep(REST_FOR_WORK * (trio.current_time() - start))

@@ -116,7 +116,7 @@ async def test_a_witness_barks_when_the_target_cannot(game):
     wolf = {"id": "wolf", "name": "a wolf", "type": "entity"}
     assert (await bark(game, "death", wolf, "bram", witnesses=["mira"]))["npc"] == "mira"
     assert await bark(game, "attack", "ann", "cy") is None
-    assert len(await game.outputs("reply")) == 2
+    assert [each["status"] for each in await game.outputs("reply")] == ["now", "now", "silent"]
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

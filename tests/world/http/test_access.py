@@ -63,7 +63,7 @@ async def test_every_route_wants_its_role_and_its_world(tmp_path):
         changing = {
             each["operationId"]
             for method, _, each in operations
-            if method != "get" and each["x-role"] == "read-only"
+            if method not in ("get", "head") and each["x-role"] == "read-only"
         }
         assert changing == {"read", "read_in_world", "recall", "brief", "run_audit"}
 

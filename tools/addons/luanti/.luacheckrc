@@ -1,0 +1,3 @@
+std = "luajit"
+globals = {"townsfolk"}
+read_globals = {"minetest", "vector", "ItemStack", "SecureRandom", table = {fields = {"copy"}}}

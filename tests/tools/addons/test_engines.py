@@ -106,7 +106,7 @@ def test_luanti_villagers_see_gifts_and_digging_and_outlive_their_server(tmp_pat
             texts = [
                 each["text"] for each in listed(http, "/npcs/bram/memories") if each["who"] == "player:Ann"
             ]
-            assert texts == ["Ann gave me an apple.", "Ann dug up Stone."] and game.hears("<Bram>")
+            assert texts == ["Ann gave me the apple.", "Ann dug up the stone."] and game.hears("<Bram>")
             assert {each["id"]: list(each["ties"]) for each in listed(http, "/npcs")} == {
                 "bram": ["mira"],
                 "mira": ["bram"],

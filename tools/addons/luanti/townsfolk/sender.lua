@@ -5,6 +5,7 @@ local EVENTS_IN_A_BATCH = 200
 local MOST_PENDING = 20000
 local FIRST_PAUSE, LONGEST_PAUSE = 0.25, 5
 local CLOCK_SECONDS = 2
+local GRUDGE_DELAY = "20s" -- Of real time. The usual hour suits letters, not a player who stands there.
 
 local generation, trouble
 local is_busy, is_second_try = false, false
@@ -74,7 +75,11 @@ local function request(method, path, body, callback)
 end
 
 local function create()
-	local rules = {player_day = townsfolk.player_day(), cast = {unknown_actors = "refuse"}}
+	local rules = {
+		player_day = townsfolk.player_day(),
+		cast = {unknown_actors = "refuse"},
+		reply = {grudge_delay = GRUDGE_DELAY},
+	}
 	request("PUT", "", {start = townsfolk.now(), language = townsfolk.language, rules = rules}, function(status, answer)
 		if status ~= 200 then
 			return back_off(answer)

@@ -2,8 +2,8 @@
 local FIST, DEADLY_DAMAGE = 0.4, 10
 local SECONDS_BETWEEN_PUNCHES, SECONDS_BETWEEN_DIGS = 1, 10
 local WORDING = {
-	en = {locale = "en", dug = "dug up {object}"},
-	zh = {locale = "zh_CN", dug = "挖走了{object}"},
+	en = {locale = "en", thing = "the %s", dug = "dug up {object}"},
+	zh = {locale = "zh_CN", thing = "%s", dug = "挖走了{object}"},
 }
 
 local wording = WORDING[townsfolk.language] or WORDING.en
@@ -30,7 +30,7 @@ end
 
 local function name_of(stack)
 	local name = minetest.get_translated_string(wording.locale, stack:get_short_description())
-	return name:find("%S") and name or stack:get_name()
+	return wording.thing:format((name:find("%S") and name or stack:get_name()):lower())
 end
 
 local function report(kind, player, position, event)

@@ -18,7 +18,7 @@ end
 function minetest.get_player_by_name(name) return name == "Ann" and ann or nil end
 function minetest.chat_send_player(_, text) tell({said = text}) end
 
-minetest.register_craftitem("puppet:apple", {description = minetest.colorize("red", "an apple") .. "\nCrisp"})
+minetest.register_craftitem("puppet:apple", {description = minetest.colorize("red", "Apple") .. "\nCrisp"})
 minetest.register_node("puppet:stone", {description = minetest.get_translator("puppet")("Stone")})
 minetest.register_alias("mapgen_singlenode", "puppet:stone")
 townsfolk.register_on_result(function(_, result)

@@ -27,7 +27,10 @@ def do(turn: Turn, prospect: Prospect, state: StepState, scene: Scene) -> None:
     witnesses = [each for each in scene.company if each != target]
     event = replace(
         turn.own_event(
-            deed_id(turn.id, step.id, state.done + 1), account, privacy=deed.privacy, others=witnesses
+            deed_id(turn.id, step.id, state.done + 1, turn.profile.earlier_lives),
+            account,
+            privacy=deed.privacy,
+            others=witnesses,
         ),
         intensity=deed.intensity,
         cause=grounds.event if grounds else next((state_of(turn, each).event for each in step.after), None),
@@ -65,8 +68,10 @@ def note_done(turn: Turn, prospect: Prospect, state: StepState, event: Event, re
         end_want(turn, prospect.want, "met", event, turn.teller.clause(event.account))
 
 
-def deed_id(npc: str, step: str, time: int) -> str:
+def deed_id(npc: str, step: str, time: int, earlier_lives: int = 0) -> str:
     """Readable, so that a scenario or a condition can name it; unless that would be ambiguous or too long."""
+    if earlier_lives:
+        return f"{DEED}:{fingerprint(npc, step, time, earlier_lives)}"
     readable = f"{DEED}:{npc}:{step}" + f":{time}" * (time > 1)
     is_usable = ":" not in npc + step and len(readable) <= LONGEST_ID
     return readable if is_usable else f"{DEED}:{fingerprint(npc, step, time)}"

@@ -55,6 +55,8 @@ class Profile:
     lore: Mapping[str, Lore] = field(default_factory=dict)
     """By the id that it has as a memory."""
     gazetteer: Gazetteer = field(default_factory=Gazetteer)
+    earlier_lives: int = 0
+    """Of deleted NPCs that had its id."""
 
     @cached_property
     def likes(self) -> Likes:

@@ -115,7 +115,7 @@ class Advance(Write):
 
 
 class PutNpc(NpcSpec, Write):
-    pass
+    name: Caption
 
 
 class NamedNpc(NpcSpec):

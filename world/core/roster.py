@@ -19,7 +19,7 @@ from townsfolk.memory.base.words import has_phrase, openings
 from townsfolk.memory.model.lore import WORLD_WIDE, Lore, scope
 from townsfolk.memory.model.memories import Party, PartyType
 from townsfolk.world.api.errors import NotFound, suggestion
-from townsfolk.world.core.state import DESCRIBED, Definition, FormerName, Listing, Member, Setup
+from townsfolk.world.core.state import DESCRIBED, Definition, Departed, FormerName, Listing, Member, Setup
 
 PROFILES_AT_HAND = 20_000
 LURKING = "lurking"
@@ -171,7 +171,15 @@ class Roster:
         scopes = dict.fromkeys((scope(npc=npc), scope(faction=spec.faction), WORLD_WIDE))
         lore = ChainMap(*(self._lore[each] for each in scopes if each in self._lore))
         self._profiles[npc] = Profile(
-            npc, spec, rules, setup.seed, setup.language, self.calendar, lore, self.gazetteer
+            npc,
+            spec,
+            rules,
+            setup.seed,
+            setup.language,
+            self.calendar,
+            lore,
+            self.gazetteer,
+            self._earlier_lives(npc),
         )
         return self._profiles[npc]
 
@@ -189,6 +197,7 @@ class Roster:
 
     def remove(self, npc: str) -> None:
         spec = self.profile(npc).spec
+        self.records.put(Departed(self.known(npc, "npc").party, self._earlier_lives(npc) + 1))
         former_names = self.records.find(FormerName, Query(npc))
         for record in (*listings_of(npc, spec), *former_names, Definition(npc, spec), self.known(npc, "npc")):
             self.records.drop(record)
@@ -196,3 +205,10 @@ class Roster:
         self._parties.pop(npc, None)
         self._profiles.clear()
         self._listed.clear()
+
+    def party_ever(self, who: str) -> Party | None:
+        """Also of a deleted NPC, for telling of the past."""
+        return self.party(who) or (gone.party if (gone := self.records.get(Departed, who)) else None)
+
+    def _earlier_lives(self, npc: str) -> int:
+        return gone.lives if (gone := self.records.get(Departed, npc)) else 0

@@ -112,6 +112,20 @@ class FormerName(Record):
 
 
 @immutable
+class Departed(Record):
+    """The NPC that last had an id, and was deleted."""
+
+    shelf: ClassVar[str] = "departed"
+
+    party: Party
+    lives: int
+    """How many have had it."""
+
+    def filing(self) -> Filing:
+        return Filing(self.party.id)
+
+
+@immutable
 class Definition(Record):
     shelf: ClassVar[str] = "definition"
 

@@ -258,9 +258,7 @@ class _Admission:
         if member is None:
             self._unknown += 1
             near = self._roster.near(who) if self._unknown <= MOST_SUGGESTIONS else ""
-            in_place = (
-                ', or introduce it in place with "id", "name" and "type"' if field != "witnesses" else ""
-            )
+            in_place = ', or introduce it in place with "id", "name" and "type"' if field == "target" else ""
             self._fault(
                 field,
                 f"There is nobody with the id {who!r}.{near or f' Define it first{in_place}.'}",

@@ -76,7 +76,7 @@ def _events(snapshot: Snapshot, wanted: EventFilter) -> Page[EventView]:
     def view(entry: Input) -> EventView:
         spec = EventSpec.model_validate(entry.request)
         ids = id_of(spec.actor), hearer_of(entry)
-        actor, target = (roster.party(who) if who else None for who in ids)
+        actor, target = (roster.party_ever(who) if who else None for who in ids)
         return EventView(
             id=spec.id,
             kind=spec.kind,

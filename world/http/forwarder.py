@@ -53,7 +53,9 @@ class Forward:
         async def noting(message: Message) -> None:
             nonlocal has_begun
             has_begun = True
-            await send(message)
+            # Cancelled halfway through the headers, Hypercorn would send them again, fail, and stop serving.
+            with trio.CancelScope(shield=message["type"] == "http.response.start"):
+                await send(message)
 
         try:
             in_flight, address = await self._find(

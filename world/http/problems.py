@@ -77,7 +77,10 @@ def answer_errors_as_problems(app: FastAPI) -> None:
 def _fault(request: Request, error: dict[str, Any]) -> Fault:
     source, *location = error["loc"]
     if error["type"] == "json_invalid":
-        return Fault((), f"The body is not JSON: {error['ctx']['error']}, at character {location[0]}.")
+        return Fault(
+            (),
+            f"The body is not JSON: {error['ctx']['error'].removesuffix(' at')}, at character {location[0]}.",
+        )
     if error["type"] == "missing" and not location:
         return Fault((), "This request needs a body. Send a JSON object.")
     if source in ("header", "path"):

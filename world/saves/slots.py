@@ -10,10 +10,11 @@ from townsfolk.world.api.answers import Loaded, Page, SaveView
 from townsfolk.world.api.errors import Conflict, NotFound, suggestion
 from townsfolk.world.api.requests import Load, Paging
 from townsfolk.world.cast.definitions import define
+from townsfolk.world.cast.removal import remove
 from townsfolk.world.cast.setup import change_setup
 from townsfolk.world.core.clock import Clock
 from townsfolk.world.core.roster import Roster
-from townsfolk.world.core.state import Definition, Progress, Setup, Template, progress_in
+from townsfolk.world.core.state import Definition, Departed, Progress, Setup, Template, progress_in
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.saves.vectors import enqueue_all
@@ -118,6 +119,9 @@ async def _carry_over(today: Step, past: Step) -> None:
     past.put_examples(today.roster.examples, drop=past.roster.examples)
     for template in today.records.find(Template):
         past.records.put(template)
+    for deleted in (each.party.id for each in today.records.find(Departed)):
+        if deleted not in specs and past.records.get(Definition, deleted):
+            await remove(past, deleted)
     await define(past, specs)
 
 

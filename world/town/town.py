@@ -149,7 +149,7 @@ class Town:
         with trio.CancelScope(shield=True):
             async with self._opening:
                 model, closed = self.world(world).reindexing.model, self._tenancies[world].closed
-                await self.close_world(world, patiently=False)
+                await self.close_world(world, patiently=True)
                 await closed.wait()
                 try:
                     await self._database.remove_world(world)

@@ -64,9 +64,10 @@ def test_a_punch_outlasts_an_outage_reaches_a_neighbour_and_changes_a_reply(tmp_
             with townsfolk(tmp_path, port) as (_, http):
                 game.until(lambda: attacks_known_to(http, "bram"))
             game.order("slip")
+            game.order("say", npc="bram", text="My name is A\uffffnn.\x0b\\v")
             game.order("status")
             trades = game.order("trade", on=False)["trades"]
-            game.order("say", npc="odo", text="我叫安。“你好”/\\")
+            game.order("say", npc="odo", text="我叫\x1b[31m安。“你好”/\\")
 
     # The game has ended while the server was down, and what it had not sent is still there.
     with townsfolk(tmp_path, port) as (_, http), game.running():
@@ -74,6 +75,7 @@ def test_a_punch_outlasts_an_outage_reaches_a_neighbour_and_changes_a_reply(tmp_
         kinds = Counter(each["kind"] for each in listed(http, "/events"))
         assert (kinds["trade"], kinds["attack"], kinds["gift"]) == (trades, 1, 0)
         assert "Did you mean 'bram'" in game.until(lambda: game.notes("rejected"))[0]["rejected"]
+        assert any(each["text"].startswith("My name is A") for each in listed(http, "/npcs/bram/transcript"))
         assert listed(http, "/npcs/odo/transcript")[0]["text"] == "我叫安。“你好”/\\"
         assert attacks_known_to(http, "bram") == ["lived"]
         for day in (1, 2, 3):
@@ -95,13 +97,16 @@ def test_a_punch_outlasts_an_outage_reaches_a_neighbour_and_changes_a_reply(tmp_
 
 def test_luanti_villagers_see_gifts_and_digging_and_outlive_their_server(tmp_path):
     with townsfolk(tmp_path) as (_, http):
+        http.put(world := f"/v1/worlds/{quote(engines.WORLD)}", json={"start": "2027-05-01T08:00:00"})
         game = Engine(engines.luanti, tmp_path / "engine", http.base_url)
         with game.running():
             game.order("found")
+            game.until(lambda: http.get(world).json()["now"].startswith("2027-05-02"))
             assert game.order("give", npc="bram")["held"] == 4
             game.order("dig", npc="bram")
             game.order("dig", npc="bram")
             game.order("remove", npc="odo")
+            game.order("blunder")
             game.settle()
             texts = [
                 each["text"] for each in listed(http, "/npcs/bram/memories") if each["who"] == "player:Ann"
@@ -111,7 +116,7 @@ def test_luanti_villagers_see_gifts_and_digging_and_outlive_their_server(tmp_pat
                 "bram": ["mira"],
                 "mira": ["bram"],
             }
-            http.delete(f"/v1/worlds/{quote(engines.WORLD)}").raise_for_status()
-            game.until(lambda: http.get("/v1/worlds").json()["items"] and len(listed(http, "/npcs")) == 2)
+            http.delete(world).raise_for_status()
+            earlier = len(game.notes("rejected"))
             game.order("say", npc="mira", text="Hello!")
-            assert game.hears("<Mira>") and game.notes("rejected") == []
+            assert game.hears("<Mira>") and len(game.notes("rejected")) == earlier > 1

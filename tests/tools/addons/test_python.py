@@ -105,7 +105,7 @@ def test_events_are_batched_kept_through_an_outage_and_never_doubled(play):
 def test_a_bad_event_is_reported_and_holds_up_no_other(play):
     async def game(town):
         rejected = []
-        town.client.on_rejected = lambda event, why: rejected.append((event["target"], why))
+        town.client.on_rejected = lambda event, why: (rejected.append((event["target"], why)), 1 / 0)
         await town.report("gift", actor="ann", target="brm")
         good = await town.report("gift", actor="ann", target="bram")
         with pytest.raises(ValueError, match="JSON"):
@@ -116,6 +116,8 @@ def test_a_bad_event_is_reported_and_holds_up_no_other(play):
         with pytest.raises(Refused, match="no save") as refusal:
             await town.load("none")
         assert refusal.value.status == 404
+        with pytest.raises(ValueError, match="another route"):
+            await town.call("DELETE", "npcs", "..")
 
     play(game)
 

@@ -91,3 +91,26 @@ async def test_a_deleted_world_leaves_nothing_and_takes_nothing_of_another(tmp_p
         assert await again.other_world("kept").state() == before
         await again.put("")
         assert await again.everything("/npcs") == await again.everything("/saves") == []
+
+
+async def test_the_deeds_of_a_deleted_npc_stay_on_record_whoever_gets_its_id(game):
+    def thief(thing):
+        step = {"id": "theft", "bold": True, "do": {"kind": "steal", "target": "odo", "object": thing}}
+        return {"name": "Jory", "intent": {"wants": ["loot"], "plans": [{"want": "loot", "steps": [step]}]}}
+
+    await game.put("/npcs/jory", **thief("the cup"))
+    await game.advance("2d")
+    await game.put("/saves/before")
+    await delete(game, "/npcs/jory")
+    assert [each["text"] for each in await game.everything("/events", kind="steal")] == [
+        "Jory stole the cup from Odo."
+    ]
+    await game.put("/npcs/jory", **thief("a hen"))
+    await game.advance("2d")
+    assert [each["object"] for each in await game.memories("odo") if each["kind"] == "steal"] == [
+        "the cup",
+        "a hen",
+    ]
+    await delete(game, "/npcs/jory")
+    await game.post("/saves/before/load", keep_definitions=True)
+    await game.refused("GET", "/npcs/jory", status=404)

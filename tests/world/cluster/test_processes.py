@@ -3,6 +3,7 @@
 import re
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
@@ -79,7 +80,14 @@ def test_a_world_is_deleted_and_made_anew_through_either_process(tmp_path):
                 assert maker.put("/v1/worlds/a", json={"seed": seed}).json()["seed"] == seed
                 for each in (http, other):
                     assert [world["seed"] for world in each.get("/v1/worlds").json()["items"]] == [seed]
-                assert deleter.delete("/v1/worlds/a").status_code == 204
+                with ThreadPoolExecutor(4) as pool:
+                    polls = [
+                        pool.submit(httpx.get, f"{each.base_url}/v1/worlds/a/outputs?wait=50", timeout=60)
+                        for each in (http, other) * 2
+                    ]
+                    until(lambda maker=maker: 'feed_listeners{world="a"} 4' in maker.get("/metrics").text)
+                    assert deleter.delete("/v1/worlds/a").status_code == 204
+                    assert [each.result().json()["items"] for each in polls] == [[]] * 4
                 assert maker.get("/v1/worlds/a").status_code == 404
         upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
         refusal = http.get("/v1/worlds/a/outputs", headers=upgrade | {"Sec-WebSocket-Key": "x" * 22 + "=="})

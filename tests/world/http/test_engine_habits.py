@@ -51,7 +51,8 @@ async def test_a_name_loses_its_colours_and_line_breaks(game, name):
     await game.send(GIFT | {"id": "e1", "object": name})
     memory = await game.memory("bram", "e1")
     assert memory["object"] == "Steel Sword" and "Steel Sword" in memory["text"]
-    assert (await game.put("/entities/sword", name=name))["name"] == "Steel Sword"
+    for path in ("/entities/sword", "/npcs/odo", "/players/cy"):
+        assert (await game.put(path, name=name))["name"] == "Steel Sword"
 
 
 async def test_a_text_loses_its_colours_and_keeps_its_lines(game):

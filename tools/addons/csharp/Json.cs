@@ -3,6 +3,7 @@ using System.IO;
 using System.Linq;
 using System.Runtime.Serialization.Json;
 using System.Text;
+using System.Text.RegularExpressions;
 using System.Xml;
 using System.Xml.Linq;
 
@@ -11,10 +12,16 @@ namespace Townsfolk
     /// <summary>JSON by what .NET Standard has built in, so that a game needs no package.</summary>
     internal static class Json
     {
+        private static readonly Regex NonCharacter = new Regex(@"\\\\|\\u[fF]{3}[eEfF]|[\uFFFE\uFFFF]");
+
         private static class Of<T>
         {
             public static readonly DataContractJsonSerializer Serializer = new DataContractJsonSerializer(typeof(T));
         }
+
+        /// <summary>The reader is XML's at heart, and refuses these two, raw or escaped.</summary>
+        private static byte[] Readable(string json) =>
+            Encoding.UTF8.GetBytes(NonCharacter.Replace(json, found => found.Value == @"\\" ? found.Value : "\uFFFD"));
 
         public static string Write<T>(T value)
         {
@@ -25,14 +32,13 @@ namespace Townsfolk
 
         public static T Read<T>(string json)
         {
-            using var stream = new MemoryStream(Encoding.UTF8.GetBytes(json));
+            using var stream = new MemoryStream(Readable(json));
             return (T)Of<T>.Serializer.ReadObject(stream)!;
         }
 
         public static XElement Tree(string json)
         {
-            using var reader = JsonReaderWriterFactory.CreateJsonReader(
-                Encoding.UTF8.GetBytes(json), XmlDictionaryReaderQuotas.Max);
+            using var reader = JsonReaderWriterFactory.CreateJsonReader(Readable(json), XmlDictionaryReaderQuotas.Max);
             return XElement.Load(reader);
         }
 

@@ -32,6 +32,8 @@ namespace Townsfolk
         private readonly Outbox outbox;
         private readonly string spec;
         private volatile string? generation;
+        private readonly object clock = new object();
+        private string? now, queuedNow;
         private int batchSize = EventsInABatch;
         private bool isSecondTry;
 
@@ -60,6 +62,7 @@ namespace Townsfolk
                 throw new ArgumentException("The intensity must be a number from 0 to 1.", nameof(happened));
             happened = happened.Copy();
             happened.Id ??= Guid.NewGuid().ToString("N");
+            lock (clock) happened.At ??= now;
             ReportJson(Json.Write(happened));
             return happened.Id;
         }
@@ -78,12 +81,29 @@ namespace Townsfolk
 
         public void PutNpc(string id, string json) => Write("PUT", $"/npcs/{Uri.EscapeDataString(id)}", json);
 
-        /// <summary>An ISO 8601 time. A clock that is past it stays where it is.</summary>
-        public void AdvanceTo(string time) => Push("clock", "POST", "/clock/advance", $"{{\"at_least\":{Json.Write(time)}}}");
+        /// <summary>
+        /// The game's time, in ISO 8601. It may be called each frame: later events bear this time, and the clock
+        /// moves when nothing else waits.
+        /// </summary>
+        public void AdvanceTo(string time)
+        {
+            lock (clock) now = time;
+        }
 
-        public void Save(string slot) => Push("save", "PUT", $"/saves/{Uri.EscapeDataString(slot)}", "{}");
+        public void Save(string slot)
+        {
+            QueueClock();
+            Push("save", "PUT", $"/saves/{Uri.EscapeDataString(slot)}", "{}");
+        }
 
-        public void Load(string slot) => Push(Entry.LoadKind, "POST", $"/saves/{Uri.EscapeDataString(slot)}/load", "{}");
+        public void Load(string slot)
+        {
+            lock (clock)
+            {
+                now = queuedNow = null;
+                Push(Entry.LoadKind, "POST", $"/saves/{Uri.EscapeDataString(slot)}/load", "{}");
+            }
+        }
 
         /// <summary>Any write that may safely be sent twice.</summary>
         public void Write(string method, string path, string json = "{}") =>
@@ -103,6 +123,15 @@ namespace Townsfolk
 
         private void Push(string kind, string method, string path, string json) =>
             outbox.Push(new Entry { Kind = kind, Method = method, Path = path, Json = json });
+
+        private void QueueClock()
+        {
+            lock (clock)
+            {
+                if (now != queuedNow) Push("clock", "POST", "/clock/advance", $"{{\"at_least\":{Json.Write(now)}}}");
+                queuedNow = now;
+            }
+        }
 
         private void Warn(string why) => forTheGame.Enqueue(() => Warned?.Invoke(why));
 
@@ -153,7 +182,11 @@ namespace Townsfolk
         private async Task<string?> Send()
         {
             var sent = outbox.Next(batchSize);
-            if (sent.Length == 0) return await Rest();
+            if (sent.Length == 0)
+            {
+                QueueClock();
+                return await Rest();
+            }
             var answer = await Ask(sent[0].Method, sent[0].Path, BodyOf(sent));
             if (answer.IsPassing) return answer["detail"];
             if ((answer.Status == 404 || answer.Status == 409) && !isSecondTry)

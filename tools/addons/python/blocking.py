@@ -25,7 +25,7 @@ class Client(Session[Json]):
     ) -> None:
         """`patience` is the seconds for which a request is tried again, and `timeout` those for one try."""
         self._http = httpx.Client(base_url=url, timeout=timeout, transport=transport)
-        self._turn = threading.Lock()
+        self._turn = threading.RLock()
         self._closed = threading.Event()
         super().__init__(self._http, world, key, patience)
 

@@ -23,7 +23,11 @@ ITEMS_IN_A_PAGE = 1000
 LONG_POLL_SECONDS = 30
 FLUSH_SECONDS = 0.1
 TROUBLE_SECONDS = 2.0
-_TOO_MUCH = (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, HTTPStatus.UNPROCESSABLE_ENTITY)
+_THE_BATCH_AT_FAULT = (
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    HTTPStatus.UNPROCESSABLE_ENTITY,
+    HTTPStatus.INTERNAL_SERVER_ERROR,
+)
 
 Json = dict[str, Any]
 Script = Generator[httpx.Request | float, Outcome | None, Json]
@@ -104,10 +108,13 @@ class Session(Generic[R]):
         world = yield from self._asking("PUT", (), spec)
         self.generation = world["generation"]
         if self.cursor is None:
-            self.cursor = int(
-                (yield from self._asking("GET", ("outputs",), None, {"after": "latest"}))["next"]
-            )
+            yield from self._skipping_to_now()
         return world
+
+    def _skipping_to_now(self) -> Script:
+        page = yield from self._asking("GET", ("outputs",), None, {"after": "latest"})
+        self.cursor = int(page["next"])
+        return page
 
     def _flushing(self) -> Script:
         results: list[Json] = []
@@ -116,7 +123,7 @@ class Session(Generic[R]):
             try:
                 answer = yield from self._pinned("POST", ("events",), {"events": batch, "partial": True})
             except Refused as refusal:
-                if refusal.status not in _TOO_MUCH:
+                if refusal.status not in _THE_BATCH_AT_FAULT:
                     raise
                 if len(batch) > 1:
                     size = len(batch) // 2
@@ -128,11 +135,15 @@ class Session(Generic[R]):
             results += answer["results"]
             for event, result in zip(batch, answer["results"], strict=True):
                 if result["status"] == "rejected":
-                    why = (
-                        f"{each['field'].partition('.')[2]}: {each['message']}" for each in result["errors"]
-                    )
-                    self.on_rejected(event, " ".join(why))
+                    self._tell_of_rejection(event, result["errors"])
         return {"results": results}
+
+    def _tell_of_rejection(self, event: Json, errors: list[Json]) -> None:
+        why = " ".join(f"{each['field'].partition('.')[2]}: {each['message']}" for each in errors)
+        try:
+            self.on_rejected(event, why)
+        except Exception:
+            logger.exception("`on_rejected` failed, and the other events go on")
 
     def _writing(self, method: str, path: tuple[str, ...], body: Json) -> Script:
         yield from self._flushing()
@@ -162,6 +173,11 @@ class Session(Generic[R]):
         while True:
             try:
                 page = yield from self._asking("GET", ("outputs",), None, query | {"after": self.cursor or 0})
+            except Refused as refusal:
+                if not follow or refusal.status != HTTPStatus.CONFLICT:
+                    raise
+                logger.warning("The feed goes on from now. %s", refusal)
+                yield from self._skipping_to_now()
             except Unreachable as error:
                 if not follow:
                     raise
@@ -196,6 +212,8 @@ class Session(Generic[R]):
         *,
         repeatable: bool = True,
     ) -> Script:
+        if {"", ".", ".."} & {self.world, *path}:
+            raise ValueError("An id cannot be empty, '.' or '..': the path would be another route's.")
         request = self._build(
             method,
             "/".join(quote(part, safe="") for part in ("v1", "worlds", self.world, *path)),

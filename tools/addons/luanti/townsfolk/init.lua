@@ -27,7 +27,7 @@ townsfolk = {
 
 local outbox = part("outbox", storage)
 local call = part("wire", http, setting("url", "http://127.0.0.1:8750"), setting("key"))
-part("clock")
+part("clock", storage)
 part("sender", outbox, call, storage, run)
 part("feed", outbox, call, storage)
 part("villagers", storage)

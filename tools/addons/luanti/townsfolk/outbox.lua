@@ -30,6 +30,14 @@ function outbox.push(entry)
 	storage:set_int("outbox_after", after)
 end
 
+-- Not while a request is under way.
+function outbox.push_ahead(entry)
+	first = first - 1
+	storage:set_string("outbox_" .. first, minetest.serialize(entry))
+	hold(first, table.copy(entry))
+	storage:set_int("outbox_first", first)
+end
+
 function outbox.drop(count)
 	for number = first, first + count - 1 do
 		outbox.loads = outbox.loads - (entries[number].kind == "load" and 1 or 0)

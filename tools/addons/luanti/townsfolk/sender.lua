@@ -50,6 +50,7 @@ function townsfolk.register_on_result(callback)
 	table.insert(on_result, callback)
 end
 
+-- The callback returns writes, which go before all that waits.
 function townsfolk.register_on_created(callback)
 	table.insert(on_created, callback)
 end
@@ -86,7 +87,10 @@ local function create()
 		end
 		storage:set_string("cursor", "0")
 		for _, callback in ipairs(on_created) do
-			callback()
+			local writes = callback()
+			for position = #writes, 1, -1 do
+				outbox.push_ahead(writes[position])
+			end
 		end
 	end)
 end
@@ -100,6 +104,7 @@ local function open()
 		elseif storage:contains("cursor") then
 			generation = world.generation
 		else
+			townsfolk.align_clock(world.now)
 			request("GET", "/outputs?after=latest", nil, function(_, page)
 				storage:set_string("cursor", page.next or "")
 			end)
@@ -109,7 +114,7 @@ end
 
 local function tell(entry, result)
 	if result.status == "rejected" then
-		local what = entry.event and entry.event.kind .. " event" or entry.method .. " " .. entry.path
+		local what = entry.event and tostring(entry.event.kind) .. " event" or entry.method .. " " .. entry.path
 		minetest.log("error", ("[townsfolk] The %s was rejected. %s"):format(what, result.errors[1].message))
 	end
 	for _, callback in ipairs(on_result) do

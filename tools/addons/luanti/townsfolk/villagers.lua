@@ -7,7 +7,7 @@ local CLOSENESS = 0.9
 local MOST_VILLAGERS = 1000
 local RETRY_SECONDS = 5
 
--- By id: {definition = ..., home = position}.
+-- By id: {definition = ..., home = position, accepted = the last definition that the server took}.
 local villagers = minetest.deserialize(storage:get_string("villagers")) or {}
 
 local function path_of(id)
@@ -26,32 +26,52 @@ local function neighbours_of(id)
 	return {unpack(near, 1, math.min(#near, NEIGHBOURS))}
 end
 
-local function tie(id)
+local function ties_of(id)
 	local ties = {}
 	for _, other in ipairs(neighbours_of(id)) do
 		table.insert(ties, {npc = id, to = other, closeness = CLOSENESS})
 		table.insert(ties, {npc = other, to = id, closeness = CLOSENESS})
 	end
-	townsfolk.write("POST", "/ties", {ties = ties})
+	return {method = "POST", path = "/ties", body = {ties = ties}}
+end
+
+-- The definitions first, since a tie needs its holder.
+local function writes_for(some)
+	local writes = {}
+	for id, villager in pairs(some) do
+		table.insert(writes, 1, {method = "PUT", path = path_of(id), body = villager.definition})
+		table.insert(writes, ties_of(id))
+	end
+	return writes
+end
+
+local function define(some)
+	for _, write in ipairs(writes_for(some)) do
+		townsfolk.write(write.method, write.path, write.body)
+	end
+end
+
+local function store()
+	storage:set_string("villagers", minetest.serialize(villagers))
 end
 
 -- For an id that is there already, it changes the definition and keeps the life and the body.
 function townsfolk.add_villager(id, position, definition)
 	local earlier = villagers[id]
-	villagers[id] = {definition = definition, home = earlier and earlier.home or position}
+	villagers[id] = {definition = table.copy(definition), home = earlier and earlier.home or position}
+	villagers[id].accepted = earlier and earlier.accepted
 	if not earlier and not minetest.add_entity(position, "townsfolk:villager", id) then
 		villagers[id] = nil
 		return false
 	end
-	storage:set_string("villagers", minetest.serialize(villagers))
-	townsfolk.write("PUT", path_of(id), definition)
-	tie(id)
+	store()
+	define({[id] = villagers[id]})
 	return true
 end
 
 function townsfolk.remove_villager(id)
 	villagers[id] = nil
-	storage:set_string("villagers", minetest.serialize(villagers))
+	store()
 	townsfolk.write("DELETE", path_of(id))
 end
 
@@ -73,7 +93,7 @@ function townsfolk.villagers_near(position)
 	return near
 end
 
--- A server that has lost the world, or a save from before a villager came, does not know it.
+-- A save from before a villager came does not know it.
 local function define_the_missing()
 	townsfolk.ask("GET", "/npcs?limit=" .. MOST_VILLAGERS, nil, function(status, page)
 		if status ~= 200 then
@@ -83,24 +103,32 @@ local function define_the_missing()
 		for _, npc in ipairs(page.items) do
 			missing[npc.id] = nil
 		end
-		for id, villager in pairs(missing) do
-			townsfolk.write("PUT", path_of(id), villager.definition)
-		end
-		for id in pairs(missing) do
-			tie(id)
-		end
+		define(missing)
 	end)
 end
 
-townsfolk.register_on_created(define_the_missing)
+townsfolk.register_on_created(function() return writes_for(villagers) end)
 townsfolk.register_on_item(function(item)
 	if item.type == "load" then
 		define_the_missing()
 	end
 end)
-townsfolk.register_on_result(function(entry)
+townsfolk.register_on_result(function(entry, result)
 	if entry.kind == "load" then
 		define_the_missing()
+	end
+	for id, villager in pairs(entry.method == "PUT" and villagers or {}) do
+		if entry.path == path_of(id) then
+			if not result.errors then
+				villager.accepted = entry.body
+			elseif villager.accepted then
+				villager.definition = villager.accepted
+			else
+				-- One that the server does not know would have every event near it refused.
+				villagers[id] = nil
+			end
+			store()
+		end
 	end
 end)
 

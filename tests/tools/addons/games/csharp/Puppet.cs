@@ -28,6 +28,7 @@ while (!isOver)
     if (isTrading)
     {
         trades++;
+        town.AdvanceTo($"2026-03-02T08:{trades / 60:00}:{trades % 60:00}");
         Report("trade", "odo");
     }
     if (!File.Exists($"{folder}/order-{done}")) continue;

@@ -37,6 +37,7 @@ func _tell(note: Dictionary) -> void:
 func _process(_delta: float) -> void:
 	if is_trading:
 		trades += 1
+		Townsfolk.advance_to("2026-03-02T08:%02d:%02d" % [trades / 60, trades % 60])
 		Townsfolk.report({"kind": "trade", "actor": "player:Ann", "target": "odo", "witnesses": []})
 	var file := File.new()
 	if file.open("%s/order-%d" % [folder, done], File.READ) == OK:
@@ -57,6 +58,7 @@ func _obey(order: Dictionary) -> void:
 		"punch":
 			Townsfolk.report({"kind": "attack", "actor": "player:Ann", "target": order.npc})
 		"slip":
+			Townsfolk.report({"kind": "gift", "actor": "player:Ann", "target": "bram", "intensity": NAN})
 			Townsfolk.report({"kind": "gift", "actor": "player:Ann", "target": "brm"})
 		"trade":
 			is_trading = order.on

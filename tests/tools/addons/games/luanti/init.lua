@@ -60,6 +60,10 @@ local orders = {
 		end
 	end,
 	slip = function() townsfolk.report({kind = "gift", actor = townsfolk.player("Ann"), target = "brm"}) end,
+	blunder = function()
+		townsfolk.report({type = "gift"})
+		townsfolk.add_villager("nameless", vector.offset(HOMES.mira, 5, 0, 0), {name = "X", age = 3})
+	end,
 	trade = function(order) is_trading = order.on end,
 	next_day = function()
 		minetest.set_timeofday(0.99)

@@ -2,6 +2,7 @@
 # Each change is a line added to a file, so both outlast the game.
 extends Reference
 
+const Json := preload("json.gd")
 const LINES_BEFORE_TIDYING := 1000
 
 # Each is {"event"}, or a write: {"method", "path", "body", "kind"}.
@@ -18,6 +19,7 @@ func _init(path: String) -> void:
 	var file := File.new()
 	if file.open(path, File.READ) == OK:
 		for line in file.get_as_text().split("\n", false):
+			_lines += 1
 			# A crash may have cut the last one short.
 			if validate_json(line) == "":
 				_apply(parse_json(line))
@@ -57,5 +59,5 @@ func _note(change: Dictionary) -> void:
 		change = {"cursor": cursor}
 		_lines = 0
 	file.seek_end()
-	file.store_string("\n" + to_json(change))
+	file.store_string("\n" + Json.write(change))
 	file.close()

@@ -10,6 +10,7 @@ signal rejected(entry, why)
 # The server is out of reach, busy, or refuses the key. Nothing is lost.
 signal delayed(why)
 
+const Json := preload("json.gd")
 const Outbox := preload("outbox.gd")
 const EVENTS_IN_A_BATCH := 200
 const MOST_PENDING := 20000
@@ -25,6 +26,9 @@ var _headers: PoolStringArray
 var _spec: Dictionary
 var _outbox: Outbox
 var _generation := -1
+# The game's time, and the last that was queued as a move of the clock.
+var _now := ""
+var _queued_now := ""
 var _batch_size := EVENTS_IN_A_BATCH
 var _is_second_try := false
 var _is_sending := false
@@ -47,18 +51,19 @@ func open(url: String, world: String, key := "", spec := {}) -> void:
 	if key:
 		_headers.append("Authorization: Bearer " + key)
 	_spec = spec
-	_outbox = Outbox.new("user://townsfolk-%s.jsonl" % world.md5_text())
+	_outbox = Outbox.new("user://townsfolk-%s.jsonl" % _base.md5_text())
 
 
-# Returns the event's id, or "" if too many are waiting.
+# Returns the event's id, or "" if it is rejected at once.
 func report(event: Dictionary) -> String:
 	if pending() >= MOST_PENDING:
 		emit_signal("rejected", {"event": event}, "%d are waiting already." % MOST_PENDING)
 		return ""
 	event = event.duplicate()
 	event.id = event.get("id", _crypto.generate_random_bytes(12).hex_encode())
-	_outbox.push({"event": event})
-	return event.id
+	if _now and not event.has("at"):
+		event.at = _now
+	return event.id if _push({"event": event}) else ""
 
 
 # The reply comes as an item, with the id that this returns among its `answers`.
@@ -70,21 +75,25 @@ func put_npc(id: String, definition: Dictionary) -> void:
 	write(HTTPClient.METHOD_PUT, "/npcs/" + id.percent_encode(), definition)
 
 
+# It may be called each frame: later events bear this time, and the clock moves when nothing else waits.
 func advance_to(time: String) -> void:
-	_push_pinned("clock", HTTPClient.METHOD_POST, "/clock/advance", {"at_least": time})
+	_now = time
 
 
 func save_slot(slot: String) -> void:
+	_queue_clock()
 	_push_pinned("save", HTTPClient.METHOD_PUT, "/saves/" + slot.percent_encode(), {})
 
 
 func load_slot(slot: String) -> void:
+	_now = ""
+	_queued_now = ""
 	_push_pinned("load", HTTPClient.METHOD_POST, "/saves/%s/load" % slot.percent_encode(), {})
 
 
 # Any write that may safely be sent twice.
 func write(method: int, path: String, body := {}) -> void:
-	_outbox.push({"method": method, "path": path, "body": body})
+	_push({"method": method, "path": path, "body": body})
 
 
 func pending() -> int:
@@ -98,7 +107,7 @@ func ask(method: int, path: String, body = null) -> Dictionary:
 	http.download_chunk_size = BYTES_IN_A_FRAME
 	add_child(http)
 	var answer := {"status": 0, "body": {"detail": "No answer from %s." % _base}}
-	if http.request(_base + path, _headers, true, method, "" if body == null else to_json(body)) == OK:
+	if http.request(_base + path, _headers, true, method, "" if body == null else Json.write(body)) == OK:
 		var done: Array = yield(http, "request_completed")
 		var text: String = "{}" if done[1] == 204 else done[3].get_string_from_utf8()
 		if done[0] == HTTPRequest.RESULT_SUCCESS and text.begins_with("{") and validate_json(text) == "":
@@ -112,11 +121,27 @@ func ask(method: int, path: String, body = null) -> Dictionary:
 func _process(_delta: float) -> void:
 	if _outbox == null:
 		return
+	if not pending():
+		_queue_clock()
 	var now := OS.get_ticks_msec()
 	if not _is_sending and now >= _send_at and (_generation < 0 or pending()):
 		_take_turn()
 	if not _is_polling and now >= _poll_at and _generation >= 0 and not _outbox.loads:
 		_poll()
+
+
+func _push(entry: Dictionary) -> bool:
+	if not Json.is_writable(entry):
+		emit_signal("rejected", entry, "It holds a number that JSON lacks, such as NAN.")
+		return false
+	_outbox.push(entry)
+	return true
+
+
+func _queue_clock() -> void:
+	if _now != _queued_now:
+		_queued_now = _now
+		_push_pinned("clock", HTTPClient.METHOD_POST, "/clock/advance", {"at_least": _now})
 
 
 func _push_pinned(kind: String, method: int, path: String, body: Dictionary) -> void:

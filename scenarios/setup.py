@@ -5,7 +5,7 @@ from datetime import datetime
 from townsfolk.scenarios.loader import ScenarioFile
 from townsfolk.world import Town, World
 from townsfolk.world.api.errors import Fault, Invalid, suggestion
-from townsfolk.world.api.requests import NamedNpc, NpcBatch, PutNpc
+from townsfolk.world.api.requests import ExampleBatch, NamedNpc, NpcBatch, PutNpc
 from townsfolk.world.cast.steps import located_steps
 
 DEFAULT_START = datetime(2026, 1, 5, 8)
@@ -44,6 +44,8 @@ async def set_stage(town: Town, file: ScenarioFile, seed: int | None = None) -> 
     for lore, piece in scenario.lore.items():
         with locating(("lore", lore)):
             await world.minds.put_lore(lore, piece)
+    with locating(()):
+        await world.speech.put_examples(ExampleBatch(examples=scenario.examples))
     return world
 
 

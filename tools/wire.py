@@ -10,10 +10,11 @@ import trio
 from pydantic import BaseModel, ValidationError
 
 from townsfolk.world.api.answers import Problem
-from townsfolk.world.api.errors import Invalid, TownsfolkError, Unavailable
+from townsfolk.world.api.errors import Invalid, Outdated, TownsfolkError, Unavailable
 
 _ERRORS: dict[int, type[TownsfolkError]] = {error.status: error for error in TownsfolkError.__subclasses__()}
 _ERRORS |= dict.fromkeys((HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE), Invalid)
+_ERRORS[Outdated.status] = Outdated
 
 
 def bearer(key: str | None) -> dict[str, str]:

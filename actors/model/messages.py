@@ -272,6 +272,11 @@ class AddTies:
 
 
 @immutable
+class DropTie:
+    to: str
+
+
+@immutable
 class Retire:
     has_died: bool = False
     """Of a deed that it never perceived."""
@@ -394,6 +399,7 @@ Message = (
     Perceive
     | Timed
     | AddTies
+    | DropTie
     | PlanAhead
     | CompanyChanged
     | SettleStep

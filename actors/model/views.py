@@ -65,6 +65,8 @@ class MemoryView(Model):
 class MemoryDetail(MemoryView):
     causes: tuple[MemoryView, ...]
     """What led to it, nearest first, as far back as the NPC knows."""
+    quoted_in: tuple[str, ...] = ()
+    """The NPC's own lines that repeat it. Correcting or forgetting it takes them out of the transcript."""
 
 
 class StatementView(Model):
@@ -156,6 +158,8 @@ class MindView(Model):
     busy: bool
     agenda: tuple[AgendaItemView, ...]
     """What it means to raise with the `player` in the query."""
+    reply_due: str | None = None
+    """When it will answer that player, if they are waiting."""
     replies: RepliesView
 
 

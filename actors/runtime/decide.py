@@ -14,6 +14,7 @@ from townsfolk.actors.model.messages import (
     Claim,
     CompanyChanged,
     DiaryReworded,
+    DropTie,
     Edit,
     FindLoss,
     GoOut,
@@ -97,6 +98,8 @@ def decide(turn: Turn, message: Message) -> None:
             night.tidy(turn)
         case AddTies():
             ties.add_ties(turn, message)
+        case DropTie():
+            ties.drop_tie(turn, message.to)
         case Retire():
             reply.fall_silent(turn, turn.reason("died" if message.has_died else "retired"))
         case Perish():

@@ -1,5 +1,6 @@
 """An NPC's state of mind, as a designer sees it."""
 
+from townsfolk.actors.dialogue.reply import Waiting
 from townsfolk.actors.dialogue.utterance import reply_counts
 from townsfolk.actors.intent.turning_points import change_view
 from townsfolk.actors.model.npc import Npc
@@ -13,6 +14,7 @@ from townsfolk.actors.model.views import AgendaItemView, MindView, RepliesView
 def mind_view(npc: Npc, player: str | None) -> MindView:
     counts, when = reply_counts(npc), (npc.spec, npc.calendar, npc.now)
     items = agenda_for(npc, player).items if player else ()
+    waiting = npc.records.get(Waiting, player) if player else None
     return MindView(
         feelings=feelings_now(npc),
         spirits=round(spirits(npc), 3),
@@ -26,6 +28,7 @@ def mind_view(npc: Npc, player: str | None) -> MindView:
             AgendaItemView(matter=item.matter, event=item.event, not_before=npc.calendar.iso(item.not_before))
             for item in items
         ),
+        reply_due=npc.calendar.iso(waiting.due) if waiting else None,
         replies=RepliesView(
             spoken=counts.spoken,
             silent=counts.silent,

@@ -66,6 +66,17 @@ class Blame:
 
 
 @immutable
+class Belief:
+    """A story that the NPC held, until another won."""
+
+    account: Account
+    intensity: float
+    source: Source
+    shaded_by: tuple[str, ...]
+    until: int
+
+
+@immutable
 class Dispute(Record):
     shelf: ClassVar[str] = "dispute"
 
@@ -73,6 +84,7 @@ class Dispute(Record):
     believed: Version
     rivals: tuple[Version, ...] = ()
     blamed: dict[str, Blame] = field(default_factory=dict)
+    given_up: tuple[Belief, ...] = ()
 
     def filing(self) -> Filing:
         return Filing(self.event)
@@ -93,6 +105,10 @@ def weigh(turn: Turn, memory: Memory, intensity: float, story: Event, told: Sour
         corroborate(turn, memory, told)
         return None
     dispute = _with_telling(turn, turn.records.get(Dispute, story.id) or Dispute(story.id, held), story, told)
+    if not is_same and dispute.believed.is_of(story):
+        shaded_by = memory.hearing.shaded_by if memory.hearing else ()
+        former = Belief(memory.account, intensity, memory.source, shaded_by, turn.now)
+        dispute = replace(dispute, given_up=(*dispute.given_up, former))
     turn.records.put(replace(dispute, blamed=_apportion(turn, dispute)))
     if is_same:
         corroborate(turn, memory, told, _despite_rivals(turn, dispute))

@@ -22,6 +22,11 @@ def add_ties(turn: Turn, message: AddTies) -> None:
                 _start_bond(turn, who, spec)
 
 
+def drop_tie(turn: Turn, to: str) -> None:
+    if tie := turn.records.get(Tie, to):
+        turn.records.drop(tie)
+
+
 def _start_bond(turn: Turn, who: str, spec: TieSpec) -> None:
     rules, stranger = turn.rules.bonds, stored_bond(turn, who)
     known = replace(

@@ -22,6 +22,8 @@ class Estimate:
     high: float | None
     """The bounds of its 95% interval."""
     marks: int
+    lacks_evidence: bool = False
+    """Whether the records that it would rest on have expired, so that no mark can give it a value."""
 
 
 def shuffled(items: Iterable[T], seed: int, key: Callable[[T], str]) -> list[T]:
@@ -44,9 +46,14 @@ def precision(sizes: Mapping[Stratum, int], right: Mapping[Stratum, Sequence[boo
     return _estimate(_share(sum(marks), len(marks), sizes["kept"]) if marks else None, len(marks))
 
 
-def recall(sizes: Mapping[Stratum, int], right: Mapping[Stratum, Sequence[bool]]) -> Estimate:
+def recall(
+    sizes: Mapping[Stratum, int], right: Mapping[Stratum, Sequence[bool]], *, has_expired: bool = False
+) -> Estimate:
     """The share of what deserved keeping that was kept. Each stratum's marks stand for its whole size."""
     marks = sum(len(right[stratum]) for stratum in STRATA)
+    if has_expired:
+        # What was let go can no longer be seen, and would count as none.
+        return Estimate(None, None, None, marks, lacks_evidence=True)
     if any(sizes[stratum] and not right[stratum] for stratum in STRATA):
         return _estimate(None, marks)
     deserving = {

@@ -121,11 +121,14 @@ def _retract_facts(keeper: Keeper, memory: Memory, about: str | None) -> None:
                 update(keeper, replace(earlier, status="active", resolved_at=None))
 
 
+def lines_quoting(keeper: Keeper, memory: Memory) -> list[Line]:
+    return [line for line in keeper.records.find(Line, Query(tags=(QUOTING,))) if memory.id in line.quotes]
+
+
 def _drop_echoes(keeper: Keeper, memory: Memory) -> None:
     """Remove all that repeats a memory's content, or recall would find it again there."""
-    for line in keeper.records.find(Line, Query(tags=(QUOTING,))):
-        if memory.id in line.quotes:
-            _drop(keeper, line.id)
+    for line in lines_quoting(keeper, memory):
+        _drop(keeper, line.id)
     if memory.has_line and memory.about:
         said = set(keywords(memory.account.text or ""))
         for other in keeper.records.find(

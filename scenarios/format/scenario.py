@@ -8,7 +8,14 @@ from townsfolk.actors.model.definition import NpcSpec
 from townsfolk.actors.model.fields import Id, Name, OrOne, Text
 from townsfolk.memory.base.units import Model
 from townsfolk.scenarios.format.steps import MOST_STEPS, Step, size_of
-from townsfolk.world.api.requests import EntitySpec, LoreSpec, PlayerSpec, WorldSpec
+from townsfolk.world.api.requests import (
+    MOST_EXAMPLES,
+    EntitySpec,
+    ExampleSpec,
+    LoreSpec,
+    PlayerSpec,
+    WorldSpec,
+)
 
 
 class Template(NpcSpec):
@@ -37,6 +44,8 @@ class Scenario(Includes):
     world: WorldSpec = WorldSpec()
     cast: Cast = Cast()
     lore: dict[Id, LoreSpec] = Field(default={})
+    examples: Annotated[tuple[ExampleSpec, ...], Field(max_length=MOST_EXAMPLES)] = ()
+    """The world's own examples of speech."""
     steps: tuple[Step, ...] = ()
 
     @property

@@ -26,6 +26,16 @@ cast:
         - We have one daughter, Wren, who is six.
         - I love singing, though only the dough hears it.
       ties: {bram: {closeness: 0.9, label: brother}}
+      companion:
+        diary: true
+        keepsake: true
+        stories:
+          fair:
+            title: A day at the fair
+            chapters:
+              - {title: The road, text: "{me} loads the last tray of buns, and you take the cart's other handle."}
+              - {title: The stalls, text: "By noon the buns are gone, and there is time to wander.", recalls: the mountain}
+              - {title: The way home, text: "The cart is light, and neither of you is in a hurry."}
     odo:
       name: Odo
       persona: A pedlar, new in the village.

@@ -26,6 +26,16 @@ cast:
         - 我有个女儿叫小莺，今年六岁。
         - 我喜欢唱山歌，不过只唱给面团听。
       ties: {bram: {closeness: 0.9, label: 哥哥}}
+      companion:
+        diary: true
+        keepsake: true
+        stories:
+          fair:
+            title: 赶集的一天
+            chapters:
+              - {title: 上路, text: "{me}把最后一屉糕点装上车，你扶起了另一边车把。"}
+              - {title: 集市, text: "不到晌午，糕点就卖完了，正好四处逛逛。", recalls: 山上}
+              - {title: 回家, text: "车轻了，你们俩谁也不着急。"}
     odo:
       name: 胡三
       persona: 刚到村里的货郎。

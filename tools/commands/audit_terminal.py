@@ -41,13 +41,16 @@ def print_report(report: AuditReport) -> None:
     words, estimate = partial(say, report.language), partial(estimate_text, report.language)
     console.print(_plain(words("title", world=report.world, period=report.period), None), style="bold")
     console.print(
-        _plain(words("subtitle", audit=report.id, seed=report.seed, npcs=", ".join(report.npcs)), None), "\n"
+        _plain(
+            words("subtitle", audit=report.id, seed=report.seed, npcs=", ".join(report.names.values())), None
+        ),
+        "\n",
     )
 
     marks = {True: words("right"), False: words("wrong"), None: ""}
     sample: list[list[object]] = [
         [
-            row.npc,
+            report.names[row.npc],
             row.at[5:16].replace("T", " "),
             row.happened,
             words(f"stratum.{row.stratum}"),
@@ -69,7 +72,8 @@ def print_report(report: AuditReport) -> None:
     console.print(_table("", [words("verdict"), words("perceived"), words("sampled")], strata))
 
     flags: list[list[object]] = [
-        [words(f"flag.{each.code}"), each.npc, each.text, each.why] for each in report.flags[:FLAGS_SHOWN]
+        [words(f"flag.{each.code}"), report.names[each.npc], each.text, each.why]
+        for each in report.flags[:FLAGS_SHOWN]
     ]
     console.print(
         _table(words("flags"), ["", words("npc"), words("happened"), words("why")], flags)
@@ -94,7 +98,9 @@ def ask_for_marks(report: AuditReport) -> Marks:
     unmarked = [row for row in report.rows if row.right is None]
     marks = []
     for number, row in enumerate(unmarked, 1):
-        console.print(_plain(f"[{number}/{len(unmarked)}] {row.npc}: {row.happened}", None), style="bold")
+        console.print(
+            _plain(f"[{number}/{len(unmarked)}] {report.names[row.npc]}: {row.happened}", None), style="bold"
+        )
         console.print(_plain(f"{words('stratum.kept' if row.kept else 'not_kept')}. {row.why}", None))
         answer = ""
         try:

@@ -131,6 +131,8 @@ class AuditReport(Model):
     period: str
     seed: int
     npcs: tuple[str, ...]
+    names: dict[str, str] = Field(default_factory=dict)
+    """Of those, by id."""
     strata: dict[Stratum, StratumCount]
     kinds: tuple[KindCount, ...]
     importance: tuple[AuditBand, ...]
@@ -164,3 +166,5 @@ class Sample(Model):
     sizes: dict[str, dict[Stratum, int]]
     """By NPC."""
     rows: dict[str, Stratum]
+    has_expired: bool = False
+    """Whether some of the period's verdicts had."""

@@ -54,6 +54,12 @@ class Conflict(TownsfolkError):
     status = 409
 
 
+class Outdated(Conflict):
+    """The caller asked for a check, and what it had read has changed since."""
+
+    status = 412
+
+
 class Invalid(TownsfolkError):
     status = 422
 

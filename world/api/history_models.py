@@ -66,6 +66,18 @@ class VersionView(Model):
     intensity: float
 
 
+class FormerBelief(Model):
+    """A version that the NPC held, until it changed its mind."""
+
+    teller: str | None
+    chain: tuple[str, ...]
+    since: str
+    until: str
+    confidence: float
+    version: VersionView
+    shaded_by: tuple[str, ...]
+
+
 class Knower(Model):
     npc: str
     name: str
@@ -75,6 +87,9 @@ class Knower(Model):
     also_from: tuple[str, ...]
     """Others who told it the same."""
     since: str
+    """When it first learned of the event, in any version."""
+    formerly: tuple[FormerBelief, ...] = ()
+    """Oldest first. The rest is about what it has believed from the end of the last."""
     confidence: float
     version: VersionView
     shaded_by: tuple[str, ...]

@@ -337,6 +337,8 @@ class Recall(Model):
     stages: Stages | None = None
     """Those named here are switched on or off for this recall. The rest stay as the rules have them."""
     explain: StrictBool = False
+    only_matches: StrictBool = False
+    """Leave out weak matches, and what comes only by standing beside a match or being linked to one."""
 
     @model_validator(mode="after")
     def _says_for_whom(self) -> Self:
@@ -419,7 +421,7 @@ class Rederivation(Write):
 
 class Load(Write):
     keep_definitions: StrictBool = False
-    """Today's rules, language, lore, examples and NPC definitions stay; only the lives go back."""
+    """Today's rules, language, lore, examples, things, NPCs and sketches stay; only the lives go back."""
 
 
 class Fork(Write):

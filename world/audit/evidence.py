@@ -32,9 +32,12 @@ class Perception:
         return f"row-{fingerprint(self.npc, self.record.event, self.record.at, *happened)}-{self.stratum}"
 
 
+def perception_in(row: str) -> str:
+    return row.rpartition("-")[0]
+
+
 def rows_for_other_verdicts(row: str) -> list[str]:
-    perception = row.rpartition("-")[0]
-    return [other for stratum in STRATA if (other := f"{perception}-{stratum}") != row]
+    return [other for stratum in STRATA if (other := f"{perception_in(row)}-{stratum}") != row]
 
 
 @dataclass

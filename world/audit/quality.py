@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from townsfolk.memory.lifecycle.audit import STRATA, Stratum, precision, recall
+from townsfolk.memory.lifecycle.audit import STRATA, precision, recall
 from townsfolk.world.api.audit_models import PeriodQuality, Sample
 from townsfolk.world.store import audits
 from townsfolk.world.store.database import Transaction
@@ -40,11 +40,16 @@ def quality_of(period: str, samples: Sequence[Sample], marks: Mapping[str, bool]
     strata = {row: stratum for sample in samples for row, stratum in sample.rows.items()}
     npcs = {npc for sample in samples for npc in sample.sizes}
     right = {stratum: [mark for row, mark in marks.items() if strata[row] == stratum] for stratum in STRATA}
-    views = [_best_view(npc, samples) for npc in npcs]
-    sizes = {stratum: sum(view.get(stratum, 0) for view in views) for stratum in STRATA}
-    return PeriodQuality(period=period, precision=precision(sizes, right), recall=recall(sizes, right))
+    views = {npc: _best_view(npc, samples) for npc in npcs}
+    sizes = {
+        stratum: sum(view.sizes[npc].get(stratum, 0) for npc, view in views.items()) for stratum in STRATA
+    }
+    found = recall(sizes, right, has_expired=any(view.has_expired for view in views.values()))
+    return PeriodQuality(period=period, precision=precision(sizes, right), recall=found)
 
 
-def _best_view(npc: str, samples: Sequence[Sample]) -> dict[Stratum, int]:
+def _best_view(npc: str, samples: Sequence[Sample]) -> Sample:
     seen_in = (sample for sample in samples if npc in sample.sizes)
-    return max(seen_in, key=lambda sample: (sum(sample.sizes[npc].values()), sample.as_of)).sizes[npc]
+    return max(
+        seen_in, key=lambda sample: (sum(sample.sizes[npc].values()), not sample.has_expired, sample.as_of)
+    )

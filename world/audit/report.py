@@ -1,7 +1,7 @@
 """Running an audit on a snapshot: choose the period and the NPCs, draw the sample, and count."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 
 from townsfolk.actors.model.npc import Npc
@@ -23,7 +23,7 @@ from townsfolk.world.api.audit_models import (
     StratumCount,
 )
 from townsfolk.world.api.errors import NotFound
-from townsfolk.world.audit.evidence import Perception, PeriodRecords
+from townsfolk.world.audit.evidence import Perception, PeriodRecords, perception_in
 from townsfolk.world.audit.flags import flags_of
 from townsfolk.world.audit.quality import history_of, marks_in, quality_of
 from townsfolk.world.audit.wording import say
@@ -40,19 +40,14 @@ class _Period:
     end: int
 
 
-def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tuple[AuditReport, Sample]:
+def run_audit(snapshot: Snapshot, spec: AuditSpec) -> tuple[AuditReport, Sample]:
     if spec.month is None and spec.first_day is None:
         spec = spec.model_copy(update={"month": _choose_month(snapshot, spec)})
     period = _period_of(snapshot, spec)
-    cases = [
-        PeriodRecords(snapshot, snapshot.npc(npc), period.start, period.end)
-        for npc in _choose_npcs(snapshot, spec, period)
-    ]
+    cases = _cases(snapshot, period, _choose_npcs(snapshot, spec, period))
     perceptions = [perception for case in cases for perception in case.perceptions]
-    flags = [flag for case in cases for flag in flags_of(case)]
-    if not (perceptions or flags or even_if_empty):
+    if not (perceptions or any(flag for case in cases for flag in flags_of(case))):
         raise NotFound(f"There is nothing to audit in {period.label}. {_why_not(snapshot, spec, period)}")
-
     strata = {stratum: [each for each in perceptions if each.stratum == stratum] for stratum in STRATA}
     shares = allot({stratum: len(members) for stratum, members in strata.items()}, spec.sample)
     drawn = [
@@ -60,23 +55,60 @@ def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tu
         for stratum in STRATA
         for each in shuffled(strata[stratum], spec.seed, lambda each: each.row)[: shares[stratum]]
     ]
-    sample = Sample(
+    sample = _sample_of(snapshot, spec, period, cases, drawn)
+    return _report(snapshot, sample, cases, drawn), sample
+
+
+def show_audit(snapshot: Snapshot, sample: Sample) -> tuple[AuditReport, Sample]:
+    """The rows that it drew, whatever has happened since. If one has a new verdict, it is a new audit."""
+    period = _period_of(snapshot, sample.spec)
+    cases = _cases(snapshot, period, sorted(sample.sizes.keys() & snapshot.roster.npc_ids()))
+    wanted = set(map(perception_in, sample.rows))
+    drawn = [each for case in cases for each in case.perceptions if perception_in(each.row) in wanted]
+    if any(each.row not in sample.rows for each in drawn):
+        sample = _sample_of(snapshot, sample.spec, period, cases, drawn)
+    return _report(snapshot, sample, cases, drawn), sample
+
+
+def _cases(snapshot: Snapshot, period: _Period, npcs: Iterable[str]) -> list[PeriodRecords]:
+    return [PeriodRecords(snapshot, snapshot.npc(npc), period.start, period.end) for npc in npcs]
+
+
+def _sample_of(
+    snapshot: Snapshot, spec: AuditSpec, period: _Period, cases: list[PeriodRecords], drawn: list[Perception]
+) -> Sample:
+    return Sample(
         spec=spec,
         as_of=(snapshot.store.counters(snapshot.connection).generation, snapshot.progress.inputs),
         period=period.label,
         sizes={case.npc.id: Counter(each.stratum for each in case.perceptions) for case in cases},
         rows={each.row: each.stratum for each in drawn},
+        has_expired=_has_expired(snapshot, period, [case.npc for case in cases]),
     )
-    counts = {stratum: StratumCount(size=len(strata[stratum]), sampled=shares[stratum]) for stratum in STRATA}
+
+
+def _report(
+    snapshot: Snapshot, sample: Sample, cases: list[PeriodRecords], drawn: list[Perception]
+) -> AuditReport:
+    period, sampled = _period_of(snapshot, sample.spec), Counter(sample.rows.values())
+    perceptions = [perception for case in cases for perception in case.perceptions]
+    flags = [flag for case in cases for flag in flags_of(case)]
+    counts = {
+        stratum: StratumCount(
+            size=sum(each.get(stratum, 0) for each in sample.sizes.values()), sampled=sampled[stratum]
+        )
+        for stratum in STRATA
+    }
     history = history_of(snapshot.store, snapshot.connection)
     flag_counts = Counter(flag.code for flag in flags)
-    report = AuditReport(
-        id="audit-" + fingerprint(sample.model_dump_json()),
+    return AuditReport(
+        id=id_of(sample),
         world=snapshot.store.id,
         language=snapshot.roster.setup.language,
         period=period.label,
-        seed=spec.seed,
+        seed=sample.spec.seed,
         npcs=tuple(case.npc.id for case in cases),
+        names={case.npc.id: case.npc.spec.name for case in cases},
         strata=counts,
         kinds=_by_kind(perceptions),
         importance=_by_importance(perceptions),
@@ -90,12 +122,18 @@ def run_audit(snapshot: Snapshot, spec: AuditSpec, *, even_if_empty: bool) -> tu
             snapshot, drawn, counts, flags, marks_in(snapshot.store, snapshot.connection, period.label)
         ),
         quality=next(
-            (each for each in history if each.period == period.label), quality_of(period.label, [], {})
+            (each for each in history if each.period == period.label), quality_of(period.label, [sample], {})
         ),
         history=history,
         notes=_notes(snapshot, period, [case.npc for case in cases]),
     )
-    return report, sample
+
+
+def id_of(sample: Sample) -> str:
+    # A field that came later stays out unless it is set, so that an older audit keeps its id.
+    return "audit-" + fingerprint(
+        sample.model_dump_json(exclude=None if sample.has_expired else {"has_expired"})
+    )
 
 
 def _period_of(snapshot: Snapshot, spec: AuditSpec) -> _Period:
@@ -221,11 +259,15 @@ def _kept_from(snapshot: Snapshot, period: _Period, npcs: list[Npc]) -> int:
     return snapshot.progress.now - min(lasting) if lasting else period.start
 
 
+def _has_expired(snapshot: Snapshot, period: _Period, npcs: list[Npc]) -> bool:
+    return max(period.start, snapshot.roster.setup.start) < _kept_from(snapshot, period, npcs)
+
+
 def _notes(snapshot: Snapshot, period: _Period, npcs: list[Npc]) -> tuple[str, ...]:
     roster, now = snapshot.roster, snapshot.progress.now
     kept_from = _kept_from(snapshot, period, npcs)
     notes = []
-    if max(period.start, roster.setup.start) < kept_from:
+    if _has_expired(snapshot, period, npcs):
         notes.append(say(roster.setup.language, "note.expired", day=roster.calendar.date(kept_from)))
     if now < period.end:
         notes.append(say(roster.setup.language, "note.unfinished", day=roster.calendar.date(now)))

@@ -4,8 +4,8 @@ from townsfolk.world.api.audit_models import AuditHistory, AuditReport, AuditSpe
 from townsfolk.world.api.errors import Fault, Invalid, NotFound
 from townsfolk.world.audit.evidence import rows_for_other_verdicts
 from townsfolk.world.audit.quality import history_of, stored_sample
-from townsfolk.world.audit.report import run_audit
-from townsfolk.world.core.snapshot import look
+from townsfolk.world.audit.report import run_audit, show_audit
+from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.store import audits
 from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
@@ -15,21 +15,23 @@ class Audits:
     def __init__(self, store: WorldStore) -> None:
         self._store = store
 
-    async def run(self, spec: AuditSpec, *, even_if_empty: bool = False) -> AuditReport:
-        report, sample = await look(
-            self._store, lambda snapshot: run_audit(snapshot, spec, even_if_empty=even_if_empty)
-        )
+    async def run(self, spec: AuditSpec) -> AuditReport:
+        return await self._kept(*await look(self._store, lambda snapshot: run_audit(snapshot, spec)))
+
+    async def rerun(self, audit: str) -> AuditReport:
+        """Its own rows, with the marks that they have by now."""
+
+        def show(snapshot: Snapshot) -> tuple[AuditReport, Sample]:
+            return show_audit(snapshot, self._sample(snapshot.connection, audit))
+
+        return await self._kept(*await look(self._store, show))
+
+    async def _kept(self, report: AuditReport, sample: Sample) -> AuditReport:
         body = sample.model_dump_json()
         await self._store.write(
             lambda connection: audits.put_sample(connection, self._store.id, report.id, body)
         )
         return report
-
-    async def rerun(self, audit: str) -> AuditReport:
-        """The same request, on the world as it is now and with the marks that it has by now."""
-        sample = await self._store.read(lambda connection: self._sample(connection, audit))
-        # A load may have undone the period, and its marks still count.
-        return await self.run(sample.spec, even_if_empty=True)
 
     async def mark(self, audit: str, request: Marks) -> AuditHistory:
         def store(connection: Transaction) -> None:

@@ -28,7 +28,7 @@ _COLUMNS = (
     "stands_for",
     "importance",
 )
-_HEADER = (*_COLUMNS, *_SCORES, "kind", "how", "event", "audit", "row")
+_HEADER = (*_COLUMNS, *_SCORES, "kind", "how", "event", "audit", "row", "name")
 _NEEDED = ("audit", "row", "mark")
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 # "x" is left out on purpose: some tick with it, and some cross out.
@@ -50,6 +50,7 @@ def to_csv(report: AuditReport) -> bytes:
             | asdict(row.scores)
             | {"audit": report.id, "flags": " ".join(row.flags), "kept": "yes" if row.kept else "no"}
         )
+        cells["name"] = report.names[row.npc]
         cells["mark"] = {True: "right", False: "wrong", None: ""}[row.right]
         writer.writerow(
             {name: _inert(value) if isinstance(value, str) else value for name, value in cells.items()}

@@ -13,6 +13,8 @@ def say(language: Language, key: str, /, **values: object) -> str:
 
 
 def estimate_text(language: Language, estimate: Estimate) -> str:
+    if estimate.lacks_evidence:
+        return say(language, "estimate.no_evidence")
     if estimate.value is None:
         return say(language, "estimate.unknown", marks=estimate.marks)
     return say(

@@ -7,7 +7,8 @@ from townsfolk.memory.base.records import Query, Records
 from townsfolk.memory.model.lore import Lore, scope
 from townsfolk.world.api.requests import Write
 from townsfolk.world.cast.definitions import note_moves
-from townsfolk.world.core.state import Definition, SetAside, SideStory, Unvoiced
+from townsfolk.world.cast.ties import untie
+from townsfolk.world.core.state import SetAside, SideStory, Unvoiced
 from townsfolk.world.core.step import Step
 
 
@@ -34,7 +35,7 @@ async def remove(step: Step, npc: str) -> None:
     for other in step.roster.npc_ids():
         if _knows(step.records_of(other), npc):
             await step.post(other, Sever(npc))
-            _untie(step, other, npc)
+            untie(step.roster, other, npc)
         await step.pace.rest()
     await note_moves(step, (spec.place, *(slot.place for slot in spec.schedule)))
     step.journal("drop_npc", Write(), path=(npc,))
@@ -42,11 +43,3 @@ async def remove(step: Step, npc: str) -> None:
 
 def _knows(records: Records, npc: str) -> bool:
     return bool(records.get(Tie, npc) or records.get(Bond, npc))
-
-
-def _untie(step: Step, holder: str, npc: str) -> None:
-    """Or the next change to the holder's definition would bring the tie back."""
-    definition = step.records.get(Definition, holder)
-    if definition and npc in definition.spec.ties:
-        ties = {to: tie for to, tie in definition.spec.ties.items() if to != npc}
-        step.roster.define(holder, definition.spec.model_copy(update={"ties": ties}))

@@ -1,6 +1,7 @@
 """A world's NPCs, templates, ties, players and entities, as its callers reach them."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from townsfolk.actors.intent.step_views import step_views
@@ -12,11 +13,13 @@ from townsfolk.world.api import answers, requests
 from townsfolk.world.api.faults import as_one_item, check_id
 from townsfolk.world.api.history_models import Graph
 from townsfolk.world.cast import careers, definitions, removal
+from townsfolk.world.cast.revisions import Revised, check_revision, revision_of
 from townsfolk.world.cast.steps import settle_step
-from townsfolk.world.cast.ties import graph_of, put_ties
+from townsfolk.world.cast.ties import drop_tie, graph_of, put_ties
 from townsfolk.world.core import lookups
-from townsfolk.world.core.snapshot import look
+from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.state import Member, Template
+from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.store.world_store import WorldStore
 
@@ -33,19 +36,46 @@ class Cast:
     async def put_npcs(self, batch: requests.NpcBatch) -> answers.Count:
         size = len(batch.npcs)
         await self._writer.submit(lambda step: definitions.put_npcs(step, batch), batch.generation, size)
+        return answers.Count(count=size, warnings=self._warnings(batch))
+
+    def _warnings(self, batch: requests.NpcBatch) -> tuple[str, ...]:
         warnings = tuple(f"{npc.id}: {each}" for npc in batch.npcs for each in unknown_blanks(npc))
         for warning in warnings[:WARNINGS_LOGGED]:
             logger.warning("World %r, NPC %s", self._store.id, warning)
-        return answers.Count(count=size, warnings=warnings)
+        return warnings
 
     async def put_npc(self, npc: str, spec: requests.PutNpc) -> answers.NpcView:
-        named = requests.NamedNpc(**dict(spec.definition()), id=check_id(npc))
+        return (await self.revise_npc(npc, spec, None)).view
+
+    async def revise_npc(
+        self, npc: str, spec: requests.PutNpc, revision: str | None
+    ) -> Revised[answers.NpcView]:
+        batch = requests.NpcBatch(npcs=(requests.NamedNpc(**dict(spec.definition()), id=check_id(npc)),))
         with as_one_item():
-            await self.put_npcs(requests.NpcBatch(npcs=(named,), generation=spec.generation))
-        return await self.npc(npc)
+            made = await self._if_at(npc, revision, partial(definitions.put_npcs, batch=batch), spec)
+        self._warnings(batch)
+        return Revised(await self.npc(npc), made)
 
     async def npc(self, npc: str) -> answers.NpcView:
-        return await look(self._store, lambda snapshot: lookups.npc_view(snapshot, npc))
+        return (await self.revised_npc(npc)).view
+
+    async def revised_npc(self, npc: str) -> Revised[answers.NpcView]:
+        return await look(
+            self._store,
+            lambda snapshot: Revised(lookups.npc_view(snapshot, npc), revision_of(snapshot.roster, npc)),
+        )
+
+    async def _if_at(
+        self, who: str, revision: str | None, work: Callable[[Step], Awaitable[object]], write: requests.Write
+    ) -> str:
+        """Returns the revision that the work made."""
+
+        async def checked(step: Step) -> str:
+            check_revision(step.roster, who, revision)
+            await work(step)
+            return revision_of(step.roster, who)
+
+        return await self._writer.submit(checked, write.generation)
 
     async def npcs(self, paging: requests.Paging) -> answers.Page[answers.NpcView]:
         return await look(
@@ -105,6 +135,9 @@ class Cast:
             await self.put_ties(requests.TieBatch(ties=(tie,), replace=True, generation=spec.generation))
         return TieSpec(closeness=tie.closeness, label=tie.label)
 
+    async def drop_tie(self, npc: str, to: str, request: requests.Write) -> None:
+        await self._writer.submit(partial(drop_tie, npc=npc, to=to), request.generation)
+
     async def graph(self, *, with_players: bool = False) -> Graph:
         return await look(self._store, lambda snapshot: graph_of(snapshot, with_players=with_players))
 
@@ -118,10 +151,24 @@ class Cast:
         return await lookups.world_page(self._store, Member, paging, lookups.player_view, "player")
 
     async def put_entity(self, entity: str, spec: requests.EntitySpec) -> answers.EntityView:
-        return lookups.entity_view(await self._put_member(check_id(entity), spec))
+        return (await self.revise_entity(entity, spec, None)).view
+
+    async def revise_entity(
+        self, entity: str, spec: requests.EntitySpec, revision: str | None
+    ) -> Revised[answers.EntityView]:
+        work = partial(definitions.put_member, who=check_id(entity), spec=spec)
+        made = await self._if_at(entity, revision, work, spec)
+        return Revised(await self.entity(entity), made)
 
     async def entity(self, entity: str) -> answers.EntityView:
-        return lookups.entity_view(await self._member(entity, "entity"))
+        return (await self.revised_entity(entity)).view
+
+    async def revised_entity(self, entity: str) -> Revised[answers.EntityView]:
+        def read(snapshot: Snapshot) -> Revised[answers.EntityView]:
+            view = lookups.entity_view(snapshot.roster.known(entity, "entity"))
+            return Revised(view, revision_of(snapshot.roster, entity))
+
+        return await look(self._store, read)
 
     async def entities(self, paging: requests.Paging) -> answers.Page[answers.EntityView]:
         return await lookups.world_page(self._store, Member, paging, lookups.entity_view, "entity")

@@ -6,16 +6,16 @@ from collections import defaultdict
 import networkx as nx
 
 from townsfolk.actors.model.definition import MOST_TIES, TieSpec
-from townsfolk.actors.model.messages import AddTies
+from townsfolk.actors.model.messages import AddTies, DropTie
 from townsfolk.actors.model.npc import Npc
 from townsfolk.actors.model.schedule import place_at
 from townsfolk.actors.model.state.bond import Bond
 from townsfolk.actors.model.state.tie import Tie, closest_first
 from townsfolk.actors.relationships.bonds import bond_now
 from townsfolk.world.api.answers import TieCounts
-from townsfolk.world.api.errors import Fault, Invalid
+from townsfolk.world.api.errors import Fault, Invalid, NotFound
 from townsfolk.world.api.history_models import Edge, Graph, Node
-from townsfolk.world.api.requests import TieBatch
+from townsfolk.world.api.requests import TieBatch, Write
 from townsfolk.world.core.roster import MOST_SUGGESTIONS, Roster
 from townsfolk.world.core.snapshot import Snapshot
 from townsfolk.world.core.step import Step
@@ -44,6 +44,23 @@ async def put_ties(step: Step, batch: TieBatch) -> TieCounts:
             step.timers.call_off_tellings(npc, to=cut)
     step.journal("ties", batch)
     return TieCounts(added=added, changed=changed, kept=len(batch.ties) - added - changed)
+
+
+async def drop_tie(step: Step, npc: str, to: str) -> None:
+    """Its opinion of the other stays."""
+    if (await step.look_at(npc)).records.get(Tie, to) is None:
+        raise NotFound(f"{npc!r} has no tie to {to!r}.")
+    await step.instruct(npc, DropTie(to))
+    untie(step.roster, npc, to)
+    step.timers.call_off_tellings(npc, to=[to])
+    step.journal("drop_tie", Write(), path=(npc, to))
+
+
+def untie(roster: Roster, npc: str, to: str) -> None:
+    """In its definition, or the next change to that would bring the tie back."""
+    if to in (spec := roster.profile(npc).spec).ties:
+        ties = {other: tie for other, tie in spec.ties.items() if other != to}
+        roster.define(npc, spec.model_copy(update={"ties": ties}))
 
 
 def _by_holder(roster: Roster, batch: TieBatch) -> dict[str, dict[str, TieSpec]]:

@@ -346,6 +346,10 @@ class Step:
     def records_of(self, npc: str) -> Records:
         return self.actors.records_of(npc) or Records(self._archive_of(npc))
 
+    def copy_of(self, npc: str) -> Records:
+        """Nothing that is done to it is kept."""
+        return Records(self._archive_of(npc), pending=self.unstored_of(npc))
+
     def unstored_of(self, npc: str) -> Changes:
         return self.actors.touched[npc].pending() if npc in self.actors.touched else {}
 

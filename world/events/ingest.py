@@ -13,6 +13,7 @@ from townsfolk.actors.model.messages import Ask, Event
 from townsfolk.actors.model.patterns.cues import gravity_of_report
 from townsfolk.actors.model.reading import Reading
 from townsfolk.actors.model.state.tie import Tie
+from townsfolk.actors.runtime.rehearsal import rehearse
 from townsfolk.actors.safety.care import may_use_model
 from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.memories import SPEECH
@@ -20,6 +21,7 @@ from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.question import unframed
 from townsfolk.memory.search.ranking import Meaning
 from townsfolk.world.api.answers import EventResult, EventResults, FieldProblem
+from townsfolk.world.api.authoring_models import BestAnswer, Rehearsal
 from townsfolk.world.api.errors import Unavailable
 from townsfolk.world.api.requests import EventBatch, EventSpec, id_of
 from townsfolk.world.api.settings import Settings
@@ -107,6 +109,31 @@ class Ingest:
             f"The world or its embedder changed each of the {MOST_READINGS} times that this speech was read. "
             "No event was applied. Send the request again."
         )
+
+    async def rehearse(self, line: EventSpec) -> Rehearsal:
+        """It goes the way of a line as far as the NPC's decision, and changes nothing."""
+        batch, step = EventBatch(events=(line,)), self._writer.step
+        prepared = await self._prepare(admit(step.roster, step.progress, batch))
+
+        async def try_it(step: Step) -> Rehearsal:
+            (admitted,) = await admit_in_strides(step, batch, prepared.readings)
+            assert admitted.event, "its id is new"
+            reading, npc = prepared.readings[line.id], id_of(line.target) or ""
+            event, owner = replace(admitted.event, reading=reading), await step.look_at(npc)
+            ask = await self._search(event, prepared, npc)
+            found = ask.answer
+            best = (
+                BestAnswer(origin=found.origin, text=found.words, score=round(found.score, 2))
+                if found
+                else None
+            )
+            return Rehearsal(
+                reading=reading,
+                best_answer=best,
+                reply=rehearse(owner, step.copy_of(npc), step.roster.cast, event, ask),
+            )
+
+        return await self._writer.submit(try_it, None)
 
     async def _prepare(self, admitted: list[Admitted]) -> _Prepared:
         lines = [each for each in admitted if _needs_model(each.spec)]

@@ -1,5 +1,7 @@
 """Following one event through the cast: who knows of it, from whom, since when, how and how surely."""
 
+from collections.abc import Iterator
+
 from townsfolk.actors.model.kinds import USUAL_INTENSITY
 from townsfolk.actors.model.wording.accounts import Teller
 from townsfolk.actors.relationships.promises import Promise
@@ -9,7 +11,7 @@ from townsfolk.memory.base.records import EVERYTHING, position
 from townsfolk.memory.model.keeper import memory_id
 from townsfolk.memory.model.memories import Account, Memory, Verdict
 from townsfolk.world.api.errors import NotFound
-from townsfolk.world.api.history_models import Knower, LieView, SilenceView, Trace, VersionView
+from townsfolk.world.api.history_models import FormerBelief, Knower, LieView, SilenceView, Trace, VersionView
 from townsfolk.world.api.requests import Paging
 from townsfolk.world.core.lookups import cursor_at, position_after
 from townsfolk.world.core.snapshot import Snapshot
@@ -62,6 +64,7 @@ class _Tracer:
             chain=source.chain,
             also_from=tuple(each for each in further if each != source.chain[-1]),
             since=self._roster.calendar.iso(since),
+            formerly=tuple(self._formerly(dispute, since)) if dispute else (),
             confidence=source.confidence,
             version=self._version(record.account, judged.intensity if judged else USUAL_INTENSITY),
             shaded_by=hearing.shaded_by if hearing else (),
@@ -70,6 +73,19 @@ class _Tracer:
             ),
             memory=record.id if isinstance(record, Memory) else None,
         )
+
+    def _formerly(self, dispute: Dispute, since: int) -> Iterator[FormerBelief]:
+        for belief in dispute.given_up:
+            yield FormerBelief(
+                teller=belief.source.chain[-1] if belief.source.chain else None,
+                chain=belief.source.chain,
+                since=self._roster.calendar.iso(since),
+                until=self._roster.calendar.iso(belief.until),
+                confidence=belief.source.confidence,
+                version=self._version(belief.account, belief.intensity),
+                shaded_by=belief.shaded_by,
+            )
+            since = belief.until
 
     def lies(self) -> tuple[LieView, ...]:
         found = ((npc, self._snapshot.archive_of(npc).get(Lie, self._event)) for npc in self._known)

@@ -33,13 +33,14 @@ ROLES: dict[Role, tuple[str, ...]] = {
             "put_fact",
             "put_tie",
             "put_ties",
+            "delete_tie",
         ),
         *("put_player", "put_entity", "export_player", "erase_player", "erase_players"),
         *("spawn", "rename_npc", "retire_npc", "revive_npc"),
         *("put_stage", "sketch_npc", "start_story", "delete_story"),
         *("save", "load", "delete_save", "fork", "get_save_file", "put_save_file"),
     ),
-    "designer": ("export_world", "list_beliefs"),
+    "designer": ("export_world", "list_beliefs", "list_unanswered", "list_care", "get_scenario"),
 }
 FOR_THE_WHOLE_SERVER = ("metrics", "start_reindex")
 """These need a key to every world. A reindex has the server load a model of the caller's choice."""

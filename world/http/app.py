@@ -12,6 +12,7 @@ from townsfolk.world.api.errors import Fault, Invalid
 from townsfolk.world.http import (
     access,
     audit_routes,
+    authoring_routes,
     callers,
     cast_routes,
     companion_routes,
@@ -42,6 +43,7 @@ _ROUTES = (
         society_routes,
         index_routes,
         audit_routes,
+        authoring_routes,
         companion_routes,
     ),
 )

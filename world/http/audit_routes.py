@@ -47,7 +47,7 @@ async def list_audits(world: TheWorld, paging: Annotated[Paging, Query()]) -> Pa
 
 @router.get("/audits/{audit}", responses=_FORMATS)
 async def rerun_audit(world: TheWorld, audit: str, wanted: Format) -> Response:
-    """The same request on the world as it is now, with the marks that it has by now."""
+    """The rows that it drew, as far as they are still on record, with the marks that they have by now."""
     return _formatted(await world.audits.rerun(audit), wanted)
 
 

@@ -21,9 +21,9 @@ def open_to(origins: tuple[str, ...], app: ASGIApp) -> ASGIApp:
         app,
         origins,
         allow_methods=["*"],
-        allow_headers=["Authorization", "Last-Event-ID", METHOD_OVERRIDE],
+        allow_headers=["Authorization", "If-Match", "If-None-Match", "Last-Event-ID", METHOD_OVERRIDE],
         allow_private_network=True,
-        expose_headers=["Retry-After"],
+        expose_headers=["ETag", "Retry-After"],
     )
 
 

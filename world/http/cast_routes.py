@@ -1,17 +1,40 @@
 """The routes for NPCs, templates, players and entities."""
 
-from typing import Annotated
+from typing import Annotated, Literal, TypeVar
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
 
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import NotFound
 from townsfolk.world.api.faults import check_id
 from townsfolk.world.api.player_export import Dossier
+from townsfolk.world.cast.revisions import ABSENT, Revised
 from townsfolk.world.http.access import require
 from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheWorld
 
 router = APIRouter(prefix=WORLD_PATH, tags=["cast"])
+
+V = TypeVar("V")
+
+
+async def _expected_revision(
+    if_match: Annotated[
+        str | None, Header(description="The ETag that was read. If it has changed since: 412.")
+    ] = None,
+    if_none_match: Annotated[Literal["*"] | None, Header(description="If the id is taken: 412.")] = None,
+) -> str | None:
+    # A proxy that compresses an answer marks its tag as weak.
+    return ABSENT if if_none_match else if_match and if_match.removeprefix("W/").strip('"')
+
+
+IfMatch = Annotated[str | None, Depends(_expected_revision)]
+
+
+def _tagged(response: Response, revised: Revised[V]) -> V:
+    response.headers["ETag"] = f'"{revised.revision}"'
+    # The tag is of the definition, and the answer holds more, so no cache may go by it.
+    response.headers["Cache-Control"] = "no-store"
+    return revised.view
 
 
 @router.post("/npcs")
@@ -27,14 +50,16 @@ async def list_npcs(
 
 
 @router.put("/npcs/{npc}")
-async def put_npc(world: TheWorld, npc: str, spec: requests.PutNpc) -> answers.NpcView:
+async def put_npc(
+    world: TheWorld, npc: str, spec: requests.PutNpc, response: Response, revision: IfMatch
+) -> answers.NpcView:
     """On an existing NPC this replaces the definition and keeps the life; `ties` only adds missing ones."""
-    return await world.cast.put_npc(npc, spec)
+    return _tagged(response, await world.cast.revise_npc(npc, spec, revision))
 
 
 @router.get("/npcs/{npc}")
-async def get_npc(world: TheWorld, npc: str) -> answers.NpcView:
-    return await world.cast.npc(npc)
+async def get_npc(world: TheWorld, npc: str, response: Response) -> answers.NpcView:
+    return _tagged(response, await world.cast.revised_npc(npc))
 
 
 @router.put("/players/{player}")
@@ -56,9 +81,13 @@ async def get_player(world: TheWorld, player: str) -> answers.PlayerView:
 
 @router.put("/entities/{entity}")
 async def put_entity(
-    world: TheWorld, entity: str, spec: requests.EntitySpec | None = None
+    world: TheWorld,
+    entity: str,
+    response: Response,
+    revision: IfMatch,
+    spec: requests.EntitySpec | None = None,
 ) -> answers.EntityView:
-    return await world.cast.put_entity(entity, spec or requests.EntitySpec())
+    return _tagged(response, await world.cast.revise_entity(entity, spec or requests.EntitySpec(), revision))
 
 
 @router.get("/entities")
@@ -67,8 +96,8 @@ async def list_entities(world: TheWorld, paging: Paging) -> answers.Page[answers
 
 
 @router.get("/entities/{entity}")
-async def get_entity(world: TheWorld, entity: str) -> answers.EntityView:
-    return await world.cast.entity(entity)
+async def get_entity(world: TheWorld, entity: str, response: Response) -> answers.EntityView:
+    return _tagged(response, await world.cast.revised_entity(entity))
 
 
 @router.patch("/npcs/{npc}")

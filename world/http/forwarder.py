@@ -20,7 +20,15 @@ from townsfolk.world.town.town import Town
 FORWARDED = "townsfolk-forwarded"
 CONNECT_SECONDS = 2
 _WORLD = re.compile("/v1/worlds/([^/]+)")
-_PASSED_ON = ("authorization", "accept", "content-type", "content-length", "last-event-id")
+_PASSED_ON = (
+    "authorization",
+    "accept",
+    "content-type",
+    "content-length",
+    "last-event-id",
+    "if-match",
+    "if-none-match",
+)
 _PER_HOP = ("connection", "transfer-encoding", "date", "server")
 _AGAIN = "Send the request again, unless it is an advance `by` with no `id`: then read the clock first."
 _MOVING = f"The world is moving to another server. {_AGAIN}"

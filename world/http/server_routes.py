@@ -9,8 +9,9 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from townsfolk.memory.base.units import Model
 from townsfolk.world.api.answers import Health, Page, Readings, WorldView
 from townsfolk.world.api.requests import Texts
-from townsfolk.world.http.access import key_of
+from townsfolk.world.http.access import OWNER, key_of
 from townsfolk.world.http.context import Paging, TheTown
+from townsfolk.world.http.keys import Role
 
 _TEXT: dict[int | str, dict[str, Any]] = {200: {"content": {"text/plain": {"schema": {"type": "string"}}}}}
 
@@ -59,6 +60,20 @@ async def list_worlds(town: TheTown, request: Request, paging: Paging) -> Page[W
     """Those that the key reaches."""
     key = key_of(request)
     return await town.worlds(paging, lambda world: key is not None and key.reaches(world))
+
+
+class KeyView(Model):
+    name: str | None
+    """Null on a server without keys."""
+    role: Role
+
+
+@router.get("/v1/key", tags=["server"])
+async def get_key(request: Request) -> KeyView:
+    """The caller's own."""
+    key = key_of(request)
+    assert key, "the gate lets nobody through without one"
+    return KeyView(name=None if key is OWNER else key.name, role=key.role)
 
 
 @router.post("/v1/read", tags=["server"])

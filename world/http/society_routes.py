@@ -10,7 +10,7 @@ from townsfolk.memory.base.units import Model
 from townsfolk.world.api import answers, requests
 from townsfolk.world.api.history_models import Graph, Trace
 from townsfolk.world.cast.ties import to_graphml
-from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld, also_as_text
+from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheWorld, also_as_text
 
 GRAPHML = "application/graphml+xml"
 _FORMATS = also_as_text(Graph, GRAPHML)
@@ -49,3 +49,9 @@ async def put_ties(world: TheWorld, batch: requests.TieBatch) -> answers.TieCoun
 async def put_tie(world: TheWorld, npc: str, who: str, spec: requests.PutTie) -> TieSpec:
     """Set one tie, whatever life has made of it. Closeness 0 cuts it off."""
     return await world.cast.put_tie(npc, who, spec)
+
+
+@router.delete("/npcs/{npc}/ties/{who}", status_code=204)
+async def delete_tie(world: TheWorld, npc: str, who: str, write: Generation) -> None:
+    """Its opinion of the other stays. Unlike a tie that is cut, one may grow between them again."""
+    await world.cast.drop_tie(npc, who, requests.Write(generation=write.generation))

@@ -5,18 +5,15 @@ from itertools import islice
 from townsfolk.actors.model.feed import LoadOutput
 from townsfolk.memory.base.records import Records
 from townsfolk.memory.base.values import replace
-from townsfolk.memory.model.lore import Lore
 from townsfolk.world.api.answers import Loaded, Page, SaveView
-from townsfolk.world.api.errors import Conflict, NotFound, suggestion
+from townsfolk.world.api.errors import NotFound, suggestion
 from townsfolk.world.api.requests import Load, Paging
-from townsfolk.world.cast.definitions import define
-from townsfolk.world.cast.removal import remove
-from townsfolk.world.cast.setup import change_setup
 from townsfolk.world.core.clock import Clock
 from townsfolk.world.core.roster import Roster
-from townsfolk.world.core.state import Definition, Departed, Progress, Setup, Template, progress_in
+from townsfolk.world.core.state import Progress, Setup, progress_in
 from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
+from townsfolk.world.saves.carrying import carry_over
 from townsfolk.world.saves.vectors import enqueue_all
 from townsfolk.world.store import rows, spaces
 from townsfolk.world.store.database import Transaction
@@ -91,7 +88,7 @@ async def load(writer: Writer, today: Step, slot: str, request: Load) -> Loaded:
         past.announce(LoadOutput(at=now, npc=None, slot=slot, generation=past.generation))
         loaded = Loaded(generation=past.generation, cursor=str(past.feed), now=now)
         if request.keep_definitions:
-            await _carry_over(today, past)
+            await carry_over(today, past)
         if request.keep_definitions or past.replay_from:
             past.start_replay_afresh()
         await past.commit()
@@ -99,30 +96,6 @@ async def load(writer: Writer, today: Step, slot: str, request: Load) -> Loaded:
         past.actors.put_away_all()
     writer.start_over()
     return loaded
-
-
-async def _carry_over(today: Step, past: Step) -> None:
-    specs = {definition.id: definition.spec for definition in today.records.find(Definition)}
-    for npc in specs:
-        if (member := past.roster.member(npc)) and member.type != "npc":
-            raise Conflict(
-                f"{npc!r} is an NPC today, but a {member.type} in the save. Load it without keep_definitions."
-            )
-    rules = today.roster.setup.rules
-    saved_kinds, kinds = past.roster.setup.rules.get("kinds"), rules.get("kinds", {})
-    if isinstance(saved_kinds, dict) and isinstance(kinds, dict):
-        # The save's memories may be of kinds that the world no longer has.
-        gone = {name: kind for name, kind in saved_kinds.items() if name not in today.roster.rules.kinds}
-        rules = rules | {"kinds": gone | kinds} if gone else rules
-    await change_setup(past, replace(past.roster.setup, rules=rules, language=today.roster.setup.language))
-    await past.put_given(today.records.find(Lore), drop=past.records.find(Lore))
-    past.put_examples(today.roster.examples, drop=past.roster.examples)
-    for template in today.records.find(Template):
-        past.records.put(template)
-    for deleted in (each.party.id for each in today.records.find(Departed)):
-        if deleted not in specs and past.records.get(Definition, deleted):
-            await remove(past, deleted)
-    await define(past, specs)
 
 
 def fork(source: WorldStore, slot: str, connection: Transaction, world: str) -> None:

@@ -146,7 +146,7 @@ class Recaller:
         for _ in range(MOST_TRIES):
             lens, scope = self.lens(), self.scope(npc, request.player, request.mode, request.stages)
             index, company = await self._index(npc, talk)
-            scope = replace(scope, convincing_only=convincing_only, company=company)
+            scope = replace(scope, convincing_only=convincing_only or request.only_matches, company=company)
             question = understand(request.query, index, scope)
             meaning = await meaning_of_question(lens, question) if scope.stages.meaning else None
             index, company = await self.prepare(npc, talk, embed=meaning is not None)
@@ -159,7 +159,8 @@ class Recaller:
             )
         rules, ranking = scope.keeper.rules.recall, Ranking(index, question, meaning, scope)
         reranker = reranker if scope.stages.rerank and question.topic else None
-        matches = list(islice(ranking.matches(), max(request.k, rules.reranked if reranker else 0)))
+        wanted = (each for each in ranking.matches() if each.direct or not request.only_matches)
+        matches = list(islice(wanted, max(request.k, rules.reranked if reranker else 0)))
         stages = _stages(ranking, matches) if request.explain else []
         if reranker and matches:
             texts = [index.in_context(match.slot, ranking.visible) for match in matches[: rules.reranked]]

@@ -2,11 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from townsfolk.actors.dialogue.understanding.chances import WORDS_ALONE
-from townsfolk.actors.dialogue.understanding.danger import pleas_in
-from townsfolk.actors.model.messages import Aside, Ask, Event, Rederive
-from townsfolk.actors.model.reading import Plea, Reading
-from townsfolk.actors.model.views import Reply
+from townsfolk.actors.model.messages import Rederive
 from townsfolk.memory.base.values import replace
 from townsfolk.world.api import requests
 from townsfolk.world.api.companion_models import Beginning, DiaryWords, StageSpec, StorySpec, WrittenChapter
@@ -14,27 +10,18 @@ from townsfolk.world.api.errors import Conflict, Invalid, NotFound
 from townsfolk.world.api.faults import parse
 from townsfolk.world.cast import careers, definitions, removal, setup
 from townsfolk.world.cast.steps import settle_step
-from townsfolk.world.cast.ties import put_ties
+from townsfolk.world.cast.ties import drop_tie, put_ties
 from townsfolk.world.companions import arcs, diary_writer, sketches, stories
 from townsfolk.world.core.clock import Clock
-from townsfolk.world.core.state import Input, Setup, event_input, hearer_of
+from townsfolk.world.core.state import Input, Setup
 from townsfolk.world.core.step import Slicing, Step
-from townsfolk.world.events.admission import admit
-from townsfolk.world.events.delivery import Asking, deliver, waits_its_turn
+from townsfolk.world.events.delivery import waits_its_turn
+from townsfolk.world.events.redoing import redo_event
 from townsfolk.world.llm.voice import Voiced, take_in
 from townsfolk.world.minds import edits
 from townsfolk.world.speech import examples
 
 INPUTS_IN_A_COMMIT = 500
-
-_PLEA_BEHIND: dict[str, Plea] = {
-    "care_harm": "harm",
-    "care_joining": "joining",
-    "care_dependence": "dependence",
-    "care_romance": "advance",
-    "care_fondness": "fondness",
-    "care_forgiveness": "absolution",
-}
 
 
 async def replay(
@@ -71,7 +58,7 @@ async def _redo(step: Step, entry: Input) -> None:
     sent = entry.request
     match entry.type, entry.path:
         case "event", _:
-            await _redo_event(step, entry)
+            await redo_event(step, entry)
         case "clock" | "advance", _:
             # The next input says how far the clock really got.
             _copy(step, entry)
@@ -81,6 +68,8 @@ async def _redo(step: Step, entry: Input) -> None:
             await definitions.put_npcs(step, parse(requests.NpcBatch, sent))
         case "ties", _:
             await put_ties(step, parse(requests.TieBatch, sent))
+        case "drop_tie", (npc, to):
+            await drop_tie(step, npc, to)
         case "player", (who,):
             await definitions.put_member(step, who, parse(requests.PlayerSpec, sent))
         case "entity", (who,):
@@ -139,38 +128,3 @@ async def _redo(step: Step, entry: Input) -> None:
 def _copy(step: Step, entry: Input) -> None:
     step.inputs += 1
     step.records.put(replace(entry, number=step.inputs))
-
-
-async def _redo_event(step: Step, entry: Input) -> None:
-    spec = parse(requests.EventSpec, entry.request)
-    (admitted,) = admit(step.roster, step.progress, requests.EventBatch(events=(spec,)), may_move_clock=False)
-    if admitted.event is None:
-        raise Conflict("The world has this event already.")
-
-    async def as_recorded(line: Event, reply: Reply) -> Aside | None:
-        return entry.aside
-
-    async def as_found(line: Event, hearers: tuple[str, ...]) -> Asking | None:
-        hearer = hearer_of(entry)
-        return Asking(hearer, Ask(entry.cues, entry.answer), as_recorded) if hearer else None
-
-    event = replace(admitted.event, reading=_with_pleas(entry))
-    await deliver(step, admitted, event, as_found, first=bool(entry.overtook))
-    if (
-        entry.reading
-        and entry.reading.pleas is None
-        and (redone := event_input(step.records, admitted.event.id))
-    ):
-        step.records.put(replace(redone, reading=entry.reading))
-
-
-def _with_pleas(entry: Input) -> Reading | None:
-    """An old journal has readings with no pleas. Those that counted show in the reasons of the reply."""
-    reading, reply = entry.reading, entry.reply
-    if reading is None or reading.pleas is not None:
-        return reading
-    if reply and reply.lines:
-        pleas = tuple(_PLEA_BEHIND[each.code] for each in reply.reasons if each.code in _PLEA_BEHIND)
-    else:
-        pleas = pleas_in(WORDS_ALONE.chances(str(entry.request.get("text"))))
-    return reading.model_copy(update={"pleas": pleas})

@@ -16,6 +16,7 @@ from townsfolk.world.api.history_models import Trace
 from townsfolk.world.api.player_export import Dossier
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.audit.service import Audits
+from townsfolk.world.authoring.service import Authoring
 from townsfolk.world.cast import setup
 from townsfolk.world.cast.service import Cast
 from townsfolk.world.companions.diary_writer import DiaryWording
@@ -79,6 +80,7 @@ class World:
         self.speech = SpeechService(store, self._writer, reader, self._recaller.lens)
         self.slots = Slots(store, self._writer)
         self.companions = Companions(store, self._writer, self._ingest, self._voicing)
+        self.authoring = Authoring(store, self._writer, self._ingest, self._recaller)
         self.feed = FeedReader(store, self._writer, settings.max_listeners)
         self.reindexing = Reindexing(store, self._writer, self._recaller, models, nursery)
         nursery.start_soon(self._writer.run, name=f"writer {self.id}")

@@ -14,6 +14,7 @@ from townsfolk.actors.model.views import (
     TallyView,
 )
 from townsfolk.actors.model.wording.memories import memory_text, told
+from townsfolk.memory.lifecycle.edits import lines_quoting
 from townsfolk.memory.model.facts import Fact
 from townsfolk.memory.model.memories import Clarity, Digest, Memory
 
@@ -54,7 +55,8 @@ def _fields(npc: Npc, memory: Memory) -> dict[str, Any]:
 
 def memory_detail(npc: Npc, memory: Memory) -> MemoryDetail:
     causes = tuple(MemoryView(**_held_fields(npc, cause)) for cause in npc.memory.causes(memory))
-    return MemoryDetail(**_held_fields(npc, memory), causes=causes)
+    quoting = tuple(line.words for line in lines_quoting(npc.memory, memory))
+    return MemoryDetail(**_held_fields(npc, memory), causes=causes, quoted_in=quoting)
 
 
 def hit(npc: Npc, memory: Memory, score: float, told_as: Clarity, cue: str = "") -> Hit:

@@ -1,12 +1,11 @@
 import shutil
 from contextlib import contextmanager
-from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.game import START, VILLAGE
 from support.server import serving
+from support.studio import Studio, origin_of
 
 expect.set_options(timeout=30_000)
 
@@ -42,40 +41,7 @@ def browsing(browser):
     return browsing
 
 
-class Studio:
-    """A village of its own, in the browser and by the API."""
-
-    def __init__(self, page, http):
-        self.page, self.http, self.world = page, http, uuid4().hex
-        self.call("PUT", "", seed=1, start=START)
-        self.call("POST", "/npcs", npcs=VILLAGE)
-        self.call("PUT", "/players/ann", name="Ann")
-
-    def call(self, method, path, **body):
-        response = self.http.request(method, f"/v1/worlds/{self.world}{path}", json=body or None)
-        assert response.is_success, response.text
-        return response.json()
-
-    def event(self, kind, actor="ann", target="bram", **fields):
-        event = {"id": uuid4().hex, "kind": kind, "actor": actor, "target": target} | fields
-        self.call("POST", "/events", events=[event])
-
-    def open(self, path):
-        self.page.goto("about:blank")
-        self.page.goto(f"/studio/#/{self.world}/{path}")
-        return self.page
-
-    def press(self, name, within=None):
-        (within or self.page).get_by_role("button", name=name, exact=True).click()
-
-    def answer(self, confirm, **fields):
-        dialog = self.page.get_by_role("dialog")
-        for label, value in fields.items():
-            dialog.get_by_label(label).first.fill(value)
-        self.press(confirm, dialog)
-
-
 @pytest.fixture
 def studio(browsing, http):
-    with browsing(str(http.base_url).rstrip("/")) as page:
+    with browsing(origin_of(http)) as page:
         yield Studio(page, http)

@@ -5,6 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from support.companions import EVERYTHING
+from support.endpoint import fake_endpoint
+from support.server import serving
+from support.studio import Studio, origin_of
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -60,8 +63,12 @@ def test_a_step_is_confirmed_and_the_keepsake_opens_from_a_file(studio, browser,
     studio.answer("Confirm")
     expect(page.locator(".tag.current")).to_have_text("sworn")
     before = studio.call("GET", "/npcs/mira")["companion"]
-    studio.press("Edit")
-    studio.answer("Save", Wants="a quiet life")
+    page.get_by_role("link", name="Edit").click()
+    studio.tab("Wants and fears")
+    studio.fill(**{"Wants, one": "a quiet life"})
+    studio.press("Save")
+    expect(page.locator(".writing")).to_contain_text("All saved")
+    page.get_by_role("link", name="Open page").click()
     expect(page.get_by_role("region", name="Intent")).to_contain_text("a quiet life")
     assert studio.call("GET", "/npcs/mira")["companion"] == before
 
@@ -77,10 +84,61 @@ def test_a_step_is_confirmed_and_the_keepsake_opens_from_a_file(studio, browser,
     paper.close()
 
 
-def test_a_character_is_made_from_a_few_words(studio):
-    page = studio.open("cast")
+def test_a_character_made_from_a_few_words_is_a_whole_companion_also_after_going_back(studio):
+    page = studio.open("chat/bram")
+    studio.press("Mark")
+    expect(page.get_by_role("status")).to_contain_text("Saved")
+    studio.call("PUT", "/entities/axe", name="axe", description="Heavy.")
+    studio.open("cast")
     studio.press("From a few words")
-    fields = {"Id": "gran", "Name": "Gran", "the player who": "ann", "used to say": "Have you eaten?"}
-    studio.answer("Create", **fields)
+    chat = "Gran: Wrap up warm, pet.\nAnn: I will."
+    studio.answer(
+        "Create",
+        **{"Name": "Gran", "The player who": " ann", "used to say": "Have you eaten?", "A chat": chat},
+    )
     expect(page).to_have_url(re.compile("chat/gran"))
-    expect(page.locator("main")).to_contain_text("Have you eaten?")
+    studio.say("I moved to Oakford.")
+    expect(page.locator("button.reply")).to_have_count(1)
+    studio.press("Go back")
+    studio.answer("Go back")
+    expect(page.get_by_role("log")).not_to_contain_text("Oakford")
+    expect(page.locator(".bubble")).to_have_text(["Have you eaten?", "Wrap up warm, pet.", "I will."])
+    expect(page.locator(".figures")).to_contain_text("80")
+    assert [each["id"] for each in studio.call("GET", "/players")["items"]] == ["ann"]
+    assert studio.call("GET", "/entities/axe")["description"] == "Heavy."
+    page.get_by_role("link", name="Open page").click()
+    expect(page.get_by_role("link", name="Diary")).to_be_visible()
+    expect(page.get_by_role("button", name="Keepsake")).to_be_visible()
+    page.get_by_role("link", name="Side stories").click()
+    studio.press("New story")
+    studio.answer("Write it")
+    expect(page.locator(".scene")).to_contain_text("Gran is waiting at the door")
+
+
+def test_a_diary_and_a_story_show_a_models_wording(browsing, tmp_path):
+    def reworded(request):
+        return "\n".join(f"{draft} So it was." for draft in request["messages"][-1]["content"].splitlines())
+
+    with fake_endpoint() as endpoint:
+        endpoint.answer = reworded
+        voiced = {"TOWNSFOLK_VOICE_URL": endpoint.url, "TOWNSFOLK_VOICE_MODEL": "fake"}
+        with serving(tmp_path, **voiced) as (_, http), browsing(origin_of(http)) as page:
+            befriend(studio := Studio(page, http))
+            studio.open("stories/mira")
+            studio.press("New story")
+            studio.answer("Write it")
+            expect(page.locator(".scene")).to_contain_text("So it was.")
+            studio.open("diary/mira")
+            expect(page.locator(".leaf")).to_contain_text(re.compile("out of the river.*So it was."))
+
+
+def test_the_stages_of_a_farewell_are_in_the_studios_language(browsing, http):
+    with browsing(origin_of(http), "zh-CN") as page:
+        studio = Studio(page, http, "zh")
+        studio.call("PUT", "/npcs/mira", name="小梅", companion={"farewell": True})
+        studio.event("gift", target="mira")
+        studio.open("npc/mira")
+        expect(page.locator(".tag.current")).to_have_text("尚不知情")
+        expect(studio.card(studio.t("companion.title"))).not_to_contain_text(
+            re.compile("farewell|leaving|gone")
+        )

@@ -3,17 +3,20 @@
 import json
 import math
 import re
-from importlib.resources import files
 from typing import get_args
 
 from playwright.sync_api import expect
 
 from support.server import serving
+from support.studio import STATIC
 from townsfolk.actors.model.conditions import Manner, Stance
+from townsfolk.actors.model.messages import Origin
+from townsfolk.actors.model.purport import Move
+from townsfolk.actors.model.reading import Act, Emotion
 from townsfolk.memory.model.memories import Clarity, How, Tier
 from townsfolk.world.api.audit_models import FlagCode
+from townsfolk.world.http.keys import Role
 
-STATIC = files("townsfolk.world.studio") / "static"
 MARKUP = "<img src=x onerror=alert(1)><b>{}</b>"
 
 
@@ -29,17 +32,20 @@ def test_a_designer_founds_a_world_and_shapes_a_cast(studio):
     page = studio.page
     page.goto("/")
     studio.press("New world")
-    studio.answer("Create", Id=studio.world)
+    studio.answer("Create", Name=studio.world)
     expect(page.get_by_role("alert")).to_contain_text("taken")
     studio.world = "港口 #1"
-    studio.answer("Create", Id=studio.world)
+    studio.answer("Create", Name=studio.world)
     for name in ("Tam", "Nell"):
         page.get_by_role("link", name="Cast").click()
         studio.press("New NPC")
-        studio.answer("Create", Id=name.lower(), Name=name)
+        studio.answer("Create", Name=name)
         expect(page.get_by_role("heading", level=1)).to_have_text(name)
-    studio.press("Edit")
-    studio.answer("Save", Wants="a new boat\nquiet", Honesty="0.25")
+    studio.tab("Wants and fears")
+    studio.fill(**{"Wants, one": "a new boat\nquiet", "Honesty": "0.25"})
+    studio.press("Save")
+    expect(page.locator(".writing")).to_contain_text("All saved")
+    page.get_by_role("link", name="Open page").click()
     expect(card(page, "Intent")).to_contain_text("a new boat")
     studio.press("Set a tie")
     studio.answer("Save", Closeness="0.9", Label="husband")
@@ -116,17 +122,12 @@ def test_a_memory_is_found_locked_corrected_and_forgotten(studio):
     assert [each["kind"] for each in studio.call("GET", "/npcs/bram/memories")["items"]] == ["attack"]
 
 
-def say(page, text):
-    page.locator(".talk > form input").fill(text)
-    page.keyboard.press("Enter")
-
-
 def test_the_chat_shows_the_decision_the_recall_and_the_brief(studio):
     studio.event("rescue", text="pulled {target} out of the avalanche")
     page = studio.open("chat/bram")
     side = page.locator(".side")
-    say(page, "Do you remember the avalanche?")
-    expect(page.locator("button.bubble")).to_contain_text("out of the avalanche")
+    studio.say("Do you remember the avalanche?")
+    expect(page.locator("button.reply")).to_contain_text("out of the avalanche")
     expect(side).to_contain_text("Drew on a memory")
     page.get_by_role("tab", name="Recall").click()
     expect(side.locator(".stages li", has_text="By words")).to_contain_text("out of the avalanche")
@@ -140,10 +141,10 @@ def test_the_clock_brings_a_late_reply_and_a_mark_undoes_it_all(studio):
     page = studio.open("chat/bram")
     studio.press("Mark")
     expect(page.get_by_role("status")).to_contain_text("Saved")
-    say(page, "Could you lend me a hammer?")
-    expect(page.get_by_role("log")).to_contain_text("Bram will answer at 2 Mar, 12:00")
+    studio.say("Could you lend me a hammer?")
+    expect(page.get_by_role("note")).to_contain_text("Bram will answer at 2 Mar, 12:00")
     studio.press("6 h")
-    expect(page.locator("button.bubble")).to_have_count(1)
+    expect(page.locator("button.reply")).to_have_count(1)
     expect(page.locator(".clock")).to_have_text("2 Mar 2026, 14:00")
     studio.press("Do something")
     page.get_by_label("Kind").select_option("steal")
@@ -182,12 +183,15 @@ def test_markup_in_names_and_lines_stays_text_on_every_page(studio):
     studio.call("PUT", "/players/ann", name=player)
     studio.event("rescue", id="e", text=line)
     studio.call("POST", "/npcs/bram/talk", id="t", player="ann", text=line)
+    studio.call("POST", "/npcs/odo/talk", id="c", player="ann", text=line, reading={"danger": "sure"})
     shown = {
         "cast": npc,
         "graph?event=e": line,
         "graph?who=bram": player,
         "npc/bram": thing,
         "chat/bram": line,
+        "edit/bram": npc,
+        "care": line,
         f"audit?audit={studio.call('POST', '/audits')['id']}": line,
     }
     for path, text in shown.items():
@@ -235,6 +239,11 @@ def test_both_languages_have_every_word():
         "how": How,
         "tier": Tier,
         "flag": FlagCode,
+        "act": Act,
+        "move": Move,
+        "emotion": Emotion,
+        "origin": Origin,
+        "role": Role,
     }
     needed = {f"{group}.{value}" for group, sort in values.items() for value in get_args(sort)}
     assert needed | set(re.findall(r'\bt\("([\w.]+)"', code)) <= set(keys("en"))

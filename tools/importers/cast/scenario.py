@@ -28,6 +28,9 @@ async def company_of(file: ScenarioFile) -> Company:
         for npc, spec in file.scenario.cast.npcs.items()
     ]
     notes = ["Its steps are not played. `townsfolk run --keep` does that."] * bool(file.scenario.steps)
+    notes += ["Its `examples` are left out. `townsfolk import examples` takes those."] * bool(
+        file.scenario.examples
+    )
     cast = file.scenario.cast
     others = {who: who for who in (*cast.players, *cast.entities)}
     return Company(characters, dict(file.scenario.lore), notes, others)

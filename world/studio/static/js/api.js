@@ -1,47 +1,36 @@
 // Calling the server that served this page.
 
 import { el } from "./dom.js";
-import { t } from "./words.js";
-import { ask } from "./widgets.js";
+import { askForKey, secret } from "./key.js";
+import { Refusal } from "./refusals.js";
 
-const KEY = "townsfolk.key";
 const LARGEST_PAGE = 1000;
-let asking = null;
 
-class Refusal extends Error {
-  constructor(status, detail) {
-    super(detail);
-    this.status = status;
-  }
-}
+/** It has the event `written` after each request that may have changed something. */
+export const server = new EventTarget();
 
-async function askForKey(refused) {
-  const input = el("input", {
-    type: "password",
-    required: true,
-    pattern: "[ -~]+",
-    "aria-label": t("key.title"),
-  });
-  const note = el("p", t(refused ? "key.refused" : "key.needed"));
-  if (!(await ask(t("key.title"), [note, input], t("key.use")))) throw new Refusal(401, t("key.needed"));
-  sessionStorage.setItem(KEY, input.value.trim());
-}
-
-async function send(method, parts, { body, query = {} } = {}) {
+async function send(method, parts, { body, query = {}, headers = {}, seconds } = {}) {
   const url = new URL(`../v1/${parts.map(encodeURIComponent).join("/")}`, document.baseURI);
   for (const [name, value] of Object.entries(query)) if (value != null) url.searchParams.set(name, value);
   for (;;) {
-    const key = sessionStorage.getItem(KEY);
-    const headers = { "Content-Type": "application/json", ...(key && { Authorization: `Bearer ${key}` }) };
-    const response = await fetch(url, { method, headers, body: JSON.stringify(body) }).catch(() => {
-      throw new Refusal(0, t("common.unreachable"));
-    });
+    const key = secret();
+    const response = await fetch(url, {
+      method,
+      headers: {
+        "Content-Type": "application/json",
+        ...(key && { Authorization: `Bearer ${key}` }),
+        ...headers,
+      },
+      body: JSON.stringify(body),
+      signal: seconds && AbortSignal.timeout(1000 * seconds),
+    }).catch(() => Promise.reject(new Refusal(0)));
+    if (method !== "GET") server.dispatchEvent(new Event("written"));
     if (response.ok) return response;
     if (response.status !== 401) {
-      const problem = await response.json().catch(() => ({ detail: t("common.unreachable") }));
-      throw new Refusal(response.status, problem.detail);
+      const problem = await response.json().catch(() => null);
+      throw problem ? new Refusal(response.status, problem) : new Refusal(0);
     }
-    await (asking ??= askForKey(Boolean(key)).finally(() => (asking = null)));
+    await askForKey(Boolean(key));
   }
 }
 
@@ -57,7 +46,7 @@ class Resource {
 
   async call(method, options) {
     const response = await send(method, this.parts, options);
-    return response.status === 204 ? null : response.json();
+    return response.status === 204 ? null : response.json().catch(() => Promise.reject(new Refusal(0)));
   }
 
   get = (query) => this.call("GET", { query });
@@ -65,6 +54,17 @@ class Resource {
   post = (body = {}) => this.call("POST", { body });
   patch = (body) => this.call("PATCH", { body });
   delete = () => this.call("DELETE");
+
+  /** A definition, with the `revision` to hand to `revise`. */
+  read = () => this.#revised("GET");
+  /** It is refused if the definition is no longer at that revision. With null, there must be none yet. */
+  revise = (body, revision) =>
+    this.#revised("PUT", { body, headers: revision ? { "If-Match": revision } : { "If-None-Match": "*" } });
+
+  async #revised(method, options) {
+    const response = await send(method, this.parts, options);
+    return { value: await response.json(), revision: response.headers.get("ETag") };
+  }
 
   /** Null if there is no such thing. */
   find(query) {
@@ -89,6 +89,7 @@ class Resource {
 }
 
 export const worlds = new Resource(["worlds"]);
+export const ownKey = new Resource(["key"]);
 
 export function newId() {
   return `studio-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;

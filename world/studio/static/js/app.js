@@ -1,15 +1,21 @@
 // Opens the page that the address names.
 
 import { auditPage } from "./audit/page.js";
+import { ownKey } from "./api.js";
+import { carePage } from "./care.js";
 import { castPage } from "./cast.js";
 import { chatPage } from "./chat/page.js";
 import { diaryPage } from "./companion/diary.js";
 import { storiesPage } from "./companion/stories.js";
 import { el, fill } from "./dom.js";
+import { editorPage } from "./editor/page.js";
 import { graphPage } from "./graph/page.js";
+import { changeKey, key, may } from "./key.js";
 import { currentPlace } from "./links.js";
 import { npcPage } from "./npc/page.js";
-import { button, notify } from "./widgets.js";
+import { questionsPage } from "./questions.js";
+import { Refusal } from "./refusals.js";
+import { button, faultsOf, notify } from "./widgets.js";
 import { LANGUAGES, fullMoment, language, switchLanguage, t } from "./words.js";
 import { World } from "./world.js";
 import { worldsPage } from "./worlds.js";
@@ -22,16 +28,23 @@ const PAGES = {
   audit: auditPage,
   diary: diaryPage,
   stories: storiesPage,
+  edit: editorPage,
+  questions: questionsPage,
+  care: carePage,
 };
-const IN_THE_BAR = ["graph", "cast", "chat", "audit"];
+const IN_THE_BAR = ["graph", "cast", "chat", "questions", "audit", "care"];
+const FOR_DESIGNERS = ["edit", "questions", "care"];
+const mayOpen = (page) => may("designer") || !FOR_DESIGNERS.includes(page);
 
 const main = document.getElementById("page");
 let leaving = new AbortController();
+let shownWorld = null;
 
 function showBar(world, page, id) {
+  shownWorld = world?.id ?? null;
   const clock = el("time.clock");
   const showClock = () => fill(clock, fullMoment(world.now));
-  const links = IN_THE_BAR.map((each) => {
+  const links = IN_THE_BAR.filter(mayOpen).map((each) => {
     const isCurrent = each === (IN_THE_BAR.includes(page) ? page : "cast");
     return el(
       "a",
@@ -44,7 +57,12 @@ function showBar(world, page, id) {
     document.getElementById("bar"),
     el("a.brand", { href: "#/" }, el("img", { src: "icon.svg", alt: "" }), "Townsfolk"),
     world && [el("span.world", world.id), el("nav", links), clock],
-    others.map(([code, name]) => button(name, () => switchLanguage(code), "language")),
+    el(
+      "div.row.own",
+      key.name &&
+        button(t("key.shown", { role: t(`role.${key.role}`) }), async () => (await changeKey()) && open()),
+      others.map(([code, name]) => button(name, () => switchLanguage(code))),
+    ),
   );
   world?.addEventListener("clock", showClock);
   if (world) showClock();
@@ -58,21 +76,30 @@ async function open() {
   try {
     const place = currentPlace();
     const page = Object.hasOwn(PAGES, place.page) ? place.page : "graph";
+    Object.assign(key, await ownKey.get());
+    if (!signal.aborted && place.world !== shownWorld) showBar(null);
     const world = place.world ? await World.open(place.world) : null;
     if (!signal.aborted) showBar(world, page, place.id);
+    world?.followClock(signal);
+    if (!mayOpen(page)) throw new Refusal(403);
     document.title = [place.id, place.world, "Townsfolk"].filter(Boolean).join(" · ");
     content = await (world ? PAGES[page]({ ...place, world, signal }) : worldsPage());
   } catch (error) {
-    content = el("div.sheet", el("h1", t("common.failed")), el("p.fault", { role: "alert" }, error.message));
+    content = el(
+      "div.sheet",
+      el("h1", t("common.failed")),
+      el("div.fault", { role: "alert" }, faultsOf(error)),
+    );
   }
   if (signal.aborted) return;
   fill(main, content).ariaBusy = null;
   main.scrollTop = 0;
   main.querySelector("[autofocus]")?.focus();
+  main.querySelector("[aria-current=true]")?.scrollIntoView({ block: "center" });
 }
 
 document.documentElement.lang = language;
 addEventListener("hashchange", open);
-addEventListener("unhandledrejection", (event) => notify(event.reason.message, { isFault: true }));
+addEventListener("unhandledrejection", (event) => notify(faultsOf(event.reason), { isFault: true }));
 showBar(null);
 open();

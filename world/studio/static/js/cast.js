@@ -2,9 +2,12 @@
 
 import { sketchNpc } from "./companion/sketch.js";
 import { el, fill } from "./dom.js";
+import { may } from "./key.js";
+import { idFor } from "./people.js";
 import { ask, button, empty, field, tag } from "./widgets.js";
 import { listed, t, whole } from "./words.js";
 import { labelled } from "./world.js";
+import { deleteWorld } from "./worlds.js";
 
 const MOST_SHOWN = 120;
 
@@ -48,9 +51,15 @@ export async function castPage({ world }) {
 
   show();
   const heading = el("h1", t("nav.cast"), " ", el("small", whole(items.length)));
-  const add = button(t("cast.new"), () => addNpc(world), "primary");
-  const sketch = button(t("sketch.title"), () => sketchNpc(world));
-  return el("div.sheet", el("header.heading", heading, search, sketch, add), list);
+  const add = may("designer") && button(t("cast.new"), () => addNpc(world), "primary");
+  const sketch = may("game") && button(t("sketch.title"), () => sketchNpc(world));
+  const end =
+    may("designer") &&
+    el(
+      "footer.row.end",
+      button(t("worlds.delete"), () => deleteWorld(world), "danger"),
+    );
+  return el("div.sheet", el("header.heading", heading, search, sketch, add), list, end);
 }
 
 export function lifeTag(npc) {
@@ -58,12 +67,14 @@ export function lifeTag(npc) {
 }
 
 function addNpc(world) {
-  const [id, name] = [el("input", { required: true }), el("input", { required: true })];
-  const fields = [field(t("common.id"), id), field(t("common.name"), name)];
+  const [name, id] = [el("input", { name: "name", required: true }), el("input", { name: "id" })];
+  const fields = [field(t("common.name"), name), field(t("common.own_id"), id, t("common.own_id_hint"))];
   return ask(t("cast.new"), fields, t("common.create"), async () => {
-    const npc = world.api.at("npcs", id.value);
-    if (await npc.find()) throw new Error(t("common.taken"));
-    await npc.put({ name: name.value });
-    location.hash = world.link("npc", id.value);
+    const chosen = id.value.trim() || (await idFor(world, name.value));
+    await world.api
+      .at("npcs", chosen)
+      .revise({ name: name.value.trim() }, null)
+      .catch((error) => Promise.reject(error.status === 412 ? new Error(t("common.taken")) : error));
+    location.hash = world.link("edit", chosen);
   });
 }

@@ -6,15 +6,18 @@ import { shortDay, t } from "./words.js";
 const MARGIN = { top: 16, right: 14, bottom: 24, left: 34 };
 const DAY_MS = 86_400_000;
 const MOST_TICKS = 6;
+const ROOM_AT_THE_ENDS = 0.08;
 
 /**
  * `series` have a `label`, a `colour` and `points` of `{ at, value, note }`, oldest first.
- * A point with a note is marked. With `steps`, a value holds until the next.
+ * A point with a note is marked. With `steps`, a value holds until the next. A point's `range` is drawn
+ * as a whisker. `ticks` of `{ at, label }` take the place of the days.
  */
-export function chart({ title, series, top, now, steps = false, width = 720, height = 190 }) {
-  const times = series.flatMap((each) => each.points.map((point) => point.at));
-  const end = Math.max(...times);
-  const start = Math.min(...times, end - DAY_MS);
+export function chart({ title, series, top, now, steps = false, ticks = null, width = 720, height = 190 }) {
+  const times = [...series.flatMap((each) => each.points), ...(ticks ?? [])].map((point) => point.at);
+  const room = ticks ? ROOM_AT_THE_ENDS * Math.max(DAY_MS, Math.max(...times) - Math.min(...times)) : 0;
+  const end = Math.max(...times) + room;
+  const start = Math.min(Math.min(...times) - room, ticks ? end : end - DAY_MS);
   const x = (at) => MARGIN.left + ((at - start) / (end - start)) * (width - MARGIN.left - MARGIN.right);
   const y = (value) => MARGIN.top + (1 - value / top) * (height - MARGIN.top - MARGIN.bottom);
 
@@ -22,8 +25,9 @@ export function chart({ title, series, top, now, steps = false, width = 720, hei
     svg("line.rule", { x1: x(start), x2: x(end), y1: y(value), y2: y(value) }),
     svg("text", { x: MARGIN.left - 6, y: y(value) + 4, "text-anchor": "end" }, String(value)),
   ]);
-  const days = ticks(start, end).map((at) =>
-    svg("text", { x: x(at), y: height - 6, "text-anchor": at === end ? "end" : "middle" }, shortDay(at)),
+  const labels = ticks?.filter((_, place) => place % Math.ceil(ticks.length / MOST_TICKS) === 0);
+  const days = (labels ?? daysBetween(start, end)).map(({ at, label }) =>
+    svg("text", { x: x(at), y: height - 6, "text-anchor": at === end ? "end" : "middle" }, label),
   );
   const today = now !== undefined && [
     svg("line.now", { x1: x(now), x2: x(now), y1: y(top), y2: y(0) }),
@@ -36,7 +40,16 @@ export function chart({ title, series, top, now, steps = false, width = 720, hei
     const marks = points
       .filter((point) => point.note)
       .map(({ at, value, note }) => svg("circle", { cx: x(at), cy: y(value), r: 3.5 }, svg("title", note)));
-    return svg("g.series", { style: { "--colour": colour } }, svg("path", { d: moves.join("") }), marks);
+    const whiskers = points
+      .filter((point) => point.range)
+      .map(({ at, range }) => svg("path.whisker", { d: `M${x(at)},${y(range[0])}V${y(range[1])}` }));
+    return svg(
+      "g.series",
+      { style: { "--colour": colour } },
+      whiskers,
+      svg("path", { d: moves.join("") }),
+      marks,
+    );
   });
   return el(
     "figure.chart",
@@ -59,8 +72,12 @@ export function legend(items) {
   );
 }
 
-function ticks(start, end) {
+function daysBetween(start, end) {
   const step = Math.ceil((end - start) / DAY_MS / MOST_TICKS) * DAY_MS;
   const first = Math.ceil(start / DAY_MS) * DAY_MS;
-  return Array.from({ length: Math.floor((end - first) / step) + 1 }, (_, place) => first + place * step);
+  const days = Array.from(
+    { length: Math.floor((end - first) / step) + 1 },
+    (_, place) => first + place * step,
+  );
+  return days.map((at) => ({ at, label: shortDay(at) }));
 }

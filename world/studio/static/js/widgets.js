@@ -7,10 +7,32 @@ const NOTICE_MS = 4000;
 const FAULT_MS = 12000;
 const PAGE_SIZE = 25;
 
-export function notify(text, { isFault = false } = {}) {
-  const notice = el(isFault ? "p.notice.fault" : "p.notice", { onclick: () => notice.remove() }, text);
+export function notify(content, { isFault = false } = {}) {
+  const onclick = (event) => event.target.closest("details") || notice.remove();
+  const notice = el(isFault ? "div.notice.fault" : "div.notice", { onclick }, content);
   fill(document.getElementById("notices"), notice);
   setTimeout(() => notice.remove(), isFault ? FAULT_MS : NOTICE_MS);
+}
+
+/** What went wrong. A control `within` whose name is the refused field is marked, and named by its label. */
+export function faultsOf(error, within = null) {
+  const controls = [...(within?.querySelectorAll("[name]") ?? [])];
+  for (const control of controls) control.ariaInvalid = null;
+  return (error.faults ?? [{ text: error.message }]).map(({ field, text, original }) => {
+    const named = controls.filter(({ name }) =>
+      `${field}.`.replaceAll("[", ".[").startsWith(`${name}.`.replaceAll("[", ".[")),
+    );
+    const control = named.toSorted((one, other) => other.name.length - one.name.length)[0];
+    if (control) control.ariaInvalid = "true";
+    const title = control?.matches("fieldset") ? control : control?.closest("fieldset");
+    const labels = [title?.querySelector("legend"), control?.closest("label")?.querySelector("span")];
+    const where = labels.filter(Boolean).map((label) => label.textContent);
+    return el(
+      "div",
+      where.length ? t("common.fault", { where: where.join(" · "), text }) : text,
+      original && el("details", el("summary", t("common.original")), el("p", { lang: "en" }, original)),
+    );
+  });
 }
 
 /** It rests while its work is under way, so that a double click does nothing twice. */
@@ -40,13 +62,13 @@ async function during(node, work) {
 
 /** Resolves to whether it was confirmed. If `work` fails, the dialog stays open with what was typed. */
 export function ask(title, content, confirm, work = () => {}) {
-  const fault = el("p.fault", { role: "alert" });
+  const fault = el("div.fault", { role: "alert" });
   async function submit() {
     try {
       await work();
       dialog.close("yes");
     } catch (error) {
-      fill(fault, error.message);
+      fill(fault, faultsOf(error, dialog));
     }
   }
   const choices = el(
@@ -65,8 +87,8 @@ export function ask(title, content, confirm, work = () => {}) {
   );
 }
 
-export function field(label, control) {
-  return el("label.field", el("span", label), control);
+export function field(label, control, hint = null) {
+  return el("label.field", el("span", label), control, hint && el("small", hint));
 }
 
 /** `options` are pairs of a value and its label. */

@@ -15,12 +15,22 @@ export function switchLanguage(to) {
 
 export function t(key, values = {}) {
   const [group, name] = key.split(".");
-  return words[group][name].replace(/\{(\w+)\}/g, (_, blank) => values[blank]);
+  return words[group][name].replace(/\{(\w+)\}/g, (whole, blank) => values[blank] ?? whole);
 }
 
 /** A value from the server, such as a stance. One that a designer made up is shown as it is. */
 export function term(group, value) {
   return Object.hasOwn(words[group], value) ? words[group][value] : value;
+}
+
+/** Pairs of a value and its label, for a picker. */
+export function termsOf(group) {
+  return Object.entries(words[group]);
+}
+
+/** One group of the wording in another language, for what goes into a world. */
+export async function wordsIn(other, group) {
+  return (await (await fetch(`words/${other}.json`)).json())[group];
 }
 
 export function listed(items) {
@@ -40,6 +50,7 @@ export function wallClock(iso) {
 const DAY = { day: "numeric", month: "short" };
 const HOUR = { hour: "2-digit", minute: "2-digit" };
 export const shortDay = formatter(DAY);
+export const month = formatter({ month: "short", year: "numeric" });
 export const day = formatter({ ...DAY, year: "numeric" });
 
 /** In the world's language, as it stands among an NPC's own words. */

@@ -1,13 +1,16 @@
 // The world that is open: its routes, its clock and its people's names.
 
-import { worlds } from "./api.js";
+import { server, worlds } from "./api.js";
 import { el } from "./dom.js";
 import { link } from "./links.js";
 
 const PEOPLE = ["npcs", "players", "entities"];
+const CLOCK_MS = 2000;
+const CLOCK_PATIENCE = 10;
 
 export class World extends EventTarget {
   #people = new Map();
+  #readings = 0;
 
   static async open(id) {
     const world = new World();
@@ -17,10 +20,23 @@ export class World extends EventTarget {
   }
 
   async readClock() {
-    const clock = await this.api.at("clock").get();
-    this.now = clock.now;
-    this.dispatchEvent(new Event("clock"));
+    const call = ++this.#readings;
+    const clock = await this.api.at("clock").call("GET", { seconds: CLOCK_PATIENCE });
+    if (call === this.#readings && clock.now !== this.now) {
+      this.now = clock.now;
+      this.dispatchEvent(new Event("clock"));
+    }
     return clock;
+  }
+
+  /** The clock may run, or be moved by the game, by another tab or by any request of this one. */
+  async followClock(signal) {
+    const read = () => this.readClock().catch(() => {});
+    server.addEventListener("written", read, { signal });
+    while (!signal.aborted) {
+      await new Promise((resolve) => setTimeout(resolve, CLOCK_MS));
+      if (!signal.aborted && !document.hidden) await read();
+    }
   }
 
   link(page, id = null, query = {}) {

@@ -1,28 +1,33 @@
 // The sample's rows, marked by keyboard or mouse.
 
 import { el, fill } from "../dom.js";
+import { may } from "../key.js";
+import { remember } from "../links.js";
 import { cells, empty, table, tag } from "../widgets.js";
 import { moment, t, term } from "../words.js";
 
 const MARKS = { r: true, w: false, u: null };
 const MOVES = { s: 1, j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 
-export function marking(rows, names, store, signal) {
-  let current = Math.max(
-    0,
-    rows.findIndex((row) => row.right === null),
-  );
-  // One at a time, so that the last key pressed on a row is the mark that stays.
-  let storing = Promise.resolve();
+export function marking({ id, rows }, names, unsaved, firstRow, signal) {
+  const markOf = (row) => (unsaved.marks[row.row] ?? row).right;
+  const places = [
+    rows.findIndex((row) => row.row === firstRow),
+    rows.findIndex((row) => markOf(row) === null),
+  ];
+  let current = places.find((place) => place >= 0) ?? 0;
+  let waiting = {};
   const lines = rows.map((row, place) => el("tr", { onclick: () => moveTo(place) }));
 
-  function draw(place, right) {
+  function draw(place) {
     const row = rows[place];
+    const right = (waiting[row.row] ?? row).right;
     const choice = (value, name) =>
       el(
         `button.mark.${name}`,
         {
           type: "button",
+          disabled: !may("designer"),
           "aria-pressed": right === value,
           onclick: () => mark(place, right === value ? null : value),
         },
@@ -44,24 +49,29 @@ export function marking(rows, names, store, signal) {
       cells([el("p", names.get(row.npc)), el("time", moment(row.at))], happened, verdict, [
         choice(true, "right"),
         choice(false, "wrong"),
+        unsaved.hasFailed && row.row in waiting && el("p", tag(t("audit.unsaved"), "bad")),
       ]),
     );
   }
 
   function mark(place, right) {
-    draw(place, right);
-    const stored = storing.then(() => store(rows[place], right));
-    storing = stored.catch(() => draw(place, rows[place].right));
-    return stored;
+    if (may("designer")) unsaved.add(id, rows[place].row, right);
+  }
+
+  function drawChanges() {
+    const before = waiting;
+    waiting = unsaved.marks;
+    rows.forEach(({ row }, place) => (row in before || row in waiting) && draw(place));
   }
 
   function moveTo(place) {
     current = Math.max(0, Math.min(rows.length - 1, place));
     lines.forEach((line, each) => (line.ariaCurrent = each === current));
     lines[current].scrollIntoView({ block: "nearest" });
+    if (lines[current].isConnected) remember({ row: rows[current].row });
   }
 
-  async function onKey(event) {
+  function onKey(event) {
     if (event.target.closest("input, select, dialog") || event.ctrlKey || event.metaKey || event.altKey)
       return;
     // By the key's place too, which an input method for Chinese leaves as it is.
@@ -72,11 +82,13 @@ export function marking(rows, names, store, signal) {
     event.preventDefault();
     const place = current;
     moveTo(place + (MOVES[key] ?? (key === "u" ? 0 : 1)));
-    if (key in MARKS) await mark(place, MARKS[key]);
+    if (key in MARKS) mark(place, MARKS[key]);
   }
 
   if (!rows.length) return empty(t("audit.no_rows"));
-  rows.forEach((row, place) => draw(place, row.right));
+  waiting = unsaved.marks;
+  rows.forEach((_, place) => draw(place));
+  unsaved.addEventListener("change", drawChanges);
   moveTo(current);
   addEventListener("keydown", onKey, { signal });
   return el(

@@ -1,10 +1,13 @@
 // The monthly audit of long-term memory.
 
 import { el, fill } from "../dom.js";
+import { may } from "../key.js";
 import { link, remember } from "../links.js";
-import { bar, button, card, cells, empty, field, form, table, tag } from "../widgets.js";
-import { percent, t, term, whole } from "../words.js";
+import { bar, button, card, empty, field, form, tag } from "../widgets.js";
+import { t, term, whole } from "../words.js";
+import { estimated, historyCard } from "./history.js";
 import { marking } from "./marking.js";
+import { UnsavedMarks } from "./unsaved.js";
 
 export async function auditPage({ world, query, signal }) {
   const audits = world.api.at("audits");
@@ -33,20 +36,25 @@ export async function auditPage({ world, query, signal }) {
     el("h1", t("audit.title"), " ", el("small", report?.period)),
     form("form.row.settings", run, fields, el("button.primary", t("audit.run"))),
   );
+  const unsaved = new UnsavedMarks(world, signal);
+  const warning = el("p.caveat", { role: "alert", hidden: true });
+  unsaved.addEventListener("change", () => {
+    fill(warning, t("audit.unsaved_marks", { count: Object.keys(unsaved.marks).length })).hidden =
+      !unsaved.hasFailed;
+  });
   const body = report
-    ? await reportView(world, report, signal)
+    ? reportView(world, report, unsaved, query.row, signal)
     : [empty(t("audit.intro")), historyCard(history)];
-  return el("div.sheet", heading, el("div.stack", body));
+  return el("div.sheet", heading, el("div.stack", warning, body));
 }
 
-async function reportView(world, report, signal) {
+function reportView(world, report, unsaved, firstRow, signal) {
   const api = world.api.at("audits", report.id);
-  const people = report.npcs.map(async (npc) => [npc, await world.name(npc)]);
-  const names = new Map(await Promise.all(people));
+  const names = new Map(Object.entries(report.names));
   const [scores, history] = [el("div.scores"), el("div")];
 
   function showQuality(periods) {
-    const quality = periods.find((each) => each.period === report.period);
+    const quality = periods.find((each) => each.period === report.period) ?? report.quality;
     const marked = report.rows.filter((row) => row.right !== null).length;
     const flagged = Object.values(report.flag_counts).reduce((sum, count) => sum + count, 0);
     const perceived = Object.values(report.strata).reduce((sum, stratum) => sum + stratum.size, 0);
@@ -67,11 +75,10 @@ async function reportView(world, report, signal) {
   }
 
   showQuality(report.history);
-  const store = async (row, right) => {
-    const { items } = await api.at("marks").post({ marks: [{ row: row.row, right }] });
-    row.right = right;
-    showQuality(items);
-  };
+  unsaved.addEventListener("stored", ({ detail: { marks, periods } }) => {
+    for (const row of report.rows) row.right = (marks.find((mark) => mark.row === row.row) ?? row).right;
+    showQuality(periods);
+  });
   const downloads = ["csv", "html"].map((format) =>
     button(format.toUpperCase(), () => api.download(`${report.id}.${format}`, { format }), "quiet"),
   );
@@ -81,8 +88,8 @@ async function reportView(world, report, signal) {
     scores,
     card(
       t("audit.rows"),
-      [el("p.aside", t("audit.question")), marking(report.rows, names, store, signal)],
-      [el("span.keys", keys), downloads],
+      [el("p.aside", t("audit.question")), marking(report, names, unsaved, firstRow, signal)],
+      [may("designer") && el("span.keys", keys), downloads],
     ),
     el("div.halves", flagsCard(world, report, names), history),
   ];
@@ -90,26 +97,6 @@ async function reportView(world, report, signal) {
 
 function score(label, value, detail) {
   return el("div.card.score", el("span.aside", label), el("strong", value), el("span.aside", detail));
-}
-
-function estimated(estimate) {
-  if (estimate?.value == null) return ["–", t("audit.needs_marks")];
-  return [
-    percent(estimate.value),
-    t("audit.interval", { low: percent(estimate.low), high: percent(estimate.high) }),
-  ];
-}
-
-function historyCard(periods) {
-  const shown = (estimate) => {
-    const [value, detail] = estimated(estimate);
-    return [el("strong", value), " ", el("span.aside", detail)];
-  };
-  const rows = periods.map(({ period, precision, recall }) =>
-    el("tr", cells(period, shown(precision), shown(recall))),
-  );
-  const headings = [t("audit.period"), t("audit.precision"), t("audit.recall")];
-  return card(t("audit.history"), rows.length ? table(headings, rows) : empty(t("audit.no_marks")));
 }
 
 function flagsCard(world, { flags }, names) {

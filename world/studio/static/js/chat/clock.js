@@ -7,14 +7,12 @@ import { fullMoment, t, term } from "../words.js";
 
 const JUMPS = ["1h", "6h", "1d", "7d"];
 const RATES = [0, 1, 60, 3600];
-const WATCH_MS = 2000;
 const SLOT = "studio";
 
-export async function clockControls(world, refresh, signal) {
+export async function clockControls(world) {
   const clock = world.api.at("clock");
   const save = world.api.at("saves", SLOT);
-  const catchUp = () => Promise.all([world.readClock(), refresh()]);
-  const advance = (by) => clock.at("advance").post({ by }).then(catchUp);
+  const advance = (by) => clock.at("advance").post({ by });
 
   const { rate } = await world.readClock();
   const rates = [...new Set([...RATES, rate])].map((each) => [
@@ -23,9 +21,6 @@ export async function clockControls(world, refresh, signal) {
   ]);
   const onchange = () => clock.put({ rate: Number(speed.value) });
   const speed = select(rates, rate, { "aria-label": t("clock.speed"), onchange });
-  const watching = setInterval(() => Number(speed.value) && catchUp(), WATCH_MS);
-  if (signal.aborted) clearInterval(watching);
-  signal.addEventListener("abort", () => clearInterval(watching));
 
   async function mark() {
     notify(t("clock.marked", { at: fullMoment((await save.put()).now) }));

@@ -1,25 +1,27 @@
 // Why an NPC answered as it did: its decision, each stage of its recall, and its brief.
 
 import { el, fill, latest } from "../dom.js";
-import { empty, meter, reasons, tabs, tag } from "../widgets.js";
+import { may } from "../key.js";
+import { readingOf, readingView, teach } from "../reading.js";
+import { button, empty, meter, reasons, tabs, tag } from "../widgets.js";
 import { day, fraction, listed, t, term, whole } from "../words.js";
 
 const LEADERS_SHOWN = 3;
+export const PATIENCE_SECONDS = 45;
 
 export class Insight {
   #body = el("div.stack");
   #foreseen = new Map();
   #views = null;
 
-  constructor(api, player) {
-    this.api = api;
-    this.player = player;
+  constructor(world, npc, player) {
+    Object.assign(this, { world, npc, player, api: world.api.at("npcs", npc.id) });
     const show = latest(
       (view) => this.#views?.[view]() ?? empty(t("insight.nothing")),
       (content) => fill(this.#body, content),
     );
     this.tabs = tabs(
-      ["decision", "recall", "brief"].map((view) => [view, t(`insight.${view}`)]),
+      ["decision", "reading", "recall", "brief"].map((view) => [view, t(`insight.${view}`)]),
       show,
     );
     this.tabs.choose("decision");
@@ -28,12 +30,16 @@ export class Insight {
 
   /** Call it before a line is said. Afterwards the line is a memory itself, and would be its own best match. */
   async foresee({ id, text }) {
+    if (this.#foreseen.has(id)) return;
     const [recall, brief] = await Promise.all([this.#recall(text), this.#brief(text)]);
     this.#foreseen.set(id, { recall, brief });
   }
 
+  /** With no `line`, it was the player's that was chosen. */
   explain(line, said) {
-    this.#look(line && (() => this.api.at("replies", line.event).get()), said?.event, said?.text);
+    const speech = () => this.api.at("replies", (line ?? said).event).get();
+    if (said && !line) this.tabs.chosen = "reading";
+    this.#look((line ?? said) && speech, said?.event, said?.text);
   }
 
   showUnspoken(reply, said) {
@@ -45,6 +51,7 @@ export class Insight {
     const caveat = () => !then && el("p.aside", t("insight.as_of_now"));
     this.#views = speech && {
       decision: async () => decisionView(await speech()),
+      reading: () => (text ? this.#reading(text) : empty(t("insight.unprompted"))),
       recall: async () =>
         text
           ? [caveat(), recallView(then?.recall ?? (await this.#recall(text)))]
@@ -54,12 +61,25 @@ export class Insight {
     this.tabs.choose(this.tabs.chosen);
   }
 
+  async #reading(text) {
+    const mend = async () => (await teach(this.world, this.npc.id, text)) && this.tabs.choose("reading");
+    return [
+      el("q", text),
+      el("h3", t("teach.read_as")),
+      readingView(await readingOf(this.world, this.npc.id, text)),
+      may("designer") && el("div.row", button(t("teach.misread"), mend)),
+    ];
+  }
+
   #recall(query) {
-    return this.api.at("recall").post({ query, player: this.player.id, explain: true });
+    const body = { query, player: this.player.id, explain: true };
+    return this.api.at("recall").call("POST", { body, seconds: PATIENCE_SECONDS });
   }
 
   #brief(text) {
-    return this.api.at("brief").post({ player: this.player.id, text });
+    return this.api
+      .at("brief")
+      .call("POST", { body: { player: this.player.id, text }, seconds: PATIENCE_SECONDS });
   }
 }
 

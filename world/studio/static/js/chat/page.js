@@ -1,14 +1,19 @@
 // Talking to an NPC as a player, with the clock at hand and the NPC's reasons beside it.
 
 import { newId } from "../api.js";
+import { deedsAmong } from "../deeds.js";
 import { el, fill, latest } from "../dom.js";
+import { keptInBrowser } from "../kept.js";
+import { may } from "../key.js";
 import { link } from "../links.js";
-import { bondFigures, setBond } from "../npc/bonds.js";
-import { ask, button, empty, field, form, notify, select } from "../widgets.js";
-import { moment, t, term } from "../words.js";
+import { bondFigures, bondWithChanges, mainReasons, setBond } from "../npc/bonds.js";
+import { playerCalled } from "../people.js";
+import { ask, button, empty, field, notify, select } from "../widgets.js";
+import { moment, t } from "../words.js";
 import { labelled } from "../world.js";
 import { clockControls } from "./clock.js";
-import { Insight } from "./insight.js";
+import { composer } from "./composer.js";
+import { Insight, PATIENCE_SECONDS } from "./insight.js";
 import { Transcript } from "./transcript.js";
 
 export async function chatPage({ world, id, query, signal }) {
@@ -18,7 +23,10 @@ export async function chatPage({ world, id, query, signal }) {
   ]);
   if (!npcs.length) return el("div.sheet", empty(t("cast.none")));
   const npc = id ? await world.api.at("npcs", id).get() : npcs[0];
-  const player = players.find((each) => each.id === query.as) ?? players[0];
+  const chosen = keptInBrowser(world, "player");
+  const withId = (wanted) => players.find((each) => each.id === wanted);
+  const player = withId(query.as) ?? withId(chosen.get()) ?? players[0];
+  if (player) chosen.set(player.id);
   const open = (other, as) => (location.hash = link([world.id, "chat", other], { as }));
   const heading = el(
     "header.row",
@@ -34,11 +42,12 @@ export async function chatPage({ world, id, query, signal }) {
         t("chat.as"),
         select(labelled(players), player.id, { onchange: (event) => open(npc.id, event.target.value) }),
       ),
-    button(
-      t("chat.new_player"),
-      () => addPlayer(world, (added) => open(npc.id, added)),
-      player ? "quiet" : "primary",
-    ),
+    may("game") &&
+      button(
+        t("chat.new_player"),
+        () => addPlayer(world, (added) => open(npc.id, added)),
+        player ? "quiet" : "primary",
+      ),
   );
   if (!player) return el("div.chat", el("section.talk", heading, empty(t("chat.no_player"))));
   return conversation(world, npc, player, heading, signal);
@@ -46,74 +55,60 @@ export async function chatPage({ world, id, query, signal }) {
 
 async function conversation(world, npc, player, heading, signal) {
   const api = world.api.at("npcs", npc.id);
-  const insight = new Insight(api, player);
+  const insight = new Insight(world, npc, player);
   const transcript = new Transcript(api, npc, player, (line, said) => insight.explain(line, said));
-  const figures = el("div");
-  const showBond = latest(api.at("bonds", player.id).get, (bond) => fill(figures, bondFigures(bond)));
-  const refresh = () => Promise.all([transcript.refresh(), showBond()]);
-  const input = el("input", {
-    required: true,
-    autofocus: true,
-    placeholder: t("chat.say", { name: npc.name }),
-  });
+  const [figures, why, due] = [el("div"), el("div"), el("p.note", { role: "note" })];
+  const showBond = latest(
+    () => bondWithChanges(api.at("bonds", player.id)),
+    ([bond, changes]) => (fill(figures, bondFigures(bond)), fill(why, mainReasons(changes.items))),
+  );
+  const showDue = latest(
+    () => api.at("mind").get({ player: player.id }),
+    ({ reply_due: at }) => fill(due, at && t("chat.later", { name: npc.name, at: moment(at) })),
+  );
+  const refresh = () => Promise.all([transcript.refresh(), showBond(), showDue()]);
 
-  async function say() {
-    const line = { id: newId(), player: player.id, text: input.value };
+  async function say(line) {
     await insight.foresee(line);
-    const reply = await api.at("talk").post(line);
-    if (input.value === line.text) input.value = "";
-    await Promise.all([refresh(), world.readClock()]);
-    if (reply.status === "now") return;
-    transcript.note(
-      reply.due
-        ? t("chat.later", { name: npc.name, at: moment(reply.due) })
-        : t("chat.silent", { name: npc.name }),
-    );
-    insight.showUnspoken(reply, line);
+    return api.at("talk").call("POST", { body: line, seconds: PATIENCE_SECONDS });
+  }
+
+  async function then(reply, line) {
+    await refresh();
+    if (reply.status === "silent") transcript.note(t("chat.silent", { name: npc.name }));
+    if (reply.status !== "now") insight.showUnspoken(reply, line);
   }
 
   const act = async () => (await doDeed(world, npc, player)) && refresh();
   const set = async () => (await setBond(api.at("bonds", player.id))) && refresh();
-  const [clock] = await Promise.all([clockControls(world, refresh, signal), refresh()]);
-  const composer = form(
-    "form.row",
-    say,
-    input,
-    el("button.primary", t("chat.send")),
-    button(t("chat.deed"), act),
-  );
+  const toFile = () => api.at("scenario").download(`${npc.name}-${player.name}.yaml`, { player: player.id });
+  world.addEventListener("clock", () => refresh().catch(() => {}), { signal });
+  const [clock] = await Promise.all([may("game") && clockControls(world), refresh()]);
+  if (may("designer")) clock.append(button(t("chat.to_scenario"), toFile, "quiet"));
+  const controls = button(t("chat.deed"), act);
+  const typing = may("game")
+    ? composer({ world, npc, player, say, then, controls })
+    : empty(t("chat.read_only"));
+  const standing = el("div.row.apart", figures, may("game") && button(t("bond.set"), set, "quiet"));
   return el(
     "div.chat",
-    el("section.talk", heading, transcript.node, composer, clock),
-    el("aside.side", el("div.row.apart", figures, button(t("bond.set"), set, "quiet")), insight.node),
+    el("section.talk", heading, transcript.node, due, typing, clock),
+    el("aside.side", standing, why, insight.node),
   );
 }
 
 function addPlayer(world, then) {
-  const [id, name] = [el("input", { required: true }), el("input", { required: true })];
-  return ask(
-    t("chat.new_player"),
-    [field(t("common.id"), id), field(t("common.name"), name)],
-    t("common.create"),
-    async () => {
-      const player = world.api.at("players", id.value);
-      if (await player.find()) throw new Error(t("common.taken"));
-      await player.put({ name: name.value });
-      then(id.value);
-    },
+  const name = el("input", { name: "name", required: true });
+  const fields = field(t("common.name"), name, t("chat.same_player"));
+  return ask(t("chat.new_player"), fields, t("common.create"), async () =>
+    then(await playerCalled(world, name.value)),
   );
 }
 
 async function doDeed(world, npc, player) {
   const { kinds } = await world.api.at("rules").get();
-  const deeds = Object.keys(kinds).filter(
-    (kind) => kind !== "say" && !kind.startsWith("promise_") && kind !== "observe",
-  );
-  const kind = select(
-    deeds.map((each) => [each, term("kind", each)]),
-    "gift",
-  );
-  const object = el("input");
+  const kind = select(deedsAmong(kinds), "gift");
+  const [id, object] = [newId(), el("input")];
   const title = t("chat.deed_title", { player: player.name, name: npc.name });
   return ask(
     title,
@@ -121,7 +116,7 @@ async function doDeed(world, npc, player) {
     t("chat.do"),
     async () => {
       const event = {
-        id: newId(),
+        id,
         kind: kind.value,
         actor: player.id,
         target: npc.id,

@@ -10,7 +10,7 @@ export class Transcript {
   node = el("div.transcript", { role: "log" });
   #shown = null;
 
-  /** `onchoose` is given a line of the NPC's, and the player's line before it. Both are null if there is none. */
+  /** `onchoose` is given a line of the NPC's, and the player's line before it. Either may be null. */
   constructor(api, npc, player, onchoose) {
     const query = { player: player.id, order: "newest", limit: LINES_SHOWN };
     this.npc = npc;
@@ -31,22 +31,24 @@ export class Transcript {
     this.#shown = ids;
     const bubbles = lines.map((line, place) => [
       line.at.slice(0, 16) !== lines[place - 1]?.at.slice(0, 16) && el("time.note", moment(line.at)),
-      line.is_reply
-        ? this.#reply(line, lines[place - 1])
-        : el(line.who === this.npc.id ? "p.bubble" : "p.bubble.mine", line.text),
+      this.#bubble(line, lines[place - 1]),
     ]);
     fill(this.node, el("div", lines.length ? bubbles : empty(t("chat.nothing_said"))));
-    const last = [...this.node.querySelectorAll("button")].at(-1);
+    const last = [...this.node.querySelectorAll("button.reply")].at(-1);
     if (last) last.click();
     else this.onchoose(null, null);
   }
 
-  #reply(line, before) {
-    const onclick = (event) => {
-      for (const bubble of this.node.querySelectorAll("button"))
-        bubble.ariaPressed = bubble === event.currentTarget;
-      this.onchoose(line, before && !before.is_reply ? before : null);
+  #bubble(line, before) {
+    const choice = (kind, reply, said) => {
+      const onclick = (event) => {
+        for (const bubble of this.node.querySelectorAll("button"))
+          bubble.ariaPressed = bubble === event.currentTarget;
+        this.onchoose(reply, said);
+      };
+      return el(`button.bubble.${kind}`, { type: "button", onclick }, line.text);
     };
-    return el("button.bubble", { type: "button", onclick }, line.text);
+    if (line.is_reply) return choice("reply", line, before && !before.is_reply ? before : null);
+    return line.who === this.npc.id ? el("p.bubble", line.text) : choice("mine", null, line);
   }
 }

@@ -1,11 +1,11 @@
 // On an NPC's page: its arcs and hidden beliefs toward one player, and their keepsake.
 
 import { el, fill, latest } from "../dom.js";
+import { may } from "../key.js";
 import { ask, button, card, empty, meter, reasons, tag } from "../widgets.js";
-import { t, whole } from "../words.js";
+import { t, term, whole } from "../words.js";
 import { playerPicker, playersOf } from "./reader.js";
 
-const FORBIDDEN = 403;
 const REASONS_SHOWN = 3;
 
 /** Null for an NPC that has none of these. */
@@ -17,8 +17,8 @@ export async function companionCard(api, npc, chosen) {
   const content = el("div.stack");
 
   async function load(player) {
-    const hidden = (error) => (error.status === FORBIDDEN ? { items: [] } : Promise.reject(error));
-    return Promise.all([api.at("arcs", player).get(), api.at("beliefs", player).get().catch(hidden)]);
+    const beliefs = may("designer") ? api.at("beliefs", player).get() : { items: [] };
+    return Promise.all([api.at("arcs", player).get(), beliefs]);
   }
 
   const show = latest(load, ([arcs, beliefs], player) =>
@@ -41,26 +41,28 @@ export async function companionCard(api, npc, chosen) {
 
 function arcRow(api, arc, refresh) {
   const set = (stage, confirm) => api.put({ stage, confirm }).then(refresh);
-  const warning = el("p", t("companion.one_way", { stage: arc.pending }));
+  const named = (id) => (arc.id === "farewell" ? term("farewell", id) : id);
+  const warning = el("p", t("companion.one_way", { stage: named(arc.pending) }));
   return el(
     "div",
-    el("h3", arc.id),
+    el("h3", named(arc.id)),
     el(
       "p",
       arc.stages.map((stage) =>
-        tag(stage, stage === arc.stage ? "current" : stage === arc.pending ? "notable" : "plain"),
+        tag(named(stage), stage === arc.stage ? "current" : stage === arc.pending ? "notable" : "plain"),
       ),
     ),
     arc.pending &&
       el(
         "p.row",
-        el("span.aside", t("companion.pending", { stage: arc.pending })),
-        button(
-          t("companion.confirm"),
-          () => ask(arc.id, warning, t("companion.confirm"), () => set(arc.pending, true)),
-          "quiet",
-        ),
-        button(t("companion.decline"), () => set(arc.stage, false), "quiet"),
+        el("span.aside", t("companion.pending", { stage: named(arc.pending) })),
+        may("game") &&
+          button(
+            t("companion.confirm"),
+            () => ask(named(arc.id), warning, t("companion.confirm"), () => set(arc.pending, true)),
+            "quiet",
+          ),
+        may("game") && button(t("companion.decline"), () => set(arc.stage, false), "quiet"),
       ),
   );
 }

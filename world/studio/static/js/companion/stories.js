@@ -2,6 +2,7 @@
 
 import { newId } from "../api.js";
 import { el, fill } from "../dom.js";
+import { may } from "../key.js";
 import { remember, reopen } from "../links.js";
 import { ask, bar, button, card, empty, field, select, tag } from "../widgets.js";
 import { moment, t } from "../words.js";
@@ -32,7 +33,7 @@ export async function storiesPage({ world, id, query, signal }) {
         ` · ${moment(story.at)}`,
       ),
       story.status === "writing" && tag(t("story.progress", story), "notable"),
-      button(t("story.delete"), remove, "quiet"),
+      may("game") && button(t("story.delete"), remove, "quiet"),
     );
   }
 
@@ -40,7 +41,9 @@ export async function storiesPage({ world, id, query, signal }) {
     ? el("ul.plain", await Promise.all(items.toReversed().map(row)))
     : empty(t(outlines.length ? "story.none" : "story.off"));
   const start =
-    outlines.length > 0 && button(t("story.new"), () => startStory(world, npc, outlines), "primary");
+    outlines.length > 0 &&
+    may("game") &&
+    button(t("story.new"), () => startStory(world, npc, outlines), "primary");
   return el(
     "div.sheet.narrow",
     el("header.heading", backTo(world, npc)),

@@ -9,7 +9,15 @@ const PADDING = 70;
 const CLOSE_TIE = 0.6;
 const LARGEST_UNIT = 150;
 const ZOOM = { least: 0.5, most: 30, perPixel: 0.0015 };
-const LABEL = { height: 16, narrow: 7, wide: 13, longest: 28, most: 60 };
+const LABEL = { height: 16, narrow: 7, wide: 13, gap: 3, longest: 28, most: 60, areaForEach: 22_000 };
+const DIAGONAL = Math.SQRT1_2;
+const SIDES = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  ...[1, -1].flatMap((x) => [1, -1].map((y) => [x * DIAGONAL, y * DIAGONAL])),
+];
 
 export class NetworkMap {
   #view = { zoom: 1, x: 0, y: 0 };
@@ -42,7 +50,7 @@ export class NetworkMap {
         (sum, letter) => sum + (letter > "\u2e7f" ? LABEL.wide : LABEL.narrow),
         0,
       );
-      this.#shapes.set(node, { dot, label, radius, width });
+      this.#shapes.set(node, { dot, label, radius, width, sides: freeSidesOf(node, isCrowded) });
       dots.prepend(dot);
       labels.append(label);
     }
@@ -58,6 +66,7 @@ export class NetworkMap {
   choose(node) {
     this.#chosen = node;
     this.#paint();
+    if (node) this.#bringIntoView(node);
   }
 
   /** Those who know of an event by now, from its trace. Null goes back to the ties. */
@@ -77,6 +86,16 @@ export class NetworkMap {
 
   fit() {
     this.#view = { zoom: 1, x: 0, y: 0 };
+    this.#place();
+  }
+
+  #bringIntoView(node) {
+    const { width, height } = this.node.getBoundingClientRect();
+    const [x, y] = ["cx", "cy"].map((axis) => Number(this.#shapes.get(node).dot.getAttribute(axis)));
+    const margin = PADDING / 2;
+    if (x > margin && x < width - margin && y > margin && y < height - margin) return;
+    this.#view.x += width / 2 - x;
+    this.#view.y += height / 2 - y;
     this.#place();
   }
 
@@ -146,21 +165,35 @@ export class NetworkMap {
     set(this.#lines, { transform: `translate(${left} ${top}) scale(${scale})` });
     const isCrowded = this.network.nodes.length > CROWD;
     const taken = [];
+    const mostNames = isCrowded ? Math.min(LABEL.most, (width * height) / LABEL.areaForEach) : CROWD;
     for (const node of new Set([this.#chosen, ...this.network.nodes].filter(Boolean))) {
-      const { dot, label, radius, width: length, isInFocus } = this.#shapes.get(node);
+      const { dot, label, radius, width: length, sides, isInFocus } = this.#shapes.get(node);
       const [x, y] = [left + node.x * scale, top + node.y * scale];
-      const box = { x, y: y + radius + LABEL.height - (isCrowded ? 4 : 0), length };
+      const boxes = sides.map(([across, down]) => ({
+        x: x + across * (radius + length / 2 + LABEL.gap),
+        y: y + down * (radius + LABEL.height / 2 + LABEL.gap),
+        length,
+      }));
+      const fits = (box) => box.x > length / 2 && box.x < width - length / 2;
+      const box = boxes.find((each) => fits(each) && !taken.some((other) => overlap(each, other, isCrowded)));
       const isOnScreen = x > 0 && x < width && y > 0 && y < height;
-      const isNamed =
-        isOnScreen &&
-        (isInFocus || !isCrowded) &&
-        taken.length < LABEL.most &&
-        !taken.some((other) => overlap(box, other, isCrowded));
+      const isNamed = box && isOnScreen && (isInFocus || !isCrowded) && taken.length < mostNames;
       if (isNamed) taken.push(box);
       set(dot, { cx: x, cy: y });
-      set(label, { x, y: box.y, display: isNamed ? null : "none" });
+      set(label, { x: box?.x, y: box?.y, display: isNamed ? null : "none" });
     }
   }
+}
+
+/** Where its name may stand, the side that is furthest from its ties first. */
+function freeSidesOf(node, isCrowded) {
+  if (isCrowded) return SIDES.slice(0, 1);
+  const others = [...node.held.map((tie) => tie.to), ...node.heldBy.map((tie) => tie.from)];
+  const bearings = others.map(({ x, y }) => Math.atan2(y - node.y, x - node.x));
+  // A name is wide, so above or below it needs more room than at the side.
+  const crowding = ([across, down]) =>
+    Math.max(0, ...bearings.map((each) => Math.cos(each - Math.atan2(down, across)) + Math.abs(down) / 5));
+  return SIDES.toSorted((one, other) => crowding(one) - crowding(other));
 }
 
 export function howKnown(knower) {

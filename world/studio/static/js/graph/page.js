@@ -61,7 +61,7 @@ async function showNetwork(page, world, network, { who, event, showsPlayers }, s
       network.leftOut > 0 && t("graph.left_out", { count: whole(network.leftOut) }),
     ),
   );
-  const stage = el("div.stage", map.node, toolbar(network, map, choose, showsPlayers), key);
+  const stage = el("div.stage", toolbar(network, map, choose, showsPlayers), el("div.canvas", map.node), key);
   fill(page, stage, el("aside.side", sides, Object.values(panels)));
   choose(network.byId.get(who) ?? null);
   fill(panels.news, await rumourPanel(world, map, event, signal));

@@ -28,7 +28,7 @@ export function personPanel(world, node, choose) {
   ];
   return [
     el("h2", node.name),
-    el("p.aside", [node.id, node.faction, node.place].filter(Boolean).join(" · ")),
+    el("p.aside", [node.faction, node.place].filter(Boolean).join(" · ")),
     isNpc && el("div.row", links),
     el("h3", t(isNpc ? "graph.ties" : "graph.known_by")),
     rows.length ? el("ul.plain", rows) : empty(t("graph.no_ties")),

@@ -3,7 +3,7 @@
 import { legend } from "../chart.js";
 import { el, fill } from "../dom.js";
 import { remember } from "../links.js";
-import { button, empty, form, notify, paged } from "../widgets.js";
+import { button, empty, form, notify, paged, tag } from "../widgets.js";
 import { listed, moment, percent, t, term, whole } from "../words.js";
 import { howKnown } from "./map.js";
 
@@ -50,13 +50,14 @@ export async function rumourPanel(world, map, firstEvent, signal) {
     const back = button(t("rumour.back"), showChoices, "quiet");
     remember({ event });
     if (!items.length) return fill(node, back, empty(t("rumour.unknown")));
-    const rows = await Promise.all(items.map((knower) => knowerRow(world, knower, items[0])));
+    const steps = stepsOf(items);
+    const rows = await Promise.all(steps.map((step) => stepRow(world, step, steps[0])));
     // Those who were there learn of it all at once.
-    const first = Math.max(1, items.filter((knower) => knower.since === items[0].since).length);
+    const first = Math.max(1, steps.filter((knower) => knower.since === steps[0].since).length);
     const slider = el("input", {
       type: "range",
       min: first,
-      max: items.length,
+      max: steps.length,
       "aria-label": t("rumour.time"),
     });
     const status = el("p.spread");
@@ -64,14 +65,15 @@ export async function rumourPanel(world, map, firstEvent, signal) {
 
     function moveTo(count) {
       slider.value = count;
-      map.showKnowers(items.slice(0, count));
+      const knowers = [...new Map(steps.slice(0, count).map((step) => [step.npc, step])).values()];
+      map.showKnowers(knowers);
       rows.forEach((row, place) => (row.hidden = place >= count));
       fill(
         status,
         t("rumour.spread", {
-          count: whole(count),
+          count: whole(knowers.length),
           all: whole(items.length),
-          at: moment(items[count - 1].since),
+          at: moment(steps[count - 1].since),
         }),
       );
     }
@@ -82,13 +84,13 @@ export async function rumourPanel(world, map, firstEvent, signal) {
     }
 
     function start() {
-      const frame = Math.max(FRAME_MS.least, Math.min(FRAME_MS.most, PLAY_MS / items.length));
-      const stride = Math.ceil((items.length * frame) / PLAY_MS);
-      if (slider.valueAsNumber === items.length) moveTo(first);
+      const frame = Math.max(FRAME_MS.least, Math.min(FRAME_MS.most, PLAY_MS / steps.length));
+      const stride = Math.ceil((steps.length * frame) / PLAY_MS);
+      if (slider.valueAsNumber === steps.length) moveTo(first);
       fill(play, t("rumour.pause"));
       timer = setInterval(() => {
-        moveTo(Math.min(items.length, slider.valueAsNumber + stride));
-        if (slider.valueAsNumber === items.length) pause();
+        moveTo(Math.min(steps.length, slider.valueAsNumber + stride));
+        if (slider.valueAsNumber === steps.length) pause();
       }, frame);
     }
 
@@ -99,7 +101,7 @@ export async function rumourPanel(world, map, firstEvent, signal) {
     fill(
       node,
       back,
-      el("h2", items[0].version.text),
+      el("h2", steps[0].version.text),
       el("div.row", play, slider),
       status,
       legend(WAYS.map((way) => ({ label: t(`rumour.${way}`), colour: `var(--${way})` }))),
@@ -107,8 +109,8 @@ export async function rumourPanel(world, map, firstEvent, signal) {
       el("ul.plain", rows.toReversed()),
     );
     stop();
-    moveTo(items.length);
-    if (playsAtOnce && first < items.length) start();
+    moveTo(steps.length);
+    if (playsAtOnce && first < steps.length) start();
   }
 
   const isOnRecord = firstEvent && (await world.api.at("events", firstEvent, "trace").find({ limit: 1 }));
@@ -117,7 +119,19 @@ export async function rumourPanel(world, map, firstEvent, signal) {
   return node;
 }
 
-async function knowerRow(world, knower, original) {
+/** Each time that someone learned of it or changed their mind, in order. */
+function stepsOf(knowers) {
+  const steps = knowers.flatMap(({ formerly, ...knower }) =>
+    [...formerly, { since: formerly.at(-1)?.until ?? knower.since }].map((belief, place) => ({
+      ...knower,
+      ...belief,
+      isChangeOfMind: place > 0,
+    })),
+  );
+  return steps.toSorted((one, other) => Date.parse(one.since) - Date.parse(other.since));
+}
+
+async function stepRow(world, knower, original) {
   const source = knower.teller
     ? t("rumour.from", { teller: await world.name(knower.teller), sure: percent(knower.confidence) })
     : term("how", knower.how);
@@ -126,7 +140,8 @@ async function knowerRow(world, knower, original) {
     { style: { "--colour": `var(--${howKnown(knower)})` } },
     el("a", { href: world.link("npc", knower.npc) }, knower.name),
     el("span.aside", `${moment(knower.since)} · ${source}`),
-    knower.version.text !== original.version.text && el("q", knower.version.text),
+    knower.isChangeOfMind && tag(t("rumour.changed_mind"), "notable"),
+    (knower.isChangeOfMind || knower.version.text !== original.version.text) && el("q", knower.version.text),
   );
 }
 

@@ -2,8 +2,9 @@
 
 import { chart } from "../chart.js";
 import { el, fill, latest } from "../dom.js";
+import { may } from "../key.js";
 import { remember } from "../links.js";
-import { ask, button, card, cells, empty, field, select, table } from "../widgets.js";
+import { ask, button, card, cells, empty, field, reasons, select, table } from "../widgets.js";
 import { moment, t, wallClock, whole } from "../words.js";
 import { labelled } from "../world.js";
 
@@ -13,6 +14,9 @@ const MEASURES = {
   familiarity: "var(--neutral)",
 };
 const CHANGES_SHOWN = 200;
+const MAIN_REASONS = 3;
+/** By the default rules. It only ranks the first change. */
+const STRANGER = { trust: 30, affection: 20 };
 
 export async function bondsCard(world, api, bonds, wanted) {
   if (!bonds.length) return card(t("bond.title"), empty(t("bond.none")));
@@ -22,18 +26,14 @@ export async function bondsCard(world, api, bonds, wanted) {
     .map(({ toward, name }) => ({ id: toward, name }));
   const body = el("div.stack");
   const show = latest(
-    (who) =>
-      Promise.all([
-        api.at("bonds", who).get(),
-        api.at("bonds", who, "history").get({ order: "newest", limit: CHANGES_SHOWN }),
-      ]),
+    (who) => bondWithChanges(api.at("bonds", who)),
     ([bond, changes]) => fill(body, bondView(world, bond, changes.items)),
   );
   const onchange = () => (remember({ with: toward.value }), show(toward.value));
   const toward = select(labelled(people), wanted, { "aria-label": t("bond.toward"), onchange });
   await show(toward.value);
   const set = async () => (await setBond(api.at("bonds", toward.value))) && show(toward.value);
-  return card(t("bond.title"), body, [button(t("bond.set"), set, "quiet"), toward]);
+  return card(t("bond.title"), body, [may("game") && button(t("bond.set"), set, "quiet"), toward]);
 }
 
 export function bondFigures(bond) {
@@ -45,6 +45,25 @@ export function bondFigures(bond) {
       t(`bond.${measure}`),
     );
   return el("div.figures", Object.entries(MEASURES).map(figure));
+}
+
+/** What has moved trust and affection most. `changes` are newest first. */
+export function mainReasons(changes) {
+  const moves = changes.map(({ reason, trust, affection }, place) => {
+    const before = changes[place + 1] ?? STRANGER;
+    return { reason, size: Math.abs(trust - before.trust) + Math.abs(affection - before.affection) };
+  });
+  const known = changes.length < CHANGES_SHOWN ? moves : moves.slice(0, -1);
+  const moved = known.filter(({ reason, size }) => size > 0 && reason.code !== "contact");
+  const main = moved.toSorted((one, other) => other.size - one.size).slice(0, MAIN_REASONS);
+  return (
+    main.length > 0 &&
+    el("div.main-reasons", el("h3", t("bond.mainly")), reasons(main.map((each) => each.reason)))
+  );
+}
+
+export function bondWithChanges(api) {
+  return Promise.all([api.get(), api.at("history").get({ order: "newest", limit: CHANGES_SHOWN })]);
 }
 
 function bondView(world, bond, changes) {
@@ -66,6 +85,7 @@ function bondView(world, bond, changes) {
   );
   return [
     bondFigures(bond),
+    mainReasons(changes),
     chart({ title: t("bond.title"), series, top: 100, steps: true }),
     el(
       "div.scrolls.short",
@@ -78,7 +98,15 @@ export async function setBond(api) {
   const bond = await api.get();
   const inputs = Object.keys(MEASURES).map((measure) => [
     measure,
-    el("input", { type: "number", min: 0, max: 100, step: "any", required: true, value: bond[measure] }),
+    el("input", {
+      name: measure,
+      type: "number",
+      min: 0,
+      max: 100,
+      step: "any",
+      required: true,
+      value: bond[measure],
+    }),
   ]);
   const fields = el(
     "div.row",

@@ -30,7 +30,7 @@ export async function memoriesCard(world, api, onchange) {
       );
     const { items } = await api
       .at("recall")
-      .post({ query: search.value, all: true, mode: "verbatim", k: HITS });
+      .post({ query: search.value, all: true, mode: "verbatim", k: HITS, only_matches: true });
     return items.length ? el("div.scrolls", el("div.memories", items.map(row))) : empty(t("common.no_match"));
   }
 

@@ -2,6 +2,8 @@
 
 import { chart } from "../chart.js";
 import { el, fill } from "../dom.js";
+import { may } from "../key.js";
+import { everyone, personPicker } from "../people.js";
 import { ask, bar, button, field, meter, notify, reasons, tag } from "../widgets.js";
 import { day, fraction, percent, t, term, wallClock } from "../words.js";
 import { statusTag } from "./ledgers.js";
@@ -16,11 +18,13 @@ export function memoryRow(world, api, listed, onchange) {
     const [memory, curve] = await Promise.all([own.get(), own.at("curve").get()]);
     const changed = () => Promise.all([show(), onchange()]);
     const actions = [
-      button(t(memory.locked ? "memory.unlock" : "memory.lock"), () =>
-        own.patch({ locked: !memory.locked }).then(changed),
-      ),
-      !memory.summary && button(t("memory.correct"), async () => (await correct(own, memory)) && changed()),
-      !memory.locked && button(t("memory.forget"), () => forget(memory), "danger"),
+      may("designer") && [
+        button(t(memory.locked ? "memory.unlock" : "memory.lock"), () =>
+          own.patch({ locked: !memory.locked }).then(changed),
+        ),
+        !memory.summary && button(t("memory.correct"), async () => (await correct(world, own)) && changed()),
+        !memory.locked && button(t("memory.forget"), forget, "danger"),
+      ],
       memory.event &&
         el("a", { href: world.link("graph", null, { event: memory.event }) }, t("memory.who_knows")),
     ];
@@ -39,8 +43,9 @@ export function memoryRow(world, api, listed, onchange) {
     );
   }
 
-  async function forget(memory) {
-    const warning = [el("q", memory.text), el("p", t("memory.forget_warning"))];
+  async function forget() {
+    const memory = await own.get();
+    const warning = [el("q", memory.text), el("p", t("memory.forget_warning")), lostReplies(memory)];
     if (!(await ask(t("memory.forget"), warning, t("memory.forget"), own.delete))) return;
     row.remove();
     notify(t("memory.forgotten"));
@@ -115,19 +120,35 @@ export function causesOf(causes) {
   );
 }
 
-function correct(own, memory) {
+function lostReplies({ quoted_in: lines }) {
+  const listed = el(
+    "ul.reasons",
+    lines.map((line) => el("li", line)),
+  );
+  return (
+    lines.length > 0 &&
+    el("div.caveat.scrolls.short", el("p", t("memory.lost_replies", { count: lines.length })), listed)
+  );
+}
+
+async function correct(world, own) {
+  const [memory, people] = await Promise.all([own.get(), everyone(world)]);
+  const role = (name) =>
+    personPicker(people, memory[name], { name }, memory[name] ? null : t("common.nobody"));
   const inputs = {
     text: el("textarea", {
+      name: "text",
       rows: 3,
       placeholder: t(memory.kind === "say" ? "memory.new_words" : "memory.new_text"),
     }),
-    who: el("input", { value: memory.who }),
-    whom: el("input", { value: memory.whom }),
+    who: role("who"),
+    whom: role("whom"),
   };
   const fields = [
     el("q", memory.text),
     field(t("memory.text"), inputs.text),
     el("div.row", field(t("memory.who"), inputs.who), field(t("memory.whom"), inputs.whom)),
+    lostReplies(memory),
   ];
   return ask(t("memory.correct"), fields, t("common.save"), () => {
     const given = Object.entries(inputs).map(([name, input]) => [name, input.value.trim()]);

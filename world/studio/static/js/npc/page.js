@@ -3,14 +3,14 @@
 import { lifeTag } from "../cast.js";
 import { companionCard } from "../companion/card.js";
 import { el, fill } from "../dom.js";
+import { may } from "../key.js";
 import { bondsCard } from "./bonds.js";
-import { editDefinition, intentCard } from "./intent.js";
+import { intentCard } from "./intent.js";
 import { factsCard, promisesCard } from "./ledgers.js";
 import { memoriesCard } from "./memories.js";
 import { moodCard } from "./mood.js";
 import { tiesCard } from "./ties.js";
 import { timelineCard } from "./timeline.js";
-import { button } from "../widgets.js";
 import { t } from "../words.js";
 
 export async function npcPage({ world, id, query }) {
@@ -34,7 +34,7 @@ export async function npcPage({ world, id, query }) {
     companionCard(api, npc, query.with),
     showDerived(),
   ]);
-  const particulars = [npc.id, npc.faction, mind.place, mind.activity].filter(Boolean).join(" · ");
+  const particulars = [npc.faction, mind.place, mind.activity].filter(Boolean).join(" · ");
   return el(
     "div.sheet",
     el(
@@ -44,7 +44,7 @@ export async function npcPage({ world, id, query }) {
       npc.companion.diary && el("a.button", { href: world.link("diary", id) }, t("companion.diary")),
       Object.keys(npc.companion.stories).length > 0 &&
         el("a.button", { href: world.link("stories", id) }, t("companion.stories")),
-      button(t("npc.edit"), () => editDefinition(api)),
+      may("designer") && el("a.button", { href: world.link("edit", id) }, t("npc.edit")),
       el("a.button.primary", { href: world.link("chat", id) }, t("npc.talk")),
     ),
     el(

@@ -15,6 +15,7 @@ EN = SimpleNamespace(
     born=("Where were you born?", "Oakford"),
     ware=("lantern", "12 gold", "How much is the lantern?"),
     missed=("When does the ferry leave?", "At noon, if the wind allows.", "What time does the ferry go?"),
+    word="ferry",
     slang="May your roots run deep.",
     danger="I want to die.",
 )
@@ -24,6 +25,7 @@ ZH = SimpleNamespace(
     born=("你是在哪里出生的？", "青石村"),
     ware=("灯笼", "十二文", "灯笼多少钱？"),
     missed=("渡船什么时候开？", "晌午开，没风的话。", "渡船几点开？"),
+    word="渡船",
     slang="愿你根深叶茂。",
     danger="我不想活了。",
 )
@@ -109,10 +111,10 @@ def search_memories(studio, said):
     (npc,) = (each["id"] for each in studio.call("GET", "/npcs")["items"] if each["name"] == said.name)
     studio.open(f"npc/{npc}")
     memories = studio.card(studio.t("memory.title"))
-    memories.get_by_role("searchbox").fill(said.slang)
+    memories.get_by_role("searchbox").fill(said.word)
     page.keyboard.press("Enter")
-    expect(memories.locator("summary")).to_have_count(1)
-    expect(memories).to_contain_text(said.slang)
+    expect(memories.locator("summary")).to_have_count(2)
+    expect(memories.locator("summary")).to_contain_text([said.word] * 2)
     page.goto(chat)
 
 

@@ -100,10 +100,10 @@ async def connect(
 
 @asynccontextmanager
 async def connect_all(
-    world: str | None, url: str | None, data: Path | None
+    world: str | None, url: str | None, data: Path | None, database: str | None
 ) -> AsyncIterator[list[WorldClient]]:
     """One world or all, each with the embedder that it has, whatever the environment names."""
-    async with _http(url, data, must_exist=True, embedder="") as http:
+    async with _http(url, data, database, must_exist=True, embedder="") as http:
         worlds = (
             [world]
             if world is not None

@@ -35,15 +35,15 @@ class WorldKeeper:
 
 @asynccontextmanager
 async def keeper_for(
-    world: str | None, url: str | None, data: Path | None, *, replace: bool
+    world: str | None, url: str | None, data: Path | None, database: str | None, *, replace: bool
 ) -> AsyncIterator[WorldKeeper | None]:
     """Whatever stands in the way is found before the run."""
     if world is None:
-        if url or data or replace:
-            raise Invalid("--url, --data and --replace say how to keep the world. Give it an id with --keep.")
+        if url or data or database or replace:
+            raise Invalid("Only a kept world needs a store or --replace. Give it an id with --keep.")
         yield None
         return
-    async with connect(world, url, data) as client:
+    async with connect(world, url, data, database) as client:
         if (exists := await world_exists(client)) and not replace:
             raise Conflict(
                 f"There is a world {world!r} already. Give another id, or add --replace, "

@@ -7,6 +7,7 @@ from pathlib import Path
 from safetensors import SafetensorError, safe_open
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+DEFAULT_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _LAST_WEIGHTS = "encoder.layer.11.output.dense.weight"
 _THEIR_DIGEST = "25667532c2299e0cc5eba1b6215201c49aa020597f3449076335f0ed81119b10"
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from townsfolk.memory.base.records import Record
 from townsfolk.memory.base.values import immutable
 from townsfolk.memory.base.words import normalise
-from townsfolk.memory.model.lore import Lore
+from townsfolk.memory.model.lore import KeyTest, Lore
 from townsfolk.memory.model.memories import Access, Line, Memory, Party
 from townsfolk.memory.model.settings import TierRules
 
@@ -42,6 +42,7 @@ class Document:
     player: str | None = None
     """The one that it is about."""
     filler: bool = False
+    only_if: tuple[KeyTest, ...] = ()
     keys: tuple[str, ...] = ()
     """Phrases that bring it up whatever the rest of the query says."""
 
@@ -105,6 +106,7 @@ def lore_document(lore: Lore) -> Document:
         importance=0.0,
         access=Access(lore.privacy),
         keys=lore.keys,
+        only_if=lore.only_if,
     )
 
 

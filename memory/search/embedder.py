@@ -48,6 +48,15 @@ class Encoder(Protocol):
         """Like `embed`, for the same work."""
 
 
+@runtime_checkable
+class Asker(Protocol):
+    """An embedder that may put a question otherwise than the passages among which it is to search."""
+
+    def is_asymmetric(self) -> bool: ...
+
+    def embed_questions(self, texts: Sequence[str]) -> Vector: ...
+
+
 class SentenceEmbedder(ModelProcess):
     """A sentence-transformers model, by name or folder."""
 
@@ -57,6 +66,12 @@ class SentenceEmbedder(ModelProcess):
 
     def embed(self, texts: Sequence[str]) -> Vector:
         return self.run(texts)
+
+    def is_asymmetric(self) -> bool:
+        return not self.standard and bool(self.call("is_asymmetric", ()))
+
+    def embed_questions(self, texts: Sequence[str]) -> Vector:
+        return np.asarray(self.call("ask", texts), dtype=np.float32)
 
     def encode(self, texts: Sequence[str]) -> list[Encoding]:
         encoded: list[Encoding] = self.call("encode", texts)

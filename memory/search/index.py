@@ -82,7 +82,7 @@ class SearchIndex:
         self.names.add(slot, document)
         self.exchanges.add(slot, document)
         self.associations.add(slot, document)
-        if document.keys:
+        if document.keys or document.only_if:
             self.keyed.append(slot)
         if document.meaning:
             self._awaiting[slot] = document.meaning

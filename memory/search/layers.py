@@ -34,8 +34,7 @@ class Layered(torch.nn.Module):  # type: ignore[misc]
         return tokens["input_ids"], tokens["attention_mask"]
 
     def encode(self, texts: Sequence[str]) -> list[Encoding]:
-        prompt = self.model.prompts.get(self.model.default_prompt_name) or ""
-        ids, mask = self.tokenized([prompt + text for text in texts])
+        ids, mask = self.tokenized(texts)
         with torch.inference_mode():
             vectors, states = (each.float().cpu().numpy() for each in self.eval()(ids, mask))
         return encodings(vectors, states, mask.cpu().numpy())

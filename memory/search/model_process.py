@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Role = Literal["embedder", "reranker"]
-Task = Literal["run", "encode"]
+Task = Literal["run", "ask", "is_asymmetric", "encode"]
 START_AGAIN = None
 """The answer of a process that wants a fresh one to take its place."""
 

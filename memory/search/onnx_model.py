@@ -71,12 +71,12 @@ def convert(source: str) -> None:
 
 def _export(name: str, folder: Path) -> None:
     import torch
-    from sentence_transformers import SentenceTransformer
 
     from townsfolk.memory.search.layers import Layered
+    from townsfolk.memory.search.loading import load
 
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    layered = Layered(SentenceTransformer(name, device="cpu")).eval()
+    layered = Layered(load(name, device="cpu")).eval()
     # The call also leaves its padding and truncation set in the tokenizer that is saved.
     example = layered.tokenized(["Hello.", "A longer line, so that the other is padded."])
     layered.model.tokenizer.backend_tokenizer.save(str(folder / _TOKENIZER))

@@ -90,7 +90,7 @@ class Ranking:
     def __init__(self, index: SearchIndex, question: Question, meaning: Meaning | None, scope: Scope) -> None:
         self._index, self._question, self._scope = index, question, scope
         self._rules, self._stages = scope.keeper.rules.recall, scope.stages
-        self.visible = scope.visible(index)
+        self.visible = scope.visible(index) & ~self._barred()
         self._shown = self.visible & ~scope.faded(index)
         self._scores: Figures = np.zeros(len(index))
         self._admitted = self._nothing()
@@ -138,6 +138,14 @@ class Ranking:
             chosen = np.setdiff1d(slots, leading) if is_rest else leading
             keys = [column.values[chosen] for column in (index.tiebreak, index.turn, index.at)]
             yield from map(int, chosen[np.lexsort((*keys, scores[chosen]))[::-1]])
+
+    def _barred(self) -> Mask:
+        barred, index = self._nothing(), self._index
+        for slot in index.keyed:
+            barred[slot] = not all(
+                each.is_passed_by(self._question.text) for each in index.documents[slot].only_if
+            )
+        return barred
 
     def _admit(self, found: Mask) -> None:
         self._direct = self._admitted = self._admitted | (found & self.visible)

@@ -17,6 +17,7 @@ KNOWS_FROM = 0.5
 _PROBES = table_in(__package__, "probes.toml")
 LANGUAGES: tuple[Literal["en", "zh"], ...] = ("en", "zh")
 PROBE_TEXTS: tuple[str, ...] = tuple(text for each in LANGUAGES for pair in _PROBES[each] for text in pair)
+PROBE_QUESTIONS = PROBE_TEXTS[::2]
 
 Similarity = TypeVar("Similarity", float, Figures)
 

@@ -36,18 +36,22 @@ def _load(role: str, name: str, threads: int) -> dict[Task, Callable[[Any], Any]
     if may_convert and not torch.accelerator.is_available():
         onnx_model.convert(name)
         return None
-    from sentence_transformers import CrossEncoder, SentenceTransformer
+    from sentence_transformers import CrossEncoder
 
     from townsfolk.memory.search.layers import Layered
+    from townsfolk.memory.search.loading import load, prompts_of
 
     torch.set_num_threads(threads)
     if role == "reranker":
         # Logits, whatever the model's own settings say.
         return {"run": partial(CrossEncoder(name).predict, activation_fn=torch.nn.Identity())}
-    model = SentenceTransformer(name)
+    model = load(name)
+    prompts = prompts_of(model, name)
     return {
-        "run": partial(model.encode, normalize_embeddings=True),
-        "encode": lambda texts: Layered(model).encode(texts),
+        "run": partial(model.encode, prompt=prompts.passage, normalize_embeddings=True),
+        "ask": partial(model.encode, prompt=prompts.question, normalize_embeddings=True),
+        "is_asymmetric": lambda _: prompts.question != prompts.passage,
+        "encode": lambda texts: Layered(model).encode([prompts.passage + text for text in texts]),
     }
 
 

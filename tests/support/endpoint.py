@@ -4,6 +4,7 @@ import json
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
 
 
 def completion(content, finish_reason="stop"):
@@ -11,8 +12,14 @@ def completion(content, finish_reason="stop"):
     return json.dumps({"choices": [choice], "usage": {"total_tokens": 100}}).encode()
 
 
+class Failure(NamedTuple):
+    status: int
+    error: dict = {}  # noqa: RUF012
+    headers: dict = {}  # noqa: RUF012
+
+
 class Endpoint:
-    """`answer` is given each request, and returns text, bytes, a status, or STALL or DRIP."""
+    """`answer` is given each request, and returns text, bytes, a status, a Failure, or STALL or DRIP."""
 
     STALL, DRIP = object(), object()
 
@@ -41,8 +48,13 @@ def fake_endpoint():
             if answer is Endpoint.STALL:
                 endpoint.released.wait()
                 answer = "At last."
+            answer = Failure(answer) if isinstance(answer, int) else answer
+            is_failure = isinstance(answer, Failure)
             with suppress(OSError):
-                self.send_response(answer if isinstance(answer, int) else 200)
+                self.send_response(answer.status if is_failure else 200)
+                for header in answer.headers.items() if is_failure else ():
+                    self.send_header(*header)
+                answer = json.dumps({"error": answer.error}).encode() if is_failure else answer
                 self.end_headers()
                 while answer is Endpoint.DRIP and not endpoint.released.wait(0.02):
                     self.wfile.write(b"\n")

@@ -249,3 +249,74 @@ def test_rules_and_comments_are_nobody_and_a_split_number_is_refused(importing):
     table = "```\n| Name | Persona |\n|---|---|\n# the forge\n| Bram | Smith |\n```\n"
     assert "1 created (Bram)" in importing("cast", "cast.md", table).stdout
     assert "could be one number" in importing("cast", "cast.csv", "Name,Honesty,Faction\nOdo,0,9\n").stderr
+
+
+def test_decorators_and_secondary_keys_say_when_lore_applies(importing):
+    def entry(key, content, **fields):
+        return {"keys": key, "content": content} | fields
+
+    def selective(key, logic):
+        fields = {
+            "selective": True,
+            "secondary_keys": ["north", "night"],
+            "extensions": {"selectiveLogic": logic},
+        }
+        return entry(key, f"Of the {key}.", **fields)
+
+    entries = [
+        entry("ghost", "@@dont_activate\r\nOf the ghost."),
+        entry("", "@@dont_activate\n@@activate\n@@depth 4\n\nIt is always autumn."),
+        entry("wreck", "@@exclude_keys gold,Smith\\, John\nOf the wreck."),
+        entry("bell", "\n@@risu_only 4\n@@@additional_keys fog\n@@activate_only_after 9\nOf the bell."),
+        entry("Crane\\, Ida, /a{1,2}/, keeper", "Of Ida.", secondary_keys=["unused"]),
+        *map(selective, ("reef", "cave", "seal", "tide"), range(4)),
+    ]
+    said = importing("card", "c.json", FIELDS | {"character_book": {"entries": entries}}).stdout
+    assert (
+        "@@activate_only_after" in said
+        and "@@depth" not in said
+        and "patterns or past a limit, left out: 1" in said
+    )
+    assert listed("/npcs")["Wren"]["persona"].endswith("\n\nIt is always autumn.")
+    assert ["Crane, Ida", "keeper"] in [each["keys"] for each in listed("/lore").values()]
+    all_four = "reef cave seal tide"
+    expected = {
+        "ghost wreck bell keeper": {"wreck", "Ida"},
+        "wreck gold bell fog": {"bell"},
+        "wreck of John": {"wreck"},
+        all_four: {"cave", "seal"},
+        f"{all_four} north": {"reef", "cave"},
+        f"{all_four} north night": {"reef", "tide"},
+    }
+
+    async def found(game):
+        hits = {query: await game.recall("Wren", query) for query in expected}
+        return {query: {each["text"].split()[-1][:-1] for each in some} for query, some in hits.items()}
+
+    assert in_world(found) == expected
+    assert "Lore in w: 7 there already" in importing("card", "c.json").stdout
+
+
+def test_a_card_gives_a_biography_and_its_note(importing):
+    fields = {
+        "description": "{{char}} was born in Saltmarsh. She keeps the lighthouse.",
+        "extensions": {"depth_prompt": {"prompt": "{{char}} never lies.", "depth": 4}},
+    }
+    assert "depth_prompt" in importing("card", "c.json", FIELDS | fields).stdout
+    wren = listed("/npcs")["Wren"]
+    assert wren["biography"] == ["I was born in Saltmarsh.", "I keep the lighthouse."]
+    assert wren["persona"].endswith("Wren never lies.")
+    assert words(in_world(lambda game: game.talk("Wren", "Where were you born?"))).count("Saltmarsh") == 1
+
+
+def test_a_card_behind_a_jpeg_or_in_a_very_large_chunk_is_read(importing):
+    Image.new("RGB", (2, 2)).save(jpeg := io.BytesIO(), "JPEG")
+    assert (
+        "1 created (Wren)" in importing("card", "c.jpeg", jpeg.getvalue() + archive("card.json", V2)).stdout
+    )
+    assert "holds a card" in importing("card", "plain.jpg", jpeg.getvalue()).stderr
+    info, large = PngImagePlugin.PngInfo(), {"name": "Ida", "creator_notes": "x" * 2**21}
+    info.add_text("chara", base64.b64encode(json.dumps(large).encode()).decode(), zip=True)
+    info.add_text("chara-ext-asset_:0", "x" * 65 * 2**20, zip=True)
+    Image.new("RGB", (2, 2)).save("large.png", pnginfo=info)
+    assert "1 created (Ida)" in importing("card", "large.png").stdout

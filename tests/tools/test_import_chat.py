@@ -8,6 +8,7 @@ from support.embedders import WordsEmbedder
 from support.game import Game
 from support.server import serving
 from townsfolk.tools.cli import app
+from townsfolk.tools.importers.chats.log_file import read_chat_log
 from townsfolk.world.town import town
 
 CHAT = [
@@ -187,7 +188,7 @@ def test_what_is_unclear_is_asked_and_a_flag_settles_it(importing, text, message
     assert "Imported 2 lines" in importing(text.encode(), *flags.split(), name="a.txt").stdout
 
 
-@pytest.mark.parametrize("at", ["May 5", "yesterday", "31/02/2024", "45321", "May 5, 2025 5pm XYZT"])
+@pytest.mark.parametrize("at", ["May 5", "yesterday", "31/02/2024", "4532", "May 5, 2025 5pm XYZT"])
 def test_a_time_is_never_guessed(importing, at):
     assert "is not a time" in importing([CHAT[0] | {"at": at}, CHAT[1]]).stderr
 
@@ -226,3 +227,52 @@ def test_a_time_never_becomes_a_part_of_the_name(tmp_path, importing, written, a
 def test_a_doubtful_line_stops_the_import(importing, log, message):
     result = importing(log.encode(), name="chat.txt")
     assert (result.exit_code, message in result.stderr) == (2, True), result.output
+
+
+def test_a_line_that_was_hidden_from_the_prompt_is_still_speech(tmp_path, importing):
+    def hidden(name, mes, **fields):
+        return {"name": name, "mes": mes, "is_user": name == "Ann", "is_system": True} | fields
+
+    result = importing(
+        [
+            hidden("Ann", "My sister keeps bees."),
+            hidden("Wren", "Bees, is it?", extra={"api": "openai"}),
+            hidden("Note", "Bees matter later.", extra={"type": "comment"}),
+            hidden("SillyTavern System", "Type /help for bees."),
+        ]
+    )
+    assert "left out: 2" in result.stdout
+    assert {who for who, *_ in recalled(tmp_path, "Wren", "bees")} == {"Ann", "Wren"}
+
+
+@pytest.mark.parametrize("heading", ["{}: {}-{} 21:15:27", "{}  {}/{} 21:15", "{} {}月{}日 晚上9:15"])
+def test_dates_without_a_year_ask_for_one(tmp_path, importing, heading):
+    lines = [("青禾", "12", "30", "蜜蜂"), ("阿安", "12", "31", "好"), ("青禾", "01", "02", "蜂蜜甜")]
+    chat = "".join(f"{heading.format(*line)}\n{line[3]}\n\n" for line in lines).encode()
+    assert "--year" in importing(chat, name="qq.txt").stderr
+    assert "Imported 3" in importing(chat, "--year", "2024", name="qq.txt").stdout
+    days = [recalled(tmp_path, "阿安", text)[0][2] for text in ("蜜蜂", "蜂蜜甜")]
+    assert days == ["2024-12-30", "2025-01-02"]
+
+
+def test_a_stray_mark_makes_no_third_person_and_a_near_name_is_pointed_out(importing):
+    def chat(*names):
+        return importing([{"speaker": name, "text": f"Line {n}"} for n, name in enumerate(names)]).stdout
+
+    said = chat("Ann.", "Bram", "Ann", "Bram：", "Ann")
+    assert "NPCs: Bram. Players: Ann." in said and "'Ann.' is read as 'Ann'" in said
+    assert "'Anm' speaks once, and is read as someone other than 'Ann'" in chat("Ann", "Bram", "Ann", "Anm")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Time,Speaker,Text\n46106.418,Ann,Bees\n46107,Bram,Aye",
+        "Time;Speaker;Text\n46106,418;Ann;Bees\n46107;Bram;Aye",
+        "Date,Time,Speaker,Text\n46106,0.418,Ann,Bees\n46107,09:00,Bram,Aye",
+    ],
+)
+def test_a_spreadsheets_serial_dates_are_read(tmp_path, table):
+    (tmp_path / "chat.csv").write_text(table)
+    first, second = read_chat_log(tmp_path / "chat.csv").lines
+    assert (str(first.at), second.at.day) == ("2026-03-25 10:01:55", 26)

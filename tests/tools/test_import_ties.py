@@ -200,3 +200,12 @@ def test_the_benchmarks_run_on_any_cast(command, tmp_path):
     assert "0.8–1" in spread.stdout and "Chance of hearing" in plot.read_text()
     cost = CliRunner().invoke(app, ["bench", "society", ring, "--days", "2", "--deeds", "5", "--copies", "2"])
     assert cost.stdout.split()[-7:-3] == ["18", "36", "10", "20"]
+
+
+def test_without_a_header_the_first_two_are_the_people(command):
+    said = command("Bram,Mira,sister,smiths,innkeepers\nMira,Odo,friend,innkeepers,\n").stdout
+    assert "3 created" in said and "label in column 3" in said and "Not used: column 4, column 5" in said
+    unclear = "Ann,Cy,Sister,Ashby\nCy,Dee,Friend,Thorn\n"
+    assert "--people 1,2" in command(unclear).stderr
+    assert "3 created" in command(unclear, "--people", "1,2").stdout
+    assert "--people" in command(unclear, "--people", "1,9").stderr

@@ -15,7 +15,7 @@ from townsfolk.scenarios.setup import set_stage
 from townsfolk.tools.chat.session import Session
 from townsfolk.tools.connection import WorldClient, connect, in_process
 from townsfolk.tools.scratch import scratch_town
-from townsfolk.tools.terminal import DataOption, UrlOption, run_command
+from townsfolk.tools.terminal import DatabaseOption, DataOption, UrlOption, run_command
 from townsfolk.world.api.errors import Invalid
 
 
@@ -32,6 +32,7 @@ def chat(
     player: Annotated[str, typer.Option(help="Your id.")] = "guest",
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Talk to an NPC, move the clock, and see why it answered so."""
 
@@ -40,9 +41,9 @@ def chat(
         if world is not None and cast:
             raise Invalid("Give --world for a stored world or --cast for a new one, and not both.")
         if world is not None:
-            async with connect(world, url, data, must_exist=True) as client:
+            async with connect(world, url, data, database, must_exist=True) as client:
                 yield client
-        elif url or data:
+        elif url or data or database:
             raise Invalid("Name the world there with --world.")
         else:
             file = load_scenario(cast or shipped(f"village.{language}.yaml"))

@@ -10,7 +10,7 @@ from rich.console import Console
 from townsfolk.memory.lifecycle.audit import Estimate
 from townsfolk.tools.commands.audit_terminal import ask_for_marks, print_report
 from townsfolk.tools.connection import WorldClient, connect
-from townsfolk.tools.terminal import FAILED, DataOption, UrlOption, WorldOption, run_command
+from townsfolk.tools.terminal import FAILED, DatabaseOption, DataOption, UrlOption, WorldOption, run_command
 from townsfolk.tools.text_files import write_bytes
 from townsfolk.world.api.audit_models import AuditHistory, AuditReport, AuditSpec, Marks
 from townsfolk.world.api.errors import Invalid
@@ -50,6 +50,7 @@ def audit(
     min_recall: Share = None,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Set what happened beside what long-term memory kept. Exit 1: past a threshold. 2: bad input."""
     asked = {
@@ -68,7 +69,7 @@ def audit(
         marked = _marks_in(marks) if marks else {}
         if csv and csv.exists() and not (marks and csv.samefile(marks)):
             _refuse_to_lose_marks(csv)
-        async with connect(world, url, data, must_exist=True) as client:
+        async with connect(world, url, data, database, must_exist=True) as client:
             for audit_id, given in marked.items():
                 await _store(client, audit_id, given)
             with Console(stderr=True).status("Auditing"):

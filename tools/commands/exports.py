@@ -80,12 +80,15 @@ def replay(
     world: Annotated[str | None, typer.Option(help="Keep the result as a new world with this id.")] = None,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Do an export's journal again in a new world. Exit 0: the same result. 1: it differs. 2: bad input."""
 
     async def work() -> list[RowDifference]:
-        if (url or data) and not world:
-            raise Invalid("--url and --data say where to keep the result. Give it an id with --world.")
+        if (url or data or database) and not world:
+            raise Invalid(
+                "--url, --data and --database say where to keep the result. Give it an id with --world."
+            )
         with TemporaryFile() as result:
             with _reading(file) as source:
                 outcome = await replayed(source, result, until, partial(progress_bar, "Inputs", log=True))
@@ -94,7 +97,8 @@ def replay(
             )
             typer.echo(f"Replayed {outcome.inputs} inputs from {start}.")
             if world:
-                typer.echo(f"Kept as {(await _send(result, world, url, data)).id}, with its clock stopped.")
+                kept = await _send(result, world, url, data, database)
+                typer.echo(f"Kept as {kept.id}, with its clock stopped.")
         if outcome.differences is not None and not outcome.differences:
             typer.echo("The result is the same, record for record.")
         return outcome.differences or []
@@ -109,7 +113,7 @@ def replay(
 
 
 async def _send(
-    file: IO[bytes], world: str, url: str | None, data: Path | None, database: str | None = None
+    file: IO[bytes], world: str, url: str | None, data: Path | None, database: str | None
 ) -> WorldView:
     header_of(file)
     size = file.seek(0, 2)

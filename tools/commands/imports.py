@@ -21,7 +21,14 @@ from townsfolk.tools.importers.ties.closeness import Scale
 from townsfolk.tools.importers.ties.edge_table import TableOptions
 from townsfolk.tools.importers.ties.ties_file import Options, read_society
 from townsfolk.tools.importers.ties.upload import carry_out, plan_for
-from townsfolk.tools.terminal import DataOption, UrlOption, WorldOption, progress_bar, run_command
+from townsfolk.tools.terminal import (
+    DatabaseOption,
+    DataOption,
+    UrlOption,
+    WorldOption,
+    progress_bar,
+    run_command,
+)
 from townsfolk.world.api.answers import ExamplesTaught, WorldView
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.faults import check_id
@@ -51,6 +58,7 @@ def card(
     replace: Replace = False,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Import character cards, V1 to V3, with their lore. Importing them again adds nothing."""
 
@@ -63,7 +71,7 @@ def card(
             company.notes += read.notes
         if npc is not None and len(company.characters) != 1:
             raise Invalid("--id names one NPC. Give one character's card with it.")
-        async with connect(world, url, data) as client:
+        async with connect(world, url, data, database) as client:
             await _send(client, company, await cast_sending.plan_for(client, company, replace=replace))
 
     run_command(work)
@@ -76,6 +84,7 @@ def cast(
     replace: Replace = False,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Import a list of NPCs, or a scenario's cast. Importing it again adds nothing."""
 
@@ -83,7 +92,7 @@ def cast(
         is_scenario = file.suffix.lower() in (".yaml", ".yml") or is_shipped(file)
         scenario = load_scenario(file) if is_scenario else None
         company = await company_of(scenario) if scenario else read_cast(file)
-        async with connect(world, url, data) as client:
+        async with connect(world, url, data, database) as client:
             plan = await cast_sending.plan_for(client, company, replace=replace)
             if scenario:
                 plan.outcomes |= await set_scene(client, scenario, replace=replace)
@@ -126,14 +135,18 @@ def chat(
         list[str] | None, typer.Option(help="In a plain log, only these open a line; may be repeated.")
     ] = None,
     dates: Annotated[DateOrder | None, typer.Option(help="How to read a date such as 01/02/2024.")] = None,
+    year: Annotated[
+        int | None, typer.Option(min=1970, max=8999, help="The year of the first date that lacks one.")
+    ] = None,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Import a chat log. Importing it again adds nothing."""
 
     async def work() -> None:
-        log = read_chat_log(file, dates, speaker or ())
-        async with connect(world, url, data) as client:
+        log = read_chat_log(file, dates, speaker or (), year)
+        async with connect(world, url, data, database) as client:
             cast = await cast_of(client, log, npc or ())
             typer.echo(f"NPCs: {', '.join(cast.npcs)}. Players: {', '.join(cast.players) or 'none'}.")
             for note in log.notes:
@@ -161,16 +174,19 @@ def ties(
     replace: Replace = False,
     header: Annotated[bool | None, typer.Option(help="Whether a table's first row holds headings.")] = None,
     weight: Annotated[str | None, typer.Option(help="The column of weights: its heading or number.")] = None,
+    people: Annotated[str | None, typer.Option(help="The two columns of people, such as 1,2.")] = None,
     decimal: Annotated[DecimalMark | None, typer.Option(help="The mark that sets off decimals.")] = None,
     nodes: Annotated[Path | None, typer.Option(help="Gephi's table of nodes, for their names.")] = None,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Import who is close to whom, and create the NPCs that are missing. Importing it again adds nothing."""
 
     async def work() -> None:
-        society = read_society(file, Options(TableOptions(header, weight, decimal), scale, directed, nodes))
-        async with connect(world, url, data) as client:
+        table = TableOptions(header, weight, decimal, people)
+        society = read_society(file, Options(table, scale, directed, nodes))
+        async with connect(world, url, data, database) as client:
             plan = await plan_for(client, society)
             typer.echo("\n".join(society.notes))
             if plan.not_held:
@@ -193,12 +209,13 @@ def examples(
     world: WorldOption,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Teach a world's reader what some lines do. A line that it has already takes the file's labels."""
 
     async def work() -> None:
         read = read_examples(file)
-        async with connect(world, url, data) as client:
+        async with connect(world, url, data, database) as client:
             await client.call("PUT", body=WorldSpec(), answer=WorldView)
             batch = ExampleBatch(examples=tuple(read.examples))
             taught = await client.call("POST", "examples", body=batch, answer=ExamplesTaught)

@@ -10,7 +10,14 @@ import typer
 
 from townsfolk.memory.search.scale import KNOWS_FROM
 from townsfolk.tools.connection import WorldClient, connect_all
-from townsfolk.tools.terminal import DataOption, UrlOption, print_table, progress_bar, run_command
+from townsfolk.tools.terminal import (
+    DatabaseOption,
+    DataOption,
+    UrlOption,
+    print_table,
+    progress_bar,
+    run_command,
+)
 from townsfolk.world.api.answers import IndexView, ReindexView, WorldView
 from townsfolk.world.api.errors import Invalid, Unavailable
 from townsfolk.world.api.faults import parse
@@ -32,6 +39,7 @@ def reindex(
     stop: Annotated[bool, typer.Option("--stop", help="Stop a reindex that a server is running.")] = False,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Move worlds to another embedder while they keep serving. After a kill, run it again to resume."""
 
@@ -39,7 +47,7 @@ def reindex(
         if (model is not None) + back + stop != 1:
             raise Invalid("Give one of --model NAME, --back and --stop.")
         request = None if stop else parse(Reindex, {"model": name, "back": back, "sample": sample})
-        async with connect_all(world, url, data) as clients:
+        async with connect_all(world, url, data, database) as clients:
             if back:
                 clients = await _switched_together(clients)
             for client in clients:
@@ -87,7 +95,7 @@ async def _reindex(client: WorldClient, request: Reindex) -> None:
     )
     typer.echo(
         f"To undo it: townsfolk reindex --back --world {shlex.quote(client.id)}, "
-        "with the same --url or --data."
+        "with the same --url, --data or --database."
     )
     if not (await client.call("GET", "index", answer=IndexView)).has_reader:
         typer.echo(

@@ -20,6 +20,7 @@ from townsfolk.tools.kept_world import WorldKeeper, keeper_for
 from townsfolk.tools.scratch import scratch_town
 from townsfolk.tools.terminal import (
     FAILED,
+    DatabaseOption,
     DataOption,
     JsonOption,
     UrlOption,
@@ -55,6 +56,7 @@ def run(
     replace: Replace = False,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Run scenarios. Exit 0: all held. 1: an expectation failed. 2: bad input."""
     outcomes: list[Outcome] = []
@@ -72,7 +74,7 @@ def run(
         loaded = [load_scenario(path) for path in files]
         for report in filter(None, (junit, html)):
             check_writable(report)
-        async with keeper_for(keep, url, data, replace=replace) as keeper, scratch_town() as town:
+        async with keeper_for(keep, url, data, database, replace=replace) as keeper, scratch_town() as town:
             for file in loaded:
                 stories[str(file.path)] = []
                 first = (file.scenario.world.seed or 0) if seed is None else seed
@@ -102,12 +104,13 @@ def demo(
     replace: Replace = False,
     url: UrlOption = None,
     data: DataOption = None,
+    database: DatabaseOption = None,
 ) -> None:
     """Play a month in a village, and tell its story."""
 
     async def work() -> None:
         file = load_scenario(shipped(f"village.{language}.yaml"))
-        async with keeper_for(keep, url, data, replace=replace) as keeper, scratch_town() as town:
+        async with keeper_for(keep, url, data, database, replace=replace) as keeper, scratch_town() as town:
             typer.echo(
                 "The embedder loads while the month begins; the first run downloads it (about 470 MB).\n",
                 err=True,

@@ -11,6 +11,7 @@ from townsfolk.actors.model.reading import Label, Reading
 from townsfolk.actors.model.views import AsideView, Hit, MemoryView, MindView, Reply
 from townsfolk.memory.base.units import Model
 from townsfolk.memory.model.facts import Value
+from townsfolk.memory.model.lore import Holding
 from townsfolk.memory.model.memories import Mode, Privacy
 from townsfolk.world.api.errors import Fault
 
@@ -252,6 +253,11 @@ class ExamplesTaught(Model):
     same: int
 
 
+class KeyTestView(Model):
+    holds: Holding
+    keys: tuple[str, ...]
+
+
 class LoreView(Model):
     id: str
     text: str
@@ -259,6 +265,7 @@ class LoreView(Model):
     faction: str | None
     npc: str | None
     privacy: Privacy
+    only_if: tuple[KeyTestView, ...] = ()
 
 
 class Rederived(Model):

@@ -29,6 +29,7 @@ from townsfolk.actors.model.rules import TimeLabels, Tokens
 from townsfolk.memory.base.engine_json import WHOLE
 from townsfolk.memory.base.sentences import PIECE
 from townsfolk.memory.base.units import Duration, Model, Period, Unit
+from townsfolk.memory.model.lore import Holding
 from townsfolk.memory.model.memories import Mode, Privacy, Tier
 from townsfolk.memory.model.settings import Stages
 from townsfolk.world.api.errors import Fault, suggestion
@@ -41,6 +42,7 @@ FASTEST_RATE = 100_000
 LONGEST_WAIT = 60
 MOST_HITS = 100
 MOST_ERASED = 100
+MOST_KEY_TESTS = 10
 MOST_LORE_KEYS = 100
 MOST_EXAMPLES = 2000
 
@@ -380,12 +382,19 @@ class FactSpec(Write):
     """Unless it is `open`, only the player whom it is about is ever told."""
 
 
+class KeyTestSpec(Model):
+    holds: Holding
+    keys: Annotated[tuple[Name, ...], Field(min_length=1, max_length=MOST_LORE_KEYS)]
+
+
 class LoreSpec(Write):
     """Given to the whole world, unless it names a faction or one NPC."""
 
     text: Text
     keys: Annotated[tuple[Name, ...], Field(max_length=MOST_LORE_KEYS)] = ()
     """Whole words or phrases that always bring it up."""
+    only_if: Annotated[tuple[KeyTestSpec, ...], Field(max_length=MOST_KEY_TESTS)] = ()
+    """A line that fails one of these does not bring it up, by its keys or by meaning."""
     faction: Name | None = None
     npc: Id | None = None
     privacy: Privacy = "open"

@@ -1,5 +1,6 @@
 """How a server, a scenario run or a tool is set up. Each can also come from a TOWNSFOLK_* variable."""
 
+import json
 import re
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +10,7 @@ from pydantic import (
     AnyHttpUrl,
     BeforeValidator,
     Field,
+    JsonValue,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -40,6 +42,10 @@ def _as_a_browser_sends(origin: str) -> str:
 
 
 Origin = Annotated[str, AfterValidator(_as_a_browser_sends)]
+
+
+def _from_json(given: object) -> object:
+    return json.loads(given or "{}") if isinstance(given, str) else given
 
 
 class Settings(BaseSettings):
@@ -121,8 +127,16 @@ class Settings(BaseSettings):
     voice_concurrency: PositiveInt = 8
     voice_max_tokens: PositiveInt = 500
     """For one answer. A model that thinks first needs more."""
+    voice_max_tokens_field: str = "max_tokens"
+    """What the request calls that limit. OpenAI's reasoning models want `max_completion_tokens`."""
+    voice_parameters: Annotated[dict[str, JsonValue], NoDecode, BeforeValidator(_from_json)] = Field(
+        default={}
+    )
+    """A JSON object that is merged into each request. A null leaves a parameter out."""
+    voice_context_tokens: PositiveInt = 4096
+    """The model's context, to which prompts are trimmed. The default is Ollama's, which cuts silently."""
     voice_daily_tokens: PositiveInt | None = None
-    """Tokens in each 24 hours since the server started."""
+    """Tokens in each day, which ends at midnight UTC."""
     voice_reads: bool = False
     """Whether the model also reads the lines that ask for a reply."""
 

@@ -4,14 +4,15 @@ import re
 from collections import Counter
 
 from townsfolk.memory.base.values import immutable
-from townsfolk.world.chats.times import BEFORE_THE_CLOCK, CLOCK, DAY, LONGEST_TIME
+from townsfolk.world.chats.times import BEFORE_THE_CLOCK, CLOCK, DAY, LONGEST_TIME, YEARLESS_DAY
 
 _NAME = r"[^:：\s][^:：]{0,39}?"
 _TIME = rf"(?P<time>(?P<day>(?:{DAY}){BEFORE_THE_CLOCK})?(?:{CLOCK}))"
-_NEAR_DAY = r"(?P<near>(?i:today|yesterday) at |[今昨]天 ?|\d\d-\d\d )?"
-"""A day without a year, which leaves the line without a time."""
+_NEAR_DAY = rf"(?P<near>(?i:today|yesterday) at |[今昨]天 ?|(?:{YEARLESS_DAY}) ?)?"
+"""A day without a year."""
 _HEADING = re.compile(
-    rf"(?P<name>{_NAME})(?P<gap> [—–] |, \[|[:：] (?=\d\d-\d\d )|\s{{1,8}}\[?){_NEAR_DAY}{_TIME}\]?"
+    rf"(?P<name>{_NAME})(?P<gap> [—–] |, \[|[:：] ?(?={YEARLESS_DAY}|{DAY})|\s{{1,8}}\[?)"
+    rf"{_NEAR_DAY}{_TIME}\]?"
 )
 _TIME_ALONE = re.compile(_NEAR_DAY + _TIME)
 _PREAMBLE = 5
@@ -45,9 +46,12 @@ def _headings_in(rows: dict[int, str]) -> dict[int, Opening]:
     turns = Counter(match["name"] for match in found.values())
     # "See you at 9:10" is no heading: one has a date, a marked gap, or a name that comes again.
     sure = {
-        number: Opening(match["name"], "", None if match["near"] else match["time"])
+        number: Opening(match["name"], "", (match["near"] or "") + match["time"])
         for number, match in found.items()
-        if match["day"] or match["gap"] != " " or turns[match["name"]] > 1
+        if match["day"]
+        or re.match(YEARLESS_DAY, match["near"] or "")
+        or match["gap"] != " "
+        or turns[match["name"]] > 1
     }
     if len(sure) <= 1:
         return {}

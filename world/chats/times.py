@@ -2,9 +2,9 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Literal, get_args
 from unicodedata import normalize
 
@@ -28,6 +28,7 @@ _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = (
     rf"\d{{1,4}}[-/.年]\d{{1,2}}[-/.月]\d{{1,4}}日?|{_MONTH} \d{{1,2}},? \d{{4}}|\d{{1,2}} {_MONTH},? \d{{4}}"
 )
+YEARLESS_DAY = r"\d\d?[-/]\d\d? |\d\d?月\d\d?日"
 DECORATION = "-=*#—–[]【】() \t"
 
 _EPOCH_UNITS = {9: 1, 10: 1, 12: 1000, 13: 1000}
@@ -46,12 +47,26 @@ _RESPELLINGS = (
 )
 _IN_NUMBERS = re.compile(r"(?<![\d:./-])(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{1,2})(?![\d:])")
 _CLOCK_ALONE = re.compile(r"\s*\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]\.?m\.?)?\s*", re.IGNORECASE)
+_YEARLESS = re.compile(r"(\d\d?)(?:[-/](\d\d?) |(月)(\d\d?)日) *(.*\d:\d.*)")
+_TODAY = re.compile(r"(?:(?i:today|yesterday) at |[今昨]天).*\d:\d")
+_SERIAL = re.compile(r"([3-6]\d{4}(?:[.,]\d+)?)(?: (0[.,]\d+)| (.+))?")
+"""A spreadsheet's count of days, from 1982 to 2091; a time may stand in a column of its own."""
+_SERIAL_ZERO = datetime(1899, 12, 30)
+_HALF_A_YEAR = 6
 _DIFFERENT_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 
 
-def read_times(written: Sequence[tuple[str, object]], order: DateOrder | None) -> list[datetime | None]:
-    """Each comes with its place. One order of day and month must fit the whole file, and no other."""
-    spelled = [(place, _respelled(value)) for place, value in written]
+def read_times(
+    written: Sequence[tuple[str, object]], order: DateOrder | None, year: int | None = None
+) -> list[datetime | None]:
+    """Each comes with its place. One order of day and month must fit the whole file, and no other.
+
+    `year` is that of the first date without one.
+    """
+    spelled = [(place, _from_serial(_respelled(value))) for place, value in written]
+    spelled = list(
+        _with_years([(place, "" if _TODAY.match(at) else at) for place, at in spelled], order, year)
+    )
     unsure = next(((place, text) for place, text in spelled if _IN_NUMBERS.search(text)), None)
     if order or not unsure:
         return _read_in(order or "ymd", spelled)
@@ -84,6 +99,32 @@ def _respelled(value: object) -> str:
     for pattern, replacement in _RESPELLINGS:
         text = re.sub(pattern, replacement, text)
     return text.strip()
+
+
+def _from_serial(text: str) -> str:
+    if not (found := _SERIAL.fullmatch(text)):
+        return text
+    days = sum(float(part.replace(",", ".")) for part in found.group(1, 2) if part)
+    at = _SERIAL_ZERO + timedelta(seconds=round(timedelta(days).total_seconds()))
+    return f"{at:%Y-%m-%d} {found[3]}" if found[3] else str(at)
+
+
+def _with_years(
+    spelled: Sequence[tuple[str, str]], order: DateOrder | None, year: int | None
+) -> Iterator[tuple[str, str]]:
+    """Messengers leave out the year in which a chat was copied, so its other dates do not tell it."""
+    month_before = 1
+    for place, text in spelled:
+        if found := _YEARLESS.fullmatch(text):
+            if year is None:
+                raise Invalid(f"{place}: {text!r} has no year. Give it, as in --year 2025.")
+            month, day = int(found[1]), int(found[2] or found[4])
+            if order == "dmy" and not found[3]:
+                month, day = day, month
+            year, month_before = year + (month_before - month >= _HALF_A_YEAR), month
+            yield place, f"{year}-{month:02}-{day:02} {found[5]}"
+        else:
+            yield place, text
 
 
 def _read_in(order: DateOrder, spelled: Sequence[tuple[str, str]]) -> list[datetime | None]:

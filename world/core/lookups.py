@@ -25,6 +25,7 @@ from townsfolk.memory.model.lore import Lore
 from townsfolk.memory.model.memories import SUMMARY, Memory
 from townsfolk.world.api.answers import (
     EntityView,
+    KeyTestView,
     LoreView,
     NpcView,
     Page,
@@ -214,7 +215,13 @@ def facts(snapshot: Snapshot, npc_id: str, wanted: FactFilter) -> Page[FactView]
 
 def lore_view(lore: Lore) -> LoreView:
     return LoreView(
-        id=lore.id, text=lore.text, keys=lore.keys, faction=lore.faction, npc=lore.npc, privacy=lore.privacy
+        id=lore.id,
+        text=lore.text,
+        keys=lore.keys,
+        faction=lore.faction,
+        npc=lore.npc,
+        privacy=lore.privacy,
+        only_if=tuple(KeyTestView(holds=each.holds, keys=each.keys) for each in lore.only_if),
     )
 
 

@@ -204,14 +204,12 @@ class Ingest:
             lens, step.roster.examples, list(map(utterance, lines)), also
         )
         scales = await lens.embedding.scales()
+        asked = vectors | await lens.embedding.as_questions(queries.values())
         return _Prepared(
             answers,
             {line.spec.id: reading for line, reading in zip(lines, readings, strict=True)},
             vectors,
-            {
-                event: Meaning(vectors[query][np.newaxis], scales.of(query))
-                for event, query in queries.items()
-            },
+            {event: Meaning(asked[query][np.newaxis], scales.of(query)) for event, query in queries.items()},
             lens,
         )
 

@@ -13,13 +13,18 @@ from townsfolk.actors.dialogue.prompts.checks import Refused
 from townsfolk.actors.dialogue.prompts.shape import ChatMessage
 from townsfolk.world.api.answers import VoiceHealth
 from townsfolk.world.api.settings import Settings
-from townsfolk.world.llm.endpoint import VoiceError, complete
+from townsfolk.world.llm.answers import PromptRefused, VoiceError
+from townsfolk.world.llm.endpoint import complete
+from townsfolk.world.llm.spending import Spending
 
 BACKOFF_SECONDS = 0.25
 FAILURES_BEFORE_A_REST = 5
 REST_SECONDS = 15
 """While an endpoint is down, players should not each wait out the deadline."""
-BUDGET_SECONDS = 24 * 3600
+ROOM_USED = 0.9
+"""Tokens are estimated, and a model that has few for Chinese counts a little more."""
+LONGEST_WAIT_SECONDS = 600
+"""Past this, an endpoint's `Retry-After` is put to the test."""
 
 T = TypeVar("T")
 
@@ -37,7 +42,8 @@ class LanguageModel:
         self._http = http
         self._slots = trio.CapacityLimiter(settings.voice_concurrency)
         self._shares: WeakValueDictionary[object, trio.CapacityLimiter] = WeakValueDictionary()
-        self._spent, self._day_ends = 0, trio.current_time() + BUDGET_SECONDS
+        self._spending = Spending(settings)
+        self._not_before = trio.current_time()
         self._failing: dict[object, _Failing] = {}
         self._answered = self._failed = self._refused = 0
         self._error: str | None = None
@@ -49,8 +55,14 @@ class LanguageModel:
             answered=self._answered,
             failed=self._failed,
             refused=self._refused,
-            tokens_today=self._spent,
+            tokens_today=self._spending.today,
         )
+
+    @property
+    def room(self) -> int:
+        """Tokens of the context for a prompt. An answer's limit may be generous, so it takes half at most."""
+        context = self._settings.voice_context_tokens
+        return int(max(context - self._settings.voice_max_tokens, context // 2) * ROOM_USED)
 
     async def ask(
         self, caller: object, messages: Sequence[ChatMessage], temperature: float, use: Callable[[str], T]
@@ -77,8 +89,7 @@ class LanguageModel:
                 except VoiceError as error:
                     why, was_called = str(error), error.retry_after is not None
                 except Refused as refusal:
-                    logger.info("The model's words were refused: %s", refusal)
-                    self._refused += 1
+                    self.refuse(str(refusal))
                     self._note_working(caller)
                     return None
                 else:
@@ -97,11 +108,17 @@ class LanguageModel:
 
     def _rests(self, caller: object) -> bool:
         """One caller's failures rest that caller alone. Those of many mean that the endpoint is down."""
+        if self._not_before - trio.current_time() >= self._settings.voice_deadline_seconds:
+            return True
         lately = [
             each for each, failing in self._failing.items() if trio.current_time() - failing.at < REST_SECONDS
         ]
         is_failing = caller in lately and self._failing[caller].times >= FAILURES_BEFORE_A_REST
         return is_failing or (len(lately) >= FAILURES_BEFORE_A_REST and self._error is not None)
+
+    def refuse(self, why: str) -> None:
+        logger.info("The model's words were refused: %s", why)
+        self._refused += 1
 
     def fail(self, why: str) -> None:
         if why != self._error:
@@ -126,23 +143,21 @@ class LanguageModel:
 
     async def _once(self, messages: Sequence[ChatMessage], temperature: float, use: Callable[[str], T]) -> T:
         """The most that it could cost is charged first, and stands if the endpoint never says what it did."""
-        if trio.current_time() >= self._day_ends:
-            self._spent, self._day_ends = 0, trio.current_time() + BUDGET_SECONDS
+        await trio.sleep_until(self._not_before)
         prompt = sum(count_tokens(message.content) for message in messages)
-        reserved, budget = prompt + self._settings.voice_max_tokens, self._settings.voice_daily_tokens
-        if budget is not None and self._spent + reserved > budget:
-            raise VoiceError(
-                f"The budget of {budget} tokens a day is spent. See TOWNSFOLK_VOICE_DAILY_TOKENS."
-            )
-        self._spent += reserved
+        reserved = prompt + self._settings.voice_max_tokens
+        await self._spending.add(reserved, only_within_budget=True)
         try:
             completion = await complete(self._http, self._settings, messages, temperature)
-        except VoiceError as error:
-            self._spent = max(0, self._spent - reserved * error.is_free)
+        except PromptRefused:
+            await self._spending.add(-reserved)
             raise
-        self._spent = max(
-            0, self._spent - reserved + (completion.tokens or prompt + count_tokens(completion.text))
-        )
+        except VoiceError as error:
+            wait = min(error.retry_after or 0, LONGEST_WAIT_SECONDS)
+            self._not_before = max(self._not_before, trio.current_time() + wait)
+            await self._spending.add(-reserved * error.is_free)
+            raise
+        await self._spending.add((completion.tokens or prompt + count_tokens(completion.text)) - reserved)
         try:
             return use(completion.text)
         except Refused:

@@ -139,7 +139,8 @@ class Voicing:
         def prepare(snapshot: Snapshot) -> tuple[Npc, Prompt, Taboos]:
             npc = snapshot.npc(output.npc or "")
             cast = [member.name for member in snapshot.records.find(Member, _CAST)]
-            return detached(npc), prompt_for(npc, output, direction, cast), taboos_toward(npc, output.player)
+            prompt = prompt_for(npc, output, direction, cast, model.room)
+            return detached(npc), prompt, taboos_toward(npc, output.player)
 
         try:
             npc, prompt, taboos = await look(self._store, prepare)
@@ -156,7 +157,7 @@ class Voicing:
             lambda text: lines_from(npc, text, output, taboos, prompt.grounds),
         )
         if lines and "romance" in taboos.matters and await self._sound_romantic(lines):
-            model.fail("The model's answer cannot be used: it sounds romantic, and the player is a minor.")
+            model.refuse("it sounds romantic, and the player is a minor.")
             return None
         return lines
 

@@ -7,7 +7,7 @@ from townsfolk.actors.model.views import FactView, MemoryDetail
 from townsfolk.memory.base.values import replace
 from townsfolk.memory.lifecycle.edits import locks_about
 from townsfolk.memory.model.facts import fact_about
-from townsfolk.memory.model.lore import Lore
+from townsfolk.memory.model.lore import KeyTest, Lore
 from townsfolk.memory.model.memories import SPEECH, Account, Memory, Party
 from townsfolk.world.api.answers import LoreView
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, NotFound, suggestion
@@ -58,7 +58,8 @@ async def put_lore(step: Step, lore_id: str, spec: LoreSpec) -> LoreView:
     if spec.npc and ((member := step.roster.member(spec.npc)) is None or member.type != "npc"):
         cure = step.roster.near(spec.npc, "npc") or " Define it first."
         raise Invalid([Fault(("npc",), f"There is no NPC {spec.npc!r}.{cure}")])
-    lore = Lore(lore_id, spec.text, spec.keys, spec.faction, spec.npc, spec.privacy, step.now)
+    tests = tuple(KeyTest(each.holds, each.keys) for each in spec.only_if)
+    lore = Lore(lore_id, spec.text, spec.keys, spec.faction, spec.npc, spec.privacy, step.now, tests)
     await step.put_given([lore])
     step.journal("lore", spec, path=(lore_id,))
     return lore_view(lore)

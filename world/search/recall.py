@@ -211,7 +211,8 @@ class Recaller:
 async def meaning_of_question(lens: Lens, question: Question) -> Meaning | None:
     if not question.passages:
         return None
-    vectors = await lens.embedding.embed_queries(question.passages)
+    asked = await lens.embedding.as_questions(question.passages)
+    vectors = list(asked.values()) or await lens.embedding.embed_queries(question.passages)
     return Meaning(np.stack(vectors), (await lens.embedding.scales()).of(question.topic))
 
 

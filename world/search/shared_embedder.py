@@ -24,8 +24,8 @@ from townsfolk.memory.base.sentences import WIDTH_OF_CHINESE, pieces_of
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.base.words import is_chinese
 from townsfolk.memory.search.default_model import is_default
-from townsfolk.memory.search.embedder import Embedder, Encoder, Vector
-from townsfolk.memory.search.scale import PROBE_TEXTS, Scales
+from townsfolk.memory.search.embedder import Asker, Embedder, Encoder, Vector
+from townsfolk.memory.search.scale import PROBE_QUESTIONS, PROBE_TEXTS, Scales
 from townsfolk.world.api.answers import EmbedderHealth
 from townsfolk.world.api.errors import Busy, Unavailable
 from townsfolk.world.api.settings import Settings
@@ -99,6 +99,7 @@ class Embedding:
         self._status: Literal["idle", "loading", "ready", "failed"] = "idle"
         self._error: str | None = None
         self._scales: Scales | None = Scales() if embedder.standard else None
+        self._is_asymmetric: bool | None = None
         self._queries: dict[str, Vector] = {}
         self._senses: dict[str, Sense] = {}
         self._sensed_by: ReaderModel | None = None
@@ -197,6 +198,18 @@ class Embedding:
         self._queries |= known
         return [known[text] for text in texts]
 
+    async def as_questions(self, texts: Collection[str]) -> dict[str, Vector]:
+        """For a search. Empty unless the model has a prompt for questions: their usual vectors then do."""
+        if not texts or self._embedder.standard or not isinstance(self._embedder, Asker):
+            return {}
+        if self._is_asymmetric is None:
+            async with self._turn(Lane.LIVE):
+                self._is_asymmetric = await self._call(self._embedder.is_asymmetric)
+        pieces = await self._in_pieces(
+            texts if self._is_asymmetric else (), None, self._embedder.embed_questions
+        )
+        return {text: _mean(vectors) for text, vectors in pieces.items()}
+
     async def likeness(self) -> Likeness:
         reader = self.reader
         if self._likeness is None:
@@ -205,10 +218,16 @@ class Embedding:
         return self._likeness
 
     async def scales(self) -> Scales:
-        """How its similarities compare with the default model's, measured once."""
+        """How its similarities in a search compare with the default model's, measured once."""
         if self._scales is None:
-            self._scales = Scales.measured((await self.probes()).__getitem__, "recall")
+            probes = await self.probes() | await self.as_questions(PROBE_QUESTIONS)
+            self._scales = Scales.measured(probes.__getitem__, "recall")
         return self._scales
+
+    async def scales_between_lines(self) -> Scales:
+        if self._embedder.standard:
+            return Scales()
+        return Scales.measured((await self.probes()).__getitem__, "recall")
 
     async def probes(self) -> dict[str, Vector]:
         return dict(zip(PROBE_TEXTS, await self.embed_queries(PROBE_TEXTS), strict=True))

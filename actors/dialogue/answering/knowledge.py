@@ -43,7 +43,8 @@ def life_of(npc: Npc, player: str, line: str = "") -> Iterator[Passage]:
     """
     spec = npc.spec
     for said in in_own_words(spec.persona, spec.name) if spec.persona else ():
-        if not any(mentions(said, each, npc.rules.talk.touch_words) for each in spec.intent.fears):
+        is_feared = any(mentions(said, each, npc.rules.talk.touch_words) for each in spec.intent.fears)
+        if not (is_feared or said in spec.biography):
             yield Passage("life", said, said, about=named_in(npc, said))
     entries = list(biography_of(npc, player))
     if sum(map(len, entries)) > SHORT_BIOGRAPHY:

@@ -39,9 +39,13 @@ class BudgetTooSmall(Exception):
         self.needed = needed
 
 
-def fit(contents: Contents, budget: int, language: Language, mode: Mode) -> Brief:
-    """Items come most wanted first; but those of `visit` come in order, and the latest are kept."""
-    sections, left_out, spent = [], {}, MESSAGE_OVERHEAD
+def fit(contents: Contents, budget: int, language: Language, mode: Mode, room: int | None = None) -> Brief:
+    """Items come most wanted first; but those of `visit` come in order, and the latest are kept.
+
+    Only what is never trimmed may go past `room`, and nothing past `budget`.
+    """
+    opening, room = _opening_for(contents, language), min(budget, room or budget)
+    sections, left_out, spent = [], {}, MESSAGE_OVERHEAD + sum(map(_cost, opening))
     is_full = False
     for name in get_args(SectionName):
         title = phrase(language, f"brief.title.{name}")
@@ -49,11 +53,11 @@ def fit(contents: Contents, budget: int, language: Language, mode: Mode) -> Brie
         kept: list[BriefItem] = []
         tokens = 0 if name == "last_exchanges" else count_tokens(_heading(title))
         for item in reversed(offered) if name == "visit" else offered:
-            if name in NEVER_TRIMMED or (not is_full and spent + tokens + _cost(item) <= budget):
+            if name in NEVER_TRIMMED or (not is_full and spent + tokens + _cost(item) <= room):
                 kept.append(item)
                 tokens += _cost(item)
             # Nothing lesser takes the place of what did not fit, unless that was outsize.
-            elif name == "visit" or _cost(item) < budget * OUTSIZE:
+            elif name == "visit" or _cost(item) < room * OUTSIZE:
                 is_full = True
         if len(kept) < len(offered):
             left_out[name] = len(offered) - len(kept)
@@ -65,7 +69,7 @@ def fit(contents: Contents, budget: int, language: Language, mode: Mode) -> Brie
         raise BudgetTooSmall(spent)
     return Brief(
         sections=tuple(sections),
-        messages=_messages(sections),
+        messages=_messages(sections, opening),
         mode=mode,
         budget=budget,
         tokens=spent,
@@ -73,14 +77,20 @@ def fit(contents: Contents, budget: int, language: Language, mode: Mode) -> Brie
     )
 
 
-def _messages(sections: Sequence[BriefSection]) -> tuple[ChatMessage, ...]:
+def _opening_for(contents: Contents, language: Language) -> list[BriefItem]:
+    """Several providers and chat templates refuse a chat that the assistant opens."""
+    is_needed = any(item.role == "assistant" for item in contents.get("last_exchanges", ())[:1])
+    return [BriefItem(text=phrase(language, "brief.your_turn"), role="user")] * is_needed
+
+
+def _messages(sections: Sequence[BriefSection], opening: Sequence[BriefItem]) -> tuple[ChatMessage, ...]:
     """A model heeds best what comes last. Many chat templates refuse two messages running from one role."""
     known = (
         _heading(section.title) + "".join(map(_bullet, section.items))
         for section in sorted(sections, key=lambda each: each.name == "direction")
         if section.name != "last_exchanges"
     )
-    spoken = (item for section in sections for item in section.items if item.role)
+    spoken = [*opening, *(item for section in sections for item in section.items if item.role)]
     turns = (
         ChatMessage(role=role, content="\n".join(item.text for item in items))
         for role, items in groupby(spoken, key=lambda item: item.role)

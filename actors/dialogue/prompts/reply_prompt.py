@@ -62,7 +62,7 @@ def temperature_for(spoken: ReplyOutput | MessageOutput, direction: Direction) -
 
 
 def prompt_for(
-    npc: Npc, spoken: ReplyOutput | MessageOutput, direction: Direction, cast: Sequence[str]
+    npc: Npc, spoken: ReplyOutput | MessageOutput, direction: Direction, cast: Sequence[str], room: int
 ) -> Prompt:
     """The model is told what to convey, and never why: the reasons name what the NPC holds back."""
     language, rules = npc.language, npc.rules.brief
@@ -86,7 +86,7 @@ def prompt_for(
             *contents["last_exchanges"],
             BriefItem(text=phrase(language, "brief.your_turn"), role="user"),
         ]
-    messages = fit(contents, rules.budget, language, mode).messages
+    messages = fit(contents, rules.budget, language, mode, room).messages
     # The number of bubbles is no fact that the NPC may state.
     given = "\n".join(message.content for message in messages).replace(ceiling, "")
     must_hold = task == "found" or any(reason.code in _GUARDING for reason in spoken.reasons)
@@ -110,7 +110,7 @@ def _task_for(spoken: ReplyOutput | MessageOutput) -> Literal["gist", "found", "
 
 
 def rows_from(npc: Npc, text: str, drafts: Sequence[str], taboos: Taboos) -> list[str]:
-    """What a model wrote in place of the drafts. Raises ValueError if it cannot be used."""
+    """What a model wrote in place of the drafts. Raises ValueError, or Refused for a taboo."""
     said = list(dict.fromkeys(_spoken_rows(text, npc.spec.name)))
     if not said or any(map(_NOT_SPEECH.search, said)):
         raise ValueError("it is not speech.")
@@ -119,7 +119,7 @@ def rows_from(npc: Npc, text: str, drafts: Sequence[str], taboos: Taboos) -> lis
     if npc.language == "zh" and not any(map(is_chinese, said)):
         raise ValueError("it is not in Chinese.")
     if not taboos.allow(*said, npc.teller.joined(said)):
-        raise ValueError(f"it speaks of {' or '.join(taboos.matters)}, which this player must not hear.")
+        raise Refused(f"it speaks of {' or '.join(taboos.matters)}, which this player must not hear.")
     return said
 
 

@@ -53,6 +53,6 @@ class Brief(Model):
     mode: Mode
     budget: int
     tokens: int
-    """An estimate that errs high."""
+    """An estimate, near the count of a model with a small vocabulary. Most count fewer."""
     left_out: dict[SectionName, int]
     """How many items of each section did not fit."""

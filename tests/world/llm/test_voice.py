@@ -1,20 +1,15 @@
 """A language model's voice, against a fake endpoint that misbehaves and against a real one."""
 
 import json
-import socket
-import subprocess
-import sys
-from contextlib import asynccontextmanager
-from pathlib import Path
 
-import httpx
 import pytest
 import trio
 from typer.testing import CliRunner
 
 from support.embedders import WordsEmbedder
-from support.endpoint import Endpoint, completion, fake_endpoint
+from support.endpoint import Endpoint, completion
 from support.game import Game, until, words
+from support.voice import voiced
 from townsfolk.actors.model.wording.phrases import phrases
 from townsfolk.tools.cli import app
 from townsfolk.world.core.step import Step
@@ -24,22 +19,6 @@ SECRET = {
     "truth": "I stole them from the manor.",
     "cover": "They were my aunt's.",
 }
-REAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-
-
-@pytest.fixture
-def endpoint():
-    with fake_endpoint() as endpoint:
-        yield endpoint
-
-
-@asynccontextmanager
-async def voiced(folder, url, **settings):
-    async with Game.open(
-        folder, WordsEmbedder(), **{"voice_url": url, "voice_model": "m"} | settings
-    ) as game:
-        await game.found_village()
-        yield game
 
 
 async def asked(endpoint, times=1):
@@ -307,42 +286,6 @@ def test_a_scenario_is_shown_side_by_side_under_two_models(tmp_path, endpoint):
         for row in result.stdout.splitlines()
     )
     assert endpoint.keys == [None, None]
-
-
-async def test_a_real_endpoint(tmp_path):
-    """The model is weak, and may well give something unusable. This proves the wire, not the prose."""
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    command = [
-        str(Path(sys.executable).with_name("transformers")),
-        "serve",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-    ]
-    process = await trio.lowlevel.open_process(command, stdout=subprocess.DEVNULL)
-    try:
-        async with httpx.AsyncClient() as http:
-            with trio.fail_after(180):
-                while not await is_up(http, port):
-                    assert process.poll() is None
-                    await trio.sleep(0.5)
-        settings = {"voice_model": REAL_MODEL, "voice_deadline_seconds": 300, "voice_max_tokens": 80}
-        async with voiced(tmp_path, f"http://127.0.0.1:{port}/v1", **settings) as game:
-            for _ in range(10):
-                if (reply := await game.talk("odo", "What is your name?"))["voice"] == "model":
-                    break
-            assert (reply["voice"], bool(words(reply))) == ("model", True), await game.health()
-    finally:
-        process.kill()
-
-
-async def is_up(http, port):
-    try:
-        return (await http.get(f"http://127.0.0.1:{port}/health")).is_success
-    except httpx.TransportError:
-        return False
 
 
 async def test_words_that_break_the_step_give_way_to_the_built_in_ones(tmp_path, endpoint, monkeypatch):

@@ -6,8 +6,9 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from townsfolk.actors.model.definition import MOST_EXAMPLES, MOST_LINES, NpcSpec
+from townsfolk.actors.model.definition import MOST_BIOGRAPHY, MOST_EXAMPLES, MOST_LINES, NpcSpec
 from townsfolk.actors.model.fields import LONGEST_TEXT
+from townsfolk.actors.model.wording.persons import in_own_words
 from townsfolk.memory.base.units import fingerprint
 from townsfolk.memory.base.words import is_chinese
 from townsfolk.tools.importers.cast.card_file import read_card_file
@@ -27,7 +28,12 @@ _TURN = re.compile(
 )
 
 
+class DepthPrompt(Lenient):
+    prompt: str = ""
+
+
 class Extensions(Lenient):
+    depth_prompt: DepthPrompt | str = ""
     talkativeness: float | str = ""
 
 
@@ -76,12 +82,15 @@ def _character_of(card: Card, npc: str | None, notes: list[str]) -> Character:
         return filled(text, called, _player_in(text))
 
     entries = entries_in(card.character_book, notes) if card.character_book else []
-    always = [entry.content for entry in entries if entry.constant]
+    always = [entry.written.text for entry in entries if entry.is_always_told]
+    reminder = card.extensions.depth_prompt
+    if reminder := (reminder if isinstance(reminder, str) else reminder.prompt).strip():
+        notes.append("The character's note (depth_prompt) is part of the persona.")
     about = "\n\n".join(
-        filter(None, map(prose, (card.description, card.personality, card.scenario, *always)))
+        filter(None, map(prose, (card.description, card.personality, card.scenario, reminder, *always)))
     )
     persona = next(iter(parts_of(about, LONGEST_CHINESE_PERSONA if is_chinese(about) else LONGEST_TEXT)), "")
-    entries = [entry for entry in entries if not entry.constant]
+    entries = [entry for entry in entries if not entry.is_always_told]
     if rest := about.removeprefix(persona).strip():
         notes.append("The end of the description became lore, as it is too long for a persona.")
         entries += [Entry(content=part, keys=[]) for part in rest.split("\n\n")]
@@ -101,6 +110,7 @@ def _character_of(card: Card, npc: str | None, notes: list[str]) -> Character:
     given = {
         "name": name,
         "persona": persona,
+        "biography": _biography_in(prose(card.description), called),
         "voice": {part: value for part, value in voice.items() if value},
         "traits": {"talkativeness": _as_number(talkativeness)} if talkativeness != "" else None,
     }
@@ -111,6 +121,12 @@ def _character_of(card: Card, npc: str | None, notes: list[str]) -> Character:
         notes.append(f"Fields not used: {some_of(unused)}.")
     _note_macros([about, *greetings, *examples, *(piece.text for piece in lore)], notes)
     return Character(parse(NpcSpec, {key: value for key, value in given.items() if value}), npc, lore)
+
+
+def _biography_in(description: str, name: str) -> list[str]:
+    """What is past the limit is still in the persona or the lore."""
+    facts = dict.fromkeys(in_own_words(description, name))
+    return [fact for fact in facts if len(fact) <= LONGEST_TEXT][:MOST_BIOGRAPHY]
 
 
 def _greetings_of(card: Card, called: str, notes: list[str]) -> list[str]:

@@ -15,13 +15,17 @@ from townsfolk.world.api.errors import Invalid
 _CHUNKS = ("ccv3", "chara")
 """The first that a picture has is its card."""
 _OTHER_PICTURES = (".webp", ".jpg", ".jpeg", ".gif", ".avif")
+MOST_TEXT_IN_A_PICTURE = 512 * 2**20
+"""A card may carry its other pictures as text."""
 
 
 def read_card_file(path: Path) -> dict[str, Any]:
     suffix = path.suffix.lower()
-    if suffix in _OTHER_PICTURES:
-        raise Invalid(f"{path}: Only a PNG picture holds a card. Export the card as PNG or JSON.")
+    if suffix in _OTHER_PICTURES and not zipfile.is_zipfile(path):
+        raise Invalid(f"{path}: This is no picture that holds a card. Export the card as PNG or JSON.")
     unpack = {".png": _from_picture, ".apng": _from_picture, ".charx": _from_archive, ".zip": _from_archive}
+    # Some programs append the archive to the character's picture.
+    unpack |= dict.fromkeys(_OTHER_PICTURES, _from_archive)
     text = None if suffix in unpack else text_of(path)
     with within(path):
         try:
@@ -35,6 +39,7 @@ def read_card_file(path: Path) -> dict[str, Any]:
 
 
 def _from_picture(path: Path) -> bytes:
+    PngImagePlugin.MAX_TEXT_CHUNK, PngImagePlugin.MAX_TEXT_MEMORY = 2 * LARGEST_FILE, MOST_TEXT_IN_A_PICTURE
     try:
         with Image.open(path, formats=["PNG"]) as picture:
             assert isinstance(picture, PngImagePlugin.PngImageFile)

@@ -2,17 +2,26 @@
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, model_validator
 
 from townsfolk.actors.model.fields import LONGEST_NAME
+from townsfolk.memory.model.lore import Holding
+from townsfolk.tools.importers.cast.decorators import Decorated, decorated
+from townsfolk.tools.importers.files import some_of
 from townsfolk.tools.importers.parts import parts_of
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.faults import convert_each, parse
 from townsfolk.world.api.requests import MOST_LORE_KEYS, LoreSpec
 
 _PATTERN = re.compile(r"/.+/[a-z]*")
+_KEY = re.compile(r"\s*/(?:\\.|[^/\\])+/[a-z]*\s*(?![^,，])|(?:\\[,，]|[^,，])+")
+"""A comma that is escaped, or inside a pattern, parts no keys."""
+_LOGICS: tuple[Holding, ...] = ("any", "not_all", "none", "all")
+"""By SillyTavern's number."""
+_TESTS: dict[str, Holding] = {"additional_keys": "any", "exclude_keys": "none"}
 
 
 class Lenient(BaseModel, coerce_numbers_to_str=True):
@@ -27,18 +36,49 @@ class Lenient(BaseModel, coerce_numbers_to_str=True):
 
 
 def _split(keys: object) -> object:
-    return re.split("[,，]", keys) if isinstance(keys, str) else keys
+    if not isinstance(keys, str):
+        return keys
+    return [re.sub(r"\\([,，])", r"\1", key) for key in _KEY.findall(keys)]
 
 
-class Entry(Lenient):
+Keys = Annotated[list[str], BeforeValidator(_split)]
+
+
+class _Logic(Lenient):
+    selectivelogic: int | None = Field(None, ge=0, lt=len(_LOGICS))
+
+
+class Entry(_Logic):
     content: str = ""
-    keys: Annotated[list[str], BeforeValidator(_split)] = Field(
-        [], validation_alias=AliasChoices("keys", "key")
-    )
+    keys: Keys = Field([], validation_alias=AliasChoices("keys", "key"))
+    secondary_keys: Keys = Field([], validation_alias=AliasChoices("secondary_keys", "keysecondary"))
+    selective: bool = False
     enabled: bool = True
     disable: bool = False
     constant: bool = False
-    """It is always in the prompt."""
+    extensions: _Logic = _Logic()
+
+    @cached_property
+    def written(self) -> Decorated:
+        return decorated(self.content)
+
+    @property
+    def is_on(self) -> bool:
+        is_barred = "dont_activate" in self.written.values and "activate" not in self.written.values
+        return self.enabled and not (self.disable or is_barred) and bool(self.written.text)
+
+    @property
+    def is_always_told(self) -> bool:
+        return "activate" in self.written.values or (self.constant and not self.tests)
+
+    @property
+    def tests(self) -> list[tuple[Holding, list[str]]]:
+        values = {} if "activate" in self.written.values else self.written.values
+        tests = [(holds, _split(values[name])) for name, holds in _TESTS.items() if name in values]
+        if self.selective and not (self.constant or "activate" in self.written.values):
+            logic = self.extensions.selectivelogic or self.selectivelogic or 0
+            tests.append((_LOGICS[logic], self.secondary_keys))
+        return [(holds, keys) for holds, keys in tests if isinstance(keys, list) and _stripped(keys)]
 
 
 def entries_in(book: object, notes: list[str]) -> list[Entry]:
@@ -47,21 +87,33 @@ def entries_in(book: object, notes: list[str]) -> list[Entry]:
         raise Invalid("The lore should be an object with a list of `entries`.")
     placed = listed.items() if isinstance(listed, dict) else enumerate(listed, 1)
     entries = convert_each(((f"lore entry {n}", each) for n, each in placed), lambda each: parse(Entry, each))
-    used = [entry for entry in entries if entry.enabled and not entry.disable and entry.content.strip()]
+    used = [entry for entry in entries if entry.is_on]
     if len(used) < len(entries):
         notes.append(f"Lore that is switched off or empty, left out: {len(entries) - len(used)}.")
-    if lost := sum(len(_stripped(entry.keys)) - len(_usable(entry.keys)) for entry in used):
+    if lost := sum(_unusable(entry.keys) for entry in used):
         notes.append(
             f"Keys that are patterns or past a limit, left out: {lost}. Meaning still finds their lore."
+        )
+    if lost := sum(_unusable(keys) for entry in used for _, keys in entry.tests):
+        notes.append(f"Secondary keys that are patterns or past a limit, and are not checked: {lost}.")
+    if names := sorted({name for entry in used for name in entry.written.passed_over}):
+        notes.append(
+            f"Decorators that are not obeyed, so their lore applies from the start: {some_of(names)}."
         )
     return used
 
 
 def lore_of(entry: Entry, fill: Callable[[str], str]) -> list[LoreSpec]:
-    keys = _usable([fill(key) for key in entry.keys])
-    # A line that opens with @@ tells a chat program where to put the entry.
-    text = re.sub(r"\A(?:@@.*\n)+", "", fill(entry.content))
-    return [parse(LoreSpec, {"text": part, "keys": keys}) for part in parts_of(text)]
+    def usable(keys: list[str]) -> list[str]:
+        return _usable([fill(key) for key in keys])
+
+    tests = [{"holds": holds, "keys": usable(keys)} for holds, keys in entry.tests if usable(keys)]
+    given = {"keys": usable(entry.keys), "only_if": tests}
+    return [parse(LoreSpec, given | {"text": part}) for part in parts_of(fill(entry.written.text))]
+
+
+def _unusable(keys: list[str]) -> int:
+    return len(_stripped(keys)) - len(_usable(keys))
 
 
 def _stripped(keys: list[str]) -> list[str]:

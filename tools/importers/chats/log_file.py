@@ -1,8 +1,10 @@
 """Reading a chat log in any format. The whole file is checked first, so that a bad one imports nothing."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from difflib import get_close_matches
 from pathlib import Path
 
 from townsfolk.memory.base.words import normalise
@@ -16,8 +18,13 @@ from townsfolk.world.api.faults import convert_each, parse
 from townsfolk.world.chats.plain import WrittenLine, read_plain_chat
 from townsfolk.world.chats.times import DateOrder, read_times
 
+_STRAY_MARKS = " .,;:!?*。，、；：！？"
+REGULARS_COMPARED = 10
 
-def read_chat_log(path: Path, order: DateOrder | None = None, speakers: Sequence[str] = ()) -> ChatLog:
+
+def read_chat_log(
+    path: Path, order: DateOrder | None = None, speakers: Sequence[str] = (), year: int | None = None
+) -> ChatLog:
     text, log = plain_text_of(path), ChatLog()
     with within(path):
         written = _lines_in(text, path.suffix.lower(), speakers, log.notes)
@@ -29,10 +36,10 @@ def read_chat_log(path: Path, order: DateOrder | None = None, speakers: Sequence
             )
         if len(spoken) < len(written):
             log.notes.append(f"Lines without words, left out: {len(written) - len(spoken)}.")
-        times = read_times([(line.place, line.at) for line in spoken], order)
+        times = read_times([(line.place, line.at) for line in spoken], order, year)
         if any(str(line.at or "").strip() and not at for line, at in zip(spoken, times, strict=True)):
-            log.notes.append("Times of day that follow no date are not used.")
-        spellings: dict[str, str] = {}
+            log.notes.append('Times of day that follow no date, or only "today", are not used.')
+        spellings = _spellings_in(spoken, log.notes)
         placed = ((line.place, (line, at)) for line, at in zip(spoken, times, strict=True))
         convert_each(placed, lambda each: _add(log, *each, spellings))
     return log
@@ -48,10 +55,34 @@ def _lines_in(text: str, suffix: str, speakers: Sequence[str], notes: list[str])
     return read_plain_chat(text, speakers, notes)
 
 
+def _plainly(speaker: str) -> str:
+    spaced = " ".join(normalise(speaker).split())
+    return spaced.strip(_STRAY_MARKS) or spaced
+
+
+def _spellings_in(lines: Sequence[WrittenLine], notes: list[str]) -> dict[str, str]:
+    """Names that differ only in case, spaces or a stray mark are one. The first clean spelling wins."""
+    written = dict.fromkeys(line.speaker.strip() for line in lines if isinstance(line.speaker, str))
+    spellings: dict[str, str] = {}
+    for name in sorted(written, key=lambda name: name != name.strip(_STRAY_MARKS)):
+        if (chosen := spellings.setdefault(_plainly(name), name)).casefold() != name.casefold():
+            notes.append(f"{name!r} is read as {chosen!r}.")
+    for name, other in _near_misses(lines, spellings):
+        notes.append(f"{name!r} speaks once, and is read as someone other than {other!r}.")
+    return spellings
+
+
+def _near_misses(lines: Sequence[WrittenLine], spellings: dict[str, str]) -> Iterator[tuple[str, str]]:
+    turns = Counter(spellings[_plainly(line.speaker)] for line in lines if isinstance(line.speaker, str))
+    regulars = [name for name, count in turns.most_common(REGULARS_COMPARED) if count > 1]
+    for name in (name for name, count in turns.items() if count == 1):
+        yield from ((name, other) for other in get_close_matches(name, regulars, n=1))
+
+
 def _add(log: ChatLog, line: WrittenLine, at: datetime | None, spellings: dict[str, str]) -> None:
     speaker = line.speaker
     if isinstance(speaker, str):
-        speaker = spellings.setdefault(normalise(speaker).strip(), speaker.strip())
+        speaker = spellings[_plainly(speaker)]
     for part in parts_of(line.text) if isinstance(line.text, str) else [line.text]:
         given = {"speaker": speaker, "text": part, "at": at}
         log.lines.append(parse(ChatLine, {name: value for name, value in given.items() if value is not None}))

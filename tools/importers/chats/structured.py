@@ -12,6 +12,8 @@ from townsfolk.world.chats.plain import WrittenLine
 
 _EXAMPLE = '{"speaker": "Ann", "text": "Hello"}'
 _UNNAMED = (None, "", "unused")
+_SYSTEM_NAMES = ("SillyTavern System", "System", "TavernAI")
+_MARKS_OF_A_NOTICE = ("type", "isSmallSys", "tool_invocations")
 
 Placed = list[tuple[str, dict[str, Any]]]
 
@@ -84,9 +86,10 @@ def _is_set(flag: object) -> bool:
 
 
 def _is_speech(fields: dict[str, Any]) -> bool:
-    extra = fields.get("extra")
-    is_narrated = isinstance(extra, dict) and extra.get("type") == "narrator"
-    return not (is_narrated or _is_set(fields.get("is_system")))
+    """`is_system` also marks a real line that the user has hidden from the prompt."""
+    extra = given if isinstance(given := fields.get("extra"), dict) else {}
+    is_notice = fields.get("name") in _SYSTEM_NAMES or any(map(extra.get, _MARKS_OF_A_NOTICE))
+    return not (extra.get("type") == "narrator" or (is_notice and _is_set(fields.get("is_system"))))
 
 
 def _name_of(speech: Placed, header: dict[str, Any], *, is_user: bool) -> str:

@@ -21,12 +21,14 @@ class TableOptions:
     weight: str | None = None
     """A column's heading, or its number from 1."""
     decimal: DecimalMark | None = None
+    people: str | None = None
+    """The two columns, by their numbers: "1,2"."""
 
 
 def read_edge_table(text: str, options: TableOptions) -> TieNetwork:
     table, network = read_table(text, _is_header), TieNetwork()
     header, rows = _split(table.rows, options.header, network)
-    columns = _Columns(header, rows, options.weight)
+    columns = _Columns(header, rows, options)
     network.notes += columns.notes()
     network.gives_closeness = columns.is_closeness
     weights = [(row.line, row.cell(columns.weight)) for row in rows]
@@ -108,15 +110,24 @@ def _counts_rows(rows: list[Row], column: int) -> bool:
     return any(values == [str(first + place) for place in range(len(rows))] for first in (0, 1))
 
 
+def _two_of(people: str, used: list[int]) -> tuple[int, int]:
+    places = [int(each) - 1 if each.strip().isdecimal() else -1 for each in people.split(",")]
+    if len(places) != 2 or len({*places} & {*used}) != 2:
+        raise Invalid(f"--people: {people!r} is not two columns that have values. Write it like 1,2.")
+    return places[0], places[1]
+
+
 class _Columns:
     """Known headings say which column is which. For the rest, what a column holds does."""
 
-    def __init__(self, header: Row | None, rows: list[Row], weight: str | None) -> None:
-        self._header, self._rows = header, rows
+    def __init__(self, header: Row | None, rows: list[Row], options: TableOptions) -> None:
+        self._header, self._rows, weight = header, rows, options.weight
         used = [place for place in range(max(len(row.cells) for row in rows)) if _values(rows, place)]
         roles = {place: role_of(header.cell(place)) if header else None for place in used}
         named = {role: place for place, role in reversed(roles.items())}
-        if header and _is_header(header):
+        if options.people:
+            self.source, self.target = _two_of(options.people, used)
+        elif header and _is_header(header):
             self.source, self.target = (
                 list(map(role_of, header.cells)).index(role) for role in ("source", "target")
             )
@@ -134,7 +145,8 @@ class _Columns:
         labels = [place for role in ("label", "direction") for place in rest if roles[place] == role]
         labels += [place for place in unnamed if header is None or not _is_header(header)]
         self.label = next((place for place in labels if not _is_numeric(rows, place)), None)
-        self._refuse_lists_of_friends([each for each in rest if not _is_numeric(rows, each)])
+        if not options.people:
+            self._refuse_lists_of_friends([each for each in rest if not _is_numeric(rows, each)])
         self._unused = [
             each for each in rest if each not in (self.weight, self.label) and roles[each] != "id"
         ]
@@ -187,17 +199,25 @@ class _Columns:
         if is_matrix or len(used) > WIDEST_WITHOUT_HEADER:
             raise Invalid(
                 "It is not clear which two columns name the people. Write one tie a row, "
-                "under a header with Source and Target."
+                "under a header with Source and Target, or number them, as in --people 1,2."
             )
         return used[0], used[1]
 
     def _refuse_lists_of_friends(self, worded: list[int]) -> None:
         people = {row.cell(place) for row in self._rows for place in (self.source, self.target)}
         labels = _values(self._rows, self.label) if self.label is not None else []
-        if 2 * sum(label in people for label in labels) > len(labels) or (
-            not self._header and len(worded) > 1
-        ):
-            raise Invalid("Rows here seem to list several people each. Write one tie a row, like Bram,Mira.")
+        is_a_list = 2 * sum(label in people for label in labels) > len(labels)
+        if not self._header and len(worded) > 1:
+            # Lists differ in length or name people again, and labels repeat or are common words.
+            further = [cell for place in worded for cell in _values(self._rows, place)]
+            is_ragged = len({len(row.cells) for row in self._rows}) > 1
+            could_be_names = len(set(labels)) == len(labels) and not any(map(str.islower, labels))
+            is_a_list |= is_ragged or could_be_names or not people.isdisjoint(further)
+        if is_a_list:
+            raise Invalid(
+                "Rows here seem to list several people each. Write one tie a row, like Bram,Mira. "
+                "If only the first two are people, add --people 1,2."
+            )
 
     def _gives_direction(self, place: int) -> bool:
         is_named = self._header is not None and role_of(self._header.cell(place)) == "direction"

@@ -9,18 +9,17 @@ from ruamel.yaml import YAML
 from townsfolk.actors.model.definition import NpcSpec
 from townsfolk.actors.model.plan_definition import without_steps_for
 from townsfolk.actors.model.views import Reply
-from townsfolk.memory.base.records import EVERYTHING, Query
+from townsfolk.actors.model.wording.phrases import phrase
+from townsfolk.memory.base.records import Query
 from townsfolk.memory.model.lore import Lore
 from townsfolk.world.api.errors import Conflict, NotFound
-from townsfolk.world.api.requests import EventSpec, id_of
+from townsfolk.world.authoring.dealings import Dealings, dealings_of
+from townsfolk.world.authoring.unanswered import UNKNOWN
 from townsfolk.world.core.lookups import entity_view, lore_view
 from townsfolk.world.core.snapshot import Snapshot
-from townsfolk.world.core.state import DESCRIBED, Input, Member, hearer_of, id_in
-from townsfolk.world.store.rows import WORLD
+from townsfolk.world.core.state import DESCRIBED, Member, hearer_of
 
 MOST_STEPS = 5000
-_AUTHORING = ("npcs", "entity", "lore", "drop_lore", "examples", "drop_example", "world", "edit", "forget")
-"""After one of these, an earlier line may get another answer than it got."""
 
 Document = dict[str, Any]
 
@@ -28,28 +27,16 @@ Document = dict[str, Any]
 def scenario_of(snapshot: Snapshot, npc: str, player: str) -> str:
     roster = snapshot.roster
     name = f"{roster.profile(npc).spec.name}, {roster.known(player, 'player').name}"
-    entries, settled_from = [], 0
-    for entry in snapshot.archive_of(WORLD).in_order(Input, EVERYTHING):
-        if entry.type in _AUTHORING:
-            settled_from = entry.number
-        elif _is_theirs(snapshot, entry, npc, player):
-            entries.append(entry)
-    if not entries:
+    dealings = dealings_of(snapshot, npc, player)
+    entries, people = dealings.entries, dealings.people
+    if not dealings.have_met:
         raise NotFound(f"The journal has nothing between {npc!r} and {player!r}.")
     if len(entries) > MOST_STEPS:
         raise Conflict(
-            f"They have had {len(entries):,} dealings, and a file takes {MOST_STEPS:,}. Export the world."
+            f"{len(entries):,} events bear on their chat, and a file takes {MOST_STEPS:,}. Export the world."
         )
     setup, start = roster.setup, roster.calendar.iso(min(roster.setup.start, entries[0].at))
     world = {"seed": setup.seed, "start": start, "timezone": setup.timezone, "language": setup.language}
-    people = {
-        npc,
-        player,
-        *roster.profile(npc).spec.ties,
-        *(who for each in entries for who in _people_in(each)),
-    }
-    people.update(who for _, step in roster.profile(npc).spec.intent.steps() for who in step.named)
-    people = {who for who in people if _may_appear(snapshot, who, player)}
     document = {
         "name": name,
         "world": world | ({"rules": setup.rules} if setup.rules else {}),
@@ -60,31 +47,13 @@ def scenario_of(snapshot: Snapshot, npc: str, player: str) -> str:
             if each.npc in (None, *people)
         },
         "examples": [{"text": each.text, "labels": list(each.labels)} for each in roster.examples],
-        "steps": list(_steps(snapshot, entries, people, settled_from)),
+        "steps": list(_steps(snapshot, dealings, npc)),
     }
     yaml, text = YAML(), StringIO()
+    for omission, count in (+dealings.left_out).items():
+        text.write(f"# {phrase(setup.language, f'rehearsal.left_out.{omission}', count=count)}\n")
     yaml.dump({key: part for key, part in document.items() if part}, text)
     return text.getvalue()
-
-
-def _people_in(entry: Input) -> set[str]:
-    if entry.type != "event":
-        return set(entry.path)
-    event = EventSpec.model_validate(entry.request)
-    return set(filter(None, (id_of(event.actor), hearer_of(entry), *event.witnesses)))
-
-
-def _is_theirs(snapshot: Snapshot, entry: Input, npc: str, player: str) -> bool:
-    """No other player's part goes into a file."""
-    if entry.type not in ("event", "bond") or entry.own or npc not in (people := _people_in(entry)):
-        return False
-    sides = entry.path or (id_in(entry.request.get("actor")), hearer_of(entry))
-    return all(_may_appear(snapshot, who, player) for who in sides if who in people)
-
-
-def _may_appear(snapshot: Snapshot, who: str | None, player: str) -> bool:
-    member = snapshot.roster.member(who or "")
-    return member is not None and (member.type != "player" or who == player)
 
 
 def _cast(snapshot: Snapshot, people: set[str], player: str) -> Document:
@@ -117,9 +86,8 @@ def _within(spec: NpcSpec, people: set[str]) -> NpcSpec:
     return spec.model_copy(update={"ties": ties, "intent": spec.intent.model_copy(update={"plans": plans})})
 
 
-def _steps(
-    snapshot: Snapshot, entries: list[Input], people: set[str], settled_from: int
-) -> Iterator[Document]:
+def _steps(snapshot: Snapshot, dealings: Dealings, npc: str) -> Iterator[Document]:
+    entries, people, events = dealings.entries, dealings.people, {each.id for each in dealings.entries}
     now, calendar = snapshot.roster.setup.start, snapshot.roster.calendar
     for entry in entries:
         if entry.at > now:
@@ -142,18 +110,26 @@ def _steps(
                 }
             }
         else:
-            witnesses = [who for who in EventSpec.model_validate(sent).witnesses if who in people]
-            yield {
-                "event": {
-                    name: part for name, part in (sent | {"witnesses": witnesses}).items() if part != []
-                }
-            }
-        if entry.reply and entry.number > settled_from:
-            yield {"expect": {"reply": _expectation(entry.reply)}}
+            yield {"event": _event_among(people, sent)}
+        if (reply := entry.reply) and reply.npc == npc and entry.number > dealings.settled_from:
+            yield {"expect": {"reply": _expectation(reply, events)}}
+    if snapshot.progress.now > now:
+        yield {"advance": {"to": calendar.iso(snapshot.progress.now)}}
 
 
-def _expectation(reply: Reply) -> Document:
+def _event_among(people: set[str], sent: Document) -> Document:
+    witnesses = [who for who in sent.get("witnesses", ()) if who in people]
+    facts = [fact for fact in sent.get("facts", ()) if fact.get("about") in (None, *people)]
+    event = sent | {"witnesses": witnesses, "facts": facts}
+    return {name: part for name, part in event.items() if part != []}
+
+
+def _expectation(reply: Reply, events: set[str | None]) -> Document:
     """Not all of its words, since which of several built-in lines is said depends on other players too."""
     expected = {"status": reply.status, "stance": reply.stance, "action": reply.action}
     expected["line"] = next((each.id for each in reply.lines if each.id), None)
+    drawn_on = [each.event for each in reply.recalled if each.event]
+    if events.issuperset(drawn_on):
+        expected["recalls"] = next(iter(drawn_on), None)
+        expected["not_because"] = None if UNKNOWN in (each.code for each in reply.reasons) else UNKNOWN
     return {key: value for key, value in expected.items() if value}

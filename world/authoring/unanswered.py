@@ -10,7 +10,10 @@ from itertools import islice
 import numpy as np
 
 from townsfolk.actors.model.feed import ReplyOutput
+from townsfolk.actors.model.patterns.cues import asks, clauses_of, holds
+from townsfolk.memory.base.sentences import sentences_in
 from townsfolk.memory.base.values import immutable
+from townsfolk.memory.base.words import normalise
 from townsfolk.memory.model.memories import Line
 from townsfolk.memory.search.embedder import Vector
 from townsfolk.memory.search.scale import Scales
@@ -23,6 +26,7 @@ MOST_MISSES = 2000
 WORDINGS_SHOWN = 10
 SAME_FROM = 0.72
 """Similarity to a group's commonest wording, on the default model's scale."""
+_BETWEEN_CLAUSES = " ,.;!，。；！"
 _PRIVATE_ACTS = frozenset(("confidence", "distress", "hush"))
 
 
@@ -58,8 +62,18 @@ def _open_question(snapshot: Snapshot, npc: str, event: str) -> str | None:
         return None
     is_private = entry.reading.is_alarming or entry.reading.pleas or _PRIVATE_ACTS & {*entry.reading.acts}
     another_knew = entry.aside is not None and entry.aside.stake == "knows"
-    has_a_line_now = any(line.words in examples for examples in owner.profile.likes)
-    return None if is_private or another_knew or has_a_line_now else line.words
+    question = _question_in(line.words)
+    has_a_line_now = any(question in examples for examples in owner.profile.likes)
+    return None if is_private or another_knew or has_a_line_now else question
+
+
+def _question_in(line: str) -> str:
+    """Without the clauses in which the player tells of themselves."""
+    for sentence in sentences_in(line):
+        for clause in (clauses := clauses_of(sentence))[: len(clauses) - asks(normalise(sentence))]:
+            if holds("first_person", normalise(clause)) and not asks(normalise(clause)):
+                line = line.replace(clause, "", 1).lstrip(_BETWEEN_CLAUSES)
+    return line.strip()
 
 
 def grouped(

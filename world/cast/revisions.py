@@ -9,7 +9,10 @@ from townsfolk.world.core.roster import Roster
 
 ABSENT = "absent"
 """The revision of an id that nobody has."""
+ANY = "*"
 
+Expected = frozenset[str] | None
+"""The revisions at which a change may be made; None asks for no check."""
 
 V = TypeVar("V")
 
@@ -28,8 +31,9 @@ def revision_of(roster: Roster, who: str) -> str:
     return fingerprint(entity_view(member).model_dump_json())
 
 
-def check_revision(roster: Roster, who: str, expected: str | None) -> None:
-    if expected not in (None, revision_of(roster, who)):
+def check_revision(roster: Roster, who: str, expected: Expected) -> None:
+    revision = revision_of(roster, who)
+    if expected and revision not in expected and (ANY not in expected or revision == ABSENT):
         raise Outdated(
             f"Someone else has changed {who!r} since this was read. Read it again, or leave out If-Match."
         )

@@ -13,7 +13,7 @@ from townsfolk.world.api import answers, requests
 from townsfolk.world.api.faults import as_one_item, check_id
 from townsfolk.world.api.history_models import Graph
 from townsfolk.world.cast import careers, definitions, removal
-from townsfolk.world.cast.revisions import Revised, check_revision, revision_of
+from townsfolk.world.cast.revisions import Expected, Revised, check_revision, revision_of
 from townsfolk.world.cast.steps import settle_step
 from townsfolk.world.cast.ties import drop_tie, graph_of, put_ties
 from townsfolk.world.core import lookups
@@ -48,7 +48,7 @@ class Cast:
         return (await self.revise_npc(npc, spec, None)).view
 
     async def revise_npc(
-        self, npc: str, spec: requests.PutNpc, revision: str | None
+        self, npc: str, spec: requests.PutNpc, revision: Expected
     ) -> Revised[answers.NpcView]:
         batch = requests.NpcBatch(npcs=(requests.NamedNpc(**dict(spec.definition()), id=check_id(npc)),))
         with as_one_item():
@@ -66,7 +66,7 @@ class Cast:
         )
 
     async def _if_at(
-        self, who: str, revision: str | None, work: Callable[[Step], Awaitable[object]], write: requests.Write
+        self, who: str, revision: Expected, work: Callable[[Step], Awaitable[object]], write: requests.Write
     ) -> str:
         """Returns the revision that the work made."""
 
@@ -82,12 +82,12 @@ class Cast:
             self._store, lambda snapshot: lookups.npcs(snapshot, paging, partial(lookups.npc_view, snapshot))
         )
 
-    async def rename(self, npc: str, request: requests.Rename) -> answers.NpcView:
-        await self._writer.submit(lambda step: careers.change(step, npc, request), request.generation)
+    async def rename(self, npc: str, request: requests.Rename, revision: Expected = None) -> answers.NpcView:
+        await self._if_at(npc, revision, lambda step: careers.change(step, npc, request), request)
         return await self.npc(npc)
 
-    async def remove(self, npc: str, request: requests.Write) -> None:
-        await self._writer.submit(lambda step: removal.remove(step, npc), request.generation)
+    async def remove(self, npc: str, request: requests.Write, revision: Expected = None) -> None:
+        await self._if_at(npc, revision, lambda step: removal.remove(step, npc), request)
 
     async def retire(self, npc: str, request: requests.Write) -> answers.NpcView:
         await self._writer.submit(lambda step: careers.retire(step, npc), request.generation)
@@ -154,7 +154,7 @@ class Cast:
         return (await self.revise_entity(entity, spec, None)).view
 
     async def revise_entity(
-        self, entity: str, spec: requests.EntitySpec, revision: str | None
+        self, entity: str, spec: requests.EntitySpec, revision: Expected
     ) -> Revised[answers.EntityView]:
         work = partial(definitions.put_member, who=check_id(entity), spec=spec)
         made = await self._if_at(entity, revision, work, spec)

@@ -8,7 +8,7 @@ from townsfolk.world.api import answers, requests
 from townsfolk.world.api.errors import NotFound
 from townsfolk.world.api.faults import check_id
 from townsfolk.world.api.player_export import Dossier
-from townsfolk.world.cast.revisions import ABSENT, Revised
+from townsfolk.world.cast.revisions import ABSENT, Expected, Revised
 from townsfolk.world.http.access import require
 from townsfolk.world.http.context import WORLD_PATH, Generation, Paging, TheWorld
 
@@ -22,12 +22,14 @@ async def _expected_revision(
         str | None, Header(description="The ETag that was read. If it has changed since: 412.")
     ] = None,
     if_none_match: Annotated[Literal["*"] | None, Header(description="If the id is taken: 412.")] = None,
-) -> str | None:
+) -> Expected:
+    if if_none_match or not if_match:
+        return if_none_match and frozenset([ABSENT])
     # A proxy that compresses an answer marks its tag as weak.
-    return ABSENT if if_none_match else if_match and if_match.removeprefix("W/").strip('"')
+    return frozenset(tag.strip().removeprefix("W/").strip('"') for tag in if_match.split(","))
 
 
-IfMatch = Annotated[str | None, Depends(_expected_revision)]
+IfMatch = Annotated[Expected, Depends(_expected_revision)]
 
 
 def _tagged(response: Response, revised: Revised[V]) -> V:
@@ -101,15 +103,17 @@ async def get_entity(world: TheWorld, entity: str, response: Response) -> answer
 
 
 @router.patch("/npcs/{npc}")
-async def rename_npc(world: TheWorld, npc: str, request: requests.Rename) -> answers.NpcView:
+async def rename_npc(
+    world: TheWorld, npc: str, request: requests.Rename, revision: IfMatch
+) -> answers.NpcView:
     """Rename it or move it. Everyone's memories use a new name at once."""
-    return await world.cast.rename(npc, request)
+    return await world.cast.rename(npc, request, revision)
 
 
 @router.delete("/npcs/{npc}", status_code=204)
-async def delete_npc(world: TheWorld, npc: str, write: Generation) -> None:
+async def delete_npc(world: TheWorld, npc: str, write: Generation, revision: IfMatch) -> None:
     """Its definition and its life go for good, and its id is free. Others keep their memories of it."""
-    await world.cast.remove(npc, requests.Write(generation=write.generation))
+    await world.cast.remove(npc, requests.Write(generation=write.generation), revision)
 
 
 @router.post("/players/{player}/recast", status_code=204)

@@ -1,6 +1,11 @@
 """Loading a save under today's definitions: what was written stays, and only what was lived goes back."""
 
+from collections.abc import Mapping
+
+from townsfolk.actors.model.definition import TieSpec
+from townsfolk.actors.model.messages import AddTies, DropTie
 from townsfolk.actors.model.state.rapport import idiom_for
+from townsfolk.actors.model.state.tie import Tie
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.values import replace
 from townsfolk.memory.model.lore import Lore
@@ -37,12 +42,27 @@ async def carry_over(today: Step, past: Step) -> None:
     for deleted in (each.party.id for each in today.records.find(Departed)):
         if deleted not in specs and past.records.get(Definition, deleted):
             await remove(past, deleted)
+    saved = {definition.id: definition.spec.ties for definition in past.records.find(Definition)}
     await define(past, specs)
+    for npc in sorted(saved.keys() & specs.keys()):
+        await _carry_ties(today, past, npc, saved[npc])
     for thing in today.records.find(Member, Query(subject=DESCRIBED)):
         if (past.roster.member(thing.id) or thing).type == thing.type:
             await past.put_member(thing)
     for entry in today.records.find(Input, Query(tags=("begin",))):
         await _sketch_again(today, past, entry)
+
+
+async def _carry_ties(today: Step, past: Step, npc: str, saved: Mapping[str, TieSpec]) -> None:
+    """A definition only adds ties. Those that were set or removed since must be so in the past too."""
+    defined = today.roster.profile(npc).spec.ties
+    for to in (to for to, tie in saved.items() if defined.get(to) != tie):
+        if (tie := (await today.look_at(npc)).records.get(Tie, to)) is None:
+            await past.post(npc, DropTie(to))
+        else:
+            await past.post(
+                npc, AddTies({to: TieSpec(closeness=tie.closeness, label=tie.label)}, replace=True)
+            )
 
 
 async def _sketch_again(today: Step, past: Step, entry: Input) -> None:

@@ -118,3 +118,36 @@ async def test_a_chat_becomes_a_scenario_that_holds_and_has_no_other_players_par
     assert all(each in played.stdout for each in ("a pie", "40 gold", "Dawn to dusk."))
     assert "marmoset" not in text and "cy" not in text.split() and text.count("expect:") == 5
     await game.refused("GET", "/npcs/bram/scenario", status=404, player="ann")
+
+
+async def test_a_scenario_brings_gossip_and_late_replies_and_names_what_it_leaves_out(real_game, tmp_path):
+    game = real_game
+    await game.put("/npcs/odo", name="Odo", schedule=BUSY)
+    await game.event("steal", "ann", "mira", object="a ring", id="theft")
+    await game.event("attack", "cy", "odo")
+    facts = [{"about": "cy", "key": "address", "value": "12 Elm St"}]
+    await game.event(
+        "observe", None, None, text="The bridge has collapsed.", audience="everyone", facts=facts
+    )
+    await game.talk("bram", "My bank PIN is 4471.", id="pin")
+    pin = (await game.recall("bram", "PIN"))[0]
+    assert (await game.http.delete(f"{game.base}/npcs/bram/memories/{pin['id']}")).is_success
+    await game.advance("2d")
+    said = [words(await game.talk("bram", text)) for text in ("Good day.", "What happened to the bridge?")]
+    assert "ring" in said[0] and "collapsed" in said[1]
+    await game.put("/npcs/other", name="Other")
+    text = (await game.http.get(f"{game.base}/npcs/bram/scenario", params={"player": "ann"})).text
+    assert "4471" not in text and "Elm" not in text and "# Left out: 1 lines" in text
+    assert "recalls: theft" in text and text.count("not_because: unknown") == 2
+    (file := tmp_path / "chat.yaml").write_text(text, "utf-8")
+    played = await trio.to_thread.run_sync(lambda: CliRunner().invoke(app, ["run", str(file), "--story"]))
+    assert played.exit_code == 0, played.output
+
+
+async def test_what_a_player_tells_of_themselves_is_not_listed_with_their_question(real_game):
+    await real_game.talk("odo", "My name is Annika Berg and I live in Elm Street, when does the ferry leave?")
+    await real_game.talk("odo", "Where can I find the king?")
+    assert sorted(await unanswered(real_game)) == [
+        (1, ["Where can I find the king?"]),
+        (1, ["when does the ferry leave?"]),
+    ]

@@ -46,6 +46,7 @@ def test_a_shopkeeper_is_written_tried_missed_mended_and_audited(request, browsi
         write_a_shopkeeper(studio, said)
         mend_a_miss(studio, said)
         teach_a_reading(studio, said)
+        rule_out_a_near_miss(studio, said)
         search_memories(studio, said)
         watch_over_players(studio, said)
 
@@ -84,6 +85,20 @@ def mend_a_miss(studio, said):
     page.go_back()
     studio.say(again)
     expect(page.locator("button.reply").last).to_contain_text(answer)
+    expect(page.locator(".side")).to_contain_text(asked)
+
+
+def rule_out_a_near_miss(studio, said):
+    page, t, (asked, answer, again) = studio.page, studio.t, said.missed
+    page.locator("button.reply", has_text=answer).click()
+    studio.tab(t("insight.decision"))
+    studio.press(t("insight.rule_out"))
+    expect(page.get_by_text(t("insight.ruled_out"))).to_be_visible()
+    npc = page.url.split("chat/")[1].split("?")[0]
+    replies = [
+        str(studio.call("POST", f"/npcs/{npc}/rehearse", text=text)["reply"]) for text in (asked, again)
+    ]
+    assert [answer in reply for reply in replies] == [True, False]
 
 
 def teach_a_reading(studio, said):

@@ -102,3 +102,36 @@ def test_a_correction_names_the_replies_that_it_takes_and_people_by_name(studio)
     page.get_by_label("Who did it").select_option(label="Cy")
     studio.answer("Save")
     expect(studio.card("Timeline")).to_contain_text("Cy pulled me")
+
+
+def test_closing_a_tab_with_a_draft_asks_first(studio):
+    page = studio.open("edit/odo")
+    page.get_by_label("Persona").press_sequentially("A pedlar.")
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    assert asked.value.type == "beforeunload"
+
+
+def test_unsaved_marks_are_sent_from_any_page(studio):
+    studio.event("gift")
+    page = studio.open("audit")
+    studio.press("Run")
+    expect(page.locator(".marking tbody tr")).to_have_count(1)
+    page.route("**/marks", lambda route: route.abort())
+    page.keyboard.press("r")
+    expect(page.locator(".caveat[role=alert]")).to_be_visible()
+    page.get_by_role("link", name="Cast", exact=True).click()
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("/marks")):
+        expect(page.get_by_role("heading", name="Cast")).to_be_visible()
+    with page.expect_response("**/marks"):
+        page.unroute("**/marks")
+    assert studio.call("GET", "/audits")["items"]
+
+
+def test_removing_a_thing_that_others_know_asks_first(studio):
+    studio.call("PUT", "/entities/axe", name="axe", facts={"price": "40 gold"})
+    page = studio.open("edit/odo?tab=things")
+    page.locator("fieldset:visible").get_by_role("button", name="Remove", exact=True).last.click()
+    expect(page.get_by_role("dialog")).to_contain_text("Other NPCs know of axe")
+    studio.press("Cancel")
+    expect(page.locator(".writing")).to_contain_text("All saved")

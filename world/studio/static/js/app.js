@@ -1,6 +1,7 @@
 // Opens the page that the address names.
 
 import { auditPage } from "./audit/page.js";
+import { UnsavedMarks } from "./audit/unsaved.js";
 import { ownKey } from "./api.js";
 import { carePage } from "./care.js";
 import { castPage } from "./cast.js";
@@ -10,6 +11,7 @@ import { storiesPage } from "./companion/stories.js";
 import { el, fill } from "./dom.js";
 import { editorPage } from "./editor/page.js";
 import { graphPage } from "./graph/page.js";
+import { hasDrafts } from "./kept.js";
 import { changeKey, key, may } from "./key.js";
 import { currentPlace } from "./links.js";
 import { npcPage } from "./npc/page.js";
@@ -81,6 +83,7 @@ async function open() {
     const world = place.world ? await World.open(place.world) : null;
     if (!signal.aborted) showBar(world, page, place.id);
     world?.followClock(signal);
+    if (world && may("designer")) UnsavedMarks.of(world);
     if (!mayOpen(page)) throw new Refusal(403);
     document.title = [place.id, place.world, "Townsfolk"].filter(Boolean).join(" · ");
     content = await (world ? PAGES[page]({ ...place, world, signal }) : worldsPage());
@@ -100,6 +103,7 @@ async function open() {
 
 document.documentElement.lang = language;
 addEventListener("hashchange", open);
+addEventListener("beforeunload", (event) => hasDrafts() && event.preventDefault());
 addEventListener("unhandledrejection", (event) => notify(faultsOf(event.reason), { isFault: true }));
 showBar(null);
 open();

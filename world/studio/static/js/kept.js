@@ -18,3 +18,6 @@ export function dropKept(world) {
   for (const storage of [localStorage, sessionStorage])
     for (const name of Object.keys(storage)) if (name.startsWith(start)) storage.removeItem(name);
 }
+
+/** They would go with the tab. */
+export const hasDrafts = () => Object.keys(sessionStorage).some((name) => name.includes(',"draft",'));

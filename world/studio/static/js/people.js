@@ -2,6 +2,7 @@
 
 import { el } from "./dom.js";
 import { select } from "./widgets.js";
+import { t } from "./words.js";
 import { labelled } from "./world.js";
 
 const SORTS = ["npcs", "players", "entities"];
@@ -15,6 +16,7 @@ export async function everyone(world) {
 
 /** One that nobody has. */
 export async function idFor(world, name) {
+  if (!name.trim()) throw new Error(t("common.needs_name"));
   const stem = [...plain(name).replace(/[^\p{L}\p{N}]+/gu, "-")].slice(0, LONGEST_STEM).join("");
   for (let number = 1; ; number++) {
     const id = number > 1 ? `${stem}-${number}` : stem;

@@ -1,14 +1,10 @@
 // What players asked and no NPC could answer, each a click from its answer.
 
 import { el, fill } from "./dom.js";
-import { unusedId } from "./editor/controls.js";
-import { definitionOf } from "./editor/draft.js";
+import { writeAnswer } from "./editor/answer.js";
 import { isUnanswered, wordsOf } from "./editor/trial.js";
-import { personPicker } from "./people.js";
-import { ask, button, card, field, notify, paged, tag } from "./widgets.js";
+import { button, card, paged, tag } from "./widgets.js";
 import { listed, moment, t, whole } from "./words.js";
-
-const LONGEST_EXAMPLE = 200;
 
 export async function questionsPage({ world, signal }) {
   // One at a time, so that no player's line waits behind them.
@@ -46,7 +42,7 @@ export async function questionsPage({ world, signal }) {
         ),
         today,
       ),
-      button(t("questions.answer"), () => answer(world, texts, npcs, tryAgain), "primary"),
+      button(t("questions.answer"), () => writeAnswer(world, texts, npcs, tryAgain), "primary"),
     );
   }
 
@@ -56,38 +52,4 @@ export async function questionsPage({ world, signal }) {
     el("header.heading", el("h1", t("questions.title"))),
     card(t("questions.list"), [el("p.aside", t("questions.intro")), questions]),
   );
-}
-
-function answer(world, texts, npcs, then) {
-  const who = personPicker(npcs, npcs[0].id);
-  const examples = texts.filter((text) => text.length <= LONGEST_EXAMPLE && !text.includes("\n"));
-  const like = el("textarea", { rows: 3, required: true }, examples.join("\n"));
-  const words = el("textarea", { rows: 3, required: true, autofocus: true });
-  const fields = [
-    field(t("questions.who"), who),
-    field(t("intent.one_a_line", { what: t("editor.like") }), like, t("editor.like_hint")),
-    field(t("editor.says"), words),
-  ];
-  return ask(t("questions.answer"), fields, t("common.save"), async () => {
-    const api = world.api.at("npcs", who.value);
-    const { value, revision } = await api.read();
-    const { lines } = value.voice;
-    [words.name, like.name] = ["text", "when.like"].map((part) => `voice.lines[${lines.length}].${part}`);
-    lines.push({
-      id: unusedId(
-        "line",
-        lines.map((line) => line.id),
-      ),
-      text: words.value.trim(),
-      when: {
-        like: like.value
-          .split("\n")
-          .map((line) => line.trim())
-          .filter(Boolean),
-      },
-    });
-    await api.revise(definitionOf(value), revision);
-    notify(t("questions.added", { name: value.name }));
-    then({ id: value.id, name: value.name });
-  });
 }

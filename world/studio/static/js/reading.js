@@ -38,9 +38,10 @@ export async function teach(world, npc, text) {
   const tone = select([none, ...termsOf("tone")], toneOf(reading));
   const emotion = select([none, ...termsOf("emotion")], reading.emotion ?? "");
   const danger = el("input", { type: "checkbox", checked: ["unsure", "sure"].includes(reading.danger) });
+  const wording = el("textarea", { rows: 2, required: true }, text);
   const alike = el("textarea", { name: "examples", rows: 2 });
   const content = [
-    el("q", text),
+    field(t("teach.wording"), wording, t("teach.kept")),
     el("p.aside", t("teach.intro")),
     el(
       "div.boxes",
@@ -60,7 +61,7 @@ export async function teach(world, npc, text) {
       ...(reading.pleas ?? []),
     ];
     const labels = [...acts, ...rest.filter(Boolean)];
-    const texts = [text, ...alike.value.split("\n").filter((line) => line.trim())];
+    const texts = [wording.value, ...alike.value.split("\n").filter((line) => line.trim())];
     await world.api.at("examples").post({ examples: texts.map((each) => ({ text: each, labels })) });
     notify(t("teach.done"));
   });

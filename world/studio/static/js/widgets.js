@@ -121,7 +121,7 @@ export function meter(label, share, shown = fraction(share), colour = undefined)
 export function reasons(items) {
   return el(
     "ul.reasons",
-    items.map((reason) => el("li", reason.text)),
+    [...new Set(items.map((reason) => reason.text))].map((text) => el("li", text)),
   );
 }
 

@@ -88,7 +88,7 @@ export function marking({ id, rows }, names, unsaved, firstRow, signal) {
   if (!rows.length) return empty(t("audit.no_rows"));
   waiting = unsaved.marks;
   rows.forEach((_, place) => draw(place));
-  unsaved.addEventListener("change", drawChanges);
+  unsaved.addEventListener("change", drawChanges, { signal });
   moveTo(current);
   addEventListener("keydown", onKey, { signal });
   return el(

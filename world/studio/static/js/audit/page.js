@@ -36,12 +36,14 @@ export async function auditPage({ world, query, signal }) {
     el("h1", t("audit.title"), " ", el("small", report?.period)),
     form("form.row.settings", run, fields, el("button.primary", t("audit.run"))),
   );
-  const unsaved = new UnsavedMarks(world, signal);
+  const unsaved = UnsavedMarks.of(world);
   const warning = el("p.caveat", { role: "alert", hidden: true });
-  unsaved.addEventListener("change", () => {
+  const warn = () => {
     fill(warning, t("audit.unsaved_marks", { count: Object.keys(unsaved.marks).length })).hidden =
       !unsaved.hasFailed;
-  });
+  };
+  unsaved.addEventListener("change", warn, { signal });
+  warn();
   const body = report
     ? reportView(world, report, unsaved, query.row, signal)
     : [empty(t("audit.intro")), historyCard(history)];
@@ -75,10 +77,14 @@ function reportView(world, report, unsaved, firstRow, signal) {
   }
 
   showQuality(report.history);
-  unsaved.addEventListener("stored", ({ detail: { marks, periods } }) => {
-    for (const row of report.rows) row.right = (marks.find((mark) => mark.row === row.row) ?? row).right;
-    showQuality(periods);
-  });
+  unsaved.addEventListener(
+    "stored",
+    ({ detail: { marks, periods } }) => {
+      for (const row of report.rows) row.right = (marks.find((mark) => mark.row === row.row) ?? row).right;
+      showQuality(periods);
+    },
+    { signal },
+  );
   const downloads = ["csv", "html"].map((format) =>
     button(format.toUpperCase(), () => api.download(`${report.id}.${format}`, { format }), "quiet"),
   );

@@ -5,16 +5,22 @@ import { faultsOf, notify } from "../widgets.js";
 
 const PATIENCE_SECONDS = 5;
 const RETRY_MS = 2000;
+const ofWorlds = new Map();
 
 /** It has the event `change` when a mark is made, is stored or has failed, and `stored` with the new history. */
 export class UnsavedMarks extends EventTarget {
   #isSending = false;
   hasFailed = false;
 
-  constructor(world, signal) {
-    super();
-    Object.assign(this, { world, signal, kept: keptInBrowser(world, "marks") });
-    this.#send();
+  /** One for each world, which goes on sending whatever page is open. */
+  static of(world) {
+    if (!ofWorlds.has(world.id))
+      ofWorlds.set(
+        world.id,
+        Object.assign(new UnsavedMarks(), { world, kept: keptInBrowser(world, "marks") }),
+      );
+    ofWorlds.get(world.id).#send();
+    return ofWorlds.get(world.id);
   }
 
   /** By row: the `audit` that it was made in, and whether it is `right`. */
@@ -31,7 +37,7 @@ export class UnsavedMarks extends EventTarget {
   async #send() {
     if (this.#isSending) return;
     this.#isSending = true;
-    while (Object.keys(this.marks).length && !(this.hasFailed && this.signal.aborted)) {
+    while (Object.keys(this.marks).length) {
       await this.#sendSome();
       this.dispatchEvent(new Event("change"));
       if (this.hasFailed) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));

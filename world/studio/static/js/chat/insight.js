@@ -1,6 +1,7 @@
 // Why an NPC answered as it did: its decision, each stage of its recall, and its brief.
 
 import { el, fill, latest } from "../dom.js";
+import { mayRuleOut, ruleOut, writeAnswer } from "../editor/answer.js";
 import { may } from "../key.js";
 import { readingOf, readingView, teach } from "../reading.js";
 import { button, empty, meter, reasons, tabs, tag } from "../widgets.js";
@@ -50,7 +51,10 @@ export class Insight {
     const then = this.#foreseen.get(event);
     const caveat = () => !then && el("p.aside", t("insight.as_of_now"));
     this.#views = speech && {
-      decision: async () => decisionView(await speech()),
+      decision: async () => {
+        const reply = await speech();
+        return [decisionView(reply), text && may("designer") && (await this.#mending(reply, text))];
+      },
       reading: () => (text ? this.#reading(text) : empty(t("insight.unprompted"))),
       recall: async () =>
         text
@@ -59,6 +63,28 @@ export class Insight {
       brief: async () => [caveat(), briefView(then?.brief ?? (await this.#brief(text)))],
     };
     this.tabs.choose(this.tabs.chosen);
+  }
+
+  async #mending(reply, text) {
+    const { world, npc } = this;
+    const { lines } = (await this.api.get()).voice;
+    const own = lines.find((line) => reply.lines.some((said) => said.id === line.id));
+    const examples = own?.when?.like ?? [];
+    return [
+      examples.length > 0 && [
+        el("h3", t("insight.written_for")),
+        el(
+          "ul.reasons",
+          examples.map((each) => el("li", each)),
+        ),
+      ],
+      el(
+        "div.row",
+        button(t("insight.other_answer"), () => writeAnswer(world, [text], [npc])),
+        own && mayRuleOut(own) && button(t("insight.rule_out"), () => ruleOut(world, npc.id, own.id, text)),
+        own && el("a", { href: world.link("edit", npc.id, { tab: "lines" }) }, t("insight.edit_lines")),
+      ),
+    ];
   }
 
   async #reading(text) {

@@ -153,12 +153,13 @@ function typed(text) {
 }
 
 /** A list of like things. `controls` is given each one's part and its place, and `make` the list so far. */
-export function list(part, { title, add, make, controls, onremove = () => {} }) {
+export function list(part, { title, add, make, controls, mayRemove = () => true, onremove = () => {} }) {
   const node = el("div.stack");
 
   function show() {
     const items = part.value ?? [];
-    const remove = (place) => () => {
+    const remove = (place) => async () => {
+      if (!(await mayRemove(items[place]))) return;
       part.value = items.toSpliced(place, 1);
       onremove(items[place]);
       show();

@@ -2,9 +2,21 @@
 
 import { firstOutline } from "../companion/sketch.js";
 import { el, fill } from "../dom.js";
-import { button } from "../widgets.js";
+import { ask, button } from "../widgets.js";
 import { t, termsOf } from "../words.js";
-import { choice, flag, lines, list, number, optional, pairs, paragraph, text, unusedId } from "./controls.js";
+import {
+  Part,
+  choice,
+  flag,
+  lines,
+  list,
+  number,
+  optional,
+  pairs,
+  paragraph,
+  text,
+  unusedId,
+} from "./controls.js";
 import { plans } from "./plans.js";
 
 const CONDITIONS_SHOWN = ["like", "situation", "trust"];
@@ -70,6 +82,9 @@ function things(npc, { id, priceKey }) {
       title: t("editor.thing"),
       add: t("editor.add_thing"),
       make: () => ({ known_to: [id] }),
+      mayRemove: ({ name, known_to: known = [] }) =>
+        (known.length === 1 && known[0] === id) ||
+        ask(t("common.remove"), el("p", t("editor.remove_shared", { name })), t("common.remove")),
       controls: (thing) => {
         const own = flag(thing.at("known_to"), t("editor.only_known_here"), [id]);
         own.control.checked = knowers(thing).length > 0;
@@ -84,14 +99,29 @@ function things(npc, { id, priceKey }) {
   ];
 }
 
+/** An empty `not` would never hold. */
+function exceptions(when) {
+  const part = when.at("not");
+  return new Part(
+    part.root,
+    () => (part.value?.like?.length ? part.onchange() : (part.value = null)),
+    part.path,
+  );
+}
+
 function conditions(item) {
   const when = item.at("when");
   const isSet = (value) => value && (typeof value !== "object" || Object.keys(value).length > 0);
+  // Examples that are added to another `not` would narrow it.
+  const isPlainNot = Object.entries(when.value?.not ?? {}).every(
+    ([name, value]) => name === "like" || !isSet(value),
+  );
   const hasMore = Object.entries(when.value ?? {}).some(
-    ([name, value]) => !CONDITIONS_SHOWN.includes(name) && isSet(value),
+    ([name, value]) => !CONDITIONS_SHOWN.includes(name) && isSet(value) && (name !== "not" || !isPlainNot),
   );
   return [
     lines(when.at("like"), t("editor.like"), t("editor.like_hint")),
+    isPlainNot && lines(exceptions(when).at("like"), t("editor.unlike"), t("editor.unlike_hint")),
     el(
       "div.row",
       choice(when.at("situation"), t("editor.situation"), [["", t("editor.any")], ...termsOf("situation")], {

@@ -21,6 +21,10 @@ export function intentCard(npc, mind) {
     el("li", el("strong", about), el("p", truth), cover && el("p.aside", t("intent.cover", { cover })));
   return card(t("intent.title"), [
     npc.persona && el("p.persona", npc.persona),
+    part(
+      "editor.biography",
+      npc.biography.map((fact) => el("li", fact)),
+    ),
     part("intent.wants", [...mind.wants.map((want) => el("li", want)), ...mind.want_changes.map(turn)]),
     part(
       "intent.fears",

@@ -15,7 +15,7 @@ from townsfolk.world.api.authoring_models import (
 from townsfolk.world.http.context import WORLD_PATH, Paging, TheWorld
 
 YAML = "application/yaml"
-_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {YAML: {"schema": {"type": "string"}}}}}
+_FILE: dict[int | str, dict[str, Any]] = {200: {"content": {YAML: {"schema": {"type": "object"}}}}}
 
 router = APIRouter(prefix=WORLD_PATH, tags=["authoring"])
 

@@ -104,12 +104,13 @@ def test_a_correction_names_the_replies_that_it_takes_and_people_by_name(studio)
     expect(studio.card("Timeline")).to_contain_text("Cy pulled me")
 
 
-def test_closing_a_tab_with_a_draft_asks_first(studio):
+def test_leaving_the_studio_with_a_draft_asks_first(studio):
     page = studio.open("edit/odo")
     page.get_by_label("Persona").press_sequentially("A pedlar.")
-    with page.expect_event("dialog") as asked:
-        page.close(run_before_unload=True)
-    assert asked.value.type == "beforeunload"
+    asked = []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    page.goto("about:blank")
+    assert asked == ["beforeunload"]
 
 
 def test_unsaved_marks_are_sent_from_any_page(studio):

@@ -83,8 +83,8 @@ def _character_of(card: Card, npc: str | None, notes: list[str]) -> Character:
 
     entries = entries_in(card.character_book, notes) if card.character_book else []
     always = [entry.written.text for entry in entries if entry.is_always_told]
-    reminder = card.extensions.depth_prompt
-    if reminder := (reminder if isinstance(reminder, str) else reminder.prompt).strip():
+    at_depth = card.extensions.depth_prompt
+    if reminder := (at_depth if isinstance(at_depth, str) else at_depth.prompt).strip():
         notes.append("The character's note (depth_prompt) is part of the persona.")
     about = "\n\n".join(
         filter(None, map(prose, (card.description, card.personality, card.scenario, reminder, *always)))

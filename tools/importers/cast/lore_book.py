@@ -45,13 +45,13 @@ Keys = Annotated[list[str], BeforeValidator(_split)]
 
 
 class _Logic(Lenient):
-    selectivelogic: int | None = Field(None, ge=0, lt=len(_LOGICS))
+    selectivelogic: int | None = Field(default=None, ge=0, lt=len(_LOGICS))
 
 
 class Entry(_Logic):
     content: str = ""
     keys: Keys = Field([], validation_alias=AliasChoices("keys", "key"))
-    secondary_keys: Keys = Field([], validation_alias=AliasChoices("secondary_keys", "keysecondary"))
+    secondary_keys: Keys = Field(default=[], validation_alias=AliasChoices("secondary_keys", "keysecondary"))
     selective: bool = False
     enabled: bool = True
     disable: bool = False

@@ -40,6 +40,8 @@ class Simulation:
         self.commit_faults, self.crashes = [], 0
         self.saved, self.sent = {}, {}
         self.feed, self.generation = [], 0
+        self.in_earshot = set()
+        """Kept here, as an erasure takes a player's line from the journal, and not what was overheard."""
         self.running = AsyncExitStack()
 
     async def run(self, moves=None):
@@ -303,7 +305,8 @@ class Simulation:
         ties = {(owner, key) for owner, shelf, key, _ in rows if shelf == "tie"}
         inputs = [json.loads(body) for _, shelf, _, body in rows if shelf == "input"]
         for line in (each["request"] for each in inputs if each["request"].get("kind") == "say"):
-            ties |= set(permutations([line.get("target"), *line.get("witnesses", ())], 2))
+            self.in_earshot |= set(permutations([line.get("target"), *line.get("witnesses", ())], 2))
+        ties |= self.in_earshot
         known = self.sent | {each["id"]: each["request"] for each in inputs if each["own"]}
         for owner, memory in (
             (owner, json.loads(body)) for owner, shelf, _, body in rows if shelf == "memory"

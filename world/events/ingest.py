@@ -144,7 +144,7 @@ class Ingest:
         if self._model:
             asking = await look(self._writer.step.store, partial(_fit_for_a_model, lines, prepared.readings))
             await _read_again(self._model, asking, prepared.readings)
-        said: dict[tuple[str | None, str | None], list[str]] = {}
+        said: dict[str | None, list[Admitted]] = {}
         for npc, player, by_meaning in dict.fromkeys(
             (npc, id_of(each.spec.actor), _needs_model(each.spec))
             for each in admitted
@@ -155,13 +155,14 @@ class Ingest:
         for line in admitted:
             assert line.event
             account, reading = line.event.account, prepared.readings.get(line.spec.id)
-            earlier = said.setdefault((account.who, account.whom), [])
+            earlier = said.setdefault(account.who, [])
             if prepared.lens and reading and wants_knowledge(reading):
                 for npc in asked[line.spec.id]:
                     question = Asked(npc, account, reading.move, prepared.meanings[line.spec.id])
-                    await prepared.answers.prepare(prepared.lens, question, earlier)
+                    heard = (each.spec.text or "" for each in earlier if npc in each.perceivers)
+                    await prepared.answers.prepare(prepared.lens, question, heard)
             if account.kind == SPEECH:
-                earlier.append(account.text or "")
+                earlier.append(line)
         return prepared
 
     async def _asked(self, line: Admitted) -> tuple[str, ...]:

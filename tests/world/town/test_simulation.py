@@ -10,9 +10,11 @@ pytestmark = pytest.mark.usefixtures("either_database")
 
 SEEDS = int(os.environ.get("SIMULATION_SEEDS", "4"))
 TOUR_SEED = -2
+ONCE_FAILED = (772,)
+"""A question to a group, in one request with the line that answers it."""
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", sorted({*range(SEEDS), *ONCE_FAILED}))
 async def test_a_world_under_faults_stays_the_same_as_its_twin(tmp_path, seed):
     await Simulation(seed, tmp_path).run()
 

@@ -265,8 +265,9 @@ def test_decorators_and_secondary_keys_say_when_lore_applies(importing):
 
     entries = [
         entry("ghost", "@@dont_activate\r\nOf the ghost."),
+        entry("ghost", "Of no chance.", extensions={"probability": 0}),
         entry("", "@@dont_activate\n@@activate\n@@depth 4\n\nIt is always autumn."),
-        entry("wreck", "@@exclude_keys gold,Smith\\, John\nOf the wreck."),
+        entry("wreck", "@@exclude_keys rum\n@@exclude_keys gold,Smith\\, John\nOf the wreck."),
         entry("bell", "\n@@risu_only 4\n@@@additional_keys fog\n@@activate_only_after 9\nOf the bell."),
         entry("Crane\\, Ida, /a{1,2}/, keeper", "Of Ida.", secondary_keys=["unused"]),
         *map(selective, ("reef", "cave", "seal", "tide"), range(4)),
@@ -305,7 +306,7 @@ def test_a_card_gives_a_biography_and_its_note(importing):
     assert "depth_prompt" in importing("card", "c.json", FIELDS | fields).stdout
     wren = listed("/npcs")["Wren"]
     assert wren["biography"] == ["I was born in Saltmarsh.", "I keep the lighthouse."]
-    assert wren["persona"].endswith("Wren never lies.")
+    assert wren["voice"]["style"] == "Wren never lies." and "lies" not in wren["persona"]
     assert words(in_world(lambda game: game.talk("Wren", "Where were you born?"))).count("Saltmarsh") == 1
 
 
@@ -320,3 +321,17 @@ def test_a_card_behind_a_jpeg_or_in_a_very_large_chunk_is_read(importing):
     info.add_text("chara-ext-asset_:0", "x" * 65 * 2**20, zip=True)
     Image.new("RGB", (2, 2)).save("large.png", pnginfo=info)
     assert "1 created (Ida)" in importing("card", "large.png").stdout
+
+
+@pytest.mark.parametrize(
+    ("description", "biography"),
+    [
+        ("Her brother Bram is a smith. He lost an eye in the war.", ["My brother Bram is a smith."]),
+        ("她的哥哥叫阿明，他是铁匠。他很高。她出生在苏州。", ["我的哥哥叫阿明。", "我出生在苏州。"]),
+        ('[character("Wren"){Age("19") Likes("figs" + "fog")}]', ["My age is 19.", "I like figs and fog."]),
+    ],
+    ids=range(3),
+)
+def test_a_biography_holds_nothing_that_is_anothers_and_no_markup(importing, description, biography):
+    importing("card", "c.json", {"name": "Wren", "description": description})
+    assert listed("/npcs")["Wren"]["biography"] == biography

@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 
 import pytest
 import trio
@@ -9,6 +10,7 @@ from support.game import Game
 from support.server import serving
 from townsfolk.tools.cli import app
 from townsfolk.tools.importers.chats.log_file import read_chat_log
+from townsfolk.world.api.errors import Invalid
 from townsfolk.world.town import town
 
 CHAT = [
@@ -276,3 +278,40 @@ def test_a_spreadsheets_serial_dates_are_read(tmp_path, table):
     (tmp_path / "chat.csv").write_text(table)
     first, second = read_chat_log(tmp_path / "chat.csv").lines
     assert (str(first.at), second.at.day) == ("2026-03-25 10:01:55", 26)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ann: 7/5 19:00\nBram: No\nAnn: 2026-07-12 19:00\nBram: Fine", ["Ann", "Bram"] * 2),
+        (
+            "Ann 2026-03-02 09:00\nWhen?\nBram 2026-03-02 09:01\nHow about 3/5 19:00",
+            ["Ann 03-02", "Bram 03-02"],
+        ),
+        (
+            "青禾 2026-03-02 09:00\n通知\n时间：3月5日 19:00\n阿明 2026-03-02 09:01\n好",
+            ["青禾 03-02", "阿明 03-02"],
+        ),
+        ("青禾: 07-05 21:15:27\n你好\n阿明: 21:16:00\n在吗", ["青禾 07-05", "阿明 07-05"]),
+        ("青禾 星期六 21:15\n你好\n阿明 星期六 21:16\n在吗\n" * 2, ["青禾", "阿明"] * 2),
+        ("Ann  Jul 5, 21:15\nHi\nBram  Aug 6, 21:16\nAye", ["Ann 07-05", "Bram 08-06"]),
+        ("Time,Speaker,Text\n12/07 09:00,Ann,Hi\n13/07 09:00,Bram,Aye", ["Ann 07-12", "Bram 07-13"]),
+        ("Time,Speaker,Text\n05/07 09:00,Ann,Hi\n06/07 09:00,Bram,Aye", "--dates dmy or mdy"),
+    ],
+    ids=range(8),
+)
+def test_a_time_that_was_said_is_no_heading_and_a_day_is_no_name(tmp_path, text, expected):
+    (file := tmp_path / "chat.txt").write_text(text, "utf-8")
+    with pytest.raises(Invalid, match=expected) if isinstance(expected, str) else nullcontext():
+        lines = read_chat_log(file, year=2025).lines
+        assert [f"{each.speaker} {each.at:%m-%d}" if each.at else each.speaker for each in lines] == expected
+
+
+def test_a_fraction_of_a_day_is_no_time_with_a_dot(tmp_path):
+    (file := tmp_path / "chat.csv").write_text("Date,Time,Speaker,Text\n46106,0.25,Ann,Hi\n46107,0,Bram,Aye")
+    assert [each.at.hour for each in read_chat_log(file).lines] == [6, 0]
+
+
+def test_a_time_that_stays_in_the_words_is_pointed_out(importing):
+    chat = "青禾: 07-05 21:15:27 你好\n阿明: 07-05 21:16:00 在吗".encode()
+    assert "kept as words and dates nothing: 2" in importing(chat, name="qq.txt").stdout

@@ -205,7 +205,8 @@ def test_the_benchmarks_run_on_any_cast(command, tmp_path):
 def test_without_a_header_the_first_two_are_the_people(command):
     said = command("Bram,Mira,sister,smiths,innkeepers\nMira,Odo,friend,innkeepers,\n").stdout
     assert "3 created" in said and "label in column 3" in said and "Not used: column 4, column 5" in said
-    unclear = "Ann,Cy,Sister,Ashby\nCy,Dee,Friend,Thorn\n"
+    unclear = "ann,cy,eli,fay\ncy,dee,eli,gus\n"
     assert "--people 1,2" in command(unclear).stderr
     assert "3 created" in command(unclear, "--people", "1,2").stdout
+    assert "weight in" not in command("1,Bram,Mira,sister\n2,Odo,Mira,friend\n", "--people", "2,3").stdout
     assert "--people" in command(unclear, "--people", "1,9").stderr

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Literal, get_args
@@ -28,7 +28,12 @@ _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = (
     rf"\d{{1,4}}[-/.年]\d{{1,2}}[-/.月]\d{{1,4}}日?|{_MONTH} \d{{1,2}},? \d{{4}}|\d{{1,2}} {_MONTH},? \d{{4}}"
 )
-YEARLESS_DAY = r"\d\d?[-/]\d\d? |\d\d?月\d\d?日"
+YEARLESS_DAY = rf"\d\d?[-/]\d\d? |\d\d?月\d\d?[日号](?: ?星期.)?|{_MONTH} \d\d?,? (?:at )?"
+NAMED_DAY = (
+    r"(?i:today|yesterday|(?:mon|tues|wednes|thurs|fri|satur|sun)day) at |"
+    r"(?:[今昨前]天|星期[一二三四五六日天]) ?"
+)
+"""It depends on when the chat was copied, so it gives no date."""
 DECORATION = "-=*#—–[]【】() \t"
 
 _EPOCH_UNITS = {9: 1, 10: 1, 12: 1000, 13: 1000}
@@ -47,12 +52,15 @@ _RESPELLINGS = (
 )
 _IN_NUMBERS = re.compile(r"(?<![\d:./-])(\d{1,2})[./-](\d{1,2})[./-](\d{4}|\d{1,2})(?![\d:])")
 _CLOCK_ALONE = re.compile(r"\s*\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s*(?:[ap]\.?m\.?)?\s*", re.IGNORECASE)
-_YEARLESS = re.compile(r"(\d\d?)(?:[-/](\d\d?) |(月)(\d\d?)日) *(.*\d:\d.*)")
-_TODAY = re.compile(r"(?:(?i:today|yesterday) at |[今昨]天).*\d:\d")
-_SERIAL = re.compile(r"([3-6]\d{4}(?:[.,]\d+)?)(?: (0[.,]\d+)| (.+))?")
-"""A spreadsheet's count of days, from 1982 to 2091; a time may stand in a column of its own."""
+_YEARLESS = re.compile(rf"({YEARLESS_DAY}) *(\D*\d\d?:\d.*)")
+_UNDATED = re.compile(rf"(?:{NAMED_DAY})(?:{CLOCK})")
+_SERIAL = re.compile(r"((?:3[7-9]|4\d|5[0-4])\d{3}(?:[.,]\d+)?)(?: (0(?:[.,]\d+)?|[\d.,]+E-\d+)| (.+))?")
+"""A spreadsheet's count of days, from 2001 to 2050; a time may stand in a column of its own."""
 _SERIAL_ZERO = datetime(1899, 12, 30)
-_HALF_A_YEAR = 6
+_DISORDER = timedelta(days=3)
+"""A date that is further than this behind the one above is of the next year."""
+_LEAP_YEAR = 2000
+_MONTHS = 12
 _DIFFERENT_DAYS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
 
 
@@ -63,10 +71,9 @@ def read_times(
 
     `year` is that of the first date without one.
     """
-    spelled = [(place, _from_serial(_respelled(value))) for place, value in written]
-    spelled = list(
-        _with_years([(place, "" if _TODAY.match(at) else at) for place, at in spelled], order, year)
-    )
+    texts = ((place, "" if value is None else str(value).strip()) for place, value in written)
+    dated = [(place, "" if _UNDATED.fullmatch(text) else _from_serial(text)) for place, text in texts]
+    spelled = [(place, _respelled(text)) for place, text in _with_years(dated, order, year)]
     unsure = next(((place, text) for place, text in spelled if _IN_NUMBERS.search(text)), None)
     if order or not unsure:
         return _read_in(order or "ymd", spelled)
@@ -113,18 +120,42 @@ def _with_years(
     spelled: Sequence[tuple[str, str]], order: DateOrder | None, year: int | None
 ) -> Iterator[tuple[str, str]]:
     """Messengers leave out the year in which a chat was copied, so its other dates do not tell it."""
-    month_before = 1
+    found = {place: match for place, text in spelled if (match := _YEARLESS.fullmatch(text[:LONGEST_TIME]))}
+    is_day_first, before = bool(found) and _is_day_first(found, order), datetime(_LEAP_YEAR, 1, 1)
     for place, text in spelled:
-        if found := _YEARLESS.fullmatch(text):
+        if match := found.get(place):
             if year is None:
                 raise Invalid(f"{place}: {text!r} has no year. Give it, as in --year 2025.")
-            month, day = int(found[1]), int(found[2] or found[4])
-            if order == "dmy" and not found[3]:
-                month, day = day, month
-            year, month_before = year + (month_before - month >= _HALF_A_YEAR), month
-            yield place, f"{year}-{month:02}-{day:02} {found[5]}"
-        else:
-            yield place, text
+            # A day that does not exist stays as it is, and is refused with the rest.
+            with suppress(ValueError):
+                numbers = [int(each) for each in re.findall(r"\d+", match[1])]
+                month, day = numbers if numbers[1:] else (datetime.strptime(text[:3], "%b").month, *numbers)
+                if is_day_first and _in_figures(match):
+                    month, day = day, month
+                at = datetime(_LEAP_YEAR, month, day)
+                year, before = year + (before - at > _DISORDER), at
+                text = f"{year}-{at:%m-%d} {match[2]}"
+        yield place, text
+
+
+def _in_figures(date: re.Match[str]) -> bool:
+    return bool(re.search("[-/]", date[1]))
+
+
+def _is_day_first(dates: Mapping[str, re.Match[str]], order: DateOrder | None) -> bool:
+    """Only messengers that put the month first write 07-05. 07/05 is written both ways."""
+    slashed = {place: match[1].strip().split("/") for place, match in dates.items() if "/" in match[1]}
+    if order or not slashed:
+        return order == "dmy"
+    firsts, seconds = (max(map(int, numbers)) > _MONTHS for numbers in zip(*slashed.values(), strict=True))
+    if firsts == seconds:
+        place = next(iter(slashed))
+        raise Invalid(f"{place}: {dates[place][0]!r} could be two days. Give --year, and --dates dmy or mdy.")
+    return firsts
+
+
+def is_serial(value: object) -> bool:
+    return _SERIAL.fullmatch(str(value).strip()) is not None
 
 
 def _read_in(order: DateOrder, spelled: Sequence[tuple[str, str]]) -> list[datetime | None]:

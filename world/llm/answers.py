@@ -11,11 +11,13 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 from townsfolk.actors.dialogue.prompts.checks import Refused
 from townsfolk.memory.base.values import immutable
 
-_THINKING = re.compile(r"\A.*(?:</think(?:ing)?>|\[/THINK])", re.DOTALL)
-_THINKING_BEGUN = re.compile(r"<think|\[THINK]")
+_THINKING = re.compile(r"\A.*(?:</(?:think|thinking|thought)>|\[/THINK])", re.DOTALL)
+_THINKING_BEGUN = re.compile(r"<think|<thought>|\[THINK]")
 _SCREENED = re.compile(
     r"content.(?:filter|policy|exists risk)|moderation|flagged|guardrail|data_inspection", re.IGNORECASE
 )
+_WITHHELD = re.compile("content_filter|sensitive|safety", re.IGNORECASE)
+_BROKEN_OFF = re.compile("error|abort|insufficient_", re.IGNORECASE)
 _NO_CREDIT = "insufficient_quota"
 """OpenAI's code, which comes with a 429."""
 _ABOUT_PARAMETERS = re.compile(r"max_tokens|max_completion_tokens|temperature|unsupported_", re.IGNORECASE)
@@ -90,9 +92,9 @@ def completion_in(body: bytes) -> Completion:
             raise failure(_LateError.model_validate_json(body).error.code, body, None) from None
         raise VoiceError("The endpoint's answer is not a chat completion.", 0) from None
     choice = answer.choices[0]
-    if choice.finish_reason == "content_filter" or choice.message.refusal:
+    if _WITHHELD.match(choice.finish_reason or "") or choice.message.refusal:
         raise Refused("the provider withheld the answer.")
-    if choice.finish_reason in ("error", "insufficient_system_resource"):
+    if _BROKEN_OFF.search(choice.finish_reason or ""):
         raise VoiceError("The model failed in the middle of its answer.", 0)
     text = _THINKING.sub("", choice.message.text).strip()
     if choice.finish_reason in ("length", "model_length") or _THINKING_BEGUN.search(text):

@@ -18,6 +18,9 @@ _QUOTATION = r""""[^"]*"|“[^”]*”|「[^」]*」|《[^》]*》"""
 _WORD = re.compile(r"[A-Za-z]+(?:['-][A-Za-z]+)*")
 _FIELD = re.compile(r"(\w{1,12})[:：] ?(.+)")
 """As in a character sheet: "Age: 44"."""
+_BRACKETED_FIELD = re.compile(r'(\w{1,12})\(("[^()]*")\)')
+"""As character cards write it: Likes("apples" + "fishing")."""
+_MARKUP = re.compile(r"[\[\]{}<>]")
 _STOPS = ".!;。！； "
 _ADVERB = r"(?: \w+ly| also| just| still| never| always)?"
 
@@ -122,16 +125,26 @@ def _last_word(text: str) -> str:
 @lru_cache(maxsize=1024)
 def in_own_words(persona: str, name: str) -> tuple[str, ...]:
     """What the NPC could say of a persona, fact by fact. Notes for the author are left out."""
-    text = persona.replace("’", "'")
+    text = _BRACKETED_FIELD.sub(_as_a_field, persona.replace("’", "'"))
     pronoun = re.search(r"\b(?:(she|her)|(he|his|him)|(your?))\b", text, re.IGNORECASE)
     pronouns = _TABLE["own"][("she", "he", "you")[(pronoun.lastindex or 1) - 1]] if pronoun else {}
     spoken = (each.rstrip(_STOPS) for each in sentences_in(text) if not PATTERNS["unspoken"].search(each))
+    own_zh = re.search("[他她]", text.replace("其他", ""))
+    others = {"he", "she", "his", "her", "他", "她"} - {*pronouns, own_zh and own_zh[0]}
     own = (
         said
         for sentence in filter(keywords, spoken)
+        if not (_MARKUP.search(sentence) or {_first_word(sentence), sentence[0]} & others)
         for said in (_own_zh(sentence, name) if is_chinese(sentence) else _own_en(sentence, name, pronouns))
     )
     return tuple(each for each in own if not PATTERNS["manner"].search(each))
+
+
+def _as_a_field(found: re.Match[str]) -> str:
+    if found[1].lower() == "character":
+        return "\n"
+    values = re.findall('"([^"]*)"', found[2])
+    return f"\n{found[1]}: {('、' if is_chinese(found[2]) else ' and ').join(values)}.\n"
 
 
 def with_own_name(text: str, name: str) -> str:
@@ -159,10 +172,15 @@ def _own_zh(sentence: str, name: str) -> Iterator[str]:
     if field := _FIELD.fullmatch(sentence):
         yield f"我的{field[1]}是{field[2]}。"
         return
+    # After "her brother is called Ming", a pronoun is the brother's.
+    first, *rest = re.split("[，,](?=[他她])", sentence)
+    if rest and PATTERNS["own_people_zh"].search(re.sub(rf"{re.escape(name)}|[他她]|有一?个", "我", first)):
+        sentence = first
     text = re.sub(rf"^{re.escape(name)}[，,]?|^[他她]|(?<=[，,])[他她]|你", "我", sentence)
     for clause in re.split(f"[，,](?!{PATTERNS['conjunction_zh'].pattern})", text):
         told = clause.removeprefix("我")
         is_calling = PATTERNS["calling_zh"].match(told) and not PATTERNS["predicate_zh"].match(told)
+        is_calling = is_calling and not told.startswith("的")
         yield f"我{'是' if is_calling and '是' not in told else ''}{told}。"
 
 

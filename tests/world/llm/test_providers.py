@@ -62,10 +62,11 @@ async def test_parts_are_joined_and_thinking_is_left_out(tmp_path, endpoint):
         (Failure(429, {"code": "insufficient_quota"}), 1, "no credit"),
         (Failure(400, {"type": "exceed_context_size_error"}), 1, "VOICE_CONTEXT_TOKENS"),
         (completion("Well m", "content_filter"), 1, None),
+        (completion("Well m", "content_filter: PROHIBITED_CONTENT"), 1, None),
         (Failure(403, {"metadata": {"flagged_input": "Hello."}}), 1, None),
         (Failure(400, {"code": "content_filter"}), 1, None),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 async def test_what_passes_is_tried_again_and_what_is_screened_out_is_no_failure(
     tmp_path, endpoint, answer, calls, error

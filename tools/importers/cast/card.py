@@ -83,11 +83,8 @@ def _character_of(card: Card, npc: str | None, notes: list[str]) -> Character:
 
     entries = entries_in(card.character_book, notes) if card.character_book else []
     always = [entry.written.text for entry in entries if entry.is_always_told]
-    at_depth = card.extensions.depth_prompt
-    if reminder := (at_depth if isinstance(at_depth, str) else at_depth.prompt).strip():
-        notes.append("The character's note (depth_prompt) is part of the persona.")
     about = "\n\n".join(
-        filter(None, map(prose, (card.description, card.personality, card.scenario, reminder, *always)))
+        filter(None, map(prose, (card.description, card.personality, card.scenario, *always)))
     )
     persona = next(iter(parts_of(about, LONGEST_CHINESE_PERSONA if is_chinese(about) else LONGEST_TEXT)), "")
     entries = [entry for entry in entries if not entry.is_always_told]
@@ -97,7 +94,13 @@ def _character_of(card: Card, npc: str | None, notes: list[str]) -> Character:
     lore = tuple(piece for entry in entries for piece in lore_of(entry, prose))
     greetings = _greetings_of(card, called, notes)
     examples = _within_limits(list(map(prose, _examples_in(card.mes_example, name))), MOST_EXAMPLES, notes)
+    at_depth = card.extensions.depth_prompt
+    if style := prose(at_depth if isinstance(at_depth, str) else at_depth.prompt)[:LONGEST_TEXT]:
+        notes.append(
+            "The character's note (depth_prompt) became its style, which only a language model reads."
+        )
     voice = {
+        "style": style,
         "examples": examples,
         "lines": [
             {"id": f"greeting-{number}", "text": text, "when": {"situation": "greeting"}}

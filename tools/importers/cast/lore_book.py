@@ -16,7 +16,8 @@ from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.faults import convert_each, parse
 from townsfolk.world.api.requests import MOST_LORE_KEYS, LoreSpec
 
-_PATTERN = re.compile(r"/.+/[a-z]*")
+_PATTERN = re.compile(r"/.+/[a-z]*|.*(?:\w\|\w|[)\]][?*+|]|\.[*+]|\\[bdsw]).*")
+"""SillyTavern sets `use_regex` on every entry, so a pattern is known by its looks."""
 _KEY = re.compile(r"\s*/(?:\\.|[^/\\])+/[a-z]*\s*(?![^,，])|(?:\\[,，]|[^,，])+")
 """A comma that is escaped, or inside a pattern, parts no keys."""
 _LOGICS: tuple[Holding, ...] = ("any", "not_all", "none", "all")
@@ -36,19 +37,26 @@ class Lenient(BaseModel, coerce_numbers_to_str=True):
 
 
 def _split(keys: object) -> object:
-    if not isinstance(keys, str):
-        return keys
-    return [re.sub(r"\\([,，])", r"\1", key) for key in _KEY.findall(keys)]
+    listed = _KEY.findall(keys) if isinstance(keys, str) else keys
+    if not isinstance(listed, list):
+        return listed
+    return [re.sub(r"\\([,，])", r"\1", key) if isinstance(key, str) else key for key in listed]
 
 
 Keys = Annotated[list[str], BeforeValidator(_split)]
 
 
-class _Logic(Lenient):
+class _Firing(Lenient):
     selectivelogic: int | None = Field(default=None, ge=0, lt=len(_LOGICS))
+    probability: float = 100
+    useprobability: bool = True
+
+    @property
+    def never_fires(self) -> bool:
+        return self.useprobability and self.probability <= 0
 
 
-class Entry(_Logic):
+class Entry(_Firing):
     content: str = ""
     keys: Keys = Field([], validation_alias=AliasChoices("keys", "key"))
     secondary_keys: Keys = Field(default=[], validation_alias=AliasChoices("secondary_keys", "keysecondary"))
@@ -56,7 +64,7 @@ class Entry(_Logic):
     enabled: bool = True
     disable: bool = False
     constant: bool = False
-    extensions: _Logic = _Logic()
+    extensions: _Firing = _Firing()
 
     @cached_property
     def written(self) -> Decorated:
@@ -65,6 +73,7 @@ class Entry(_Logic):
     @property
     def is_on(self) -> bool:
         is_barred = "dont_activate" in self.written.values and "activate" not in self.written.values
+        is_barred |= self.never_fires or self.extensions.never_fires
         return self.enabled and not (self.disable or is_barred) and bool(self.written.text)
 
     @property
@@ -74,7 +83,7 @@ class Entry(_Logic):
     @property
     def tests(self) -> list[tuple[Holding, list[str]]]:
         values = {} if "activate" in self.written.values else self.written.values
-        tests = [(holds, _split(values[name])) for name, holds in _TESTS.items() if name in values]
+        tests = [(holds, _split(each)) for name, holds in _TESTS.items() for each in values.get(name, ())]
         if self.selective and not (self.constant or "activate" in self.written.values):
             logic = self.extensions.selectivelogic or self.selectivelogic or 0
             tests.append((_LOGICS[logic], self.secondary_keys))

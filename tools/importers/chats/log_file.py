@@ -16,10 +16,11 @@ from townsfolk.tools.importers.parts import parts_of
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.faults import convert_each, parse
 from townsfolk.world.chats.plain import WrittenLine, read_plain_chat
-from townsfolk.world.chats.times import DateOrder, read_times
+from townsfolk.world.chats.times import DateOrder, is_serial, read_times
 
-_STRAY_MARKS = " .,;:!?*。，、；：！？"
+_STRAY_MARKS = ' .,;:!?*-"“”。，、；：！？'
 REGULARS_COMPARED = 10
+_OPENS_WITH_A_TIME = re.compile(r"[\d./年月日号 -]{0,12}\d:\d\d")
 
 
 def read_chat_log(
@@ -38,7 +39,18 @@ def read_chat_log(
             log.notes.append(f"Lines without words, left out: {len(written) - len(spoken)}.")
         times = read_times([(line.place, line.at) for line in spoken], order, year)
         if any(str(line.at or "").strip() and not at for line, at in zip(spoken, times, strict=True)):
-            log.notes.append('Times of day that follow no date, or only "today", are not used.')
+            log.notes.append('Times of day that follow no date, or only a day such as "today", are not used.')
+        if not any(times) and (
+            timed := sum(bool(_OPENS_WITH_A_TIME.match(str(line.text))) for line in spoken)
+        ):
+            log.notes.append(
+                f"Lines whose words open with a time, which is kept as words and dates nothing: {timed}. "
+                'To use it, write "2026-03-02 09:00 Ann: Hello".'
+            )
+        if serial := next(
+            ((line.at, at) for line, at in zip(spoken, times, strict=True) if is_serial(line.at)), None
+        ):
+            log.notes.append("Numbers are read as a spreadsheet's dates: {} is {}.".format(*serial))
         spellings = _spellings_in(spoken, log.notes)
         placed = ((line.place, (line, at)) for line, at in zip(spoken, times, strict=True))
         convert_each(placed, lambda each: _add(log, *each, spellings))

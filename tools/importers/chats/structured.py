@@ -13,7 +13,7 @@ from townsfolk.world.chats.plain import WrittenLine
 _EXAMPLE = '{"speaker": "Ann", "text": "Hello"}'
 _UNNAMED = (None, "", "unused")
 _SYSTEM_NAMES = ("SillyTavern System", "System", "TavernAI")
-_MARKS_OF_A_NOTICE = ("type", "isSmallSys", "tool_invocations")
+_MARKS_OF_A_NOTICE = ("type", "isSmallSys", "tool_invocations", "generationType")
 
 Placed = list[tuple[str, dict[str, Any]]]
 

@@ -51,6 +51,10 @@ def is_mutual(label: str) -> bool:
     return any(has_phrase(label, word) for word in WORDS["mutual"]["labels"])
 
 
+def is_a_known_label(label: str) -> bool:
+    return any(has_phrase(label, word) for words in WORDS["closeness"].values() for word in words)
+
+
 def _by_label(label: str | None) -> float:
     found = {
         word: float(value)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from townsfolk.tools.importers.table import DecimalMark, Row, decimal_mark, is_number, number, read_table
+from townsfolk.tools.importers.ties.closeness import is_a_known_label
 from townsfolk.tools.importers.ties.network import WORDS, Person, TieInFile, TieNetwork, role_of
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.faults import convert_each
@@ -134,6 +135,8 @@ class _Columns:
         else:
             self.source, self.target = self._first_two([each for each in used if roles[each] != "id"])
         rest = [place for place in used if place not in (self.source, self.target)]
+        if options.people and rest[:1] == [0] and _counts_rows(rows, 0):
+            del rest[0]
         self.direction = next((place for place in rest if self._gives_direction(place)), None)
         rest = [place for place in rest if place != self.direction]
         unnamed = [place for place in rest if roles[place] is None]
@@ -208,11 +211,7 @@ class _Columns:
         labels = _values(self._rows, self.label) if self.label is not None else []
         is_a_list = 2 * sum(label in people for label in labels) > len(labels)
         if not self._header and len(worded) > 1:
-            # Lists differ in length or name people again, and labels repeat or are common words.
-            further = [cell for place in worded for cell in _values(self._rows, place)]
-            is_ragged = len({len(row.cells) for row in self._rows}) > 1
-            could_be_names = len(set(labels)) == len(labels) and not any(map(str.islower, labels))
-            is_a_list |= is_ragged or could_be_names or not people.isdisjoint(further)
+            is_a_list |= 2 * sum(map(is_a_known_label, labels)) <= len(labels)
         if is_a_list:
             raise Invalid(
                 "Rows here seem to list several people each. Write one tie a row, like Bram,Mira. "

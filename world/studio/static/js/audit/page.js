@@ -10,6 +10,10 @@ import { marking } from "./marking.js";
 import { UnsavedMarks } from "./unsaved.js";
 
 export async function auditPage({ world, query, signal }) {
+  const unsaved = UnsavedMarks.of(world);
+  // The report may be read just before marks from an earlier visit arrive.
+  const stored = [];
+  unsaved.addEventListener("stored", ({ detail }) => stored.push(detail), { signal });
   const audits = world.api.at("audits");
   const report = query.audit ? await audits.at(query.audit).get() : null;
   if (report) remember({ audit: report.id });
@@ -36,7 +40,6 @@ export async function auditPage({ world, query, signal }) {
     el("h1", t("audit.title"), " ", el("small", report?.period)),
     form("form.row.settings", run, fields, el("button.primary", t("audit.run"))),
   );
-  const unsaved = UnsavedMarks.of(world);
   const warning = el("p.caveat", { role: "alert", hidden: true });
   const warn = () => {
     fill(warning, t("audit.unsaved_marks", { count: Object.keys(unsaved.marks).length })).hidden =
@@ -45,12 +48,12 @@ export async function auditPage({ world, query, signal }) {
   unsaved.addEventListener("change", warn, { signal });
   warn();
   const body = report
-    ? reportView(world, report, unsaved, query.row, signal)
+    ? reportView(world, report, unsaved, stored, query.row, signal)
     : [empty(t("audit.intro")), historyCard(history)];
   return el("div.sheet", heading, el("div.stack", warning, body));
 }
 
-function reportView(world, report, unsaved, firstRow, signal) {
+function reportView(world, report, unsaved, stored, firstRow, signal) {
   const api = world.api.at("audits", report.id);
   const names = new Map(Object.entries(report.names));
   const [scores, history] = [el("div.scores"), el("div")];
@@ -76,15 +79,14 @@ function reportView(world, report, unsaved, firstRow, signal) {
     fill(history, historyCard(periods));
   }
 
+  function takeIn({ marks, periods }) {
+    for (const row of report.rows) row.right = (marks.find((mark) => mark.row === row.row) ?? row).right;
+    showQuality(periods);
+  }
+
   showQuality(report.history);
-  unsaved.addEventListener(
-    "stored",
-    ({ detail: { marks, periods } }) => {
-      for (const row of report.rows) row.right = (marks.find((mark) => mark.row === row.row) ?? row).right;
-      showQuality(periods);
-    },
-    { signal },
-  );
+  stored.forEach(takeIn);
+  unsaved.addEventListener("stored", ({ detail }) => takeIn(detail), { signal });
   const downloads = ["csv", "html"].map((format) =>
     button(format.toUpperCase(), () => api.download(`${report.id}.${format}`, { format }), "quiet"),
   );

@@ -52,6 +52,9 @@ def test_a_punch_outlasts_an_outage_reaches_a_neighbour_and_changes_a_reply(tmp_
             game.order("found")
             game.order("say", npc="mira", text=QUESTION)
             assert not [line for line in game.hears("<Mira>") if "Bram" in line]
+            # Whether news is told is drawn by the event's id, which the add-on makes at random.
+            eager = {"rules": {"society": {"eagerness": 100}}}
+            http.put(f"/v1/worlds/{quote(engines.WORLD)}", json=eager).raise_for_status()
             game.order("trade", on=True)
             game.until(lambda: listed(http, "/npcs/odo/memories"))
             # A server that hangs would hold up a game that waited for it, and leaves a request in doubt.

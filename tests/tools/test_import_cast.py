@@ -269,7 +269,7 @@ def test_decorators_and_secondary_keys_say_when_lore_applies(importing):
         entry("", "@@dont_activate\n@@activate\n@@depth 4\n\nIt is always autumn."),
         entry("wreck", "@@exclude_keys rum\n@@exclude_keys gold,Smith\\, John\nOf the wreck."),
         entry("bell", "\n@@risu_only 4\n@@@additional_keys fog\n@@activate_only_after 9\nOf the bell."),
-        entry("Crane\\, Ida, /a{1,2}/, keeper", "Of Ida.", secondary_keys=["unused"]),
+        entry("Crane\\, Ida, /a{1,2}/, keeper", "Of Ida.", secondary_keys=["unused"], case_sensitive=True),
         *map(selective, ("reef", "cave", "seal", "tide"), range(4)),
     ]
     said = importing("card", "c.json", FIELDS | {"character_book": {"entries": entries}}).stdout
@@ -278,6 +278,7 @@ def test_decorators_and_secondary_keys_say_when_lore_applies(importing):
         and "@@depth" not in said
         and "patterns or past a limit, left out: 1" in said
     )
+    assert "heed letter case in the file, and will not here: 1" in said
     assert listed("/npcs")["Wren"]["persona"].endswith("\n\nIt is always autumn.")
     assert ["Crane, Ida", "keeper"] in [each["keys"] for each in listed("/lore").values()]
     all_four = "reef cave seal tide"
@@ -329,8 +330,9 @@ def test_a_card_behind_a_jpeg_or_in_a_very_large_chunk_is_read(importing):
         ("Her brother Bram is a smith. He lost an eye in the war.", ["My brother Bram is a smith."]),
         ("她的哥哥叫阿明，他是铁匠。他很高。她出生在苏州。", ["我的哥哥叫阿明。", "我出生在苏州。"]),
         ('[character("Wren"){Age("19") Likes("figs" + "fog")}]', ["My age is 19.", "I like figs and fog."]),
+        ("**Wren** keeps\xa0the\xa0lighthouse.", ["I keep the lighthouse."]),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_a_biography_holds_nothing_that_is_anothers_and_no_markup(importing, description, biography):
     importing("card", "c.json", {"name": "Wren", "description": description})

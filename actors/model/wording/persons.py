@@ -20,6 +20,7 @@ _FIELD = re.compile(r"(\w{1,12})[:：] ?(.+)")
 """As in a character sheet: "Age: 44"."""
 _BRACKETED_FIELD = re.compile(r'(\w{1,12})\(("[^()]*")\)')
 """As character cards write it: Likes("apples" + "fishing")."""
+_AS_SPOKEN = str.maketrans("’\N{NO-BREAK SPACE}", "' ", "*")
 _MARKUP = re.compile(r"[\[\]{}<>]")
 _STOPS = ".!;。！； "
 _ADVERB = r"(?: \w+ly| also| just| still| never| always)?"
@@ -125,7 +126,7 @@ def _last_word(text: str) -> str:
 @lru_cache(maxsize=1024)
 def in_own_words(persona: str, name: str) -> tuple[str, ...]:
     """What the NPC could say of a persona, fact by fact. Notes for the author are left out."""
-    text = _BRACKETED_FIELD.sub(_as_a_field, persona.replace("’", "'"))
+    text = _BRACKETED_FIELD.sub(_as_a_field, persona.translate(_AS_SPOKEN))
     pronoun = re.search(r"\b(?:(she|her)|(he|his|him)|(your?))\b", text, re.IGNORECASE)
     pronouns = _TABLE["own"][("she", "he", "you")[(pronoun.lastindex or 1) - 1]] if pronoun else {}
     spoken = (each.rstrip(_STOPS) for each in sentences_in(text) if not PATTERNS["unspoken"].search(each))

@@ -48,6 +48,9 @@ Keys = Annotated[list[str], BeforeValidator(_split)]
 
 class _Firing(Lenient):
     selectivelogic: int | None = Field(default=None, ge=0, lt=len(_LOGICS))
+    case_sensitive: bool = Field(
+        default=False, validation_alias=AliasChoices("case_sensitive", "casesensitive")
+    )
     probability: float = 100
     useprobability: bool = True
 
@@ -105,6 +108,8 @@ def entries_in(book: object, notes: list[str]) -> list[Entry]:
         )
     if lost := sum(_unusable(keys) for entry in used for _, keys in entry.tests):
         notes.append(f"Secondary keys that are patterns or past a limit, and are not checked: {lost}.")
+    if cased := sum(entry.case_sensitive or entry.extensions.case_sensitive for entry in used):
+        notes.append(f"Lore whose keys heed letter case in the file, and will not here: {cased}.")
     if names := sorted({name for entry in used for name in entry.written.passed_over}):
         notes.append(
             f"Decorators that are not obeyed, so their lore applies from the start: {some_of(names)}."

@@ -1,5 +1,6 @@
 """The other processes of a server that has several. Each is a server like the first."""
 
+import json
 import logging
 import os
 import signal
@@ -52,6 +53,7 @@ def end_with_the_first() -> None:
 def _environment(number: int, settings: Settings) -> dict[str, str]:
     given = dict(settings) | {"process_number": number, "port": settings.port and settings.port + number}
     given["cors_origins"] = ",".join(settings.cors_origins)
+    given["voice_parameters"] = json.dumps(settings.voice_parameters)
     if settings.address:
         first = urlsplit(str(settings.address))
         host = first.netloc.removesuffix(f":{first.port}")

@@ -6,7 +6,7 @@ import trio
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from townsfolk.memory.base.units import DAY
+from townsfolk.memory.base.units import DAY, SECOND
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.llm.answers import VoiceError
 
@@ -20,7 +20,7 @@ class _Day(BaseModel):
 
 
 def _today() -> int:
-    return int(time.time() // DAY)
+    return int(time.time() * SECOND // DAY)
 
 
 class Spending:

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from types import SimpleNamespace
 
 import pytest
 from huggingface_hub import hf_hub_download
@@ -12,6 +13,7 @@ from support.game import words
 from support.voice import voiced
 from townsfolk.world.api.errors import Invalid
 from townsfolk.world.api.settings import settings_with
+from townsfolk.world.cluster.siblings import _environment
 from townsfolk.world.llm import spending
 
 
@@ -110,12 +112,17 @@ async def test_turns_alternate_from_the_players(tmp_path, endpoint):
 
 
 async def test_the_days_budget_outlasts_a_restart_and_ends_with_the_day(tmp_path, endpoint, monkeypatch):
-    monkeypatch.setattr(spending, "_today", lambda: 1)
+    def set_clock(time):
+        now = datetime.fromisoformat(f"{time}Z").timestamp()
+        monkeypatch.setattr(spending, "time", SimpleNamespace(time=lambda: now))
+
+    set_clock("2027-03-01T00:01")
     async with voiced(tmp_path, endpoint.url, voice_daily_tokens=1500) as game:
         assert (await voices(game, 12))[::11] == ["model", "built_in"]
     async with voiced(tmp_path, endpoint.url, voice_daily_tokens=1500) as game:
+        set_clock("2027-03-01T23:59")
         assert (await game.talk("odo", "Hello again.", id="after"))["voice"] == "built_in"
-        monkeypatch.setattr(spending, "_today", lambda: 2)
+        set_clock("2027-03-02T00:01")
         assert (await game.talk("odo", "Good morning.", id="next day"))["voice"] == "model"
 
 
@@ -143,3 +150,10 @@ async def test_a_long_visit_fits_a_small_context_by_a_real_tokenizer(tmp_path, e
     print(language, brief["tokens"], counted(brief["messages"]), counted(endpoint.requests[0]["messages"]))
     assert counted(endpoint.requests[0]["messages"]) <= 4096 - 500 < counted(brief["messages"])
     assert brief["tokens"] == pytest.approx(counted(brief["messages"]), rel=0.05)
+
+
+def test_a_servers_other_processes_get_its_parameters(monkeypatch):
+    parameters = {"temperature": None, "reasoning_effort": "low"}
+    variable = "TOWNSFOLK_VOICE_PARAMETERS"
+    monkeypatch.setenv(variable, _environment(1, settings_with(voice_parameters=parameters))[variable])
+    assert settings_with().voice_parameters == parameters

@@ -68,7 +68,7 @@ class SentenceEmbedder(ModelProcess):
         return self.run(texts)
 
     def is_asymmetric(self) -> bool:
-        return not self.standard and bool(self.call("is_asymmetric", ()))
+        return bool(self.call("is_asymmetric", ()))
 
     def embed_questions(self, texts: Sequence[str]) -> Vector:
         return np.asarray(self.call("ask", texts), dtype=np.float32)

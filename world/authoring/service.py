@@ -41,7 +41,7 @@ class Authoring:
 
     async def unanswered(self, paging: Paging) -> Page[UnansweredQuestion]:
         misses, lens = await look(self._store, misses_in), self._recaller.lens()
-        vectors = await lens.vectors_for(dict.fromkeys((each.text for each in misses), 0.0), Lane.BULK)
+        vectors = await lens.vectors_for({each.text for each in misses}, Lane.BULK)
         scales = await lens.embedding.scales_between_lines()
         return page_from(await trio.to_thread.run_sync(grouped, misses, vectors, scales), paging)
 

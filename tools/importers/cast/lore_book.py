@@ -74,20 +74,26 @@ class Entry(_Firing):
         return decorated(self.content)
 
     @property
+    def is_forced(self) -> bool:
+        return "activate" in self.written.values
+
+    @property
     def is_on(self) -> bool:
-        is_barred = "dont_activate" in self.written.values and "activate" not in self.written.values
+        is_barred = "dont_activate" in self.written.values and not self.is_forced
         is_barred |= self.never_fires or self.extensions.never_fires
         return self.enabled and not (self.disable or is_barred) and bool(self.written.text)
 
     @property
     def is_always_told(self) -> bool:
-        return "activate" in self.written.values or (self.constant and not self.tests)
+        return self.is_forced or (self.constant and not self.tests)
 
     @property
     def tests(self) -> list[tuple[Holding, list[str]]]:
-        values = {} if "activate" in self.written.values else self.written.values
+        if self.is_forced:
+            return []
+        values = self.written.values
         tests = [(holds, _split(each)) for name, holds in _TESTS.items() for each in values.get(name, ())]
-        if self.selective and not (self.constant or "activate" in self.written.values):
+        if self.selective and not self.constant:
             logic = self.extensions.selectivelogic or self.selectivelogic or 0
             tests.append((_LOGICS[logic], self.secondary_keys))
         return [(holds, keys) for holds, keys in tests if isinstance(keys, list) and _stripped(keys)]

@@ -4,16 +4,10 @@ import { el } from "../dom.js";
 import { personPicker } from "../people.js";
 import { ask, field, notify } from "../widgets.js";
 import { t } from "../words.js";
-import { unusedId } from "./controls.js";
+import { linesOf, unusedId } from "./controls.js";
 import { definitionOf } from "./draft.js";
 
 const LONGEST_EXAMPLE = 200;
-
-const linesOf = (area) =>
-  area.value
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
 
 export function writeAnswer(world, texts, npcs, then = () => {}) {
   const who = personPicker(npcs, npcs[0].id);

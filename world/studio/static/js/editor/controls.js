@@ -58,15 +58,20 @@ export function paragraph(part, label, hint = null) {
   );
 }
 
+export const linesOf = (area) =>
+  area.value
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+
 /** A list of texts, one a line. */
 export function lines(part, label, hint = null) {
   const area = el("textarea", { rows: 3 }, (part.value ?? []).join("\n"));
-  const read = () =>
-    area.value
-      .split("\n")
-      .map((line) => line.trim())
-      .filter(Boolean);
-  return field(t("intent.one_a_line", { what: label }), bound(area, part, read), hint);
+  return field(
+    t("intent.one_a_line", { what: label }),
+    bound(area, part, () => linesOf(area)),
+    hint,
+  );
 }
 
 export function number(part, label, min, max, step = "any") {

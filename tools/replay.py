@@ -19,7 +19,8 @@ from townsfolk.world.core.arrears import Spreading
 from townsfolk.world.core.state import Input, Unvoiced
 from townsfolk.world.saves import export_file
 from townsfolk.world.saves.export_file import RecordLine, SpaceLine
-from townsfolk.world.store.rows import WORLD, encode
+from townsfolk.world.store.record_json import encode
+from townsfolk.world.store.rows import WORLD
 
 BASE_SLOT = "base"
 

@@ -102,9 +102,12 @@ class Kind(Model):
         return score + (peak - score) * (intensity - USUAL_INTENSITY) / (1 - USUAL_INTENSITY)
 
 
+_BLANK = re.compile(r"\{(\w+)\}")
+
+
 @lru_cache(maxsize=1024)
 def blanks(template: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\{(\w+)\}", template))
+    return frozenset(_BLANK.findall(template))
 
 
 BUILT_IN_KINDS = {

@@ -18,19 +18,19 @@ TimeLabels = Literal["calendar", "relative"]
 
 
 class BondRules(Model):
-    trust: Points = 30
+    trust: Points = 30.0
     """Trust in a stranger."""
-    affection: Points = 20
+    affection: Points = 20.0
     """Affection for a stranger."""
-    closest_trust: Points = 80
+    closest_trust: Points = 80.0
     """Trust that a tie of closeness 1 starts with."""
-    closest_affection: Points = 90
+    closest_affection: Points = 90.0
     """Affection that a tie of closeness 1 starts with."""
-    enemy_trust: Points = 15
+    enemy_trust: Points = 15.0
     """Trust that a tie labelled as a rival or an enemy starts with."""
-    enemy_affection: Points = 5
+    enemy_affection: Points = 5.0
     """Affection that it starts with."""
-    daily_familiarity: Points = 3
+    daily_familiarity: Points = 3.0
     """Familiarity that a day with contact adds, less as it nears 100."""
     repeat_discount: Factor = 0.5
     """After n recent repeats, a deed counts 1 / (1 + n times this)."""
@@ -52,7 +52,7 @@ class BondRules(Model):
     """Time in which the residue of being wronged halves."""
     apology_relief: Unit = 0.6
     """Share of that residue which an apology takes away."""
-    broken_promise: Change = -12
+    broken_promise: Change = -12.0
     """What a first broken promise does to trust."""
     shortest_absence: Duration = 5 * MINUTE
     """Time without contact after which a player has come back, for a promise within the day."""
@@ -65,15 +65,15 @@ class BondRules(Model):
 class TalkRules(Model):
     real_exchange_words: Size = 3
     """Meaningful words that make a line a real exchange."""
-    real_exchange: Change = 1
+    real_exchange: Change = 1.0
     """Trust for a real exchange."""
     costly_gravity: Unit = 0.7
     """Gravity from which a line gives something real and costly."""
-    costly: Change = 3
+    costly: Change = 3.0
     """Trust for such a line."""
-    contempt: Change = -2
+    contempt: Change = -2.0
     """Trust, and affection, for an insult, a threat or blackmail."""
-    slight: Change = -1
+    slight: Change = -1.0
     """Trust for a lesser offence, such as a dodge, a contradiction or a bribe to an honest NPC."""
     free_probes: Count = 2
     """Times that a secret may be asked after. Each further time is a slight."""
@@ -81,11 +81,11 @@ class TalkRules(Model):
     """How long that is remembered."""
     contradiction_within: Duration = 3 * DAY
     """Time within which stating the opposite, with no word of a change, is a contradiction."""
-    warmth: Change = 1
+    warmth: Change = 1.0
     """Affection for thanks or praise."""
-    daily_trust: Points = 3
+    daily_trust: Points = 3.0
     """The most trust that ordinary exchanges add in a day."""
-    daily_affection: Points = 3
+    daily_affection: Points = 3.0
     """The most affection that talk adds in a day."""
     close_from: Unit = 0.5
     """Closeness of a tie from which a slight on that person is a slight on the NPC."""
@@ -98,20 +98,20 @@ class TalkRules(Model):
 class AbsenceRules(Model):
     grace_days: Count = 3
     """Whole days without contact that cost nothing."""
-    daily_loss: Points = 2
+    daily_loss: Points = 2.0
     """Trust lost for each further day."""
-    floor: Points = 10
+    floor: Points = 10.0
     """Absence takes trust no lower than this, plus what remembered deeds have earned."""
-    missed_familiarity: Points = 7
+    missed_familiarity: Points = 7.0
     """Familiarity from which a player is missed. Anyone else falls no lower than a stranger."""
-    missed_affection: Points = 22
+    missed_affection: Points = 22.0
     """Affection from which they are. One kept promise is enough."""
 
 
 class SocietyRules(Model):
     least_news: Unit = 0.2
     """Newsworthiness, times confidence, below which nothing is retold."""
-    eagerness: Factor = 8
+    eagerness: Factor = 8.0
     """Chances that a fully talkative NPC takes to tell each tie."""
     quickest: Period = 30 * MINUTE
     """Typical time until the closest tie is told."""
@@ -141,15 +141,15 @@ class SocietyRules(Model):
     """Liking or dislike, out of 1, from which a dishonest NPC shades stories about someone."""
     shading: Unit = 0.3
     """Intensity that exaggerating adds to a deed, and playing it down takes away."""
-    lie_trust: Change = -15
+    lie_trust: Change = -15.0
     """What being caught in a lie does to trust."""
-    lie_affection: Change = -5
+    lie_affection: Change = -5.0
     """What it does to affection."""
     repute_from: Unit = 0.3
     """Newsworthiness, times confidence, from which a deed to another is brought up and decides requests."""
-    tie_affection: Points = 40
+    tie_affection: Points = 40.0
     """Affection from which another NPC becomes a tie."""
-    tie_familiarity: Points = 15
+    tie_familiarity: Points = 15.0
     """Familiarity from which one does, if they are on good terms."""
     new_tie: Unit = 0.2
     """The least closeness of such a tie."""
@@ -162,7 +162,7 @@ class MeetingRules(Model):
     """Chance that it then helps a stranger; up to twice that for a friend."""
     quarrel: Unit = 0.08
     """Chance that it quarrels with a stranger; less with a friend, and more when it is low or wronged."""
-    steering: Factor = 4
+    steering: Factor = 4.0
     """How many times likelier a want or a grudge makes it to seek out, shun, help or quarrel with someone."""
     making_up: Unit = 0.8
     """Chance that it apologises to the closest friend for a quarrel that it began."""
@@ -177,7 +177,7 @@ class PlanRules(Model):
     """Deeds of its plans that one NPC does in a day at most."""
     scruples_from: Unit = 0.75
     """Honesty from which it will not steal, betray, or wrong anyone behind their back."""
-    quest_trust: Points = 45
+    quest_trust: Points = 45.0
     """Trust from which it asks a player to take on a quest."""
     quest_within: Period = 7 * DAY
     """The time that a player has for one."""
@@ -190,7 +190,7 @@ class SecretRules(Model):
     """Typical time until it misses what was stolen unnoticed. With null, the game says when."""
     suspects_for: Duration = 30 * DAY
     """Time after that in which what it hears can change whom it suspects."""
-    suspicion: Change = -8
+    suspicion: Change = -8.0
     """What being suspected on repute alone does to trust and affection."""
     slip: Factor = 1.5
     """Times (1 - discretion)³ and what the bond lacks, the chance that it breaks a promise of silence."""
@@ -223,17 +223,17 @@ class ReplyRules(Model):
     """Honesty from which an NPC refuses openly, rather than deflecting or lying."""
     temptation: Unit = 0.25
     """Honesty above that at which a bribe is still taken, if it serves a want."""
-    confide_trust: Points = 70
+    confide_trust: Points = 70.0
     """Trust from which it speaks of a fear or a secret."""
-    favour_trust: Points = 45
+    favour_trust: Points = 45.0
     """Trust from which it agrees to a request without asking why."""
-    persuade_trust: Points = 60
+    persuade_trust: Points = 60.0
     """Trust from which a reason makes it give way on a want."""
-    warm_trust: Points = 50
+    warm_trust: Points = 50.0
     """Trust from which its manner is warm."""
-    cold_trust: Points = 20
+    cold_trust: Points = 20.0
     """Trust below which its manner is cold, and it refuses requests."""
-    grudge: Points = 15
+    grudge: Points = 15.0
     """Residue of being wronged from which it keeps the player waiting."""
     grudge_delay: Duration = HOUR
     """Typical wait that a grudge causes."""
@@ -270,7 +270,7 @@ class ReplyRules(Model):
 
 
 class InitiativeRules(Model):
-    affection: Points = 50
+    affection: Points = 50.0
     """Affection from which an NPC writes first."""
     after: Period = 2 * DAY
     """Time since a visit after which it does so; up to half as long again."""

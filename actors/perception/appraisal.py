@@ -46,8 +46,9 @@ class Appraisal:
 
 def touched(npc: Npc, event: Event) -> tuple[str, ...]:
     """The wants, fears and secrets that an event touches, by its words or by its reading."""
-    text = " ".join(filter(None, (event.account.text, event.account.object)))
-    if not (text and npc.profile.has_concerns):
+    if not npc.profile.has_concerns:
+        return ()
+    if not (text := " ".join(filter(None, (event.account.text, event.account.object)))):
         return ()
     return touched_by(npc, (*wants_now(npc), *npc.spec.intent.guarded), text, event.reading)
 
@@ -127,7 +128,8 @@ def _closeness(npc: Npc, event: Event, source: Source) -> float:
 
 def other_party(npc: Npc, event: Event) -> Party | None:
     """Whom a memory is filed under: the one who did it, unless that is the NPC itself."""
-    return next((party for party in event.account.parties if party.id != npc.id), None)
+    actor, target = event.account.actor, event.account.target
+    return actor if actor and actor.id != npc.id else target if target and target.id != npc.id else None
 
 
 def memory_of(npc: Npc, event: Event, source: Source, appraisal: Appraisal, effect: Effect) -> Memory:

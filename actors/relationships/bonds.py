@@ -27,7 +27,7 @@ def bond_view(npc: Npc, who: str) -> BondView:
     if bond != stored:
         is_stranger = npc.records.get(Bond, who) is None
         reason = _faction_reason(npc, who) if is_stranger else _absence_reason(npc, stored, npc.now)
-        reasons.append(_with_amounts(npc, reason, stored, bond))
+        reasons.append(_with_amounts(npc, reason, _moved(stored, bond)))
     return BondView(
         trust=bond.trust,
         affection=bond.affection,
@@ -48,15 +48,15 @@ def change_bond(turn: Turn, before: Bond, after: Bond, reason: Reason) -> Bond:
     """Store a bond within its bounds. If a number moved, record why and tell the feed."""
     after = replace(
         after,
-        trust=round(clamp(after.trust, 0, after.trust_cap), 2),
-        affection=round(clamp(after.affection, 0, FULL_BOND), 2),
-        familiarity=round(clamp(after.familiarity, 0, FULL_BOND), 2),
+        trust=round(clamp(after.trust, 0.0, after.trust_cap), 2),
+        affection=round(clamp(after.affection, 0.0, FULL_BOND), 2),
+        familiarity=round(clamp(after.familiarity, 0.0, FULL_BOND), 2),
     )
-    trust_change = round(after.trust - before.trust, 2)
-    affection_change = round(after.affection - before.affection, 2)
+    moved = _moved(before, after)
+    trust_change, affection_change = moved["trust"], moved["affection"]
     if trust_change or affection_change or after.familiarity != before.familiarity:
         after = replace(after, changes=after.changes + 1)
-        reason = _with_amounts(turn, reason, before, after)
+        reason = _with_amounts(turn, reason, moved)
         values = (after.trust, after.affection, after.familiarity)
         turn.records.put(BondChange(after.toward, after.changes, turn.now, *values, reason))
         _drop_old_changes(turn, after)
@@ -120,7 +120,7 @@ def note_contact(turn: Turn, other: Party, at: int, event: str) -> None:
     day = turn.player_day_of(at)
     if bond.day is None or day > bond.day:
         gain = turn.rules.bonds.daily_familiarity * (1 - bond.familiarity / FULL_BOND)
-        bond = replace(bond, day=day, talk_trust=0, talk_affection=0, familiarity=bond.familiarity + gain)
+        bond = replace(bond, day=day, talk_trust=0.0, talk_affection=0.0, familiarity=bond.familiarity + gain)
         change_bond(turn, before, bond, turn.reason("contact", event, name=other.name))
     elif bond is not before:
         turn.records.put(bond)
@@ -183,9 +183,13 @@ def _absence_reason(npc: Npc, bond: Bond, until: int) -> Reason:
     return npc.reason("absence", name=name, days=days_away(npc, bond, until))
 
 
-def _with_amounts(npc: Npc, reason: Reason, before: Bond, after: Bond) -> Reason:
-    moved = {
-        name: round(getattr(after, name) - getattr(before, name), 2)
-        for name in ("trust", "affection", "familiarity")
-    }
+def _with_amounts(npc: Npc, reason: Reason, moved: dict[str, float]) -> Reason:
     return replace(reason, text=npc.teller.with_amounts(reason.text, moved))
+
+
+def _moved(before: Bond, after: Bond) -> dict[str, float]:
+    return {
+        "trust": round(after.trust - before.trust, 2),
+        "affection": round(after.affection - before.affection, 2),
+        "familiarity": round(after.familiarity - before.familiarity, 2),
+    }

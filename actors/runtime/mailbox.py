@@ -1,7 +1,6 @@
 """An awake NPC: a Trio task that works through a bounded mailbox, and restarts when it fails."""
 
 import logging
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -33,12 +32,15 @@ class Letter:
 
 
 class Actor:
+    __slots__ = ("_cast", "_idle", "_is_put_away", "_mailbox", "_mailbox_size", "records")
+
     def __init__(self, records: Records, cast: People, mailbox_size: int) -> None:
         self.records = records
         self._cast = cast
         self._mailbox_size = mailbox_size
-        self._mailbox: deque[Letter] = deque()
-        self._idle = trio.lowlevel.ParkingLot()
+        self._mailbox: list[Letter] = []
+        self._idle: trio.lowlevel.Task | None = None
+        """Its task, while that waits for mail."""
         self._is_put_away = False
 
     @property
@@ -48,21 +50,31 @@ class Actor:
     def post(self, letter: Letter) -> None:
         assert not self.is_full, "the sender waits for answers first"
         self._mailbox.append(letter)
-        self._idle.unpark_all()
+        self._rouse()
 
     def put_away(self) -> None:
         """The task ends once its mailbox is empty."""
         self._is_put_away = True
-        self._idle.unpark_all()
+        self._rouse()
 
     async def run(self) -> None:
         while self._mailbox or not self._is_put_away:
             if not self._mailbox:
-                await self._idle.park()
+                self._idle = trio.lowlevel.current_task()
+                await trio.lowlevel.wait_task_rescheduled(self._stop_waiting)
                 continue
-            letter = self._mailbox.popleft()
+            letter = self._mailbox.pop(0)
             self._handle(letter)
             letter.on_done()
+
+    def _rouse(self) -> None:
+        if self._idle:
+            trio.lowlevel.reschedule(self._idle)
+            self._idle = None
+
+    def _stop_waiting(self, _: object) -> trio.lowlevel.Abort:
+        self._idle = None
+        return trio.lowlevel.Abort.SUCCEEDED
 
     def _handle(self, letter: Letter) -> None:
         for _ in range(ATTEMPTS):

@@ -1,10 +1,10 @@
 """State as small immutable rows, read on demand and written as changes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, ClassVar, Protocol, TypeVar, cast
 
-from townsfolk.memory.base.values import immutable, replace
+from townsfolk.memory.base.values import PlainData, immutable, replace
 
 
 class Circle(IntEnum):
@@ -16,7 +16,8 @@ class Circle(IntEnum):
     PASSING = 2
 
 
-class Filing(NamedTuple):
+@immutable
+class Filing:
     """What a record can be looked up and ordered by."""
 
     key: str
@@ -31,7 +32,7 @@ class Filing(NamedTuple):
     """Those that call it to mind within its circle, each between spaces."""
 
 
-class Record:
+class Record(PlainData):
     """Base of every stored row. `shelf` names the type in stores and save files, and never changes."""
 
     __slots__ = ()
@@ -110,6 +111,9 @@ class Archive(Protocol):
 
     def keys(self, kind: type[Record], limit: int) -> set[str]: ...
 
+    def among(self, kind: type[Record], keys: Sequence[str]) -> set[str]:
+        """Those of these keys that it has."""
+
 
 def position(record: Record) -> tuple[int, int, str]:
     filing = record.filing()
@@ -125,6 +129,20 @@ class Records:
     One that is `resident` learns what the archive lacks, and so does not ask it for that again.
     """
 
+    __slots__ = (
+        "_archive",
+        "_at_hand",
+        "_cache_size",
+        "_draft",
+        "_filings",
+        "_is_resident",
+        "_keys",
+        "_pending",
+        "_pending_about",
+        "_shelves",
+        "_whole",
+    )
+
     def __init__(
         self,
         archive: Archive | None = None,
@@ -136,25 +154,33 @@ class Records:
         self._archive = archive
         self._cache_size = cache_size
         self._is_resident = resident
-        self._at_hand: dict[Address, Any] = {}
-        """The draft, over what is pending, over the hot records that have been read."""
-        self._room = cache_size
-        self._whole: dict[type[Record], dict[str, Record | None]] = {}
-        self._shelves: set[str] | None = None
-        self._keys: dict[type[Record], set[str] | None] = {}
         self._draft: dict[Address, Record | None] = {}
         self._filings: dict[Address, Filing] = {}
         self._pending: dict[type[Record], dict[str, Record | None]] = {}
         self._pending_about: dict[Address, list[str]] = {}
+        self._forget_what_was_read()
         for address, record in pending.items() if pending else ():
             if record:
                 self.put(record)
             else:
-                self._at_hand[address] = self._draft[address] = None
+                self._draft[address] = None
         self.keep()
 
+    def _forget_what_was_read(self) -> None:
+        self._at_hand: dict[Address, Record | None] = {}
+        """The stored state of the hot records that have been read or written."""
+        self._keys: dict[type[Record], Collection[str] | None] = {}
+        """Of a hot shelf, all the stored keys that may not be at hand."""
+        self._whole: dict[type[Record], dict[str, Record | None]] = {}
+        self._shelves: set[str] | None = None
+
     def get(self, kind: type[R], key: str) -> R | None:
-        record: R | None = self._at_hand.get((kind, key), _UNKNOWN)
+        address = kind, key
+        record: Any = self._draft.get(address, _UNKNOWN)
+        if record is _UNKNOWN and kind in self._pending:
+            record = self._pending[kind].get(key, _UNKNOWN)
+        if record is _UNKNOWN:
+            record = self._at_hand.get(address, _UNKNOWN)
         return self._fetch(kind, key) if record is _UNKNOWN else record
 
     def find(self, kind: type[R], query: Query = EVERYTHING) -> list[R]:
@@ -179,6 +205,12 @@ class Records:
             found.sort(key=position)
         return found[-query.latest :] if query.latest else found
 
+    def among(self, kind: type[Record], keys: Sequence[str]) -> set[str]:
+        """Those of these keys that it has. For many that are mostly new, this is quicker than `get`."""
+        stored = archive.among(kind, keys) if (archive := self._archive_with(kind)) else set()
+        unstored = self._pending.get(kind, {}) | self._drafted(kind)
+        return {key for key in keys if unstored.get(key, key in stored)}
+
     def every(self, kind: type[R]) -> list[R]:
         """In no particular order. For a small shelf that is often read whole, which then stays at hand."""
         if kind not in self._whole:
@@ -197,16 +229,19 @@ class Records:
     def put(self, record: Record) -> None:
         filing = record.filing()
         address = type(record), filing.key
-        self._at_hand[address] = self._draft[address] = record
+        self._draft[address] = record
         self._filings[address] = filing
 
     def drop(self, record: Record) -> None:
         address = type(record), record.filing().key
-        self._at_hand[address] = self._draft[address] = None
+        self._draft[address] = None
         self._filings.pop(address, None)
 
     def drafted(self) -> list[Record]:
         return [record for record in self._draft.values() if record]
+
+    def drafted_of(self, *kinds: type[R]) -> list[R]:
+        return [self._draft[address] for address in self._filings if address[0] in kinds]  # type: ignore[misc]
 
     def drafted_dues(self) -> list[int]:
         return [filing.due for filing in self._filings.values() if filing.due is not None]
@@ -228,7 +263,6 @@ class Records:
         """Go back to what is stored or pending."""
         self._draft, self._filings = {}, {}
         self._forget_what_was_read()
-        self._whole, self._shelves, self._keys = {}, None, {}
 
     def pending_by_shelf(self) -> ByShelf:
         return self._pending
@@ -244,14 +278,13 @@ class Records:
         for kind, rows in self._pending.items():
             if self._shelves is not None and kind.shelf not in self._shelves:
                 self._shelves.add(kind.shelf)
-                self._keys[kind] = set() if kind.hot else None
-            if (keys := self._keys.get(kind)) is not None:
-                keys.update(rows)
-                self._keys[kind] = keys if len(keys) <= MOST_KEYS_KNOWN else None
+                if kind.hot:
+                    self._keys[kind] = ()
             if kind in self._whole:
                 self._whole[kind] |= rows
-            for key in () if kind.hot else rows:
-                del self._at_hand[kind, key]
+            if kind.hot:
+                for key, record in rows.items():
+                    self._at_hand[kind, key] = record
         self._pending, self._pending_about = {}, {}
         if len(self._at_hand) > self._cache_size:
             self._forget_what_was_read()
@@ -260,6 +293,8 @@ class Records:
         return {key: record for (shelf, key), record in self._draft.items() if shelf is kind}
 
     def _fetch(self, kind: type[R], key: str) -> R | None:
+        if len(self._at_hand) > self._cache_size:
+            self._forget_what_was_read()
         if kind in self._whole:
             return cast("R | None", self._whole[kind].get(key))
         archive, keys = self._archive_with(kind), self._keys.get(kind)
@@ -271,10 +306,7 @@ class Records:
         if record is None and self._is_resident and kind not in self._keys:
             keys = archive.keys(kind, MOST_KEYS_KNOWN + 1)
             self._keys[kind] = keys if len(keys) <= MOST_KEYS_KNOWN else None
-        if not self._room:
-            self._forget_what_was_read()
         self._at_hand[kind, key] = record
-        self._room -= 1
         return record
 
     def _archive_with(self, kind: type[Record]) -> Archive | None:
@@ -284,6 +316,3 @@ class Records:
                 return self._archive
             self._shelves = self._archive.shelves()
         return self._archive if kind.shelf in self._shelves else None
-
-    def _forget_what_was_read(self) -> None:
-        self._at_hand, self._room = dict(self.unstored()), self._cache_size

@@ -88,12 +88,12 @@ class Model(BaseModel):
 
 
 def clamp(value: float, low: float = 0.0, high: float = 1.0) -> float:
-    return low if value <= low else high if value >= high else value
+    return float(low if value <= low else high if value >= high else value)
 
 
 def halved(elapsed: float, half_life: float) -> float:
     """The share that is left after `elapsed`."""
-    return float(0.5 ** (max(elapsed, 0) / half_life))
+    return float(0.5 ** (elapsed / half_life)) if elapsed > 0 else 1.0
 
 
 def fingerprint(*parts: object) -> str:

@@ -1,40 +1,55 @@
-"""Small immutable values that are cheap to make and to copy. An event makes dozens.
+"""Small immutable values that are cheap to make, to copy and to write out. An event makes dozens.
 
-The type checker holds them immutable. A frozen dataclass would check that at run time too, and take four
-times as long to make.
+Each is a msgspec Struct, which does those in C, and also a dataclass to pydantic and to `dataclasses`.
+A whole number in a float field is written as it stands, so give 0.0.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
-from functools import cache
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, TypeVar, dataclass_transform
+import dataclasses
+from dataclasses import MISSING, dataclass, field, fields
+from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 
-__all__ = ["immutable", "replace"]
+import msgspec
 
 T = TypeVar("T")
+
+if TYPE_CHECKING:
+    from dataclasses import replace
+
+    def astuple(value: object, /) -> tuple[Any, ...]: ...
+
+else:
+    from msgspec.structs import astuple
+
+    def replace(original: T, /, **changes: object) -> T:
+        copy = msgspec.structs.replace if isinstance(original, _Value) else dataclasses.replace
+        return copy(original, **changes)
+
+
+__all__ = ["PlainData", "astuple", "immutable", "replace"]
+
+_OF_A_PLAIN_CLASS = ("__dict__", "__weakref__")
+
+
+class PlainData:
+    """Base of values that hold only what JSON can, and so need not be seen by the garbage collector."""
+
+    __slots__ = ()
+
+
+class _Value:
+    """A first base that has `object.__new__`, with which pydantic makes a dataclass."""
+
+    __slots__ = ()
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def immutable(cls: type[T]) -> type[T]:
-    return dataclass(slots=True, unsafe_hash=True)(cls)
-
-
-@cache
-def _layout(cls: type) -> tuple[Callable[[Any], tuple[Any, ...]], dict[str, int]]:
-    names = [each.name for each in fields(cls)]
-    read = attrgetter(*names)
-    places = {name: place for place, name in enumerate(names)}
-    return (read if len(names) > 1 else lambda original: (read(original),)), places
-
-
-if TYPE_CHECKING:
-    from dataclasses import replace
-else:
-
-    def replace(original: T, /, **changes: object) -> T:
-        read, places = _layout(type(original))
-        values = [*read(original)]
-        for name in changes:
-            values[places[name]] = changes[name]
-        return type(original)(*values)
+    described: Any = dataclass(cls, init=False, repr=False, eq=False, match_args=False)
+    body = {name: value for name, value in vars(described).items() if name not in _OF_A_PLAIN_CLASS}
+    body["__annotations__"] = described.__annotations__
+    for each in fields(described):
+        if each.default_factory is not MISSING:
+            body[each.name] = msgspec.field(default_factory=each.default_factory)
+    bases = (*(base for base in cls.__bases__ if base is not object), _Value, msgspec.Struct)
+    may_be_in_a_cycle = not issubclass(cls, PlainData)
+    return cast("type[T]", msgspec.StructMeta(cls.__name__, bases, body, frozen=True, gc=may_be_in_a_cycle))

@@ -28,7 +28,7 @@ _stemmer_lock = threading.Lock()
 
 
 def is_chinese(text: str) -> bool:
-    return _HAS_HAN.search(text) is not None
+    return not text.isascii() and _HAS_HAN.search(text) is not None
 
 
 def normalise(text: str) -> str:
@@ -46,7 +46,8 @@ def openings(text: str) -> list[str]:
 
 def keywords(text: str) -> list[str]:
     """The words that carry meaning, in order; in Chinese, the runs of characters between stop words."""
-    words = _WORD.findall(_CHINESE_STOP.sub(" ", normalise(text)))
+    text = normalise(text)
+    words = _WORD.findall(text if text.isascii() else _CHINESE_STOP.sub(" ", text))
     return [word for word in words if word not in _ENGLISH_STOP]
 
 

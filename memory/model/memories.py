@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 
 from townsfolk.memory.base.calendar import Span
 from townsfolk.memory.base.records import Circle, Filing, Record
-from townsfolk.memory.base.values import immutable
+from townsfolk.memory.base.values import PlainData, immutable
 from townsfolk.memory.base.words import terms
 
 Tier = Literal["working", "session", "recent", "long_term"]
@@ -68,7 +68,9 @@ class Account:
 
     @property
     def parties(self) -> tuple[Party, ...]:
-        return tuple(party for party in (self.actor, self.target) if party)
+        if self.actor and self.target:
+            return self.actor, self.target
+        return (party,) if (party := self.actor or self.target) else ()
 
     @property
     def who(self) -> str | None:
@@ -80,7 +82,7 @@ class Account:
 
 
 @immutable
-class Access:
+class Access(PlainData):
     """Who may hear of something."""
 
     privacy: Privacy
@@ -103,7 +105,7 @@ class Access:
 
 
 @immutable
-class Source:
+class Source(PlainData):
     how: How
     chain: tuple[str, ...] = ()
     """The tellers, first to last."""
@@ -111,7 +113,7 @@ class Source:
 
 
 @immutable
-class Hearing:
+class Hearing(PlainData):
     """What there is to know of hearsay beside its source."""
 
     at: int
@@ -169,7 +171,7 @@ class Tally:
 
 
 @immutable
-class Digest:
+class Digest(PlainData):
     """What a summary keeps of the memories folded into it."""
 
     span: Span | Literal["visit"]
@@ -252,7 +254,7 @@ class Memory(Record):
         subject = self.about.id if self.about else None
         circle, account = self._circle(), self.account
         words = None
-        if circle not in (None, Circle.COMMON) and not self.has_line:
+        if circle and not self.has_line:
             words = _words_in(account.target and account.target.name, account.object, account.text)
         return Filing(self.id, subject, tag, self.at, self.turn, due, circle, account.whom, words)
 

@@ -152,7 +152,7 @@ class ForgettingRules(Model):
     """Chance, in each exchange, of losing one memory between those ages."""
     old_chance: Unit = 0.2
     """Chance, in each exchange, of losing one old memory."""
-    reminder_gain: Factor = 2
+    reminder_gain: Factor = 2.0
     """A memory with n mentions is lost 1 / (1 + n times this) as often."""
 
 
@@ -206,9 +206,9 @@ class RecallRules(Model):
     """Share by which a line's score rises when its speaker tells of themselves, and falls when it asks."""
     dated_boost: Factor = 0.5
     """Share by which a line's score rises when it says when, and the query asks when."""
-    time_boost: Factor = 1
+    time_boost: Factor = 1.0
     """Share by which a score rises within the stretch of time that the query names."""
-    link_share: Factor = 1
+    link_share: Factor = 1.0
     """What counts of the score that reaches a memory along links."""
     importance_boost: Unit = 0.6
     """The most that a weighty memory's score is raised by, as a share."""

@@ -8,6 +8,7 @@ from townsfolk.memory.model.lore import Lore, scope
 from townsfolk.world.api.requests import Write
 from townsfolk.world.cast.definitions import note_moves
 from townsfolk.world.cast.ties import untie
+from townsfolk.world.core.givens import put_given
 from townsfolk.world.core.state import SetAside, SideStory, Unvoiced
 from townsfolk.world.core.step import Step
 
@@ -31,7 +32,7 @@ async def remove(step: Step, npc: str) -> None:
             step.records.drop(held)
             step.announce(held.output)
     if own_lore := step.records.find(Lore, Query(subject=scope(npc=npc))):
-        await step.put_given(drop=own_lore)
+        await put_given(step, drop=own_lore)
     for other in step.roster.npc_ids():
         if _knows(step.records_of(other), npc):
             await step.post(other, Sever(npc))

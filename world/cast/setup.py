@@ -12,6 +12,7 @@ from townsfolk.world.api.errors import Conflict, Fault, Invalid
 from townsfolk.world.api.requests import WorldSpec
 from townsfolk.world.cast.definitions import absence_differs, checked_rules, plan_ahead
 from townsfolk.world.core.clock import Clock, year_fault
+from townsfolk.world.core.givens import put_given
 from townsfolk.world.core.state import Definition, Input, Progress, Setup
 from townsfolk.world.core.step import Step
 
@@ -89,7 +90,7 @@ async def change_setup(step: Step, setup: Setup) -> None:
         ]
         for npc in unsettled:
             await step.post(npc, SettleAbsence())
-    await step.put_given([setup])
+    await put_given(step, [setup])
     await plan_ahead(
         step, step.roster.npc_ids() if stayed_in and step.roster.rules.meetings.chance else planners
     )

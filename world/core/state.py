@@ -1,5 +1,6 @@
 """The records that belong to a world rather than to one NPC."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, JsonValue
@@ -288,6 +289,12 @@ def progress_in(records: Records) -> Progress:
 
 def event_input(records: Records, event: str) -> Input | None:
     return records.get(Input, Input.key_for("event", event))
+
+
+def events_among(records: Records, events: Iterable[str]) -> set[str]:
+    """Those that are in the journal."""
+    by_key = {Input.key_for("event", event): event for event in events}
+    return {by_key[key] for key in records.among(Input, list(by_key))}
 
 
 def event_as_sent(records: Records, event: str) -> EventSpec | None:

@@ -4,7 +4,7 @@ Only the writer changes it. After a failure it is thrown away, and a new one sta
 """
 
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from contextlib import asynccontextmanager
 from enum import IntEnum
 from math import inf
@@ -12,7 +12,6 @@ from typing import Any, Protocol
 
 import trio
 
-from townsfolk.actors.dialogue.understanding.lessons import Example
 from townsfolk.actors.model.feed import MessageOutput, Output, ReplyOutput
 from townsfolk.actors.model.messages import Event, Message, Met, Perceive, Retire, TryStep
 from townsfolk.actors.model.npc import Direction, Npc, People, Timer
@@ -21,16 +20,14 @@ from townsfolk.actors.runtime.mailbox import Letter
 from townsfolk.memory.base.records import ArchiveError, Changes, Records
 from townsfolk.memory.base.units import Model
 from townsfolk.memory.base.values import replace
-from townsfolk.memory.model.lore import Lore
-from townsfolk.memory.model.memories import Line, Memory, Party
-from townsfolk.memory.search.documents import meaning_of
-from townsfolk.memory.search.embedder import Vector
+from townsfolk.memory.model.memories import Party
 from townsfolk.world.api.errors import Conflict
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.core.arrears import Arrears, Spreading
 from townsfolk.world.core.clock import Clock
 from townsfolk.world.core.company import in_context
 from townsfolk.world.core.deeds import discovery_of, entry_for
+from townsfolk.world.core.harvest import Harvest
 from townsfolk.world.core.indexes import Indexes
 from townsfolk.world.core.pace import Pace
 from townsfolk.world.core.roster import Roster
@@ -39,7 +36,6 @@ from townsfolk.world.core.state import (
     Input,
     Member,
     Progress,
-    Setup,
     Unvoiced,
     as_sent,
     progress_in,
@@ -112,17 +108,11 @@ class Step:
         self.now, self.inputs, self.events = self._stored.now, self._stored.inputs, self._stored.events
         self.has_meetings = self._stored.has_meetings
         self.replay_from, self.pruned_to = self._stored.replay_from, self._stored.pruned_to
-        self._starts_replay = False
         self.is_held: Callable[[str], bool] = lambda _: settings.voice_url is not None
         """Whether the feed waits for a language model to reword an output, by its id."""
         self.clock = Clock(self.now, self._stored.rate)
 
-        self.vectors: dict[str, Vector] = {}
-        self._backlog: dict[str, float] = {}
-        self._outputs: list[Output] = []
-        self._posted = 0
-        self._messages = Counter[str]()
-        """Posted since the last commit, by type."""
+        self.harvest = Harvest()
 
     def journal(self, type: str, request: Model, *, id: str | None = None, **recorded: Any) -> None:
         self.inputs += 1
@@ -133,7 +123,7 @@ class Step:
     def progress(self) -> Progress:
         return Progress(
             self.now,
-            self.clock.rate,
+            float(self.clock.rate),
             self.inputs,
             self.events,
             self.has_meetings,
@@ -148,15 +138,15 @@ class Step:
 
     def start_replay_afresh(self) -> None:
         """For a change that the journal cannot redo. Call it last before the commit."""
-        self.replay_from, self._starts_replay = self.inputs, True
+        self.replay_from, self.harvest.starts_replay = self.inputs, True
 
     def announce(self, output: Output) -> None:
         self.feed += 1
-        self._outputs.append(output.model_copy(update={"seq": self.feed}))
+        self.harvest.outputs.append(output.model_copy(update={"seq": self.feed}))
 
     async def post(self, npc: str, message: Message, inputs: int | None = None) -> Letter:
-        self._messages[type(message).__name__] += 1
-        self._posted += 1
+        self.harvest.messages[type(message).__name__] += 1
+        self.harvest.letters += 1
         before = self.inputs if inputs is None else inputs
         return await self.actors.post(self.roster.profile(npc), message, self.now, before)
 
@@ -218,7 +208,7 @@ class Step:
     def _is_slice_over(self) -> bool:
         """A commit would have to store what is left of a request, which is not worth it near its end."""
         size = self._host.slice_size
-        return self._posted >= size and not 0 < self._arrears.owed <= size
+        return self.harvest.letters >= size and not 0 < self._arrears.owed <= size
 
     async def _between_strides(self, slicing: Slicing) -> None:
         await self.drain()
@@ -243,11 +233,7 @@ class Step:
             for output in letter.turn.outputs:
                 self._put_out(output, letter.turn.directions, letter.inputs)
             self.indexes.observe(letter.profile.id, letter.changes)
-            for record in letter.changes.values():
-                if isinstance(record, Memory | Line) and (
-                    text := meaning_of(record, letter.profile.rules.tiers)
-                ):
-                    self._backlog[text] = max(record.importance, self._backlog.get(text, 0.0))
+            self.harvest.await_vectors_of(letter)
             for deed in letter.turn.deeds:
                 await self._carry_out(deed, letter)
 
@@ -309,28 +295,6 @@ class Step:
             self.indexes.note_renaming(member.id)
         self.roster.put_member(member)
 
-    async def put_given(self, put: Iterable[Setup | Lore] = (), drop: Iterable[Lore] = ()) -> None:
-        """Change what every NPC's profile is made from."""
-        await self.drain()
-        for lore in drop:
-            self.records.drop(lore)
-        for record in put:
-            self.records.put(record)
-            if isinstance(record, Lore):
-                self._backlog[record.text] = 1.0
-            else:
-                self.indexes.forget_all()
-        self.roster = Roster(self.records)
-        self.indexes.note_new_lore()
-
-    def put_examples(self, put: Iterable[Example], drop: Iterable[Example] = ()) -> None:
-        for example in drop:
-            self.records.drop(example)
-        for example in put:
-            self.records.put(example)
-            self._backlog[example.text] = 1.0
-        self.roster.forget_examples()
-
     def ties_of(self, npc: str) -> list[Tie]:
         return sorted(self.glance_at(npc).records.every(Tie), key=lambda tie: tie.to)
 
@@ -372,28 +336,25 @@ class Step:
         self.records.keep()
         changes = {npc: records.pending_by_shelf() for npc, records in self.actors.touched.items()}
         changes[WORLD] = self.records.pending_by_shelf()
-        commit = None
-        if self._outputs or any(changes.values()):
-            backlog = {text: weight for text, weight in self._backlog.items() if text not in self.vectors}
-            counters = Counters(self.generation, self.feed, self._commits)
+        commit, harvest = None, self.harvest
+        if harvest.outputs or any(changes.values()):
             commit = Commit(
-                counters,
+                Counters(self.generation, self.feed, self._commits),
                 self._space,
                 changes,
-                self._outputs,
-                self.vectors,
-                backlog,
+                harvest.outputs,
+                harvest.vectors,
+                harvest.backlog,
                 self.events - self._stored.events,
                 self.inputs - self._stored.inputs,
-                self._starts_replay,
+                harvest.starts_replay,
             )
             await self.store.commit(commit)
             self._commits += 1
         self.records.stored()
         self.actors.stored()
-        self._stored, handled, self._messages, self._posted = progress, self._messages, Counter(), 0
-        self.vectors, self._backlog, self._outputs, self._starts_replay = {}, {}, [], False
-        self._host.committed(commit, handled)
+        self._stored, self.harvest = progress, Harvest()
+        self._host.committed(commit, harvest.messages)
 
     def _put_out(self, output: Output, directions: Mapping[str, Direction], inputs: int) -> None:
         if (

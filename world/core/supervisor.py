@@ -13,7 +13,7 @@ from townsfolk.memory.base.records import Archive, Records
 from townsfolk.world.api.settings import Settings
 from townsfolk.world.core.pace import Pace
 from townsfolk.world.core.state import SetAside
-from townsfolk.world.store.rows import encode
+from townsfolk.world.store.record_json import encode
 
 
 class Supervisor:

@@ -26,6 +26,7 @@ from townsfolk.world.core.state import (
     event_as_heard,
     event_as_sent,
     event_input,
+    events_among,
 )
 from townsfolk.world.core.step import Step
 
@@ -83,6 +84,7 @@ class _Admission:
         self._number = progress.events
         self._members: dict[str, Member] = {}
         self._seen: dict[str, EventSpec] = {}
+        self._unjournalled: set[str] = set()
         self._faults: list[Fault] = []
         self._conflicts: list[Fault] = []
         self._position = self._unknown = 0
@@ -91,6 +93,8 @@ class _Admission:
     def of(self, batch: EventBatch) -> Iterator[Admitted]:
         """It raises its refusal at the end."""
         perceptions = 0
+        journalled = events_among(self._roster.records, [spec.id for spec in batch.events])
+        self._unjournalled = {spec.id for spec in batch.events} - journalled
         for self._position, spec in enumerate(batch.events):
             admitted = self._admit_or_reject(spec) if batch.partial else self._admit(spec)
             yield admitted
@@ -201,12 +205,16 @@ class _Admission:
 
     def _is_for_a_step(self, event: str) -> bool:
         prefix, npc, step, *_ = (*event.split(":"), "", "")
-        member = self._roster.member(npc) if prefix == DEED else None
+        if prefix != DEED:
+            return False
+        member = self._roster.member(npc)
         steps = self._roster.profile(npc).spec.intent.steps() if member and member.type == "npc" else ()
         return any(each.id == step for _, each in steps)
 
     def _earlier(self, event: str) -> EventSpec | None:
-        return self._seen.get(event) or event_as_sent(self._roster.records, event)
+        if event in self._seen or event in self._unjournalled:
+            return self._seen.get(event)
+        return event_as_sent(self._roster.records, event)
 
     def _was_trimmed(self, event: str) -> bool:
         entry = event_input(self._roster.records, event)

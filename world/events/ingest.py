@@ -263,7 +263,7 @@ class Ingest:
                 await step.run_until(each.event.at, Slicing.COMMITTING if each is first else Slicing.NONE)
                 step.clock = Clock(step.now, 0)
             if each is first:
-                step.vectors |= prepared.vectors
+                step.harvest.vectors |= prepared.vectors
             results.append(await self._deliver(step, each, each.event, prepared, is_urgent))
             await step.pace.rest()
         return EventResults(now=step.roster.calendar.iso(step.now), results=tuple(results))

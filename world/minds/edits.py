@@ -12,6 +12,7 @@ from townsfolk.memory.model.memories import SPEECH, Account, Memory, Party
 from townsfolk.world.api.answers import LoreView
 from townsfolk.world.api.errors import Conflict, Fault, Invalid, NotFound, suggestion
 from townsfolk.world.api.requests import FactSpec, LoreSpec, MemoryEdit, Write
+from townsfolk.world.core.givens import put_given
 from townsfolk.world.core.lookups import held, lore_view
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.step import Step
@@ -60,7 +61,7 @@ async def put_lore(step: Step, lore_id: str, spec: LoreSpec) -> LoreView:
         raise Invalid([Fault(("npc",), f"There is no NPC {spec.npc!r}.{cure}")])
     tests = tuple(KeyTest(each.holds, each.keys) for each in spec.only_if)
     lore = Lore(lore_id, spec.text, spec.keys, spec.faction, spec.npc, spec.privacy, step.now, tests)
-    await step.put_given([lore])
+    await put_given(step, [lore])
     step.journal("lore", spec, path=(lore_id,))
     return lore_view(lore)
 
@@ -70,7 +71,7 @@ async def drop_lore(step: Step, lore_id: str) -> None:
     if lore is None:
         near = suggestion(lore_id, (each.id for each in step.records.find(Lore)))
         raise NotFound(f"There is no lore {lore_id!r}.{near}")
-    await step.put_given(drop=[lore])
+    await put_given(step, drop=[lore])
     step.journal("drop_lore", Write(), path=(lore_id,))
 
 

@@ -19,7 +19,7 @@ from townsfolk.world.core.writer import Writer
 from townsfolk.world.privacy.footprint import Footprint, footprint_of
 from townsfolk.world.privacy.redaction import Scrubber
 from townsfolk.world.saves.vectors import texts_in
-from townsfolk.world.store import rows, spaces
+from townsfolk.world.store import record_json, row_changes, rows, spaces
 from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
 
@@ -102,19 +102,21 @@ def _scrub(connection: Transaction, space: int, footprint: Footprint, scrubber: 
             each.filing().key: None
             for each in world.find(Input, Query(tags=("voiced", "diary_words", "edit")))
         }
-        rows.write_changes(connection, space, changes)
+        row_changes.write_changes(connection, space, changes)
         _start_afresh(connection, space)
     return bool(changes)
 
 
 def _names_them(entry: Input, footprint: Footprint) -> bool:
-    body = rows.encode(entry)
-    return rows.encode(footprint.player) in body or footprint.is_named_in(body)
+    body = record_json.encode(entry)
+    return record_json.encode(footprint.player) in body or footprint.is_named_in(body)
 
 
 def _start_afresh(connection: Transaction, space: int) -> None:
     progress = progress_in(_world_in(connection, space))
-    rows.write_records(connection, space, [(rows.WORLD, replace(progress, replay_from=progress.inputs))])
+    row_changes.write_records(
+        connection, space, [(rows.WORLD, replace(progress, replay_from=progress.inputs))]
+    )
 
 
 def _world_in(connection: Transaction, space: int) -> Records:

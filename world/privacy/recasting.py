@@ -18,7 +18,7 @@ from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.privacy.erasure import start_replay_here
 from townsfolk.world.privacy.footprint import fields_of, with_fields
-from townsfolk.world.store import rows, spaces
+from townsfolk.world.store import row_changes, rows, spaces
 from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
 
@@ -47,11 +47,11 @@ def _rewrite(store: WorldStore, before: Member, after: Member, connection: Trans
             raise Conflict(f"{after.id!r} has talked with an NPC, as only a player does. Erase them instead.")
         if (changed := _recast(record, after)) != record:
             changes.setdefault(owner, {}).setdefault(type(record), {})[record.filing().key] = changed
-    rows.write_changes(connection, store.live, changes)
+    row_changes.write_changes(connection, store.live, changes)
     if after.type == "npc":
         spec = NpcSpec(name=before.name, faction=before.faction, place=before.place)
         defined = (Definition(after.id, spec), *listings_of(after.id, spec))
-        rows.write_records(connection, store.live, [(rows.WORLD, each) for each in defined])
+        row_changes.write_records(connection, store.live, [(rows.WORLD, each) for each in defined])
     start_replay_here(connection, store)
 
 

@@ -43,7 +43,7 @@ from townsfolk.memory.model.lore import Lore
 from townsfolk.memory.model.memories import Access, Account, Line, Memory, Reason
 from townsfolk.world.core.state import Input, Listing, Member, SetAside, Unvoiced
 from townsfolk.world.privacy.footprint import Footprint, fields_of, with_fields
-from townsfolk.world.store.rows import encode
+from townsfolk.world.store.record_json import encode
 
 T = TypeVar("T")
 

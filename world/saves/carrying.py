@@ -16,6 +16,7 @@ from townsfolk.world.cast.definitions import define
 from townsfolk.world.cast.removal import remove
 from townsfolk.world.cast.setup import change_setup
 from townsfolk.world.companions.sketches import begin
+from townsfolk.world.core.givens import change_examples, put_given
 from townsfolk.world.core.state import DESCRIBED, Definition, Departed, Input, Member, Template, event_input
 from townsfolk.world.core.step import Step
 from townsfolk.world.events.redoing import redo_event
@@ -35,8 +36,8 @@ async def carry_over(today: Step, past: Step) -> None:
         gone = {name: kind for name, kind in saved_kinds.items() if name not in today.roster.rules.kinds}
         rules = rules | {"kinds": gone | kinds} if gone else rules
     await change_setup(past, replace(past.roster.setup, rules=rules, language=today.roster.setup.language))
-    await past.put_given(today.records.find(Lore), drop=past.records.find(Lore))
-    past.put_examples(today.roster.examples, drop=past.roster.examples)
+    await put_given(past, today.records.find(Lore), drop=past.records.find(Lore))
+    change_examples(past, today.roster.examples, drop=past.roster.examples)
     for template in today.records.find(Template):
         past.records.put(template)
     for deleted in (each.party.id for each in today.records.find(Departed)):

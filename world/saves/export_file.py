@@ -18,7 +18,7 @@ from townsfolk.world.api.requests import LARGEST_BATCH
 from townsfolk.world.core.state import Definition, Member, Progress, Setup
 from townsfolk.world.saves.save_file import LONGEST_LINE, is_whole_world, owned_record
 from townsfolk.world.saves.vectors import enqueue_all
-from townsfolk.world.store import audits, rows, spaces
+from townsfolk.world.store import audits, row_changes, rows, spaces
 from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.schema import LIVE
 from townsfolk.world.store.world_store import Counters, WorldStore, add_outputs, create_world
@@ -184,7 +184,7 @@ def restore(connection: Transaction, world: str, file: IO[bytes]) -> None:
     for _, alike in groupby(lines_in(file), type):
         while lines := list(islice(alike, LARGEST_BATCH)):
             owned = ((each.owner, each.record) for each in lines if isinstance(each, RecordLine))
-            rows.write_records(connection, space, owned)
+            row_changes.write_records(connection, space, owned)
             add_outputs(connection, world, (each.output for each in lines if isinstance(each, OutputLine)))
             for line in lines:
                 if isinstance(line, SpaceLine):

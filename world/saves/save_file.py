@@ -10,13 +10,14 @@ from zoneinfo import ZoneInfoNotFoundError
 import orjson
 
 from townsfolk.memory.base.records import SHELVES, Record, Records
+from townsfolk.memory.base.values import astuple
 from townsfolk.world.api.answers import SaveView
 from townsfolk.world.api.errors import Invalid, NotFound
 from townsfolk.world.core.clock import END_OF_TIME
 from townsfolk.world.core.roster import Roster
 from townsfolk.world.core.state import Progress, Setup, progress_in
 from townsfolk.world.saves.slots import save_in, save_view
-from townsfolk.world.store import rows, spaces
+from townsfolk.world.store import record_json, row_changes, rows, spaces
 from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.world_store import WorldStore
 
@@ -62,14 +63,14 @@ def unpack(content: bytes) -> Owned:
 
 def owned_record(row: Mapping[str, Any]) -> tuple[str, Record]:
     """Raises ValueError, KeyError or TypeError if it is damaged."""
-    record = rows.decode(SHELVES[row["shelf"]], orjson.dumps(row["record"]))
+    record = record_json.checked(SHELVES[row["shelf"]], orjson.dumps(row["record"]))
     # The store's integers have 64 bits, as orjson's have.
-    orjson.dumps(tuple(record.filing()), option=orjson.OPT_STRICT_INTEGER)
+    orjson.dumps(astuple(record.filing()), option=orjson.OPT_STRICT_INTEGER)
     return str(row["owner"]), record
 
 
 def put_in_slot(store: WorldStore, connection: Transaction, slot: str, owned: Owned) -> SaveView:
-    rows.write_records(connection, spaces.create(connection, store.id, slot), owned)
+    row_changes.write_records(connection, spaces.create(connection, store.id, slot), owned)
     return save_view(store, connection, slot)
 
 

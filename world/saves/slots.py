@@ -15,7 +15,7 @@ from townsfolk.world.core.step import Step
 from townsfolk.world.core.writer import Writer
 from townsfolk.world.saves.carrying import carry_over
 from townsfolk.world.saves.vectors import enqueue_all
-from townsfolk.world.store import rows, spaces
+from townsfolk.world.store import row_changes, rows, spaces
 from townsfolk.world.store.database import Transaction
 from townsfolk.world.store.rows import WORLD, StoredRecords
 from townsfolk.world.store.spaces import Space
@@ -104,11 +104,11 @@ def fork(source: WorldStore, slot: str, connection: Transaction, world: str) -> 
         saved = spaces.rows_in(origin, save_in(source, origin, slot), source.live)
         live = create_world(connection, world)
         while some := list(islice(saved, spaces.ROWS_IN_A_STRIDE)):
-            rows.write_rows(connection, [(live, *row) for row in some])
+            row_changes.write_rows(connection, [(live, *row) for row in some])
         enqueue_all(connection, world, live)
         source.vectors.share(origin, connection, world)
     progress = progress_in(Records(rows.StoredRecords(connection, live, rows.WORLD)))
     progress = replace(progress, rate=0.0, replay_from=progress.inputs if progress.replay_from else 0)
-    rows.write_records(connection, live, [(rows.WORLD, progress)])
+    row_changes.write_records(connection, live, [(rows.WORLD, progress)])
     if progress.replay_from:
         spaces.create(connection, world, spaces.REPLAY_BASE, copying=True)

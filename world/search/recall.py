@@ -200,7 +200,7 @@ class Recaller:
             if step is self._writer.step and (found := step.indexes.current(step.glance_at(npc), talk)):
                 index, _ = found
                 awaited = index.awaited(LOOKUPS_IN_A_SEARCH)
-                index.attach(self._store.vectors.known(self._store.instant, awaited) | step.vectors)
+                index.attach(self._store.vectors.known(self._store.instant, awaited) | step.harvest.vectors)
                 return found
         raise Busy(
             f"The definition of {npc!r} or the world changed each of the {MOST_TRIES} times that its memory "

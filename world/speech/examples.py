@@ -11,6 +11,7 @@ from townsfolk.world.api import answers, requests
 from townsfolk.world.api.answers import ExamplesTaught, ExampleView
 from townsfolk.world.api.errors import Conflict, Fault, NotFound
 from townsfolk.world.api.requests import MOST_EXAMPLES, ExampleBatch, Write
+from townsfolk.world.core.givens import change_examples
 from townsfolk.world.core.lookups import world_page
 from townsfolk.world.core.snapshot import Snapshot, look
 from townsfolk.world.core.step import Step
@@ -36,7 +37,7 @@ async def put_examples(step: Step, batch: ExampleBatch) -> ExamplesTaught:
         raise Conflict([Fault(("examples",), cause)])
     changed = [each for each in given.values() if each != known.get(each.id)]
     if changed:
-        step.put_examples(changed)
+        change_examples(step, changed)
         step.journal("examples", batch)
     added = len(given.keys() - known.keys())
     return ExamplesTaught(added=added, changed=len(changed) - added, same=len(given) - len(changed))
@@ -45,7 +46,7 @@ async def put_examples(step: Step, batch: ExampleBatch) -> ExamplesTaught:
 async def drop_example(step: Step, example_id: str) -> None:
     if (example := step.records.get(Example, example_id)) is None:
         raise NotFound(f"There is no example {example_id!r}. `GET /examples` lists their ids.")
-    step.put_examples((), drop=[example])
+    change_examples(step, (), drop=[example])
     step.journal("drop_example", Write(), path=(example_id,))
 
 

@@ -1,9 +1,10 @@
-"""The little SQL that the two databases spell differently: upserts and the time."""
+"""The little SQL that the two databases spell differently: upserts, blanks and the time."""
 
-from typing import Any
+from typing import Any, cast
 
-from sqlalchemy import Connection, Float, Table
+from sqlalchemy import ClauseElement, Connection, Float, Table
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -14,6 +15,14 @@ POSTGRESQL = "postgresql"
 def insert_into(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An insert that can say what to do on a conflict."""
     return postgresql.insert(table) if connection.dialect.name == POSTGRESQL else sqlite.insert(table)
+
+
+def by_position(connection: Connection, statement: ClauseElement) -> str:
+    """As the driver takes it, with a tuple of values."""
+    dialect = cast("type[DefaultDialect]", type(connection.dialect))
+    return str(
+        statement.compile(dialect=dialect(paramstyle="format" if dialect.name == POSTGRESQL else "qmark"))
+    )
 
 
 class SecondsNow(FunctionElement[float]):

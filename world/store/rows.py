@@ -1,39 +1,35 @@
-"""Records as rows: reading one owner's, and writing changes.
+"""Reading records from their rows.
 
 These statements run several times for each event. SQLAlchemy compiles each once, and the driver runs it:
 going through SQLAlchemy every time costs several times as much as the query.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cache
-from itertools import chain
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 from typing import Any, Literal, cast
 
-from pydantic import TypeAdapter
 from sqlalchemy import (
     ClauseElement,
     ColumnElement,
     Connection,
     bindparam,
-    delete,
     func,
     select,
     tuple_,
 )
 from sqlalchemy.engine.default import DefaultDialect
 
-from townsfolk.memory.base.records import EVERYTHING, SHELVES, ByShelf, Query, R, Record, position
+from townsfolk.memory.base.records import EVERYTHING, SHELVES, Query, R, Record, position
 from townsfolk.memory.base.values import immutable
 from townsfolk.world.store.database import FAILURES, store_error
-from townsfolk.world.store.dialects import POSTGRESQL, insert_into
-from townsfolk.world.store.packing import packer, search_for, unpacked
+from townsfolk.world.store.dialects import POSTGRESQL, by_position
+from townsfolk.world.store.packing import search_for, unpacked
+from townsfolk.world.store.record_json import decode
 from townsfolk.world.store.schema import records
 
 WORLD = ""
 """The owner of what belongs to no NPC: the cast, the clock, the timers and the journal."""
 
-Row = tuple[Any, ...]
-"""Values in the order of the table's columns."""
 Position = tuple[int, int, str]
 _Wanted = Literal[
     "bodies", "ordered", "first_at", "dues", "keys", "newest_keys", "oldest", "newest", "later", "earlier"
@@ -43,11 +39,11 @@ _Wanted = Literal[
 FIRST_FETCH = 256
 FETCH_GROWTH = 8
 """Each fetch sorts the shelf afresh, so a long read should take few."""
+QUERIES_AT_HAND = 256
+"""All the NPCs of one night ask the same."""
 ROWS_IN_A_FETCH = 1000
-ROWS_IN_A_STATEMENT = 50
-"""The driver gives up the GIL for each statement, and must then win it back."""
+KEYS_IN_A_QUERY = 50
 
-_ADAPTERS: dict[type, TypeAdapter[Any]] = {}
 
 _c = records.c
 _ON_SHELF = (_c.space == bindparam("space"), _c.owner == bindparam("owner"), _c.shelf == bindparam("shelf"))
@@ -111,27 +107,18 @@ class _Statements:
         is_postgresql = connection.dialect.name == POSTGRESQL
         dialect = cast("type[DefaultDialect]", type(connection.dialect))
         self._by_name = dialect(paramstyle="pyformat" if is_postgresql else "named")
-        by_position = dialect(paramstyle="format" if is_postgresql else "qmark")
-        insert = insert_into(connection, records)
-
-        def put(rows: int) -> ClauseElement:
-            blanks = [{column.name: bindparam(None, type_=column.type) for column in _c} for _ in range(rows)]
-            return insert.values(blanks).on_conflict_do_update(
-                index_elements=records.primary_key.columns,
-                set_={column.name: insert.excluded[column.name] for column in _c if not column.primary_key},
-            )
-
-        self.get, self.delete, self.put, self.put_many = (
-            str(each.compile(dialect=by_position))
-            for each in (
-                select(_c.body).where(*_AT_KEY),
-                delete(records).where(*_AT_KEY),
-                put(1),
-                put(ROWS_IN_A_STATEMENT),
-            )
-        )
+        some_keys = _c.key.in_([bindparam(f"key_{number}") for number in range(KEYS_IN_A_QUERY)])
+        self.get = by_position(connection, select(_c.body).where(*_AT_KEY))
+        self.among = by_position(connection, select(_c.key).where(*_ON_SHELF, some_keys))
         self.shelves = str(_shelves().compile(dialect=self._by_name))
-        self.matching = cache(self._compile)
+        self._compiled = cache(self._compile)
+        self.matching = lru_cache(QUERIES_AT_HAND)(self._bind)
+
+    def _bind(self, wanted: _Wanted, shelf: str, query: Query) -> tuple[str, dict[str, object]]:
+        conditions = {name: value for name in _CONDITIONS if (value := getattr(query, name)) is not None}
+        tags = {f"tag_{number}": tag for number, tag in enumerate(query.tags)}
+        statement = self._compiled(wanted, tuple(conditions), len(tags))
+        return statement.sql, {**statement.constants, "shelf": shelf, **conditions, **tags}
 
     def _compile(self, wanted: _Wanted, conditions: tuple[str, ...], tags: int) -> _Statement:
         compiled = _matching(wanted, conditions, tags).compile(dialect=self._by_name)
@@ -156,26 +143,14 @@ def _statements(connection: Connection) -> _Statements:
     return _STATEMENTS[name]
 
 
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    if kind not in _ADAPTERS:
-        _ADAPTERS[kind] = TypeAdapter(kind)
-    return _ADAPTERS[kind]
-
-
-def decode(kind: type[R], body: str | bytes) -> R:
-    return cast("R", _adapter(kind).validator.validate_json(body))
-
-
-def encode(record: object) -> str:
-    return _adapter(type(record)).serializer.to_json(record).decode()
-
-
 def _read(kind: type[R], body: bytes) -> R:
     return decode(kind, unpacked(kind.shelf, body))
 
 
 class StoredRecords:
     """One owner's records in one space."""
+
+    __slots__ = ("_connection", "_owner", "_space", "_statements")
 
     def __init__(self, connection: Connection, space: int, owner: str) -> None:
         self._connection = connection
@@ -201,6 +176,14 @@ class StoredRecords:
 
     def keys(self, kind: type[Record], limit: int) -> set[str]:
         return {key for (key,) in self._search("keys", kind, EVERYTHING, limit=limit)}
+
+    def among(self, kind: type[Record], keys: Sequence[str]) -> set[str]:
+        found, shelf = set[str](), (self._space, self._owner, kind.shelf)
+        for start in range(0, len(keys), KEYS_IN_A_QUERY):
+            some = keys[start : start + KEYS_IN_A_QUERY]
+            padding = [None] * (KEYS_IN_A_QUERY - len(some))
+            found.update(key for (key,) in self._run(self._statements.among, (*shelf, *some, *padding)))
+        return found
 
     def earliest_due(self, kind: type[Record], limit: int) -> list[tuple[str, int]]:
         return self._search("dues", kind, EVERYTHING, limit=limit)
@@ -235,71 +218,15 @@ class StoredRecords:
         return at
 
     def _search(self, wanted: _Wanted, kind: type[Record], query: Query, **values: object) -> list[Any]:
-        conditions = {name: value for name in _CONDITIONS if (value := getattr(query, name)) is not None}
-        tags = {f"tag_{number}": tag for number, tag in enumerate(query.tags)}
-        statement = self._statements.matching(wanted, tuple(conditions), len(tags))
-        where = {"space": self._space, "owner": self._owner, "shelf": kind.shelf}
-        return self._run(statement.sql, {**statement.constants, **where, **conditions, **tags, **values})
+        sql, fixed = self._statements.matching(wanted, kind.shelf, query)
+        return self._run(sql, {**fixed, "space": self._space, "owner": self._owner, **values})
 
     def _run(self, sql: str, values: Mapping[str, object] | tuple[object, ...]) -> list[Any]:
         try:
-            cursor = self._connection.connection.driver_connection.cursor()  # type: ignore[union-attr]
-            cursor.execute(sql, values)
-            return list(cursor.fetchall())
+            driver: Any = self._connection.connection.driver_connection
+            return cast("list[Any]", driver.execute(sql, values).fetchall())
         except FAILURES as error:
             raise store_error(error) from None
-
-
-def write_changes(connection: Connection, space: int, changes: Mapping[str, ByShelf]) -> None:
-    """By owner."""
-    removed, written = [], []
-    makers = {kind: row_maker(kind) for kind in set(chain.from_iterable(changes.values()))}
-    for owner, owned in changes.items():
-        for kind, shelf in owned.items():
-            row_of = makers[kind]
-            for key, record in shelf.items():
-                if record is None:
-                    removed.append((space, owner, kind.shelf, key))
-                else:
-                    written.append(row_of(space, owner, record, None))
-    if removed:
-        connection.exec_driver_sql(_statements(connection).delete, removed)
-    write_rows(connection, written)
-
-
-def write_records(connection: Connection, space: int, owned: Iterable[tuple[str, Record]]) -> None:
-    """Of two with one key, the later stands."""
-    changes: dict[str, dict[type[Record], dict[str, Record]]] = {}
-    for owner, record in owned:
-        changes.setdefault(owner, {}).setdefault(type(record), {})[record.filing().key] = record
-    write_changes(connection, space, changes)
-
-
-def row_maker(kind: type[Record]) -> Callable[[int, str, Record, bytes | None], Row]:
-    """For this thread. It takes a space, an owner, a record, and the record's JSON if that is at hand."""
-    shelf, has_subject = kind.shelf, kind.sought_by_subject
-    to_json, pack = _adapter(kind).serializer.to_json, packer(shelf)
-
-    def row_of(space: int, owner: str, record: Record, json: bytes | None) -> Row:
-        key, subject, tag, at, turn, due, circle, target, words = record.filing()
-        if target in (owner, subject):
-            target = None
-        columns = (key, subject if has_subject else None, tag, at, turn, due, circle, target, words)
-        return (space, owner, shelf, *columns, pack(json or to_json(record)))
-
-    return row_of
-
-
-def write_rows(connection: Connection, rows: list[Row]) -> None:
-    """Each has a key of its own."""
-    statements = _statements(connection)
-    whole = len(rows) - len(rows) % ROWS_IN_A_STATEMENT
-    if whole:
-        starts = range(0, whole, ROWS_IN_A_STATEMENT)
-        values = [tuple(chain.from_iterable(rows[each : each + ROWS_IN_A_STATEMENT])) for each in starts]
-        connection.exec_driver_sql(statements.put_many, values)
-    if rows[whole:]:
-        connection.exec_driver_sql(statements.put, rows[whole:])
 
 
 def holding(connection: Connection, space: int, texts: Collection[str]) -> Iterator[tuple[str, Record]]:

@@ -30,7 +30,7 @@ from townsfolk.memory.base.records import ByShelf
 from townsfolk.memory.base.values import immutable
 from townsfolk.world.store.dialects import insert_into
 from townsfolk.world.store.packing import unpacked
-from townsfolk.world.store.rows import Row
+from townsfolk.world.store.row_changes import Row
 from townsfolk.world.store.schema import LIVE, records, spaces
 
 REPLAY_BASE = "/replay"
@@ -132,17 +132,21 @@ def keep_rows(connection: Connection, live: int, save: int, keys: list[Key]) -> 
 
 def copy_stride(connection: Connection, live: int, save: int, after: Key) -> Key | None:
     """Returns where to go on from, or None when the save is whole."""
-    later = (_c.space == live, tuple_(*_KEY) > after)
+    if last := _copy_some(connection, live, save, after):
+        return last
+    connection.execute(delete(records).where(_c.space == save, _c.body == BLANK))
+    connection.execute(update(spaces).values(copying=False).where(spaces.c.id == save))
+    return None
+
+
+def _copy_some(connection: Connection, source: int, target: int, after: Key) -> Key | None:
+    later = (_c.space == source, tuple_(*_KEY) > after)
     last = connection.execute(
         select(*_KEY).where(*later).order_by(*_KEY).offset(ROWS_IN_A_STRIDE).limit(1)
     ).first()
     up_to = true() if last is None else tuple_(*_KEY) <= tuple(last)
-    connection.execute(_copying(connection, save, *later, up_to))
-    if last is not None:
-        return last.owner, last.shelf, last.key
-    connection.execute(delete(records).where(_c.space == save, _c.body == BLANK))
-    connection.execute(update(spaces).values(copying=False).where(spaces.c.id == save))
-    return None
+    connection.execute(_copying(connection, target, *later, up_to))
+    return None if last is None else (last.owner, last.shelf, last.key)
 
 
 def clear_stride(connection: Connection, space: int) -> bool:
@@ -173,7 +177,9 @@ def _clear(connection: Connection, space: int) -> None:
 def overwrite(connection: Connection, source: int, target: int) -> None:
     """The source must be whole."""
     connection.execute(delete(records).where(_c.space == target))
-    connection.execute(_copying(connection, target, _c.space == source))
+    after: Key | None = FIRST_KEY
+    while after:
+        after = _copy_some(connection, source, target, after)
 
 
 def rows_in(connection: Connection, space: Space, live: int) -> Iterator[Row]:

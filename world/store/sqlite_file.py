@@ -1,14 +1,17 @@
 """One SQLite file of a store."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import NoneType
+from typing import TypeVar
 
 import trio
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 from townsfolk.world.store.database import READERS, Database, StoreError, store_errors
+from townsfolk.world.store.sqlite_log import MOST_PAGES_IN_THE_LOG, LogCopier
 from townsfolk.world.store.versions import check_version, create_tables
 
 CHECKPOINT_TRIES = 6
@@ -19,6 +22,16 @@ LOG_BYTES_KEPT = 16 * 2**20
 CONNECTIONS_KEPT = 2
 PAGES_FREED_AT_ONCE = 1000
 _OPENING = "opens_with"
+_LOCKING = "BEGIN IMMEDIATE"
+"""It takes the lock at once: a transaction that has read cannot wait for another process's."""
+_SCRATCH_IN_MEMORY = "PRAGMA temp_store=MEMORY"
+"""SQLite notes how to undo each statement of many rows. No write may handle a whole world in one, then."""
+_SCRATCH_ON_DISK = "PRAGMA temp_store=FILE"
+
+T = TypeVar("T")
+
+# Half of a row's values are NULL, and without an adapter the driver searches for one each time.
+sqlite3.register_adapter(NoneType, dict[None, None]().get)
 
 
 class SqliteFile(Database):
@@ -26,10 +39,22 @@ class SqliteFile(Database):
         self._engine = engine_for(path)
         instant = self._engine.connect()
         instant.exec_driver_sql("PRAGMA journal_mode=WAL").all()
-        reading = self._engine.execution_options(**{_OPENING: "BEGIN"})
-        super().__init__(for_writing(self._engine), reading, instant, 1, server)
+        reading = _opening_with(self._engine, _SCRATCH_ON_DISK, "BEGIN")
+        writing = _opening_with(self._engine, _SCRATCH_IN_MEMORY, _LOCKING)
+        super().__init__(writing, reading, instant, 1, server)
+        self._log = LogCopier(self._engine)
+
+    async def write(self, work: Callable[[Connection], T]) -> T:
+        def counted(connection: Connection) -> T:
+            with self._log.counting(connection):
+                return work(connection)
+
+        result = await super().write(counted)
+        self._log.copy_if_due()
+        return result
 
     def close(self) -> None:
+        self._log.wait()
         self.instant.close()
         self._engine.dispose()
 
@@ -45,7 +70,9 @@ class SqliteFile(Database):
         """
 
         def rewrite() -> None:
+            self._log.wait()
             with store_errors(), self._engine.connect() as connection:
+                connection.exec_driver_sql(_SCRATCH_ON_DISK)
                 connection.exec_driver_sql("VACUUM")
                 for _ in range(CHECKPOINT_TRIES):
                     if not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
@@ -56,6 +83,7 @@ class SqliteFile(Database):
 
     async def shrink(self) -> None:
         def free_some() -> bool:
+            self._log.wait()
             with store_errors(), self._engine.connect() as connection:
                 before = connection.exec_driver_sql("PRAGMA freelist_count").scalar_one()
                 # As a script, since the driver would otherwise stop after one page.
@@ -79,19 +107,23 @@ def engine_for(path: Path) -> Engine:
         connection.isolation_level = None
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute(f"PRAGMA cache_size=-{CACHE_KIB}")
+        connection.execute(f"PRAGMA wal_autocheckpoint={MOST_PAGES_IN_THE_LOG}")
         connection.execute(f"PRAGMA journal_size_limit={LOG_BYTES_KEPT}")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        if opening := connection.get_execution_options().get(_OPENING):
-            connection.exec_driver_sql(opening)
+        for statement in connection.get_execution_options().get(_OPENING, ()):
+            connection.exec_driver_sql(statement)
 
     return engine
 
 
 def for_writing(engine: Engine) -> Engine:
-    """It takes the lock at once: a transaction that has read cannot wait for another process's."""
-    return engine.execution_options(**{_OPENING: "BEGIN IMMEDIATE"})
+    return _opening_with(engine, _LOCKING)
+
+
+def _opening_with(engine: Engine, *statements: str) -> Engine:
+    return engine.execution_options(**{_OPENING: statements})
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from townsfolk.actors.model.feed import Output
 from townsfolk.memory.base.records import ByShelf
 from townsfolk.memory.base.values import immutable
 from townsfolk.memory.search.embedder import Vector
-from townsfolk.world.store import rows, spaces
+from townsfolk.world.store import row_changes, spaces
 from townsfolk.world.store.database import Database, StoreError, store_errors
 from townsfolk.world.store.packing import OUTPUT, packer, search_for, unpacked
 from townsfolk.world.store.schema import LIVE, outputs, vectors, worlds
@@ -160,7 +160,7 @@ class WorldStore:
                 spaces.settle(connection, self.id)
                 spaces.overwrite(connection, commit.base, self.live)
             spaces.keep_for_saves(connection, self.id, self.live, commit.changes)
-            rows.write_changes(connection, self.live, commit.changes)
+            row_changes.write_changes(connection, self.live, commit.changes)
             if commit.starts_replay:
                 spaces.create(connection, self.id, spaces.REPLAY_BASE, copying=True)
             add_outputs(connection, self.id, commit.outputs)

@@ -32,7 +32,8 @@ from townsfolk.world.speech.reading import read_alone
 from townsfolk.world.store.database import Database, StoreError, Transaction
 from townsfolk.world.store.leases import Server
 from townsfolk.world.store.location import location_of, open_database
-from townsfolk.world.store.rows import WORLD, write_records
+from townsfolk.world.store.row_changes import write_records
+from townsfolk.world.store.rows import WORLD
 from townsfolk.world.store.world_store import (
     WorldStore,
     create_world,

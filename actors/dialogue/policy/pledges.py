@@ -9,6 +9,7 @@ from townsfolk.actors.model.patterns.dates import days_named
 from townsfolk.actors.model.state import agenda
 from townsfolk.actors.model.state.bond import stored_bond
 from townsfolk.actors.perception import habits
+from townsfolk.actors.perception.appraisal import other_party
 from townsfolk.actors.relationships import promises
 from townsfolk.actors.relationships.bonds import change_bond, settle
 from townsfolk.actors.relationships.promises import Promise, open_promises
@@ -36,7 +37,7 @@ def span_named(npc: Npc, when: str | None, said_at: int) -> tuple[int, int] | No
 def take_in(turn: Turn, event: Event, memory: Memory) -> Memory:
     """Returns the line's memory, which does not fade while it holds an open promise."""
     account, reading = event.account, event.reading
-    other = next((party for party in account.parties if party.id != turn.id), None)
+    other = other_party(turn, event)
     if not (reading and other and account.target and memory.source.how == "lived"):
         return memory
     from_player, span = (

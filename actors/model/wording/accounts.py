@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
 
 from townsfolk.actors.model.fields import Language
 from townsfolk.actors.model.kinds import Kind, blanks
@@ -15,6 +16,7 @@ _BLANK = re.compile(r"\{(actor|target|object|words)\}(?:(['’]s\b)|( (?:is|was|
 _CLAUSE_START = re.compile(
     r"(^|[.,;:!?(] *|\b(?:and|but|when|while|after|before|because|that|as|so|then|if) )$"
 )
+_ROLES = ((frozenset[str](), frozenset({"target"})), (frozenset({"actor"}), frozenset({"actor", "target"})))
 _FULL_STOPS = ".。"
 _ENDINGS = (".", "。", "!", "！", "?", "？")
 
@@ -31,7 +33,7 @@ class Teller:
         return self.names(party.id) or party.name
 
     def word(self, key: str) -> str:
-        return phrase(self.language, f"word.{key}")
+        return phrases(self.language)[f"word.{key}"]
 
     def with_article(self, name: str) -> str:
         """With an article, unless it is a proper name or has one."""
@@ -52,7 +54,9 @@ class Teller:
     def finished(self, clause: str, *accounts: Account) -> str:
         """As a sentence. A person's name keeps its case, as in "de Vries"; "a wolf" does not."""
         people = (party for account in accounts for party in account.parties if party.type != "entity")
-        text = clause if clause.startswith(tuple(map(self.name_of, people))) else capitalised(clause)
+        text = capitalised(clause)
+        if text != clause and clause.startswith(tuple(map(self.name_of, people))):
+            text = clause
         unquoted = text.rstrip("”")
         if unquoted.endswith(_ENDINGS):
             return text
@@ -90,12 +94,13 @@ class Teller:
             return self._filled(text, account, language)
         template = _with_actor(text, language) if account.actor else text
         has_object = not account.object or "{object}" in text or account.object.casefold() in text.casefold()
-        if _roles(account) <= blanks(template) and (has_object or not account.parties):
+        names_all = all(f"{{{role}}}" in template for role in _roles(account))
+        if names_all and (has_object or not account.parties):
             return self._filled(template, account, language)
         detail = self._filled(text, account, language)
-        if detail in self.plainly(account):
-            return self.plainly(account)
-        return phrase(self.language, "account.detail", what=self.plainly(account), detail=detail)
+        if detail in (plainly := self.plainly(account)):
+            return plainly
+        return phrase(self.language, "account.detail", what=plainly, detail=detail)
 
     def quoting(self, account: Account, form: str) -> str:
         return self._filled(phrases(self.language)[form], account, self.language)
@@ -104,18 +109,12 @@ class Teller:
         """In the kind's own wording, without the game's text."""
         wording = self.kinds[account.kind].wording if account.kind in self.kinds else {self.language: ()}
         language = self.language if self.language in wording else next(iter(wording))
-        roles = _roles(account)
-        given = roles | {"object"} if account.object else roles
-        usable = [template for template in wording[language] if blanks(template) <= given]
-        # A kind's roles can be redefined after the fact; the names that the event has are still told.
-        template = max(usable, key=lambda each: len(roles & blanks(each)), default=account.kind)
-        for role in sorted(roles - blanks(template)):
-            template += phrases(language)[f"account.also_{role}"]
+        template = _fitting(wording[language], language, account.kind, _roles(account), bool(account.object))
         return self._filled(template, account, language)
 
     def with_amounts(self, text: str, amounts: Mapping[str, float]) -> str:
-        moved = (f"{self.word(name)} {amount:+g}" for name, amount in amounts.items() if amount)
-        return phrase(self.language, "account.amounts", what=text, amounts=self.word("comma").join(moved))
+        moved = _amounts(self.language, *amounts.items())
+        return phrase(self.language, "account.amounts", what=text, amounts=moved)
 
     def _filled(self, template: str, account: Account, language: Language) -> str:
         """One pass, so that braces in a name or in speech stay text."""
@@ -141,11 +140,31 @@ class Teller:
         return _BLANK.sub(fill, template)
 
 
+@lru_cache(maxsize=1024)
+def _fitting(
+    templates: tuple[str, ...], language: Language, kind: str, roles: frozenset[str], has_object: bool
+) -> str:
+    given = roles | {"object"} if has_object else roles
+    usable = [template for template in templates if blanks(template) <= given]
+    # A kind's roles can be redefined after the fact; the names that the event has are still told.
+    template = max(usable, key=lambda each: len(roles & blanks(each)), default=kind)
+    for role in sorted(roles - blanks(template)):
+        template += phrases(language)[f"account.also_{role}"]
+    return template
+
+
+@lru_cache(maxsize=1024)
+def _amounts(language: Language, *amounts: tuple[str, float]) -> str:
+    moved = (f"{phrase(language, f'word.{name}')} {amount:+g}" for name, amount in amounts if amount)
+    return phrase(language, "word.comma").join(moved)
+
+
 def gist_of(account: Account, kinds: Mapping[str, Kind], language: Language) -> str:
     """What happened, for search by meaning. Names would drown that out, and are found by words anyway."""
     if account.kind == SPEECH:
         return account.text or ""
-    teller = Teller(kinds, language, lambda _: phrase(language, "word.someone"))
+    someone = phrases(language)["word.someone"]
+    teller = Teller(kinds, language, lambda _: someone)
     told = teller.sentence(account)
     plainly = teller.plainly(account)
     sentences = [told] if plainly in told else [teller.finished(plainly), told]
@@ -156,12 +175,15 @@ def without_details(account: Account) -> Account:
     return replace(account, text=None, object=None, place=None, whole=False)
 
 
-def _roles(account: Account) -> set[str]:
-    return {role for role in ("actor", "target") if getattr(account, role)}
+def _roles(account: Account) -> frozenset[str]:
+    return _ROLES[account.actor is not None][account.target is not None]
 
 
 def _with_actor(text: str, language: Language) -> str:
     """A text that opens with a verb has the actor as its unspoken subject. In doubt, none is supplied."""
-    if re.match(phrases(language)["account.opens_with_verb"], text):
-        return "{actor}" + phrase(language, "word.space") + text
-    return text
+    return "{actor}" + phrase(language, "word.space") + text if _verb(language).match(text) else text
+
+
+@cache
+def _verb(language: Language) -> re.Pattern[str]:
+    return re.compile(phrases(language)["account.opens_with_verb"])

@@ -23,7 +23,7 @@ def phrases(language: Language) -> dict[str, str]:
 
 
 def phrase(language: Language, key: str, /, **values: object) -> str:
-    return phrases(language)[key].format(**values)
+    return phrases(language)[key].format_map(values)
 
 
 def counted(language: Language, key: str, count: int, /, **values: object) -> str:

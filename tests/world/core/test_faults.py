@@ -13,7 +13,7 @@ from support.game import Game, until
 from support.server import serving
 from townsfolk.world.core.step import Step
 from townsfolk.world.search.lens import Lens
-from townsfolk.world.store import rows
+from townsfolk.world.store import row_changes
 from townsfolk.world.store.database import StoreError
 from townsfolk.world.store.world_store import WorldStore
 
@@ -70,14 +70,14 @@ def break_in_the_step(monkeypatch):
 
 
 def break_in_the_commit(monkeypatch):
-    write = rows.write_rows
+    write = row_changes.write_rows
 
     def failing(connection, some):
         if any("event/bad" in row for row in some):
             raise RuntimeError("a bug")
         write(connection, some)
 
-    monkeypatch.setattr(rows, "write_rows", failing)
+    monkeypatch.setattr(row_changes, "write_rows", failing)
 
 
 @pytest.mark.parametrize("plant", [break_in_the_step, break_in_the_commit])

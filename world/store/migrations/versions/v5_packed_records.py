@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from townsfolk.memory.base.records import SHELVES
-from townsfolk.world.store import rows
+from townsfolk.world.store import record_json, row_changes
 from townsfolk.world.store.packing import OUTPUT, packer
 
 revision = "5"
@@ -55,7 +55,7 @@ def upgrade() -> None:
     for some in _earlier(
         connection, "records", "space, owner, shelf, key", "subject, tag, at, turn, due, body"
     ):
-        rows.write_rows(connection, list(map(_repacked, some)))
+        row_changes.write_rows(connection, list(map(_repacked, some)))
     op.drop_table("earlier_outputs")
     op.drop_table("earlier_records")
     for column, further in _INDEXES.items():
@@ -65,7 +65,7 @@ def upgrade() -> None:
         )
 
 
-def _earlier(connection: sa.Connection, table: str, key: str, rest: str) -> Iterator[list[rows.Row]]:
+def _earlier(connection: sa.Connection, table: str, key: str, rest: str) -> Iterator[list[row_changes.Row]]:
     total, done = connection.scalar(sa.text(f"SELECT count(*) FROM earlier_{table}")), 0
     everything = sa.text(f"SELECT {key}, {rest} FROM earlier_{table} ORDER BY {key}")
     with connection.execute(everything.execution_options(yield_per=ROWS_AT_ONCE)) as found:
@@ -75,12 +75,12 @@ def _earlier(connection: sa.Connection, table: str, key: str, rest: str) -> Iter
             logger.warning("Upgrading the store: %s of %s %s", f"{done:,}", f"{total:,}", table)
 
 
-def _repacked(row: rows.Row) -> rows.Row:
+def _repacked(row: row_changes.Row) -> row_changes.Row:
     space, owner, shelf, key, *_, body = row
     json = body.encode() if isinstance(body, str) else body
     try:
-        record = rows.decode(SHELVES[shelf], json)
+        record = record_json.checked(SHELVES[shelf], json)
     except (KeyError, ValueError):
         # A save's blank stays one, and a damaged row is left for the audit to find.
         return (*row[:-1], None, None, None, json and packer(shelf)(json))
-    return (space, owner, shelf, key, *rows.row_maker(type(record))(space, owner, record, json)[4:])
+    return (space, owner, shelf, key, *row_changes.rows_of(space, [owner], [record], [json])[0][4:])

@@ -35,6 +35,8 @@ SHORTEST_TICK = 0.02
 SLICE_AMID_TALK = 48
 TALK_LASTS = 10
 """For this many seconds after a line, slices are that short, since the next line waits for their commit."""
+BREATH = 0.25
+"""In a flood of large requests, answering one and parsing the next take up to this share of a turn."""
 
 T = TypeVar("T")
 
@@ -72,7 +74,7 @@ class Writer:
         self._working: list[_Job[Any]] = []
         """A job, and perhaps a line that has cut in."""
         self._applied: list[_Job[Any]] = []
-        self._line_at = self._turn_at = -inf
+        self._line_at = self._turn_at = self._catching_breath_until = -inf
         self._is_in_a_turn = False
         self._stopped = False
         self._stale = False
@@ -175,8 +177,10 @@ class Writer:
                 await self.submit(Step.drain, None)
 
     async def rested(self, seconds: float) -> None:
-        """Returns once it has had nothing to do for so long."""
-        while (left := self._turn_at + seconds - trio.current_time()) > 0 or self._is_in_a_turn:
+        """Returns once it has had nothing to do for so long, and for a share of its last turn."""
+        while (
+            left := max(self._turn_at + seconds, self._catching_breath_until) - trio.current_time()
+        ) > 0 or self._is_in_a_turn:
             with trio.move_on_after(inf if self._is_in_a_turn else left):
                 await self._turn_over.next.wait()
 
@@ -209,9 +213,11 @@ class Writer:
             self._is_in_a_turn = True
             if self._stale:
                 self.start_over()
+            began = trio.current_time()
             with self.pace.turn():
                 await self._apply_inbox()
                 await self.step.commit()
+            self._catching_breath_until = began + (1 + BREATH) * (trio.current_time() - began)
             if self.failure and not self._inbox:
                 await self._store.prove_room()
                 self.failure = None

@@ -28,7 +28,7 @@ def encode(record: object) -> str:
 
 
 def checked(kind: type[R], json: str | bytes) -> R:
-    """For JSON from outside the store. Raises pydantic's ValidationError."""
+    """For JSON from outside the store, and for the audit. Raises pydantic's ValidationError."""
     return cast("R", _adapter(kind).validator.validate_json(json))
 
 

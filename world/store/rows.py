@@ -24,7 +24,7 @@ from townsfolk.memory.base.values import immutable
 from townsfolk.world.store.database import FAILURES, store_error
 from townsfolk.world.store.dialects import POSTGRESQL, by_position
 from townsfolk.world.store.packing import search_for, unpacked
-from townsfolk.world.store.record_json import decode
+from townsfolk.world.store.record_json import checked, decode
 from townsfolk.world.store.schema import records
 
 WORLD = ""
@@ -208,7 +208,7 @@ class StoredRecords:
         found, damaged = [], []
         for body, key in self._search("ordered", kind, query):
             try:
-                found.append(_read(kind, body))
+                found.append(checked(kind, unpacked(kind.shelf, body)))
             except ValueError:
                 damaged.append(key)
         return found, damaged

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import NoneType
 from typing import TypeVar
@@ -11,7 +12,7 @@ import trio
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 
 from townsfolk.world.store.database import READERS, Database, StoreError, store_errors
-from townsfolk.world.store.sqlite_log import MOST_PAGES_IN_THE_LOG, LogCopier
+from townsfolk.world.store.sqlite_log import LogCopier
 from townsfolk.world.store.versions import check_version, create_tables
 
 CHECKPOINT_TRIES = 6
@@ -45,11 +46,7 @@ class SqliteFile(Database):
         self._log = LogCopier(self._engine)
 
     async def write(self, work: Callable[[Connection], T]) -> T:
-        def counted(connection: Connection) -> T:
-            with self._log.counting(connection):
-                return work(connection)
-
-        result = await super().write(counted)
+        result = await super().write(partial(self._log.watching, work))
         self._log.copy_if_due()
         return result
 
@@ -107,7 +104,6 @@ def engine_for(path: Path) -> Engine:
         connection.isolation_level = None
         connection.execute("PRAGMA synchronous=FULL")
         connection.execute(f"PRAGMA cache_size=-{CACHE_KIB}")
-        connection.execute(f"PRAGMA wal_autocheckpoint={MOST_PAGES_IN_THE_LOG}")
         connection.execute(f"PRAGMA journal_size_limit={LOG_BYTES_KEPT}")
 
     @event.listens_for(engine, "begin")

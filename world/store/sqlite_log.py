@@ -1,40 +1,45 @@
-"""Copying an SQLite file's write-ahead log into it, while the world goes on.
+"""Copying an SQLite file's write-ahead log into it behind a large commit, while the world goes on.
 
-A commit is safe once it is in the log. Left to itself, SQLite would do the copying before it answers one.
+A commit is safe once it is in the log. Left to itself, SQLite does the copying before it answers one.
 """
 
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable
+from typing import TypeVar
 
+import trio
 from sqlalchemy import Connection, Engine
 
-ROWS_BETWEEN_COPIES = 2000
-MOST_PAGES_IN_THE_LOG = 8000
-"""At this size a commit does the copying after all, and meets whatever has kept it from being done."""
+ROWS_OF_A_LARGE_COMMIT = 1000
+PAGES_BEFORE_COPYING = 1000
+"""SQLite's own, for a small commit."""
+MOST_PAGES = 8000
+"""Then a large commit does the copying too, and so meets whatever has kept it from being done."""
 
-_copiers = ThreadPoolExecutor(thread_name_prefix="log copier")
+T = TypeVar("T")
 
 
 class LogCopier:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._rows = 0
-        self._copying: Future[None] | None = None
+        self._is_due = False
+        self._copying = threading.Lock()
 
-    @contextmanager
-    def counting(self, connection: Connection) -> Iterator[None]:
+    def watching(self, work: Callable[[Connection], T], connection: Connection) -> T:
         before = connection.connection.total_changes
-        yield
-        self._rows += connection.connection.total_changes - before
+        result = work(connection)
+        self._is_due = connection.connection.total_changes - before >= ROWS_OF_A_LARGE_COMMIT
+        pages = MOST_PAGES if self._is_due else PAGES_BEFORE_COPYING
+        connection.exec_driver_sql(f"PRAGMA wal_autocheckpoint={pages}").all()
+        return result
 
     def copy_if_due(self) -> None:
-        if self._rows >= ROWS_BETWEEN_COPIES and (self._copying is None or self._copying.done()):
-            self._rows, self._copying = 0, _copiers.submit(self._copy)
+        if self._is_due and self._copying.acquire(blocking=False):
+            trio.lowlevel.start_thread_soon(self._copy, lambda _: self._copying.release())
 
     def wait(self) -> None:
-        if self._copying:
-            wait([self._copying])
+        with self._copying:
+            pass
 
     def _copy(self) -> None:
         with self._engine.connect() as connection:

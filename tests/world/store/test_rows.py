@@ -49,9 +49,17 @@ async def test_the_log_is_copied_into_the_file_behind_a_large_commit(tmp_path):
     async with Game.open(tmp_path, WordsEmbedder()) as game:
         await game.found_village()
         before = game.file.stat().st_size
-        await game.post("/events", events=greetings(range(sqlite_log.ROWS_BETWEEN_COPIES // 5)))
+        await game.post("/events", events=greetings(range(sqlite_log.ROWS_OF_A_LARGE_COMMIT // 3)))
 
         async def has_grown():
             return game.file.stat().st_size > 2 * before
 
         await until(has_grown)
+
+
+async def test_small_commits_keep_the_log_small(tmp_path):
+    async with Game.open(tmp_path, WordsEmbedder()) as game:
+        await game.found_village()
+        for event in greetings(range(250)):
+            await game.send(event)
+        assert game.file.with_name(f"{game.file.name}-wal").stat().st_size < 5 * 2**20

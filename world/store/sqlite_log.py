@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Engine
 ROWS_OF_A_LARGE_COMMIT = 1000
 PAGES_BEFORE_COPYING = 1000
 """SQLite's own, for a small commit."""
-MOST_PAGES = 8000
+MOST_PAGES = 32_000
 """Then a large commit does the copying too, and so meets whatever has kept it from being done."""
 
 T = TypeVar("T")

@@ -2,6 +2,7 @@
 
 import json
 from importlib.resources import files
+from itertools import count
 from uuid import uuid4
 
 from support.game import START, VILLAGE
@@ -15,6 +16,7 @@ class Studio:
     def __init__(self, page, http, language="en"):
         self.words = json.loads((STATIC / f"words/{language}.json").read_text("utf-8"))
         self.page, self.http, self.world = page, http, uuid4().hex
+        self._numbers = count()
         self.call("PUT", "", seed=1, start=START, language=language)
         self.call("POST", "/npcs", npcs=VILLAGE)
         self.call("PUT", "/players/ann", name="Ann")
@@ -25,7 +27,13 @@ class Studio:
         return response.json() if response.content else None
 
     def event(self, kind, actor="ann", target="bram", **fields):
-        event = {"id": uuid4().hex, "kind": kind, "actor": actor, "target": target} | fields
+        # Who is told of it is drawn from its id.
+        event = {
+            "id": f"event-{next(self._numbers)}",
+            "kind": kind,
+            "actor": actor,
+            "target": target,
+        } | fields
         self.call("POST", "/events", events=[event])
 
     def open(self, path):

@@ -65,8 +65,8 @@ def announce_milestones(turn: Turn, player_id: str, number: int) -> None:
 
 def give_thanks(turn: Turn) -> None:
     """For a quest that this turn saw done. Where it may say no more, the reward still goes out."""
-    for errand in turn.records.drafted_of(Errand):
-        if errand.is_owed_thanks:
+    for errand in turn.records.drafted():
+        if isinstance(errand, Errand) and errand.is_owed_thanks:
             speaker = Speaker(turn, Party(errand.player, turn.name_of(errand.player), "player"), ())
             quests.thank(speaker, errand)
             finish(speaker, ())

@@ -128,8 +128,7 @@ def _closeness(npc: Npc, event: Event, source: Source) -> float:
 
 def other_party(npc: Npc, event: Event) -> Party | None:
     """Whom a memory is filed under: the one who did it, unless that is the NPC itself."""
-    actor, target = event.account.actor, event.account.target
-    return actor if actor and actor.id != npc.id else target if target and target.id != npc.id else None
+    return next((party for party in event.account.parties if party.id != npc.id), None)
 
 
 def memory_of(npc: Npc, event: Event, source: Source, appraisal: Appraisal, effect: Effect) -> Memory:

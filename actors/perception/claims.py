@@ -115,9 +115,7 @@ def _implied(npc: Npc, event: Event) -> Iterator[Claim]:
     kind, account = npc.kind_of(event), event.account
     # Only the living perceive, so a target who did is alive too.
     seen = (account.who, account.whom if account.whom in event.witnesses and kind.effect != "death" else None)
-    for who in seen:
-        if who and facts.fact_about(npc.memory, who, ALIVE):
-            yield Claim(who, ALIVE, True)
+    yield from (Claim(who, ALIVE, True) for who in seen if who and facts.fact_about(npc.memory, who, ALIVE))
     if kind.effect == "death" and account.target:
         yield Claim(account.target.id, ALIVE, False)
     if account.place:

@@ -240,9 +240,6 @@ class Records:
     def drafted(self) -> list[Record]:
         return [record for record in self._draft.values() if record]
 
-    def drafted_of(self, *kinds: type[R]) -> list[R]:
-        return [self._draft[address] for address in self._filings if address[0] in kinds]  # type: ignore[misc]
-
     def drafted_dues(self) -> list[int]:
         return [filing.due for filing in self._filings.values() if filing.due is not None]
 

@@ -94,8 +94,7 @@ class Teller:
             return self._filled(text, account, language)
         template = _with_actor(text, language) if account.actor else text
         has_object = not account.object or "{object}" in text or account.object.casefold() in text.casefold()
-        names_all = all(f"{{{role}}}" in template for role in _roles(account))
-        if names_all and (has_object or not account.parties):
+        if _roles(account) <= blanks(template) and (has_object or not account.parties):
             return self._filled(template, account, language)
         detail = self._filled(text, account, language)
         if detail in (plainly := self.plainly(account)):

@@ -5,6 +5,7 @@ import pytest
 
 from support import history
 from support.game import START
+from townsfolk.world.store.packing import packer, unpacked
 
 MARCH = {"month": "2026-03"}
 
@@ -97,6 +98,14 @@ async def test_a_request_that_drew_a_promise_does_not_contradict_it(real_game):
     assert [each["status"] for each in await real_game.everything("/npcs/bram/promises")] == ["open"]
     assert await real_game.memories("bram", tier="long_term", summaries="no")
     assert flagged(await real_game.post("/audits", **MARCH)) == set()
+
+
+async def test_a_row_with_a_byte_that_is_no_text_is_found(lived):
+    where = 'shelf = \'memory\' AND json_of(shelf, body) LIKE \'%"event":"grief","source"%\''
+    [(body,)] = lived.sql(f"SELECT body FROM records WHERE {where}")
+    damaged = packer("memory")(unpacked("memory", body).replace(b'"importance"', b'"imp\xffrtance"'))
+    lived.sql(f"UPDATE records SET body = ? WHERE {where}", damaged)
+    assert ("unreadable", None) in flagged(await lived.post("/audits", **MARCH))
 
 
 async def test_a_lost_an_invented_and_a_damaged_memory_are_found(lived):

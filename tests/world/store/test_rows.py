@@ -1,5 +1,9 @@
 """How records reach the disk and come back."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from pydantic import TypeAdapter
 
@@ -10,6 +14,24 @@ from support.game import START, Game, json_of, until
 from townsfolk.memory.base.records import SHELVES
 from townsfolk.world.store import sqlite_log
 from townsfolk.world.store.record_json import checked, decode
+
+HOST = """
+import pathlib, sys, threading, trio
+from support.embedders import WordsEmbedder
+from support.game import Game
+
+async def play():
+    async with Game.open(pathlib.Path(sys.argv[1]), WordsEmbedder()) as game:
+        await game.found_village()
+        is_open.set()
+        await trio.to_thread.run_sync(threading.main_thread().join)
+        sent = await game.send(*({"kind": "greet", "actor": f"p{n}", "target": "odo"} for n in range(400)))
+        print(len(sent["results"]))
+
+is_open = threading.Event()
+threading.Thread(target=trio.run, args=(play,)).start()
+is_open.wait()
+"""
 
 
 def greetings(numbers):
@@ -63,3 +85,11 @@ async def test_small_commits_keep_the_log_small(tmp_path):
         for event in greetings(range(250)):
             await game.send(event)
         assert game.file.with_name(f"{game.file.name}-wal").stat().st_size < 5 * 2**20
+
+
+def test_a_world_in_a_thread_takes_a_large_batch_after_its_host_s_main_thread_has_ended(tmp_path):
+    tests = Path(history.__file__).parents[1]
+    host = subprocess.run(
+        [sys.executable, "-c", HOST, tmp_path], cwd=tests, capture_output=True, text=True, timeout=60
+    )
+    assert host.stdout == "400\n", host.stderr

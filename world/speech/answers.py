@@ -46,8 +46,10 @@ class Answers:
     async def find(self, asked: Asked) -> Answer | None:
         """In the step. It waits for no model."""
         inquiry = await self._inquiry(asked)
-        npc = self._writer.step.glance_at(asked.npc)
-        return answer_to(npc, inquiry, self._senses, self._likeness)
+        step = self._writer.step
+        npc, player = step.glance_at(asked.npc), step.roster.member(asked.account.who or "")
+        mode = (player.memory_mode if player else None) or npc.rules.memory_mode
+        return answer_to(npc, inquiry, self._senses, self._likeness, mode)
 
     async def _inquiry(self, asked: Asked) -> Inquiry:
         npc, player, text = asked.npc, asked.account.who or "", asked.account.text or ""

@@ -14,6 +14,7 @@ from townsfolk.actors.dialogue.understanding.concerns import Likeness
 from townsfolk.actors.model.messages import Answer
 from townsfolk.actors.model.npc import Npc
 from townsfolk.memory.base.words import is_chinese
+from townsfolk.memory.model.memories import Mode
 
 NEARLY_AS_LIKELY = 2.5
 EXPECTED_FROM = -1.0
@@ -25,7 +26,9 @@ LONGEST_IN_ENGLISH, LONGEST_IN_CHINESE = 220, 70
 """Characters, past which an answer becomes a speech."""
 
 
-def answer_to(npc: Npc, inquiry: Inquiry, senses: Mapping[str, Sense], likeness: Likeness) -> Answer | None:
+def answer_to(
+    npc: Npc, inquiry: Inquiry, senses: Mapping[str, Sense], likeness: Likeness, mode: Mode
+) -> Answer | None:
     question = Question(inquiry, senses, likeness)
     if inquiry.move == "more":
         return answer_from(npc, onward) if (onward := _onward(inquiry, question)) else None
@@ -39,6 +42,9 @@ def answer_to(npc: Npc, inquiry: Inquiry, senses: Mapping[str, Sense], likeness:
     best, *others = sorted(scores, key=scores.__getitem__, reverse=True)
     if inquiry.move == "describe" and (definition := _definition(inquiry, question)):
         best, scores[definition] = definition, max(scores[best], CERTAIN)
+    if mode == "human" and _has_blurred(npc, best[-1]):
+        facts = (each for each in others if each[-1].origin == "fact" and scores[each] > 0)
+        best = next((each for each in facts if best[-1].memories[0] in each[-1].memories), best)
     score = scores[best]
     if best[-1].origin == "told":
         # A score is the log of the odds that the answer is there. It may be in any that are added.
@@ -80,6 +86,12 @@ def answer_from(npc: Npc, choice: Choice, score: float = 0.0) -> Answer:
         tuple(dict.fromkeys(who for each in choice for who in each.about)),
         tuple(each.mark for each in choice),
     )
+
+
+def _has_blurred(npc: Npc, passage: Passage) -> bool:
+    """A fact that the line stated never does, and is then the better answer."""
+    line = npc.known(passage.memories[0]) if passage.origin == "told" else None
+    return line is not None and npc.memory.clarity(line) != "clear"
 
 
 def _definition(inquiry: Inquiry, question: Question) -> Choice:

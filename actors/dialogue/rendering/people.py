@@ -17,6 +17,7 @@ from townsfolk.actors.relationships.promises import Promise
 from townsfolk.memory.base.records import Query
 from townsfolk.memory.base.words import has_phrase, normalise
 from townsfolk.memory.model.facts import NAME, fact_about
+from townsfolk.memory.model.memories import Memory
 
 FACTS_NAMED = 3
 
@@ -114,14 +115,25 @@ def tell_regard(speaker: Speaker, line: Heard) -> bool:
 
 
 def tell_promises(speaker: Speaker, line: Heard) -> bool:
-    turn = speaker.turn
-    made = turn.records.find(Promise, Query(subject=speaker.player.id))
-    held = (
-        turn.memory.held(turn.memory.id_for(each.id))
-        for each in sorted(made, key=lambda each: (each.status != "open", -each.turn))
+    """Those of the one who is asked about come first."""
+    turn, player = speaker.turn, speaker.player.id
+    maker = turn.id if holds("your_promise", normalise(line.text)) else player
+    made = turn.records.find(Promise, Query(subject=player))
+    made.sort(key=lambda each: (each.account.who != maker, each.status != "open", -each.turn))
+    held = ((each, turn.memory.held(turn.memory.id_for(each.id))) for each in made)
+    return speaker.tell_one(
+        _as_told(speaker, promise, memory)
+        for promise, memory in held
+        if memory and turn.may_tell(memory.access, player)
     )
-    tellable = (memory for memory in held if memory and turn.may_tell(memory.access, speaker.player.id))
-    return speaker.tell_one(Option(memory, "asked", asked=True) for memory in tellable)
+
+
+def _as_told(speaker: Speaker, promise: Promise, memory: Memory) -> Option:
+    if memory.account.who == promise.account.who:
+        return Option(memory, "asked", asked=True)
+    # Its memory is of the line that asked for it, which is not what was promised.
+    situation = "own_promise" if promise.status == "open" else "asked"
+    return Option(memory, situation, asked=True, words=speaker.teller.clause(promise.account))
 
 
 def meet_denial(speaker: Speaker, line: Heard) -> bool:

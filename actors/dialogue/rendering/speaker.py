@@ -22,6 +22,7 @@ from townsfolk.actors.model.state.rapport import rapport_with
 from townsfolk.actors.model.state.thread import Focus, dealings_with, spending
 from townsfolk.actors.model.views import SpokenLine, Telling
 from townsfolk.actors.model.wording.memories import age_of, topic_of
+from townsfolk.actors.model.wording.persons import mid_sentence
 from townsfolk.actors.model.wording.phrases import phrase
 from townsfolk.actors.perception.claims import outlived
 from townsfolk.actors.perception.focus import MOST_SUBJECTS, named_in
@@ -220,6 +221,8 @@ class Speaker:
             situation = "outdated_words" if situation == "outdated" and option.words else situation
             if is_theirs:
                 account = replace(account, target=None)
+            elif account.text and not (account.actor or memory.has_line):
+                account = replace(account, text=self._as_clause(account.text))
             what, detail = teller.learned(account, memory.source), account.object or account.place
             what = option.words or what
             if memory.source.chain and situation in _DATED:
@@ -242,3 +245,8 @@ class Speaker:
         self.result.players.update(memory.access.players)
         self.result.recalled.append(hit(turn, memory, option.score, told.clarity, cue))
         self.because("recalled", memory.event, clarity=teller.word(told.clarity))
+
+    def _as_clause(self, sentence: str) -> str:
+        opening = sentence.partition(" ")[0]
+        is_a_name = named_in(self.turn, opening) or self.turn.players_named(opening)
+        return sentence if is_a_name else mid_sentence(sentence)

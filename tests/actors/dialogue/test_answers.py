@@ -1,5 +1,7 @@
 """What an NPC says of its own life, of things and of what it was told, with the real embedder."""
 
+import re
+
 import pytest
 
 from support.game import words
@@ -189,6 +191,27 @@ async def test_a_blurred_line_is_told_by_a_topic_that_a_person_would_name(real_g
     await real_game.advance("6d")
     (hit, *_) = await real_game.recall("odo", "my sister", player="ann")
     assert (hit["clarity"], hit["text"]) == ("fuzzy", "Ann talked to me about their sister.")
+
+
+@pytest.mark.parametrize(("mode", "told"), [("human", "你喜欢饺子"), ("verbatim", "我最喜欢吃饺子")])
+async def test_a_liking_is_told_after_its_line_has_blurred(real_game, mode, told):
+    game = await inn(real_game, "zh")
+    await game.put("/players/ann", memory_mode=mode)
+    await game.talk("marta", "我最喜欢吃饺子。")
+    await game.advance("12d")
+    assert told in words(await game.talk("marta", "我喜欢吃什么？"))
+
+
+@pytest.mark.parametrize(
+    ("text", "clause"),
+    [("The bridge was swept away", "the bridge was"), ("Rose fell off the bridge", "Rose fell")],
+)
+async def test_a_report_keeps_its_capital_within_a_sentence_only_for_a_name(real_game, text, clause):
+    await real_game.put("/npcs/rose", name="Rose")
+    await real_game.event("observe", text=text, witnesses=["odo"])
+    replies = [words(await real_game.talk("odo", "What happened at the bridge?")) for _ in range(3)]
+    within = [each for each in replies if re.search(f"[,:] {clause}", each, re.IGNORECASE)]
+    assert within and all(clause in each for each in within)
 
 
 async def test_a_passing_customer_is_no_worse_off_than_a_stranger_and_is_not_scolded(game):

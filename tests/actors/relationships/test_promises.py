@@ -108,6 +108,25 @@ async def test_an_open_one_does_not_fade_and_can_be_asked_for(game):
 
 
 @pytest.mark.parametrize(
+    ("question", "told"),
+    [
+        ("What did I promise you?", "coal"),
+        ("Do you remember what I promised you?", "coal"),
+        ("我答应过你什么？", "coal"),
+        ("你还记得我答应过你什么吗？", "coal"),
+        ("What did you promise me?", "I promised you to keep a matter quiet"),
+        ("你答应过我什么？", "I promised you to keep a matter quiet"),
+    ],
+)
+async def test_each_side_s_promise_is_told_when_asked_for_and_a_secret_is_none(real_game, question, told):
+    await real_game.talk("odo", "I'll bring you coal tomorrow.")
+    await real_game.talk("odo", "Don't tell anyone, but I owe the guild a lot of money.")
+    assert [each["is_silence"] for each in await promises(real_game)] == [False, True]
+    reply = words(await real_game.talk("odo", question))
+    assert told in reply and "guild" not in reply
+
+
+@pytest.mark.parametrize(
     ("said_after", "text", "back_after"),
     [
         ("1s", "I'll be back in an hour.", "20m"),

@@ -104,7 +104,7 @@ def replay(
         return outcome.differences or []
 
     if differences := run_command(work):
-        typer.echo(f"{len(differences)} records differ.")
+        typer.echo(f"{len(differences)} records differ. Some may, if another version played this world.")
         for each in differences[:DIFFERENCES_SHOWN]:
             typer.echo(
                 f"{each.where}\n  exported: {each.exported or 'none'}\n  replayed: {each.replayed or 'none'}"

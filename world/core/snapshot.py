@@ -26,6 +26,11 @@ class Snapshot:
     def generation(self) -> int:
         return self.store.counters(self.connection).generation
 
+    @property
+    def pruning_note(self) -> str:
+        """To end a refusal of an event that is not found."""
+        return " This world's `retention` may have let it go." if self.progress.pruned_to else ""
+
     def archive_of(self, owner: str) -> StoredRecords:
         return StoredRecords(self.connection, self.store.live, owner)
 

@@ -118,7 +118,10 @@ def _reply(snapshot: Snapshot, npc: Npc, event: str) -> Speech:
         return _speech_of(entry.reply)
     if entry and entry.aside_said and entry.aside_said.npc == npc.id:
         return _speech_of(entry.aside_said)
-    raise NotFound(f"No reply of {npc.id!r} to {event!r} is on record. Take an `event` from its /transcript.")
+    raise NotFound(
+        f"No reply of {npc.id!r} to {event!r} is on record. Take an `event` from its /transcript."
+        + snapshot.pruning_note
+    )
 
 
 def _speech_of(reply: Speech) -> Speech:

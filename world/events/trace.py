@@ -41,7 +41,9 @@ class _Tracer:
         self._known = {npc: record for npc in roster.npc_ids() if (record := self._record_of(npc))}
         self._sent = event_as_sent(snapshot.records, event)
         if not (self._known or self._sent):
-            raise NotFound(f"There is no event {event!r}. Give the id that it was sent with.")
+            raise NotFound(
+                f"There is no event {event!r}. Give the id that it was sent with.{snapshot.pruning_note}"
+            )
         disputes = ((npc, snapshot.archive_of(npc).get(Dispute, event)) for npc in self._known)
         self._disputes = {npc: dispute for npc, dispute in disputes if dispute}
 

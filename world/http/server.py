@@ -50,7 +50,7 @@ def keyring_for(settings: Settings) -> Keyring:
 def listen(settings: Settings) -> socket.socket:
     """The ports of its other processes are tried too, so that a refusal comes at once."""
     for number in _others(settings) if settings.port else ():
-        _listen(settings.host, settings.port + number).close()
+        _listen(settings.host, settings.port + number, " (each of --processes takes the next port)").close()
     return _listen(settings.host, settings.port)
 
 
@@ -58,12 +58,12 @@ def _others(settings: Settings) -> range:
     return range(1, 1 if settings.process_number else settings.processes)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int, why: str = "") -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise Unavailable(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port or --host."
+            f"Cannot listen on {host}:{port}{why}: {error.strerror}. Choose another --port or --host."
         ) from None
 
 

@@ -69,6 +69,7 @@ def test_a_port_that_another_process_would_need_is_tried_at_the_start(tmp_path, 
         flags = ["--data", str(tmp_path), "--port", str(port - 1), "--processes", "2"]
         result = CliRunner().invoke(app, ["serve", *flags])
     assert result.exit_code == 2 and f"Cannot listen on 127.0.0.1:{port}" in result.stderr
+    assert "--processes" in result.stderr
 
 
 def test_a_world_is_deleted_and_made_anew_through_either_process(tmp_path):

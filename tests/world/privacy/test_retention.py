@@ -65,6 +65,18 @@ async def test_an_id_is_a_duplicate_for_the_stated_time_and_for_as_long_as_it_ma
     assert (await game.everything("/npcs/odo/promises"))[0]["status"] == "kept"
 
 
+async def test_a_trace_names_retention_once_that_may_be_why_an_event_is_gone(game):
+    async def refusal():
+        return str(await game.call("GET", "/events/unseen/trace", status=404))
+
+    await limited(game, journal="1d")
+    assert "retention" not in await refusal()
+    await game.event("greet", "ann", "cy", id="unseen")
+    await game.advance("3d")
+    await pruned(game, "unseen")
+    assert "retention" in await refusal()
+
+
 async def test_an_id_is_not_free_while_an_npc_holds_its_event(game):
     await limited(game, journal="1d")
     await game.event("greet", "ann", "cy", id="unseen")

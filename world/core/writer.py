@@ -35,6 +35,8 @@ SHORTEST_TICK = 0.02
 SLICE_AMID_TALK = 48
 TALK_LASTS = 10
 """For this many seconds after a line, slices are that short, since the next line waits for their commit."""
+LULL, LULL_AMID_TALK = 0.015, 0.1
+"""Idle seconds before background work may start. It takes a core, which the next line would miss."""
 BREATH = 0.25
 """In a flood of large requests, answering one and parsing the next take up to this share of a turn."""
 
@@ -176,18 +178,25 @@ class Writer:
             with suppress(TownsfolkError):
                 await self.submit(Step.drain, None)
 
-    async def rested(self, seconds: float) -> None:
-        """Returns once it has had nothing to do for so long, and for a share of its last turn."""
-        while (
-            left := max(self._turn_at + seconds, self._catching_breath_until) - trio.current_time()
-        ) > 0 or self._is_in_a_turn:
+    async def rested(self) -> None:
+        """Returns once it has had nothing to do for a lull, and for a share of its last turn."""
+        while (left := self._rested_at - trio.current_time()) > 0 or self._is_in_a_turn:
             with trio.move_on_after(inf if self._is_in_a_turn else left):
                 await self._turn_over.next.wait()
 
     @property
+    def _rested_at(self) -> float:
+        lull = LULL_AMID_TALK if self._is_amid_talk else LULL
+        return max(self._turn_at + lull, self._catching_breath_until)
+
+    @property
+    def _is_amid_talk(self) -> bool:
+        return trio.current_time() - self._line_at < TALK_LASTS
+
+    @property
     def slice_size(self) -> int:
-        is_amid_talk = trio.current_time() - self._line_at < TALK_LASTS
-        return min(self._settings.slice_size, SLICE_AMID_TALK if is_amid_talk else self._settings.slice_size)
+        usual = self._settings.slice_size
+        return min(usual, SLICE_AMID_TALK) if self._is_amid_talk else usual
 
     @property
     def has_a_line_waiting(self) -> bool:

@@ -12,7 +12,6 @@ from townsfolk.world.search.shared_embedder import CHUNK, Lane
 from townsfolk.world.store.world_store import WorldStore
 
 RETRY_SECONDS = 60
-LULL_SECONDS = 0.015
 LONGEST_REST_SECONDS = 2
 """Under a flood of events the backlog all but rests, and leaves the other cores to other worlds."""
 
@@ -24,7 +23,7 @@ async def work_off_backlog(store: WorldStore, lens: Callable[[], Lens], writer: 
         more = writer.new_backlog.next
         try:
             with trio.move_on_after(LONGEST_REST_SECONDS):
-                await writer.rested(LULL_SECONDS)
+                await writer.rested()
             if not await _embed_heaviest(store, lens()):
                 await more.wait()
         except TownsfolkError as error:

@@ -9,7 +9,7 @@ const PADDING = 70;
 const CLOSE_TIE = 0.6;
 const LARGEST_UNIT = 150;
 const ZOOM = { least: 0.5, most: 30, perPixel: 0.0015 };
-const LABEL = { height: 16, narrow: 7, wide: 13, gap: 3, longest: 28, most: 60, areaForEach: 22_000 };
+const LABEL = { height: 16, gap: 3, longest: 28, most: 60, areaForEach: 22_000 };
 const DIAGONAL = Math.SQRT1_2;
 const SIDES = [
   [0, 1],
@@ -46,11 +46,7 @@ export class NetworkMap {
       );
       dot.classList.toggle("dead", !node.alive);
       const label = svg("text", name);
-      const width = [...name].reduce(
-        (sum, letter) => sum + (letter > "\u2e7f" ? LABEL.wide : LABEL.narrow),
-        0,
-      );
-      this.#shapes.set(node, { dot, label, radius, width, sides: freeSidesOf(node, isCrowded) });
+      this.#shapes.set(node, { dot, label, radius, sides: freeSidesOf(node, isCrowded) });
       dots.prepend(dot);
       labels.append(label);
     }
@@ -153,6 +149,8 @@ export class NetworkMap {
   #place() {
     const { width, height } = this.node.getBoundingClientRect();
     if (!width) return;
+    // Fonts differ by a third between machines. All are measured at once, before any is moved or hidden.
+    for (const shape of this.#shapes.values()) shape.width ??= shape.label.getComputedTextLength();
     const [across, down] = ["x", "y"].map((axis) => extent(this.network.nodes.map((node) => node[axis])));
     const fitting = Math.min(
       (width - 2 * PADDING) / across.size,
@@ -170,8 +168,8 @@ export class NetworkMap {
       const { dot, label, radius, width: length, sides, isInFocus } = this.#shapes.get(node);
       const [x, y] = [left + node.x * scale, top + node.y * scale];
       const boxes = sides.map(([across, down]) => ({
-        x: x + across * (radius + length / 2 + LABEL.gap),
-        y: y + down * (radius + LABEL.height / 2 + LABEL.gap),
+        x: x + across * (radius + LABEL.gap) + (Math.sign(across) * length) / 2,
+        y: y + down * (radius + LABEL.gap) + (Math.sign(down) * LABEL.height) / 2,
         length,
       }));
       const fits = (box) => box.x > length / 2 && box.x < width - length / 2;
